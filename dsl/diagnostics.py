@@ -1,0 +1,92 @@
+"""Errors and warnings, as their author sees them."""
+
+import difflib
+import os
+from collections.abc import Iterable
+from itertools import islice
+
+from attrs import frozen
+
+from rulebender.dsl import limits
+from rulebender.dsl.source import Span, printable
+
+_WIDTH = 160
+
+
+@frozen
+class Diagnostic:
+    span: Span | None
+    message: str
+    hint: str = ""
+    severity: str = "error"
+
+    def __str__(self) -> str:
+        span = self.span
+        if span is None:
+            return printable(f"{self.severity}: {self.message}" + (f"; {self.hint}" if self.hint else ""))
+        line, column = span.source.locate(span.start)
+        skip = max(0, column - _WIDTH // 2) if column > _WIDTH else 0
+        shown = span.source.line(line)[skip : skip + _WIDTH * 2]
+        before = shown[: column - 1 - skip]
+        carets = "^" * max(1, min(span.end - span.start, len(shown) - len(before)))
+        margin = f"  {span.line} | "
+        return printable(
+            f"{place(span)}: {self.severity}: {self.message}\n"
+            f"{margin}{shown.expandtabs(4)}\n"
+            f"{'| ':>{len(margin)}}{' ' * len(before.expandtabs(4))}{carets} {self.hint}".rstrip()
+        )
+
+
+def place(span: Span) -> str:
+    """`path:line:column`, with the path relative to the working folder if it lies within it."""
+    path, here = os.path.normpath(span.source.path), os.path.join(os.getcwd(), "")
+    return f"{path.removeprefix(here)}:{span.line}:{span.column}"
+
+
+class RulesError(Exception):
+    """The rules, a file that they use, or their settings are at fault."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic] | str) -> None:
+        self.diagnostics = (Diagnostic(None, diagnostics),) if isinstance(diagnostics, str) else tuple(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        shown = [str(diagnostic) for diagnostic in self.diagnostics[: limits.ERRORS]]
+        more = len(self.diagnostics) - len(shown)
+        return "\n".join([*shown, f"... and {more} more"] if more else shown)
+
+
+class Problems:
+    """Collects diagnostics, so that one run reports them all."""
+
+    def __init__(self) -> None:
+        self.found: list[Diagnostic] = []
+
+    def error(self, span: Span | None, message: str, hint: str = "") -> None:
+        self.found.append(Diagnostic(span, message, hint))
+
+    def unknown(self, span: Span | None, message: str, name: str, known: Iterable[str]) -> None:
+        """An error with the nearest known name; the search is slow, so it is skipped for errors that go unshown."""
+        self.error(span, message, did_you_mean(name, known) if len(self.found) < limits.ERRORS else "")
+
+    def in_order(self) -> list[Diagnostic]:
+        def key(found: Diagnostic) -> tuple[str, int, int]:
+            return (found.span.source.path, found.span.line, found.span.column) if found.span else ("", 0, 0)
+
+        return sorted(dict.fromkeys(self.found), key=key)
+
+    def raise_any(self) -> None:
+        if self.found:
+            raise RulesError(self.in_order())
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    folded = {candidate.casefold()[:80]: candidate for candidate in islice(known, 5_000) if candidate != name}
+    near = difflib.get_close_matches(name.casefold()[:80], folded, n=1, cutoff=0.65)
+    return f"did you mean `{folded[near[0]]}`?" if near else ""
+
+
+def either(words: Iterable[str], joint: str = "or") -> str:
+    """`a`, `a or b`, `a, b or c`."""
+    *rest, last = list(words) or [""]
+    return f"{', '.join(rest)} {joint} {last}" if rest else last

@@ -1,0 +1,1 @@
+"""From a checked program to games: lowering, execution, events, views and saves."""
