@@ -1,0 +1,103 @@
+"""What the commands share: their common arguments, loading a game, and printing.
+
+def command(game: Game, settings: Set = None, seed: Seed = None, as_json: Json = False) -> None:
+    rules = load_game(game, settings)
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, TextIO
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from rulebender import Rules  # type: ignore[attr-defined]
+
+GAME_HELP = "A bundled game's name, a .rules file or a game's folder."
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP, show_default=False)]
+Set = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Set a param, or a card's field as Card.field=3. Repeatable."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Seed = Annotated[
+    int | None, typer.Option("--seed", metavar="N", min=0, max=2**63 - 1, help="The same seed gives the same result.")
+]
+
+# A card's name and a value may both hold `=`, so the name ends at the first one that follows a param or a field.
+_SETTING = re.compile(r"\s*(\w+|.+?\.\w+|[^=]+?)\s*=(.*)", re.DOTALL)
+
+
+def parse_settings(settings: Sequence[str] | None, option: str = "--set") -> dict[str, str]:
+    """`NAME=VALUE` texts as a mapping. The last value given for a name wins."""
+    parsed = {}
+    for setting in settings or ():
+        if not (match := _SETTING.fullmatch(setting)):
+            raise bad_usage(f"`{setting}` is not NAME=VALUE", option)
+        parsed[match[1]] = match[2].strip()
+    return parsed
+
+
+def load_game(game: str, settings: Sequence[str] | None = None) -> Rules:
+    """The rules of a GAME argument, under its `--set` options."""
+    import rulebender
+
+    params = parse_settings(settings)
+    with blaming("--set"):
+        return rulebender.load(game, params=params)  # type: ignore[attr-defined]
+
+
+@contextmanager
+def blaming(option: str) -> Iterator[None]:
+    """Within this, an unknown or illegal setting is a fault of the command line, and of this option."""
+    from rulebender.dsl.settings import SettingError  # type: ignore[attr-defined]
+
+    try:
+        yield
+    except SettingError as error:
+        raise bad_usage(re.sub(r"(?m)^error: ", "", str(error)), option) from None
+
+
+def bad_usage(message: str, option: str | None = None) -> typer.BadParameter:
+    """The error for a fault in the command line, safe to show whatever was typed."""
+    from rulebender.dsl.source import printable
+
+    return typer.BadParameter(printable(message), param_hint=option)
+
+
+def say(text: object = "") -> None:
+    """Print a result. Control codes, and characters that the terminal's encoding lacks, are replaced."""
+    _write(str(text), sys.stdout)
+
+
+def note(text: object = "") -> None:
+    """Print progress or a warning, like `say` but to standard error."""
+    _write(str(text), sys.stderr)
+
+
+def say_json(value: object) -> None:
+    """Print JSON in ASCII, which reads back the same in every locale."""
+    import json
+
+    print(json.dumps(value, indent=2).replace("\x7f", "\\u007f"))
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A rich console for tables and colour. It reads no markup, and replaces in any text what `say` does."""
+    from rulebender.workbench.terminal.console import SafeConsole
+
+    return SafeConsole(stderr=stderr)
+
+
+def _write(text: str, stream: TextIO) -> None:
+    from rulebender.dsl.source import printable
+
+    encoding = stream.encoding or "utf-8"
+    print(printable(text).encode(encoding, "replace").decode(encoding), file=stream, flush=True)

@@ -1,0 +1,1 @@
+"""Games in a terminal: the table, the log and the questions."""
