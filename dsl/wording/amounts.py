@@ -76,9 +76,8 @@ def _for_each(voice: Voice, value: t.Expr) -> bool:
 def _each(number_of: str) -> str:
     """From "the number of charges on this" to "each charge on this"."""
     counted = number_of.removeprefix("the number of ")
-    return "each " + re.sub(
-        rf"\w+(?= (?:{PREPOSITIONS}|that|you|they)\b|$)", lambda word: english.singular(word[0]), counted, count=1
-    )
+    head = re.compile(rf"\w+(?= (?:{PREPOSITIONS}|that|you|they)\b|$)")
+    return "each " + head.sub(lambda word: english.singular(word[0]), counted, count=1)
 
 
 def counted(voice: Voice, value: t.Expr | None, one: str, many: str) -> str:
