@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rulebender.dsl import syntax as s
 from rulebender.dsl.diagnostics import RulesError, did_you_mean, either
-from rulebender.dsl.program import TEXT, Field, Kind
+from rulebender.dsl.program import INT, TEXT, Field, Kind
 from rulebender.dsl.scope import Context
 from rulebender.dsl.sheets import cells
 from rulebender.dsl.sheets.tables import NAME_HEADINGS, Table, as_name, read_tables
@@ -159,7 +159,7 @@ class _Sheet:
         return ()
 
     def field(self, field: Field, span: Span) -> s.Block:
-        if field.type is not TEXT and loosely(span.text) in cells.BLANKS:
+        if field.type not in (TEXT, INT) and loosely(span.text) in cells.BLANKS:
             return ()
         try:
             value = cells.value(self.context.program, field.name, field.type, span)

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from decimal import Decimal
 
 from attrs import evolve
 
@@ -20,7 +21,7 @@ BLANKS = ("", "-", "—", "n/a")
 
 _TRUTH = dict.fromkeys(("true", "yes", "y", "x", "1", "1.0", "✓", "✔"), "true")
 _TRUTH |= dict.fromkeys(("false", "no", "n", "0", "0.0"), "false")
-_WHOLE = re.compile(r"([-+]?) ?0*([0-9]{1,10})(?:[.,](0*))?")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,20}([.,][0-9]{0,20})?(e[-+]?[0-9]{1,2})?")
 _MEMBER = re.compile(r'(on|before|after|instead|modify|var|zone|ability)\b|\w+ *(=|:)[^=]|[A-Z]\w* +"')
 
 
@@ -40,12 +41,8 @@ def value(program: Program, heading: str, type_: Type, span: Span) -> s.Expr:
     plain = loosely(unguarded(typed)).replace("−", "-")
     if type_ is BOOL and plain in _TRUTH:
         return s.Name(span, _TRUTH[plain])
-    if type_ is INT and (match := _WHOLE.fullmatch(plain.removeprefix("'"))):
-        if match[3] == "000":
-            raise _refuse(span, f"`{heading}` could be {match[2]} or {match[2]}000", "write it with no separator")
-        if int(match[2]) > limits.NUMBER:
-            raise _refuse(span, f"this is over the limit on numbers, {limits.NUMBER:,}")
-        return s.Number(span, int(match[1] + match[2]))
+    if type_ is INT and (number := _whole(heading, plain.removeprefix("'"), span)) is not None:
+        return s.Number(span, number)
     if isinstance(type_, Enum):
         near = (member for member in (*type_.members, "none") if as_name(member) == as_name(typed))
         if member := typed if typed in type_.members else next(near, None):
@@ -65,6 +62,20 @@ def value(program: Program, heading: str, type_: Type, span: Span) -> s.Expr:
             hint = did_you_mean(typed, type_.members) or f"it is {either(type_.members)}"
             raise _refuse(span, f"`{heading}` cannot be `{typed[:80]}`", hint)
     raise _refuse(span, f"`{heading}` is not {'a whole number' if type_ is INT else 'yes or no'}")
+
+
+def _whole(heading: str, typed: str, span: Span) -> int | None:
+    """A dash is how tables, and the accounting format, write 0."""
+    if typed in ("-", "—"):
+        return 0
+    if not _NUMBER.fullmatch(typed):
+        return None
+    if match := re.fullmatch(r"([-+]?[1-9][0-9]{0,2})[.,]([0-9]{3})", typed):
+        raise _refuse(span, f"`{heading}` may or may not mean {match[1]}{match[2]}", "write it with no separator")
+    number = Decimal(typed.replace(",", "."))
+    if abs(number) > limits.NUMBER:
+        raise _refuse(span, f"this is over the limit on numbers, {limits.NUMBER:,}")
+    return int(number) if number == int(number) else None
 
 
 def _items(span: Span) -> list[Span]:

@@ -15,7 +15,7 @@ from rulebender.dsl.source import Source, Span, decode, loosely, printable
 
 NAME_HEADINGS = ("name", "card_name")
 _ROWS_ABOVE_HEADINGS = 50
-_INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad]")
+_INVISIBLE = re.compile("[\x00\u200b\u2060\ufeff\u00ad]")
 
 
 @frozen

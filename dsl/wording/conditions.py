@@ -140,6 +140,8 @@ def _exists(voice: Voice, value: t.Expr) -> Clause:
     if isinstance(value, t.Get) and isinstance(value.type, Kind) and value.local in voice.meanings:
         return Clause(Noun("there"), "is", f" any such {voice.called(value.type)}")
     said = nouns.noun(voice, value)
+    if said == english.IT:
+        return Clause(Noun("there"), "is", " one")
     if said.text.startswith("the "):
         return Clause(Noun("there"), "is", f" {english.indefinite(said.text.removeprefix('the '))}")
     for mark, subject in (("your ", english.YOU), ("its ", english.IT), ("their ", english.THEM)):

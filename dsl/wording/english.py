@@ -144,6 +144,18 @@ def _without_s(word: str) -> str:
     return word[:-2] if re.search("(ss|x|zz|ch|sh)es$", word) else re.sub("(?<!s)s$", "", word)
 
 
+def agreeing(text: str, one: bool | None = None) -> str:
+    """With each `card(s)` following the last number. Before any, `one` decides; if it is None, `(s)` stays."""
+
+    def word(match: re.Match[str]) -> str:
+        nonlocal one
+        if match[1]:
+            one = match[1] == "1"
+        return match[0] if match[1] or one is None else match[2] if one else plural(match[2])
+
+    return re.sub(r"\b(\d+)\b|\b(\w+)\(s\)", word, text)
+
+
 def indefinite(noun: str) -> str:
     vowel = re.match(r"(?!uni|us[eu]|eu|one\b|once)[aeiouàáâèéê]|hour|hono|heir|(8|11\b|18\b)", noun.lower())
     return f"{'an' if vowel else 'a'} {noun}"

@@ -106,7 +106,7 @@ class Wording:
         pieces = re.split(f"({HOLE})", text)
         for index, piece in enumerate(pieces):
             if index % 2 == 0:
-                said += _agree(piece, one)
+                said += english.agreeing(piece, one)
                 continue
             value, following = self.hole(piece), pieces[index + 1]
             if value.type is not INT:
@@ -134,22 +134,11 @@ class Wording:
             and not self.voice.constant(value)
             and (unit := re.match(r" (\w+\(s\))", after))
         ):
-            return f"{_agree(unit[1], one)} of {noun.text}", after[unit.end() :]
+            return f"{english.agreeing(unit[1], one)} of {noun.text}", after[unit.end() :]
         verb = re.match(rf" ({_VERB}|\w+ed\b)", after)
         if verb and noun.plural and before.strip() and not re.search(rf"\b({PREPOSITIONS}|of) $", before):
             return Clause(noun, verb[1]).statement(), after[verb.end() :]
         return noun.text, after
-
-
-def _agree(text: str, one: bool) -> str:
-    def word(match: re.Match[str]) -> str:
-        nonlocal one
-        if match[1]:
-            one = match[1] == "1"
-            return match[0]
-        return match[2] if one else english.plural(match[2])
-
-    return re.sub(r"\b(\d+)\b|\b(\w+)\(s\)", word, text)
 
 
 def _from_name(voice: Voice, routine: Routine) -> tuple[str | t.Expr, ...]:

@@ -17,7 +17,7 @@ def rules_text(design: Design, program: Program, settings: Settings) -> str:
     The moves and icons printed on a card are designs too, each with a text of its own.
     """
     if written := settings.value(design, program.kinds["Thing"].fields["text"]):
-        return str(written)
+        return english.agreeing(str(written))
     paragraphs = [
         _ability(Voice(design, program, settings), ability, code, first=not index)
         for index, (ability, code) in enumerate(_abilities(design))

@@ -1,0 +1,1 @@
+"""A game's cards, away from play: picking some out, listing them, exporting them and printing them."""

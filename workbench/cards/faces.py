@@ -1,0 +1,228 @@
+"""What is printed on a card, as plain data. Listings, exports and templates all start from this."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterator
+
+import attrs
+from attrs import frozen
+
+from rulebender.dsl.program import BOOL, INT, TEXT, Constant, Design, Field, Kind, Member, Program
+from rulebender.dsl.settings import Settings
+from rulebender.dsl.wording import rules_text
+from rulebender.dsl.wording.english import spaced
+
+_COSTS = ("cost", "price")
+_FLAVOUR = ("flavour", "flavor")
+_NESTING = 3
+
+Plain = int | str | None | list["Plain"]
+
+
+@frozen
+class Stat:
+    label: str
+    value: int
+
+
+@frozen
+class Tag:
+    """A member of an enum, or a bool that is true."""
+
+    label: str
+    symbol: str = ""
+    colour: str = ""
+
+
+@frozen
+class Icon:
+    name: str
+    symbol: str
+    colour: str
+    value: int | None
+    reminder: str
+
+
+@frozen
+class Row:
+    label: str
+    icons: tuple[Icon, ...]
+
+
+@frozen
+class Face:
+    """`parts` are the cards declared inside it, such as moves. `fields` has every printed field by its name."""
+
+    name: str
+    kind: str
+    colour: str
+    symbol: str
+    cost: Stat | None
+    tags: tuple[Tag, ...]
+    stats: tuple[Stat, ...]
+    rows: tuple[Row, ...]
+    text: tuple[str, ...]
+    parts: tuple[Face, ...]
+    flavour: str
+    back: str
+    fields: dict[str, Plain]
+
+    @property
+    def reminders(self) -> dict[str, str]:
+        return {icon.name: icon.reminder for row in self.rows for icon in row.icons if icon.reminder}
+
+    def details(self) -> str:
+        stats = (f"{stat.label} {stat.value}" for stat in filter(None, (self.cost, *self.stats)))
+        return ", ".join([*(tag.label for tag in self.tags), *stats])
+
+    def lines(self) -> list[str]:
+        """Its icons, text and parts, as words."""
+        lines = [f"{row.label}{': ' * bool(row.label)}{' / '.join(i.name for i in row.icons)}" for row in self.rows]
+        lines += self.text
+        for part in self.parts:
+            heading = f"{part.name} ({part.details()})" if part.details() else part.name
+            lines.append(f"{heading}: {' '.join(part.lines())}" if part.lines() else heading)
+        return lines
+
+    def fingerprint(self) -> str:
+        """Changes whenever the card would have to be printed again."""
+        return hashlib.sha256(json.dumps(attrs.asdict(self), sort_keys=True).encode()).hexdigest()[:12]
+
+
+def printed_fields(kind: Kind) -> list[Field]:
+    """Those that the game declares, without the ones that every thing has."""
+    return [field for field in kind.all_fields() if field.role == "printed" and field.kind.parent]
+
+
+class Faces:
+    """Makes the faces of one game."""
+
+    def __init__(self, program: Program, settings: Settings) -> None:
+        self.program, self.settings = program, settings
+        self.thing = program.kinds["Thing"].fields
+        # A free card shows a cost of 0 only if others of its kind cost something.
+        self.paid_for = {
+            design.kind.named
+            for card in program.designs.values()
+            for design in (card, *self._inside(card))
+            if (cost := self._cost(design.kind)) and settings.value(design, cost)
+        }
+
+    def copies(self, design: Design) -> int:
+        copies = self.settings.value(design, self.thing["copies"])
+        return max(0, copies) if isinstance(copies, int) else 1
+
+    def is_part(self, design: Design) -> bool:
+        return bool(design.name) and self.program.designs.get(design.name) is not design
+
+    def face(self, design: Design, depth: int = 0) -> Face:
+        settings, cost = self.settings, self._cost(design.kind)
+        values = {field: settings.value(design, field) for field in printed_fields(design.kind)}
+        shown = {field: value for field, value in values.items() if self._hint(field.name, "shown") != "False"}
+        defaults = {field for kind in design.kind.lineage() for field in kind.defaults}
+        stats = {
+            field: Stat(self._label(field.name), value)
+            for field, value in shown.items()
+            if field.type is INT and isinstance(value, int)
+            if value or field not in defaults or (field is cost and design.kind.named in self.paid_for)
+        }
+        tags = tuple(tag for field, value in shown.items() if (tag := self._tag(field, value)))
+        inside = list(self._inside(design)) if depth < _NESTING else []
+        marked = [tag for tag in reversed(tags) if tag.colour or tag.symbol]
+        return Face(
+            name=settings.name(design),
+            kind=self._label(design.kind.name),
+            colour=next((tag.colour for tag in marked if tag.colour), self._inherited(design.kind, "colour")),
+            symbol=self._inherited(design.kind, "symbol") or next((tag.symbol for tag in marked if tag.symbol), ""),
+            cost=stats.pop(cost, None) if cost else None,
+            tags=tags,
+            stats=tuple(stats.values()),
+            rows=self._rows([part for part in inside if not part.name]),
+            text=(*self._notes(shown), *filter(None, rules_text(design, self.program, settings).split("\n"))),
+            parts=tuple(self.face(part, depth + 1) for part in inside if self.is_part(part)),
+            flavour=next((str(value or "") for field, value in shown.items() if field.name in _FLAVOUR), ""),
+            back=str(settings.value(design, self.thing["back"]) or self._label(design.kind.root.name)),
+            fields={field.name: self._plain(value) for field, value in values.items()},
+        )
+
+    def _hint(self, name: str, hint: str) -> str:
+        return str(self.settings.styles.get(name, {}).get(hint, ""))
+
+    def _inherited(self, kind: Kind, hint: str) -> str:
+        return next(filter(None, (self._hint(ancestor.name, hint) for ancestor in kind.lineage())), "")
+
+    def _label(self, name: str) -> str:
+        return self._hint(name, "label") or spaced(name)
+
+    def _cost(self, kind: Kind) -> Field | None:
+        numbers = [field for field in printed_fields(kind) if field.type is INT]
+        first = [field for field in numbers if self._hint(field.name, "place") == "1"]
+        return next(iter(first or [field for field in numbers if field.name in _COSTS]), None)
+
+    def _inside(self, design: Design) -> Iterator[Design]:
+        for field in printed_fields(design.kind):
+            value = self.settings.value(design, field)
+            if self._hint(field.name, "shown") != "False":
+                yield from (item for item in _items(value) if isinstance(item, Design))
+
+    def _tag(self, field: Field, value: Constant) -> Tag | None:
+        if isinstance(value, Member):
+            words = self.settings.words(value)
+            label = f"{self._label(field.name)} {words}" if len(words) < 3 else words
+            return Tag(label, self._hint(value.name, "symbol"), self._hint(value.name, "colour"))
+        if field.type is BOOL and value:
+            return Tag(self._label(field.name), self._hint(field.name, "symbol"), self._hint(field.name, "colour"))
+        return None
+
+    def _notes(self, shown: dict[Field, Constant]) -> Iterator[str]:
+        """Whatever has no place of its own is written out, so that nothing printed is lost."""
+        for field, value in shown.items():
+            if field.name in _FLAVOUR or not (field.type is TEXT or isinstance(value, tuple | Design)):
+                continue
+            drawn = [
+                item for item in _items(value) if isinstance(item, Design) and (self.is_part(item) or not item.name)
+            ]
+            if value and (rest := tuple(item for item in _items(value) if item not in drawn)):
+                label = self._label(field.name)
+                yield f"{label[:1].upper()}{label[1:]}: {self.settings.words(rest)}"
+
+    def _rows(self, designs: list[Design]) -> tuple[Row, ...]:
+        """An icon that holds icons is a row of its own, labelled by its other fields."""
+        rows, loose = [], []
+        for design in designs:
+            if icons := list(self._inside(design)):
+                values = (self.settings.value(design, field) for field in printed_fields(design.kind))
+                words = (self.settings.words(value) for value in values if value and not isinstance(value, tuple))
+                rows.append(Row(" ".join(words), tuple(map(self._icon, icons))))
+            else:
+                loose.append(self._icon(design))
+        return (*([Row("", tuple(loose))] if loose else []), *rows)
+
+    def _icon(self, design: Design) -> Icon:
+        name = self.settings.name(design)
+        initials = "".join(word[0] for word in name.split() if word[0].isalpha())[:2].upper()
+        numbers = (self.settings.value(design, field) for field in printed_fields(design.kind) if field.type is INT)
+        written = self.settings.value(design, self.thing["text"])
+        return Icon(
+            name=name,
+            symbol=self._inherited(design.kind, "symbol") or initials,
+            colour=self._inherited(design.kind, "colour"),
+            value=next((number for number in numbers if isinstance(number, int)), None),
+            reminder=rules_text(design, self.program, self.settings) if written else "",
+        )
+
+    def _plain(self, value: Constant) -> Plain:
+        match self.settings.resolve(value):
+            case Member() as member:
+                return member.name
+            case tuple() as items:
+                return [self._plain(item) for item in items]
+            case int() | str() | None as simple:
+                return simple
+        return self.settings.words(value)
+
+
+def _items(value: Constant) -> tuple[Constant, ...]:
+    return value if isinstance(value, tuple) else (value,)

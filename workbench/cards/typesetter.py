@@ -1,0 +1,38 @@
+"""Runs Typst on the job in the working folder, and reports in JSON. `printing` starts this as a script."""
+
+import json
+from pathlib import Path
+
+_NO_SUCH_LETTER = "\u0378"
+
+
+def typeset(root: Path) -> dict[str, object]:
+    import typst
+
+    own = root / ".rulebender"
+    nowhere = str(own / "packages")
+    fonts = typst.Fonts(font_paths=[str(root)])
+
+    def compiler(name: str) -> typst.Compiler:
+        return typst.Compiler(str(own / name), str(root), fonts, package_path=nowhere, package_cache_path=nowhere)
+
+    pages = compiler("pages.typ")
+    try:
+        _, warnings = pages.compile_with_warnings(output=str(own / "cards.pdf"), pdf_tags=False)
+        shrunk = json.loads(pages.query("<shrunk>", field="value"))
+    except typst.TypstError as error:
+        return {"error": error.message, "diagnostic": error.diagnostic}
+    # Typst draws a box for a letter that no font has, and says nothing. So each is drawn beside one that cannot exist.
+    letters = json.loads((own / "job.json").read_text(encoding="utf-8"))["letters"]
+    missing = []
+    if letters:
+        drawn = compiler("letters.typ").compile(
+            format="svg", sys_inputs={"letters": json.dumps([_NO_SUCH_LETTER, *letters])}
+        )
+        assert isinstance(drawn, list)
+        missing = [letter for letter, picture in zip(letters, drawn[1:], strict=True) if picture == drawn[0]]
+    return {"shrunk": shrunk, "missing": missing, "warnings": list(dict.fromkeys(one.message for one in warnings))}
+
+
+if __name__ == "__main__":
+    print(json.dumps(typeset(Path.cwd())))
