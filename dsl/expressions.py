@@ -205,7 +205,8 @@ class Expressions:
         self.changing(node.span, "ask a player")
         player = self.expect(node.player, self.player)
         amount = node.amount and self.expect(node.amount, INT)
-        items = node.items and self.items(node.items, hint.item if isinstance(hint, ListOf) else hint)
+        with self.purely("a list of options"):
+            items = node.items and self.items(node.items, hint.item if isinstance(hint, ListOf) else hint)
         prompt = node.prompt and self.text(node.prompt)
         type_: Type = BOOL if not items else item_of(items.type) if node.form in ("one", "may") else items.type
         if node.form == "may" and not isinstance(type_, Kind | Enum) and type_ is not UNKNOWN:

@@ -82,7 +82,8 @@ def operator(code: Expressions, node: s.Operator, hint: Type | None) -> t.Expr:
             return t.During(span, BOOL, found) if found else t.Const(span, UNKNOWN, None)
         case "random", (inner,):
             code.changing(span, "pick at random")
-            items = code.items(inner, hint)
+            with code.purely("a list of options"):
+                items = code.items(inner, hint)
             return t.Apply(span, _item(items), "random", (items,))
     raise ValueError(node.operator)
 

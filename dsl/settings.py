@@ -31,6 +31,10 @@ from rulebender.dsl.source import Source, Span, decode, loosely
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
+class SettingError(RulesError):
+    """There is no such param, or it cannot have that value."""
+
+
 @frozen
 class Settings:
     """A value for every param, and the printed fields that differ from the scripts."""
@@ -38,6 +42,7 @@ class Settings:
     params: Mapping[Param, Constant]
     printed: Mapping[tuple[Design, Field], Constant]
     styles: Mapping[str, Mapping[str, int | str]]
+    seats: int
 
     def resolve(self, value: Constant) -> Constant:
         """A constant with no param or deck left at its top."""
@@ -46,16 +51,19 @@ class Settings:
 
     def value(self, design: Design, field: Field) -> Constant:
         value = self.resolve(self.printed.get((design, field), design.value(field)))
+        if field.kind.parent is None and field.name in ("name", "back") and not (value and not design.name):
+            value = (design.name or self._unnamed(design)) if field.name == "name" else value or design.kind.root.name
         return self._fill(design, value) if isinstance(value, Template) else value
 
     def name(self, design: Design) -> str:
-        """One written in place is named by its `name`, by its kind's `says`, or by its kind and what it was given."""
         *_, thing = design.kind.lineage()
-        if name := design.name or self.value(design, thing.fields["name"]):
-            return str(name)
+        return design.name or str(self.value(design, thing.fields["name"]))
+
+    def _unnamed(self, design: Design) -> str:
+        """One written in place without a `name` is called by its kind's `says`, or by its kind and what it was given."""
         if says := next((kind.says for kind in design.kind.lineage() if kind.says), None):
             return self._fill(design, says)
-        given = (self.words(self.value(design, field)) for field in design.values if field.kind is not thing)
+        given = (self.words(self.value(design, field)) for field in design.values if field.kind.parent)
         return " ".join([re.sub("(?<=[a-z0-9])(?=[A-Z])", " ", design.kind.name), *given])
 
     def words(self, value: Constant) -> str:
@@ -97,8 +105,11 @@ def settle(program: Program, given: Mapping[str, object], where: Span | None = N
                 printed[design, field] = _value(name, field.type, value, (), where)
         except RulesError as error:
             problems.found += error.diagnostics
-    problems.raise_any()
-    return Settings(params, printed, program.styles)
+    if problems.found:
+        raise (RulesError if any(found.span for found in problems.found) else SettingError)(problems.found)
+    fewest, most = program.seats
+    seats = params[program.params["player_count"]] if fewest < most else fewest
+    return Settings(params, printed, program.styles, seats if isinstance(seats, int) else fewest)
 
 
 def _refuse(where: Span | None, message: str, hint: str = "") -> RulesError:

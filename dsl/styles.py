@@ -8,7 +8,7 @@ from rulebender.dsl.kinds import before_play
 from rulebender.dsl.program import BOOL, INT, TEXT
 from rulebender.dsl.scope import Context
 
-HINTS = {"colour": TEXT, "symbol": TEXT, "label": TEXT, "template": TEXT, "shown": BOOL, "place": INT}
+HINTS = {"colour": TEXT, "symbol": TEXT, "label": TEXT, "plural": TEXT, "template": TEXT, "shown": BOOL, "place": INT}
 
 
 def style(context: Context, node: s.Style) -> None:

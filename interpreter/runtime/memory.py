@@ -1,0 +1,123 @@
+"""Where everything lies in a game's memory."""
+
+from rulebender.dsl import limits
+
+# ---------------------------------------------------------------- registers
+
+UNWINDING = 0  # 1 while frames are being saved, and again while they are being re-entered
+STATUS = 1
+SEED = 2
+MANUAL_CHANCE = 3
+CHECKING = 4  # whether invariants are checked
+RANDOM_SEATS = 5  # a mask of the seats that answer at random without waiting
+RANDOM_SEED = 6  # theirs
+DECISIONS = 7
+DECISION_LIMIT = 8  # from here on, even random seats wait
+FUEL = 9
+DEPTH = 10
+ASKED = 11  # a seat, or CHANCE
+ASKED_KEY = 12
+WIDTH = 13  # of each record in `options`
+ANSWER = 14  # an option's index, AGAIN or AT_RANDOM
+HELD = 15  # how many `at once` blocks are open
+TRIGGER = 16  # the one being resolved
+THEN = 17  # the copy in `past` that `old` reads
+EXPLAINING = 18  # whether modifiers are recorded
+REGISTER_COUNT = 19
+
+RUNNING, WAITING, OVER, UNFINISHED = range(4)
+CHANCE = -1
+AGAIN = -1  # work the options out afresh
+AT_RANDOM = -2
+NO_OPTIONS = -2
+
+# ---------------------------------------------------------------- the table
+# A thing is the address of its record, a design is minus the address of its face, and `none` is 0. The table starts
+# with zeros, so that `none` reads as a thing that is nowhere, and as an empty zone.
+
+FACE, ID, OWNER, ZONE, NEXT, PREVIOUS, KNOWN, KEY, PICKED, SIBLING, HEADER = range(11)
+SEAT = PICKED  # a player lies in no zone, and uses NEXT for the next player
+PAYOFF = ENDING = HEADER  # the prelude's fields come first
+WAS_PICKED = 1 << limits.PLAYERS  # in PICKED, beside a mask of those who know which thing was picked
+
+FIRST, LAST, SIZE, HOLDER, FIELD, VIEWERS, IN_PLAY, ZONE_SIZE = range(8)
+
+LAST_ID = HEADER
+THING_COUNT = HEADER + 1
+LIVE = HEADER + 2  # for each hook point, how many hooks are live; point 0 counts lasting blocks
+TABLE_LIMIT = 1 << 24
+
+BLOCK, SOURCE, ALIVE, CAPTURES = range(4)  # a lasting block's record
+
+# ---------------------------------------------------------------- data
+
+SEATS, EVERYONE, GAME, PLAYERS, PLAYER_SIZE, FAMILIES, DATA_HEADER = range(1, 8)
+
+# A face. Its printed fields, and the functions of its abilities, follow. A family is a topmost kind with all below it:
+# its things share one record layout, and FAMILY is where the table keeps the ends of their chain.
+KIND, FACE_KEY, BACK, NUMBER, FAMILY, TEMPLATE, RECORD_SIZE, OWN_HOOKS, SELF_POINTS, VARS, ZONES, POINTERS = range(12)
+FACE_HEADER = 12
+COLUMN, ROW, DIAGONAL, NEIGHBOURS = range(-4, 0)  # a cell's face has these in front
+
+# A `var` or a zone. Secret ones are guessed from LOWEST on; zones hold the kinds from FIRST_KIND to LAST_KIND, and a
+# `var` belongs to them. It is SHARED if its whole family has it.
+SLOT, FIELD_NUMBER, SEEN_BY, FIELD_KEY, FIRST_KIND, LAST_KIND, FIELD_FAMILY, LOWEST, GUESSES, HOLDS, SHARED = range(11)
+ALL, ITS_OWNER, NOBODY = range(3)
+PLAIN, MEMBER, THING = range(3)  # what a `var` HOLDS
+
+# A hook. ABOUT is 1 + the argument that must be `self`, or 0.
+POINT, GUARD, BODY, OPERATION, ABOUT, LASTING, ONCE, HOOK_NUMBER, HOOK_NAME = range(9)
+SET_TO, ADD, MULTIPLY, SUBTRACT, AT_LEAST, AT_MOST = range(6)
+BLOCK_HOOKS, MENTIONS, AFTERWARDS = range(3)  # a lasting block
+
+# ---------------------------------------------------------------- options, triggers and tallies
+
+OPTION_KEY, BRANCH, ARGUMENTS = range(3)
+BRANCH_SHIFT = 16  # below a branch's number is a mask of the arguments that are things
+TRIGGER_SIZE, DONE, TRIGGER_HOOK, THIS, TRIGGER_ARGUMENTS = range(5)
+TALLY_SLOTS = 256
+
+# The texts and branches that the runtime itself needs.
+THING_TEXT, HOOK_TEXT, SHUFFLE_PROMPT, TRIGGER_PROMPT, REPLACEMENT_PROMPT = range(5)
+SHUFFLE_BRANCH, HOOK_BRANCH = range(2)
+
+# ---------------------------------------------------------------- raw events; `decoding` says what follows each
+
+(AT, ENTER, LEAVE, BEGAN, CREATED, MOVED, CHANGED, SHOWN, SHUFFLED, REMOVED, SAID, CHOSE, FIRED, MODIFIED, ENDED) = range(15)
+
+# ---------------------------------------------------------------- failures
+
+FAILURES = (
+    f"the rules took over {limits.STEPS:,} steps, the limit, without a decision: this looks like an endless loop",
+    f"calls are nested over the limit of {limits.CALL_DEPTH:,}: this looks like an endless loop",
+    f"the game has gone over the limit of {limits.THINGS:,} things",
+    f"the lists in use have gone over the limit of {limits.LIST_WORDS:,} items",
+    f"this decision has gone over the limit of {limits.OPTIONS:,} options",
+    f"a number has gone beyond the limit, {limits.NUMBER:,} either side of zero",
+    "this divides by zero",
+    "the list has no item at that position",
+    "the player to ask is `none`",
+    "the zone is `none`",
+    "only a thing that was created in a zone can be moved or destroyed",
+    "a thing cannot go into its own zone",
+    "that zone does not hold things of this kind",
+    "a cell is `none`",
+    "a player, a cell or the game cannot be created",
+)
+(
+    ENDLESS,
+    TOO_DEEP,
+    TOO_MANY_THINGS,
+    LISTS_TOO_LONG,
+    TOO_MANY_OPTIONS,
+    OVERFLOW,
+    BY_ZERO,
+    NO_SUCH_ITEM,
+    NOBODY_TO_ASK,
+    NO_ZONE,
+    IMMOVABLE,
+    INSIDE_ITSELF,
+    WRONG_KIND,
+    NO_CELL,
+    NOT_A_DESIGN,
+) = range(len(FAILURES))

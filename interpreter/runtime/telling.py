@@ -1,0 +1,45 @@
+"""What events and labels say of things. It is all left out when nothing is recorded."""
+
+from rulebender.dsl import limits
+from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime.machine import (RECORDING, building, copy, data, dispatch, emit, emit_words, fail, hooks, labels, last, lists, mix, options, past, push, registers, script, sort, suspend, table, tallies, triggers, truncate, words)
+from rulebender.interpreter.runtime.library import face_of
+
+
+def tell(thing: int) -> None:
+    """A thing is three words: its id, its face's number and who knows it."""
+    if thing > 0:
+        push(words, table[thing + m.ID], data[table[thing] + m.NUMBER], table[thing + m.KNOWN])
+    else:
+        push(words, 0, data[-thing + m.NUMBER] if thing else -1, data[m.EVERYONE])
+
+
+def tell_zone(zone: int) -> None:
+    tell(table[zone + m.HOLDER])
+    push(words, data[table[zone + m.FIELD] + m.FIELD_NUMBER])
+
+
+def reference(thing: int) -> int:
+    """A thing as the value of a field: its id, or minus its face's number, less 1, if it is a design."""
+    return table[thing + m.ID] if thing >= 0 else -1 - data[face_of(thing) + m.NUMBER]
+
+
+def holder_id(zone: int) -> int:
+    return table[table[zone + m.HOLDER] + m.ID]
+
+
+def zone_number(zone: int) -> int:
+    return data[table[zone + m.FIELD] + m.FIELD_NUMBER]
+
+
+def announce(event: int, number: int, thing: int) -> None:
+    start = len(words)
+    tell(thing)
+    emit_words(start, event, number)
+    truncate(words, start)
+
+
+def start_labels() -> None:
+    truncate(words, 0)
+    truncate(labels, 0)
+    push(labels, 0)

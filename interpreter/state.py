@@ -1,0 +1,193 @@
+"""The table as plain values. A seat's view has the same form, with what the seat does not know left out."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Iterator
+from typing import NoReturn, TypeVar
+
+from attrs import field, frozen
+
+K = TypeVar("K")
+V = TypeVar("V")
+GAME_ID = 1
+
+
+class Frozen(dict[K, V]):
+    """A dictionary that cannot be changed."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("a game's state never changes")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[type, tuple[dict[K, V]]]:
+        return Frozen, (dict(self),)
+
+
+@frozen
+class Ref:
+    """A thing, as the value of a field."""
+
+    id: int
+
+
+@frozen
+class Printed:
+    """A design, as the value of a field: an icon, say. `number` finds its face in the box."""
+
+    name: str
+    number: int = field(eq=False)
+
+
+@frozen
+class Hidden:
+    """A value that the seat may not see."""
+
+
+HIDDEN = Hidden()
+Value = int | str | Ref | Printed | Hidden | None  # an enum's member is its name
+
+
+@frozen
+class Slot:
+    """A `var` or a zone. `holds` is its type as a script writes it; one that is `shared` shows on a face-down thing."""
+
+    name: str
+    role: str
+    holds: str
+    seen_by: str = "all"
+    in_play: bool = False
+    ordered: bool = False
+    shared: bool = False
+    default: Value = None
+
+
+@frozen(cache_hash=True)
+class Face:
+    """What is printed on a thing. `kinds` runs from its own kind up to the topmost."""
+
+    number: int
+    name: str
+    kinds: tuple[str, ...]
+    back: str
+    text: str
+    printed: Frozen[str, Value | tuple[Value, ...]] = field(repr=False)
+    slots: Frozen[str, Slot] = field(repr=False)
+
+
+@frozen
+class Grid:
+    """`cells` are ids, row by row."""
+
+    name: str
+    columns: int
+    rows: int
+    diagonal: bool
+    cells: tuple[int, ...]
+
+
+@frozen
+class Box:
+    """What comes in the box: all that a reader of the events needs. `players` are ids, by seat."""
+
+    title: str
+    players: tuple[int, ...]
+    faces: tuple[Face, ...] = field(repr=False)
+    grids: tuple[Grid, ...]
+    styles: Frozen[str, Frozen[str, int | str]] = field(repr=False)
+
+    def label(self, name: str) -> str:
+        """A zone, field, kind or member as players read it."""
+        return str(self.styles.get(name, Frozen()).get("label", name.replace("_", " ")))
+
+    def is_shown(self, name: str) -> bool:
+        return bool(self.styles.get(name, Frozen()).get("shown", True))
+
+
+@frozen
+class Place:
+    """A zone: the id of the thing that has it, and its name."""
+
+    holder: int
+    zone: str
+
+
+@frozen
+class Thing:
+    """A card, token, cell or player, or the game itself. In a view, `face` is None if the seat does not know it.
+
+    Its `id` changes whenever it is shuffled, so that nobody can follow it. `kind` is its topmost kind, `owner` a seat,
+    and `known` has a bit for each seat that knows its face. `zones` has only those that hold something.
+    """
+
+    id: int
+    face: Face | None
+    kind: str
+    back: str
+    owner: int | None
+    known: int
+    fields: Frozen[str, Value] = Frozen()
+    zones: Frozen[str, tuple[int, ...]] = Frozen()
+
+    @property
+    def name(self) -> str:
+        return self.face.name if self.face else unknown(self.kind)
+
+    def is_known_to(self, seat: int) -> bool:
+        return bool(self.known >> seat & 1)
+
+
+def unknown(kind: str) -> str:
+    return "a card" if kind == "Card" else f"{'an' if kind[:1] in 'AEIOU' else 'a'} {kind}"
+
+
+@frozen
+class Result:
+    """A game that is not `finished` was called off by its rules, and is nobody's win and no draw."""
+
+    ending: str
+    payoffs: tuple[int, ...]
+    finished: bool = True
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats with the best payoff. If all have the same, all win when it is above 0, and otherwise none."""
+        best = max(self.payoffs)
+        if not self.finished or (best == min(self.payoffs) and best <= 0):
+            return ()
+        return tuple(seat for seat, payoff in enumerate(self.payoffs) if payoff == best)
+
+    @property
+    def is_draw(self) -> bool:
+        return self.finished and not any(self.payoffs)
+
+
+@frozen
+class State:
+    box: Box = field(repr=False)
+    things: Frozen[int, Thing]
+    result: Result | None = None
+
+    @property
+    def game(self) -> Thing:
+        """The thing that has the game's own zones and fields."""
+        return self.things[GAME_ID]
+
+    @property
+    def players(self) -> tuple[Thing, ...]:
+        return tuple(self.things[id_] for id_ in self.box.players)
+
+    def zone(self, holder: Thing, name: str) -> tuple[Thing, ...]:
+        """What a zone holds, top first."""
+        return tuple(self.things[id_] for id_ in holder.zones.get(name, ()))
+
+    def places(self) -> Iterator[tuple[Thing, Place]]:
+        """Each thing that lies in a zone, and where."""
+        for holder in self.things.values():
+            for name in holder.zones:
+                for thing in self.zone(holder, name):
+                    yield thing, Place(holder.id, name)

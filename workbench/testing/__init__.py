@@ -1,0 +1,1 @@
+"""Testing rules: scenarios, properties, coverage and mutation."""

@@ -1,0 +1,198 @@
+"""Runs `test` blocks."""
+
+import re
+from collections.abc import Iterable
+
+from attrs import frozen
+
+from rulebender.dsl import limits
+from rulebender.dsl.diagnostics import Diagnostic, RulesError, did_you_mean, either
+from rulebender.dsl.program import ListOf, Local, Program, Routine, Step, Test
+from rulebender.dsl.source import loosely, printable
+from rulebender.interpreter.compiled import Compiled
+from rulebender.interpreter.core import Array
+from rulebender.interpreter.decisions import Decision
+from rulebender.interpreter.errors import GameError
+from rulebender.interpreter.game import Argument, Game
+from rulebender.interpreter.narration import narrate
+from rulebender.interpreter.rules import Rules
+from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.state import Printed, Ref, Value
+
+_LOG_LINES = 25
+
+
+@frozen
+class Outcome:
+    """`failure` is the whole report, or None if the test passed."""
+
+    test: Test
+    failure: str | None
+
+
+class Scenarios:
+    """Some of a program's tests, compiled together. `params` apply to each, under the test's own."""
+
+    def __init__(
+        self, program: Program, tests: Iterable[Test] | None = None, params: dict[str, object] | None = None, *, covering: bool = False
+    ) -> None:
+        self.tests, self.params = list(program.tests.values() if tests is None else tests), params or {}
+        routines = (routine for test in self.tests for step in test.steps for routine in step.routines)
+        self.compiled = Compiled(program, routines, covering=covering)
+        self._rules: dict[tuple[tuple[str, str], ...], Rules] = {}
+
+    def run(self, test: Test) -> Outcome:
+        run = None
+        try:
+            key = tuple(test.settings.items())
+            if key not in self._rules:
+                self._rules[key] = Rules(self.compiled, {**self.params, **test.settings}, legal_only=False, where=test.span)
+            (run := _Run(self._rules[key], test)).play()
+        except RulesError as error:
+            game = (error.game if isinstance(error, GameError) else None) or (run and run.game)
+            report = error.located() if isinstance(error, GameError) else str(error)
+            return Outcome(test, report + (_log(game) if game else ""))
+        return Outcome(test, None)
+
+
+def _log(game: Game) -> str:
+    lines = narrate(game.events)
+    shown = [f"    {'  ' * line.depth}{line.text}" for line in lines[-_LOG_LINES:]]
+    return printable("\n".join(["", "  The log:", *["    ..."] * (len(lines) > _LOG_LINES), *shown])) if lines else ""
+
+
+class _Run:
+    def __init__(self, rules: Rules, test: Test) -> None:
+        self.steps = list(test.steps)
+        self.game = rules.table(test.seed, manual_chance=any(step.verb == "chance" for step in test.steps))
+        self.locals: dict[Local, Argument] = {}
+        self.binding: Local | None = None
+
+    def play(self) -> None:
+        while self.steps:
+            step = self.steps.pop(0)
+            try:
+                self.take(step)
+                self.settle()
+            except GameError as error:
+                if not self.steps or self.steps[0].verb != "reported":
+                    raise
+                self.game = error.game or self.game
+                while self.steps and self.steps[0].verb == "reported":
+                    expected = self.steps.pop(0)
+                    if (expected.text in error.located()) != expected.wanted:
+                        raise self.fail(expected, "the error was another", error.message) from None
+
+    def fail(self, step: Step, message: str, hint: str = "") -> RulesError:
+        return RulesError([Diagnostic(step.span, message, hint)])
+
+    def take(self, step: Step) -> None:
+        game, decision = self.game, self.game.decision
+        match step.verb:
+            case "start" | "run":
+                self.run(step)
+            case "answer" | "chance":
+                if not decision or (decision.player is None) != (step.verb == "chance"):
+                    raise self.fail(step, f"{'chance is not' if step.verb == 'chance' else 'nobody is'} being asked", _asking(game))
+                if (index := _find(decision, step.text)) is None:
+                    near = did_you_mean(step.text, (option.label for option in decision.options))
+                    raise self.fail(step, f'"{step.text}" is not offered', f"{near} {_asking(game)}".strip())
+                self.answer(index)
+            case "offered" if not decision or (_find(decision, step.text) is not None) != step.wanted:
+                raise self.fail(step, "this expectation fails", _asking(game))
+            case "asked":
+                table, player = game.memory[Array.TABLE], self.call(step.routines[0])[0]
+                if bool(decision and player and decision.player == table[player + m.SEAT]) != step.wanted:
+                    raise self.fail(step, "this expectation fails", _asking(game))
+            case "logged" if any(step.text in line.text for line in narrate(game.events)) != step.wanted:
+                raise self.fail(step, f"the log {'does not say' if step.wanted else 'says'} this")
+            case "reported" if step.wanted:
+                raise self.fail(step, "nothing was reported", _asking(game))
+            case "expect" if not self.call(step.routines[0])[0]:
+                shown = [text for side in step.routines[1:] if (text := self.side(side))]
+                raise self.fail(step, "this expectation fails", "; ".join([*shown, *[_asking(game)] * bool(decision)]))
+
+    def call(self, routine: Routine) -> tuple[int, Game]:
+        return self.game.call(routine, *(self.locals[local] for local in routine.parameters))
+
+    def side(self, routine: Routine) -> str:
+        try:
+            word, after = self.call(routine)
+        except GameError:
+            return ""
+        shown = _show(after, self.game.read(routine.result, word, after))
+        return f"`{routine.span.text}` is {shown}" if shown.strip('"') != routine.span.text.strip('"') else ""
+
+    def run(self, step: Step) -> None:
+        before = self.game
+        if any(local not in self.locals for routine in step.routines for local in routine.parameters):
+            raise self.fail(step, "this uses a name whose `let` is still waiting for an answer", _asking(before))
+        if step.verb == "start":
+            memory = before.thaw()
+            memory[Array.REGISTERS][m.CHECKING] = 1
+            word, self.game = 0, before.with_memory(memory).run("play")[0]
+        else:
+            word, self.game = self.call(step.routines[0])
+        if self.game.waiting_in == before.waiting_in:
+            self.bind(step.binds, word)
+        elif before.decision or before.result:
+            self.game = before
+            raise self.fail(step, "this cannot ask or end the game yet" if before.decision else "the game is over", _asking(before))
+        else:
+            self.binding = step.binds
+
+    def bind(self, local: Local | None, word: int) -> None:
+        if local:
+            self.locals[local] = self.game.items(word) if isinstance(local.type, ListOf) else word
+
+    def answer(self, index: int) -> None:
+        self.game, word = self.game.resume(index)
+        if not self.game.decision and not self.game.result:
+            self.bind(self.binding, word)
+            self.binding = None
+
+    def settle(self) -> None:
+        """Goes through forced choices and chance, up to one that the test has something to say about."""
+        for _ in range(limits.DECISIONS):
+            decision = self.game.decision
+            if not decision or (decision.player is not None and len(decision.distinct) > 1) or self.awaits(decision):
+                return
+            self.answer(0 if decision.player is not None else m.AT_RANDOM)
+        raise RulesError(f"the game is still making forced choices after the limit of {limits.DECISIONS:,}")
+
+    def awaits(self, decision: Decision) -> bool:
+        for step in self.steps:
+            if step.verb in ("answer", "chance"):
+                return (decision.player is None) == (step.verb == "chance") and _find(decision, step.text) is not None
+            if step.verb in ("run", "start") and not step.binds:
+                return False
+            if decision.player is not None and step is self.steps[0] and step.verb in ("offered", "asked"):
+                if step.verb == "asked" or not step.wanted or _find(decision, step.text) is not None:
+                    return step.verb != "asked" or step.wanted
+        return False
+
+
+def _find(decision: Decision, label: str) -> int | None:
+    found = [option.index for option in decision.options if option.label == label]
+    found = found or [option.index for option in decision.options if loosely(option.label) == loosely(label)]
+    if not found and (match := re.fullmatch(r"(.*) #([1-9][0-9]{0,8})", label)):
+        found = [option.index for option in decision.options if option.label == match[1]][int(match[2]) - 1 :]
+    return found[0] if found else None
+
+
+def _asking(game: Game) -> str:
+    if not (decision := game.decision):
+        return "the game is over" if game.result else "no decision is waiting"
+    who = "chance" if decision.player is None else f"Player {decision.player + 1}"
+    return f"""{who} is asked "{decision.prompt}": {either(f'"{option.label}"' for option in decision.distinct)}"""
+
+
+def _show(game: Game, value: Value | tuple[Value, ...]) -> str:
+    match value:
+        case tuple():
+            return f"[{', '.join(_show(game, item) for item in value)}]"
+        case Ref(id_):
+            return f'"{game.state.things[id_].name}"'
+        case Printed(name):
+            return f'"{name}"'
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
