@@ -209,7 +209,9 @@ class _Checker:
                     for design, _ in card.designs:
                         earlier = self.program.designs.get(design.name)
                         # A replacing sheet may also bring new cards.
-                        if (not earlier and declaration is not node) or self.admit(declaration, design.span, f'"{design.name}"', earlier.span if earlier else None):
+                        if (not earlier and declaration is not node) or self.admit(
+                            declaration, design.span, f'"{design.name}"', earlier.span if earlier else None
+                        ):
                             self.program.designs[design.name] = design
                 elif isinstance(node, s.Card):
                     self.context.lost.add(node.name.text)

@@ -66,7 +66,9 @@ class Encoder:
         record = {"is": type(value).__name__}
         for field in attrs.fields(type(value)):
             item = getattr(value, field.name)
-            if field.name not in ("cause", "parent") and not (type(item) is type(field.default) and item == field.default):
+            if field.name not in ("cause", "parent") and not (
+                type(item) is type(field.default) and item == field.default
+            ):
                 record[field.name] = self.value(item)
         if isinstance(value, _SHARED):
             self.shared[value] = len(self.shared)
@@ -121,4 +123,6 @@ def _fits(value: Any, hint: Any) -> bool:
         return any(_fits(value, argument) for argument in arguments)
     if origin is tuple:
         return isinstance(value, tuple) and all(_fits(item, arguments[0]) for item in value)
-    return origin is s.Frozen and isinstance(value, s.Frozen) and all(_fits(item, arguments[1]) for item in value.values())
+    return (
+        origin is s.Frozen and isinstance(value, s.Frozen) and all(_fits(item, arguments[1]) for item in value.values())
+    )

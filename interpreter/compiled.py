@@ -27,7 +27,15 @@ class Compiled:
         self.catalog = self.plan.catalog
         values = (routine for routine in program.routines.values() if routine.role == "value")
         routines = [*program.metrics.values(), *program.legality, *program.unsound, *values, *extra]
-        entries = ["set_up", "_sow", "_random_option", "_guess", "score", "check_invariants", *map(self.entry, routines)]
+        entries = [
+            "set_up",
+            "_sow",
+            "_random_option",
+            "_guess",
+            "score",
+            "check_invariants",
+            *map(self.entry, routines),
+        ]
         entries += [self.plan.function_name("name", kind.namer) for kind in program.kinds.values() if kind.namer]
         self.core = lower(self.plan, [*entries, *["play"] * bool(program.main)])
 

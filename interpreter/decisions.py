@@ -103,7 +103,9 @@ class _Sheet:
 
     def arguments(self, index: int) -> list[tuple[int, bool]]:
         start = index * self.width + m.ARGUMENTS
-        return [(self.records[start + at], isinstance(type_, Kind)) for at, type_ in enumerate(self.branch(index).arguments)]
+        return [
+            (self.records[start + at], isinstance(type_, Kind)) for at, type_ in enumerate(self.branch(index).arguments)
+        ]
 
     def things(self, index: int) -> list[int]:
         return [argument for argument, is_thing in self.arguments(index) if is_thing and argument]
@@ -155,7 +157,11 @@ class _Sheet:
             return thing
         field = self.reader.catalog.fields.at(data[table[zone + m.FIELD] + m.FIELD_NUMBER])
         face = table[thing]
-        if field.ordered or field.seen_by == "nobody" or any(table[thing + slot] for slot in self._slots(face, m.ZONES)):
+        if (
+            field.ordered
+            or field.seen_by == "nobody"
+            or any(table[thing + slot] for slot in self._slots(face, m.ZONES))
+        ):
             return thing
         return face, zone, table[thing + m.OWNER], *(table[thing + slot] for slot in self._slots(face, m.VARS))
 
@@ -184,7 +190,13 @@ class _Sheet:
         used: Counter[str] = Counter()
         for index, text in enumerate(self.texts):
             used[text] += self.twins[index] == index
-            labels.append(labels[self.twins[index]] if self.twins[index] < index else f"{text} ({used[text]})" if used[text] > 1 else text)
+            labels.append(
+                labels[self.twins[index]]
+                if self.twins[index] < index
+                else f"{text} ({used[text]})"
+                if used[text] > 1
+                else text
+            )
         return labels
 
     @cached_property

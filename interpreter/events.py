@@ -44,7 +44,9 @@ def say(words: Words) -> str:
 def _listed(items: tuple[Word, ...]) -> str:
     hidden = Counter(item.kind for item in items if isinstance(item, Mention) and item.name is None)
     names = [say((item,)) for item in items if not isinstance(item, Mention) or item.name is not None]
-    names += [unknown(kind) if n == 1 else f"{n} {'' if kind == 'Card' else kind + ' '}cards" for kind, n in hidden.items()]
+    names += [
+        unknown(kind) if n == 1 else f"{n} {'' if kind == 'Card' else kind + ' '}cards" for kind, n in hidden.items()
+    ]
     return either(names, "and") or "nothing"
 
 

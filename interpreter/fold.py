@@ -52,7 +52,9 @@ class Table:
                 things[id_] = evolve(things[id_], known=known)
             case e.Shuffled(place, order, first_id, keeping, viewers):
                 ids = {old: first_id + index for index, old in enumerate(order)}
-                renamed = [evolve(things[old], id=ids[old], known=things[old].known & keeping | viewers) for old in order]
+                renamed = [
+                    evolve(things[old], id=ids[old], known=things[old].known & keeping | viewers) for old in order
+                ]
                 self._replace(place, renamed)
                 self._repoint(ids)
             case e.Mixed(place, mixed):

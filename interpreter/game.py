@@ -50,10 +50,17 @@ class Game:
     """
 
     def __init__(
-        self, rules: Rules, memory: Memory, history: History, seed: int | None, waiting_in: tuple[str, int] | None = None
+        self,
+        rules: Rules,
+        memory: Memory,
+        history: History,
+        seed: int | None,
+        waiting_in: tuple[str, int] | None = None,
     ) -> None:
         self.rules, self.memory, self.history, self.seed, self.waiting_in = rules, memory, history, seed, waiting_in
-        self.decision = Decision(rules.reader, memory) if waiting_in and memory[_REGISTERS][m.STATUS] == m.WAITING else None
+        self.decision = (
+            Decision(rules.reader, memory) if waiting_in and memory[_REGISTERS][m.STATUS] == m.WAITING else None
+        )
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Game, (self.rules, self.memory, self.history, self.seed, self.waiting_in)
@@ -165,7 +172,11 @@ class Game:
             hook = reader.catalog.hooks.at(number)
             span, value = hook.routine.span, self.read(hook.target.result, amount, after)
             shown = None if isinstance(value, tuple) else value
-            found.append(Modifier(hook.target.name, reader.mention(iter(words)), hook.operation, shown, span.source.name, span.line))
+            found.append(
+                Modifier(
+                    hook.target.name, reader.mention(iter(words)), hook.operation, shown, span.source.name, span.line
+                )
+            )
         return tuple(found)
 
     def command(self) -> str | None:
@@ -174,7 +185,10 @@ class Game:
             return None
         words = ["rulebender", "play", self.rules.name, "--seed", str(self.seed)]
         for name, value in self.rules.changed.items():
-            words += ["--set", f"{name}={'YOUR_DECK_LIST' if isinstance(value, tuple) else str(value).lower() if isinstance(value, bool) else value}"]
+            words += [
+                "--set",
+                f"{name}={'YOUR_DECK_LIST' if isinstance(value, tuple) else str(value).lower() if isinstance(value, bool) else value}",
+            ]
         words += ["--check"] * self.memory[_REGISTERS][m.CHECKING]
         return shlex.join([*words, *(["--answers", ",".join(map(str, self.answers))] if self.answers else [])])
 
@@ -211,7 +225,9 @@ class Game:
         game, result = self.run(self.rules.compiled.entry(routine), *arguments)
         return result, game
 
-    def _run(self, entry: str, arguments: Sequence[int], memory: Memory, waiting_in: tuple[str, int]) -> tuple[Game, int]:
+    def _run(
+        self, entry: str, arguments: Sequence[int], memory: Memory, waiting_in: tuple[str, int]
+    ) -> tuple[Game, int]:
         raw: list[RawEvent] = []
         rules = self.rules
         try:

@@ -95,7 +95,9 @@ class _Decoder:
         reader, catalog = self.reader, self.catalog
         match raw:
             case (m.MOVED, id_, origin, origin_zone, holder, zone, position, known):
-                return e.Moved(id_, self.place(origin, origin_zone), self.place(holder, zone), position, known, cause=cause)
+                return e.Moved(
+                    id_, self.place(origin, origin_zone), self.place(holder, zone), position, known, cause=cause
+                )
             case (m.CHANGED, id_, number, word, forgotten) if id_:
                 field = catalog.fields.at(number)
                 return e.Changed(id_, field.name, reader.value(word, field.type), bool(forgotten), cause=cause)
@@ -105,7 +107,9 @@ class _Decoder:
             case (m.SHOWN, id_, known):
                 return e.Shown(id_, known, cause=cause)
             case (m.SHUFFLED, holder, zone, first, keeping, viewers, picked, *order):
-                return e.Shuffled(self.place(holder, zone), tuple(order), first, keeping, viewers, bool(picked), cause=cause)
+                return e.Shuffled(
+                    self.place(holder, zone), tuple(order), first, keeping, viewers, bool(picked), cause=cause
+                )
             case (m.REMOVED, id_, holder, zone):
                 return e.Removed(id_, self.place(holder, zone), cause=cause)
             case (m.SAID, *words):
@@ -117,5 +121,7 @@ class _Decoder:
                 return source and e.Fired(source, hook.timing, hook.target.name, cause=cause)
             case (m.ENDED, number, status, *payoffs):
                 ending = reader.ending(number)
-                return e.Ended(Result(ending.name, tuple(map(int, payoffs)), status == m.OVER), ending.says, cause=cause)
+                return e.Ended(
+                    Result(ending.name, tuple(map(int, payoffs)), status == m.OVER), ending.says, cause=cause
+                )
         return None

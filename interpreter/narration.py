@@ -37,7 +37,13 @@ def outcome(result: Result) -> str:
         return "The game is unfinished."
     if len(set(result.payoffs)) == 1 and len(result.payoffs) > 1 and not result.is_draw:
         return f"The players {'win' if names else 'lose'}."
-    verdict = f"{either(names, 'and')} win{'s' * (len(names) == 1)}" if names else "It is a draw" if result.is_draw else "The game is lost"
+    verdict = (
+        f"{either(names, 'and')} win{'s' * (len(names) == 1)}"
+        if names
+        else "It is a draw"
+        if result.is_draw
+        else "The game is lost"
+    )
     return verdict + (f" ({', '.join(map(str, result.payoffs))})." if set(result.payoffs) - {1, 0, -1} else ".")
 
 
@@ -60,7 +66,9 @@ class Narrator:
                 self._add(event, "say", e.say(words))
             case e.Ended(result, says):
                 reason = says or ("" if result.ending == "finished" else result.ending.replace("_", " "))
-                self.lines.append(Line(_capital(f"{reason.rstrip('.')}{'. ' * bool(reason)}{outcome(result)}"), "end", 0, self._heard))
+                self.lines.append(
+                    Line(_capital(f"{reason.rstrip('.')}{'. ' * bool(reason)}{outcome(result)}"), "end", 0, self._heard)
+                )
             case e.Fired(source, timing, effect) if self.trace or source.kind not in ("Game", "Player"):
                 what = self.table.box.label(effect)
                 act = f"replaces {what}" if timing == "instead" else f"triggers {timing} {what}"
@@ -68,6 +76,8 @@ class Narrator:
             case e.Chose(seat, _, words) if told and (words or self.trace) and (seat is not None or self.trace):
                 who = "Chance" if seat is None else f"Player {seat + 1}"
                 self._add(event, "choice", f"{who} chooses{': ' + e.say(words) if words else ' in secret'}.")
+            case e.Started():
+                pass
             case _ if told:
                 self._change(event)
         self.table.apply(event)
@@ -83,11 +93,21 @@ class Narrator:
             case e.Created(thing, Place() as place) if self._shown(place):
                 self._several(event, ("created", place), thing, "is put", "are put", f"in {self._zone(place)}")
             case e.Moved(id_, origin, place) if self._shown(place) or self._shown(origin):
-                route = f"from {self._zone(origin)} to {self._zone(place)}" if origin != place else f"within {self._zone(place)}"
+                route = (
+                    f"from {self._zone(origin)} to {self._zone(place)}"
+                    if origin != place
+                    else f"within {self._zone(place)}"
+                )
                 self._several(event, (origin, place), things[id_], "goes", "go", route)
             case e.Shown(id_, known):
-                seats = [f"Player {seat + 1}" for seat in range(len(box.players)) if (known & ~things[id_].known) >> seat & 1]
-                to = "shown" if known == (1 << len(box.players)) - 1 and not seats else f"shown to {either(seats, 'and')}"
+                seats = [
+                    f"Player {seat + 1}" for seat in range(len(box.players)) if (known & ~things[id_].known) >> seat & 1
+                ]
+                to = (
+                    "shown"
+                    if known == (1 << len(box.players)) - 1 and not seats
+                    else f"shown to {either(seats, 'and')}"
+                )
                 self._several(event, to, things[id_], "is", "are", to)
             case e.Removed(id_, place) if self._shown(place):
                 self._several(event, "removed", things[id_], "leaves", "leave", "the game")
@@ -118,7 +138,9 @@ class Narrator:
         return holder.name if holder.kind == "Cell" else self._of(place.holder, place.zone)
 
     def _of(self, id_: int, name: str) -> str:
-        return f"{'the' if id_ == GAME_ID else self.table.things[id_].name + chr(39) + 's'} {self.table.box.label(name)}"
+        return (
+            f"{'the' if id_ == GAME_ID else self.table.things[id_].name + chr(39) + 's'} {self.table.box.label(name)}"
+        )
 
     def _value(self, value: Value) -> str:
         match value:

@@ -11,7 +11,20 @@ from rulebender.interpreter.core import Array
 from rulebender.interpreter.lowering.plan import Plan
 from rulebender.interpreter.python_engine import Memory
 from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.state import GAME_ID, Box, Face, Frozen, Grid, Printed, Ref, Result, Slot, State, Thing, Value
+from rulebender.interpreter.state import (
+    GAME_ID,
+    Box,
+    Face,
+    Frozen,
+    Grid,
+    Printed,
+    Ref,
+    Result,
+    Slot,
+    State,
+    Thing,
+    Value,
+)
 
 
 class Reader:
@@ -25,7 +38,10 @@ class Reader:
         self._members = {enum: [None, *enum.members] for enum in self._enums()}
 
     def _enums(self) -> list[Enum]:
-        return [*self.program.enums.values(), *(p.type for p in self.program.params.values() if isinstance(p.type, Enum))]
+        return [
+            *self.program.enums.values(),
+            *(p.type for p in self.program.params.values() if isinstance(p.type, Enum)),
+        ]
 
     def name(self, number: int) -> str:
         if number not in self.names:
@@ -46,7 +62,9 @@ class Reader:
         from rulebender.dsl.wording import rules_text
 
         printed = {
-            field.name: self.settings.value(design, field) for field in design.kind.all_fields() if field.role == "printed"
+            field.name: self.settings.value(design, field)
+            for field in design.kind.all_fields()
+            if field.role == "printed"
         }
         back = str(printed["back"])
         shown = {
@@ -116,7 +134,9 @@ class Reader:
         for field in _changing(self.catalog.designs.at(number).kind):
             word = table[address + self.plan.layout.slots[field]]
             if field.role == "var":
-                fields[field.name] = self.value(self.reference(table, word) if isinstance(field.type, Kind) else word, field.type)
+                fields[field.name] = self.value(
+                    self.reference(table, word) if isinstance(field.type, Kind) else word, field.type
+                )
                 continue
             ids = []
             while word:
@@ -125,7 +145,9 @@ class Reader:
             zones |= {field.name: tuple(ids)} if ids else {}
         owner = table[table[address + m.OWNER] + m.SEAT] if table[address + m.OWNER] else None
         known = table[address + m.KNOWN]
-        return Thing(table[address + m.ID], face, face.kinds[-1], face.back, owner, known, Frozen(fields), Frozen(zones))
+        return Thing(
+            table[address + m.ID], face, face.kinds[-1], face.back, owner, known, Frozen(fields), Frozen(zones)
+        )
 
     def result(self, memory: Memory) -> Result | None:
         status, table, data = memory[Array.REGISTERS][m.STATUS], memory[Array.TABLE], self.data
@@ -155,7 +177,13 @@ class Reader:
             holder, number = self.mention(stream), next(stream)
             if not holder:
                 return "nowhere"
-            whose = "the" if holder.kind == "Game" else f"{holder.name}'s" if holder.known == self.data[m.EVERYONE] else "its"
+            whose = (
+                "the"
+                if holder.kind == "Game"
+                else f"{holder.name}'s"
+                if holder.known == self.data[m.EVERYONE]
+                else "its"
+            )
             return f"{whose} {self.label(self.catalog.fields.at(number).name)}"
         value = self.value(next(stream), type_)
         if isinstance(value, bool) or value is None:
@@ -167,7 +195,11 @@ class Reader:
 
     def mention(self, stream: Iterator[int]) -> e.Mention | None:
         id_, number, known = next(stream), next(stream), next(stream)
-        return e.Mention(id_, self.name(number), self.catalog.designs.at(number).kind.root.name, known) if number >= 0 else None
+        return (
+            e.Mention(id_, self.name(number), self.catalog.designs.at(number).kind.root.name, known)
+            if number >= 0
+            else None
+        )
 
 
 def _changing(kind: Kind) -> list[Field]:

@@ -53,7 +53,9 @@ def load_files(files: Files, params: Mapping[str, object] | None = None) -> Rule
 class Rules:
     """Immutable and picklable; a pickle carries the scripts with it."""
 
-    def __init__(self, compiled: Compiled, params: Mapping[str, object], *, legal_only: bool = True, where: Span | None = None) -> None:
+    def __init__(
+        self, compiled: Compiled, params: Mapping[str, object], *, legal_only: bool = True, where: Span | None = None
+    ) -> None:
         self.compiled, self.program = compiled, compiled.program
         self.settings = settle(self.program, params, where)
         self.data, strings = compiled.plan.fill(self.settings)

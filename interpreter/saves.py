@@ -52,7 +52,12 @@ class SavedGame:
         """
         for name, value in self.params.items():
             param = rules.program.params.get(name)
-            if param and isinstance(param.default, Deck) and isinstance(value, str) and value not in rules.program.decks:
+            if (
+                param
+                and isinstance(param.default, Deck)
+                and isinstance(value, str)
+                and value not in rules.program.decks
+            ):
                 raise RulesError(f"the saved game's `{name}` is `{value}`, and there is no deck of that name")
         game = rules.with_params(self.params).start(self.seed, manual_chance=self.manual_chance, check=check)
         games, difference = [game], None
@@ -139,7 +144,9 @@ def read_save(path: str | Path) -> SavedGame:
     if not {1, *narrator.table.box.players} <= set(narrator.table.things) or not narrator.table.box.players:
         raise RulesError([Diagnostic(lines[1], "this event is damaged", "its players are not on the table")])
     params = {name: tuple(value) if isinstance(value, list) else value for name, value in header["params"].items()}
-    return SavedGame(header["game"], header["rules"], params, header["seed"], header["manual_chance"], tuple(events), header["notes"])
+    return SavedGame(
+        header["game"], header["rules"], params, header["seed"], header["manual_chance"], tuple(events), header["notes"]
+    )
 
 
 def _reason(error: Exception) -> str:
@@ -155,11 +162,21 @@ def _header(span: Span) -> dict[str, Any]:
         header = None
     if not isinstance(header, dict) or header.get("format") != "rulebender":
         cut = span.text.startswith('{"format": "rulebender"')
-        raise RulesError([Diagnostic(span, "the saved game is cut short in its header" if cut else "this is not a saved game")])
+        raise RulesError(
+            [Diagnostic(span, "the saved game is cut short in its header" if cut else "this is not a saved game")]
+        )
     if header.get("version") != VERSION:
         problem = f"this game was saved in format {header.get('version')}, and this Rulebender reads format {VERSION}"
         raise RulesError([Diagnostic(span, problem, "a newer Rulebender may open it")])
-    types = {"game": str, "rules": str, "params": dict, "seed": int, "manual_chance": bool, "events": int, "notes": dict}
+    types = {
+        "game": str,
+        "rules": str,
+        "params": dict,
+        "seed": int,
+        "manual_chance": bool,
+        "events": int,
+        "notes": dict,
+    }
     for key, type_ in types.items():
         if not isinstance(header.get(key), type_):
             raise RulesError([Diagnostic(span, f"the header's `{key}` is missing or damaged")])

@@ -153,4 +153,6 @@ class Code:
         if self.allocations and not (gives_list and isinstance(self.routine.result, ListOf)):
             self.prologue.append(c.Set("mark", c.Size(Array.LISTS)))
             self.epilogue.append(c.Truncate(Array.LISTS, "mark"))
-        return c.Function(parameters, (*self.prologue, *c.with_epilogue((*self.statements,), (*self.epilogue,))), counted)
+        return c.Function(
+            parameters, (*self.prologue, *c.with_epilogue((*self.statements,), (*self.epilogue,))), counted
+        )

@@ -79,7 +79,9 @@ class Decisions(Expressions):
         self.places[local] = item
         self.offer(branch, [item], m.ARGUMENTS + 1, [t.Get(like.span, local.type, local)])
 
-    def _pick(self, site: str, seat: c.Expr, items: t.Expr, prompt: Parts, none: bool = False, secret: bool = False) -> str:
+    def _pick(
+        self, site: str, seat: c.Expr, items: t.Expr, prompt: Parts, none: bool = False, secret: bool = False
+    ) -> str:
         branch = self.branch(site, [_item(items)])
 
         def offer() -> None:

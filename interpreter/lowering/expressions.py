@@ -204,7 +204,9 @@ class Expressions(Sequences):
                 return op("and", op("==", call("zone", thing), within), op("!=", within, 0))
             case "first" | "last", t.Apply(name="contents", arguments=(zone,)):
                 return table(self.value(zone), m.FIRST if name == "first" else m.LAST)
-            case "count" | "empty" | "any", _ if not (name == "any" and truths) and (size := self._size(items)) is not None:
+            case "count" | "empty" | "any", _ if (
+                not (name == "any" and truths) and (size := self._size(items)) is not None
+            ):
                 return size if name == "count" else op("==" if name == "empty" else "!=", size, 0)
             case "at", _:
                 return self._at(node, items)

@@ -155,7 +155,9 @@ class _Writer:
         code.places |= dict(zip(worded.parameters, code.arguments, strict=True))
         if worded.says:
             return worded.says.parts
-        things = [t.Get(routine.span, local.type, local) for local in routine.parameters if isinstance(local.type, Kind)]
+        things = [
+            t.Get(routine.span, local.type, local) for local in routine.parameters if isinstance(local.type, Kind)
+        ]
         return routine.name.replace("_", " ").capitalize(), *((": ", things[0]) if things else ())
 
     def _in_table(self, table: str, job: Job | None) -> c.Function:

@@ -75,7 +75,9 @@ class Hooked(Statements):
         self.begin()
         found = self.at_point("instead")
         assert found
-        things = (name for name, p in zip(self.arguments, self.routine.parameters, strict=True) if isinstance(p.type, Kind))
+        things = (
+            name for name, p in zip(self.arguments, self.routine.parameters, strict=True) if isinstance(p.type, Kind)
+        )
         with self.when(found[0]):
             self.push_arguments()
             self.add(c.Set("link", call("replacement", *found[1], "applied", next(things, 0))))

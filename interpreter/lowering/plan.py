@@ -11,7 +11,6 @@ from rulebender.dsl.program import (
     BOOL,
     INT,
     Constant,
-    Deck,
     Design,
     Enum,
     Field,
@@ -19,7 +18,6 @@ from rulebender.dsl.program import (
     Hook,
     Kind,
     Member,
-    Param,
     Program,
     Routine,
     ZoneOf,
@@ -191,7 +189,9 @@ class Plan:
         return 1 << point % 62
 
     def _zones(self, root: Kind) -> list[Field]:
-        return [f for kind in self.layout.members[root] if not kind.card for f in kind.fields.values() if f.role == "zone"]
+        return [
+            f for kind in self.layout.members[root] if not kind.card for f in kind.fields.values() if f.role == "zone"
+        ]
 
     def _family(self, root: Kind) -> dict[int, Cell]:
         if root not in self._families:
@@ -213,7 +213,9 @@ class Plan:
     def field(self, field: Field) -> int:
         if field not in self._fields:
             type_, layout = field.type, self.layout
-            low, high = field.bounds or ((1, len(type_.members)) if isinstance(type_, Enum) else (0, int(type_ is BOOL)))
+            low, high = field.bounds or (
+                (1, len(type_.members)) if isinstance(type_, Enum) else (0, int(type_ is BOOL))
+            )
             self._fields[field] = self.reserve(
                 [
                     layout.slots[field],

@@ -25,7 +25,9 @@ def resumable(program: c.Program) -> c.Program:
     for name in [*program.functions, *program.tables]:
         for callee in program.callees(name):
             callers.setdefault(callee, []).append(name)
-    waiting = [name for name, found in program.functions.items() if name[0] == "_" and c.Suspend() in c.nodes(found.body)]
+    waiting = [
+        name for name, found in program.functions.items() if name[0] == "_" and c.Suspend() in c.nodes(found.body)
+    ]
     waits = set(waiting)
     while waiting:
         new = set(callers.get(waiting.pop(), ())) - waits
@@ -116,7 +118,9 @@ class _Rewrite:
             case _:
                 return (), live | _reads(value)
         self.calls += 1
-        spilled = {f"argument{index}": argument for index, argument in enumerate(value.arguments) if type(argument) is not int}
+        spilled = {
+            f"argument{index}": argument for index, argument in enumerate(value.arguments) if type(argument) is not int
+        }
         fresh = (*before, *(c.Set(name, argument) for name, argument in spilled.items()))
         again = (*self._restore(saved), *(c.Set(name, 0) for name in spilled))
         arguments = tuple(a if type(a) is int else f"argument{index}" for index, a in enumerate(value.arguments))

@@ -102,7 +102,9 @@ class Sequences(Code):
 
     def each_stored(self, array: Array, items: c.Expr, consume: Consume, going: c.Expr | None = None) -> None:
         first = op("+", items, 1)
-        self._count(first, op("+", first, c.Load(array, items)), 1, lambda at: consume(self.keep(c.Load(array, at))), going)
+        self._count(
+            first, op("+", first, c.Load(array, items)), 1, lambda at: consume(self.keep(c.Load(array, at))), going
+        )
 
     def _count(
         self, start: c.Expr, stop: c.Expr, step: int, consume: Consume, going: c.Expr | None, solid: bool = False

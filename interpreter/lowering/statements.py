@@ -93,7 +93,9 @@ class Statements(Decisions):
                 with self.recording():
                     self.add(c.Truncate(Array.WORDS, 0))
                     self.tell(node.text.parts)
-                self.add(c.Do(c.Fail(enter(self.catalog.failures, Failure(node.text.span.text, node.span, worded=True)))))
+                self.add(
+                    c.Do(c.Fail(enter(self.catalog.failures, Failure(node.text.span.text, node.span, worded=True))))
+                )
             case t.End():
                 self.end(node)
             case t.AtOnce():
@@ -124,7 +126,9 @@ class Statements(Decisions):
         if isinstance(target, t.Get):
             self.pins += isinstance(target.type, ListOf)
             place = self.place(target.local)
-            self.add(store(place, value if node.operator == "=" else self.within_limit(op(node.operator[0], place, value))))
+            self.add(
+                store(place, value if node.operator == "=" else self.within_limit(op(node.operator[0], place, value)))
+            )
             return
         thing = self.atom(self.value(target.thing)) if target.thing else self.layout.game
         if target.thing and thing not in self.solid:
@@ -134,7 +138,9 @@ class Statements(Decisions):
             value = self.within_limit(op(node.operator[0], table(thing, self.layout.slots[target.field]), value))
         if bounds := target.field.bounds:
             problem = f"`{target.field.name}` must stay within {bounds[0]}..{bounds[1]}"
-            self.fail_if(op("or", op("<", value, bounds[0]), op(">", value, bounds[1])), self.failure(node.span, problem))
+            self.fail_if(
+                op("or", op("<", value, bounds[0]), op(">", value, bounds[1])), self.failure(node.span, problem)
+            )
         self.change(thing, target.field, value)
 
     def change(self, thing: c.Expr, field: Field, value: c.Expr) -> None:
@@ -232,7 +238,9 @@ class Statements(Decisions):
 
             def pay(player: c.Expr) -> None:
                 among = op("&", op(">>", seats, table(player, m.SEAT)), 1)
-                self.change(player, kinds["Player"].fields["payoff"], self.keep(c.Cond(among, sign, c.Cond(seats, -sign, 0))))
+                self.change(
+                    player, kinds["Player"].fields["payoff"], self.keep(c.Cond(among, sign, c.Cond(seats, -sign, 0)))
+                )
 
             self.each(t.Apply(node.span, ListOf(kinds["Player"]), "players", ()), pay)
         self.change(self.layout.game, kinds["Game"].fields["ending"], node.ending.number)
@@ -286,7 +294,14 @@ class Statements(Decisions):
         self.run("begin_block", record)
         if node.leaves:
             with self.when(negated(call("in_play", leaves))):
-                self.add(*(store(table(record, slot), c.Cond(op("==", table(record, slot), leaves), 0, table(record, slot))) for slot in mentions))
+                self.add(
+                    *(
+                        store(
+                            table(record, slot), c.Cond(op("==", table(record, slot), leaves), 0, table(record, slot))
+                        )
+                        for slot in mentions
+                    )
+                )
                 self.run("end_block", record)
 
     def enter_block(self, block: t.Lasting) -> None:

@@ -2,8 +2,24 @@
 
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.runtime.machine import (RECORDING, building, copy, data, dispatch, emit, emit_words, fail, hooks, labels, last, lists, mix, options, past, push, registers, script, sort, suspend, table, tallies, triggers, truncate, words)
 from rulebender.interpreter.runtime.library import zone
+from rulebender.interpreter.runtime.machine import (
+    RECORDING,
+    data,
+    emit_words,
+    fail,
+    labels,
+    mix,
+    options,
+    push,
+    registers,
+    script,
+    suspend,
+    table,
+    tallies,
+    truncate,
+    words,
+)
 
 
 def tally(key: int, step: int) -> int:

@@ -1,11 +1,20 @@
 """Turns a game into one that a seat cannot tell from it, using nothing that the seat does not know."""
 
-from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.runtime.machine import (RECORDING, building, copy, data, dispatch, emit, emit_words, fail, hooks, labels, last, lists, mix, options, past, push, registers, script, sort, suspend, table, tallies, triggers, truncate, words)
 from rulebender.interpreter.runtime.choices import sow
 from rulebender.interpreter.runtime.library import in_play
 from rulebender.interpreter.runtime.live import hook_up, unhook
+from rulebender.interpreter.runtime.machine import (
+    building,
+    data,
+    lists,
+    mix,
+    push,
+    registers,
+    sort,
+    table,
+    truncate,
+)
 
 
 def guess(seat: int, seed: int) -> None:

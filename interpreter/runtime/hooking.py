@@ -2,10 +2,28 @@
 
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.runtime.machine import (RECORDING, building, copy, data, dispatch, emit, emit_words, fail, hooks, labels, last, lists, mix, options, past, push, registers, script, sort, suspend, table, tallies, triggers, truncate, words)
 from rulebender.interpreter.runtime.choices import ask, seat_of
 from rulebender.interpreter.runtime.library import face_of, spend
 from rulebender.interpreter.runtime.live import afterwards, candidates, is_hooked_up, source_of, stop_block
+from rulebender.interpreter.runtime.machine import (
+    RECORDING,
+    copy,
+    data,
+    dispatch,
+    emit_words,
+    fail,
+    labels,
+    lists,
+    mix,
+    options,
+    push,
+    registers,
+    script,
+    table,
+    triggers,
+    truncate,
+    words,
+)
 from rulebender.interpreter.runtime.telling import announce, start_labels, tell
 
 

@@ -2,7 +2,21 @@
 
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.runtime.machine import (RECORDING, building, copy, data, dispatch, emit, emit_words, fail, hooks, labels, last, lists, mix, options, past, push, registers, script, sort, suspend, table, tallies, triggers, truncate, words)
+from rulebender.interpreter.runtime.machine import (
+    building,
+    copy,
+    data,
+    fail,
+    hooks,
+    last,
+    lists,
+    past,
+    push,
+    registers,
+    sort,
+    table,
+    truncate,
+)
 
 
 def spend(steps: int) -> None:

@@ -3,10 +3,18 @@
 A hook's `this` is its card, or the record of its lasting block. Each block also has an entry of its own, at point 0.
 """
 
-from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.runtime.machine import (RECORDING, building, copy, data, dispatch, emit, emit_words, fail, hooks, labels, last, lists, mix, options, past, push, registers, script, sort, suspend, table, tallies, triggers, truncate, words)
 from rulebender.interpreter.runtime.library import face_of, in_play, spend
+from rulebender.interpreter.runtime.machine import (
+    data,
+    dispatch,
+    fail,
+    hooks,
+    lists,
+    push,
+    table,
+    truncate,
+)
 
 
 def hook_up(own: int, this: int) -> None:

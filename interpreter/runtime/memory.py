@@ -83,7 +83,9 @@ SHUFFLE_BRANCH, HOOK_BRANCH = range(2)
 
 # ---------------------------------------------------------------- raw events; `decoding` says what follows each
 
-(AT, ENTER, LEAVE, BEGAN, CREATED, MOVED, CHANGED, SHOWN, SHUFFLED, REMOVED, SAID, CHOSE, FIRED, MODIFIED, ENDED) = range(15)
+(AT, ENTER, LEAVE, BEGAN, CREATED, MOVED, CHANGED, SHOWN, SHUFFLED, REMOVED, SAID, CHOSE, FIRED, MODIFIED, ENDED) = (
+    range(15)
+)
 
 # ---------------------------------------------------------------- failures
 

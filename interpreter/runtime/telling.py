@@ -1,9 +1,16 @@
 """What events and labels say of things. It is all left out when nothing is recorded."""
 
-from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.runtime.machine import (RECORDING, building, copy, data, dispatch, emit, emit_words, fail, hooks, labels, last, lists, mix, options, past, push, registers, script, sort, suspend, table, tallies, triggers, truncate, words)
 from rulebender.interpreter.runtime.library import face_of
+from rulebender.interpreter.runtime.machine import (
+    data,
+    emit_words,
+    labels,
+    push,
+    table,
+    truncate,
+    words,
+)
 
 
 def tell(thing: int) -> None:

@@ -2,10 +2,27 @@
 
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.runtime.machine import (RECORDING, building, copy, data, dispatch, emit, emit_words, fail, hooks, labels, last, lists, mix, options, past, push, registers, script, sort, suspend, table, tallies, triggers, truncate, words)
 from rulebender.interpreter.runtime.choices import ask, draw, tally
 from rulebender.interpreter.runtime.library import face_of, spend, thing_at
 from rulebender.interpreter.runtime.live import end_blocks_mentioning, hook_up, unhook
+from rulebender.interpreter.runtime.machine import (
+    RECORDING,
+    building,
+    copy,
+    data,
+    emit,
+    emit_words,
+    fail,
+    labels,
+    mix,
+    options,
+    push,
+    registers,
+    sort,
+    table,
+    truncate,
+    words,
+)
 from rulebender.interpreter.runtime.telling import holder_id, reference, start_labels, tell, zone_number
 
 
@@ -95,7 +112,11 @@ def unlink(thing: int, zone: int) -> None:
 
 def origin_of(thing: int) -> int:
     """The zone to take a thing from, or 0 if it is `none` or has been destroyed."""
-    return (table[thing + m.ZONE] or (fail(m.IMMOVABLE) if table[thing + m.ID] else 0)) if thing >= 0 else fail(m.IMMOVABLE)
+    return (
+        (table[thing + m.ZONE] or (fail(m.IMMOVABLE) if table[thing + m.ID] else 0))
+        if thing >= 0
+        else fail(m.IMMOVABLE)
+    )
 
 
 def move(thing: int, zone: int, place: int) -> None:
@@ -117,7 +138,16 @@ def move(thing: int, zone: int, place: int) -> None:
     link(thing, zone, following)
     table[thing + m.KNOWN] |= table[zone + m.VIEWERS]
     if RECORDING:
-        emit(m.MOVED, table[thing + m.ID], holder_id(origin), zone_number(origin), holder_id(zone), zone_number(zone), place if following else 0, table[thing + m.KNOWN])
+        emit(
+            m.MOVED,
+            table[thing + m.ID],
+            holder_id(origin),
+            zone_number(origin),
+            holder_id(zone),
+            zone_number(zone),
+            place if following else 0,
+            table[thing + m.KNOWN],
+        )
     if table[origin + m.IN_PLAY] != table[zone + m.IN_PLAY]:
         if table[zone + m.IN_PLAY]:
             hook_up(data[table[thing] + m.OWN_HOOKS], thing)
@@ -213,7 +243,9 @@ def rename(zone: int, picked: int, keeping: int) -> None:
             table[thing + m.ID] = serial
         thing = table[thing + m.NEXT]
     if RECORDING:
-        emit_words(start, m.SHUFFLED, holder_id(zone), zone_number(zone), table[m.LAST_ID] + 1, keeping, viewers, picked)
+        emit_words(
+            start, m.SHUFFLED, holder_id(zone), zone_number(zone), table[m.LAST_ID] + 1, keeping, viewers, picked
+        )
         truncate(words, start)
     table[m.LAST_ID] = serial
 

@@ -18,7 +18,11 @@ _OPERATORS: dict[type, str] = {
 
 @cache
 def _definitions() -> dict[str, ast.FunctionDef]:
-    modules = (path for path in sorted(Path(__file__).parent.glob("*.py")) if path.stem not in ("memory", "translate", "machine"))
+    modules = (
+        path
+        for path in sorted(Path(__file__).parent.glob("*.py"))
+        if path.stem not in ("memory", "translate", "machine")
+    )
     trees = (ast.parse(path.read_text(encoding="utf-8")) for path in modules)
     return {node.name: node for tree in trees for node in tree.body if isinstance(node, ast.FunctionDef)}
 
@@ -50,7 +54,13 @@ def op(name: str, left: c.Expr, right: c.Expr) -> c.Expr:
     if name in ("+", "-") and right == 0:
         return left
     if isinstance(left, int) and isinstance(right, int) and name in ("+", "-", "*", "<<"):
-        return left << right if name == "<<" else left * right if name == "*" else left + (right if name == "+" else -right)
+        return (
+            left << right
+            if name == "<<"
+            else left * right
+            if name == "*"
+            else left + (right if name == "+" else -right)
+        )
     return c.Op(name, left, right)
 
 

@@ -34,7 +34,12 @@ class Scenarios:
     """Some of a program's tests, compiled together. `params` apply to each, under the test's own."""
 
     def __init__(
-        self, program: Program, tests: Iterable[Test] | None = None, params: dict[str, object] | None = None, *, covering: bool = False
+        self,
+        program: Program,
+        tests: Iterable[Test] | None = None,
+        params: dict[str, object] | None = None,
+        *,
+        covering: bool = False,
     ) -> None:
         self.tests, self.params = list(program.tests.values() if tests is None else tests), params or {}
         routines = (routine for test in self.tests for step in test.steps for routine in step.routines)
@@ -46,7 +51,9 @@ class Scenarios:
         try:
             key = tuple(test.settings.items())
             if key not in self._rules:
-                self._rules[key] = Rules(self.compiled, {**self.params, **test.settings}, legal_only=False, where=test.span)
+                self._rules[key] = Rules(
+                    self.compiled, {**self.params, **test.settings}, legal_only=False, where=test.span
+                )
             (run := _Run(self._rules[key], test)).play()
         except RulesError as error:
             game = (error.game if isinstance(error, GameError) else None) or (run and run.game)
@@ -93,7 +100,9 @@ class _Run:
                 self.run(step)
             case "answer" | "chance":
                 if not decision or (decision.player is None) != (step.verb == "chance"):
-                    raise self.fail(step, f"{'chance is not' if step.verb == 'chance' else 'nobody is'} being asked", _asking(game))
+                    raise self.fail(
+                        step, f"{'chance is not' if step.verb == 'chance' else 'nobody is'} being asked", _asking(game)
+                    )
                 if (index := _find(decision, step.text)) is None:
                     near = did_you_mean(step.text, (option.label for option in decision.options))
                     raise self.fail(step, f'"{step.text}" is not offered', f"{near} {_asking(game)}".strip())
@@ -137,7 +146,9 @@ class _Run:
             self.bind(step.binds, word)
         elif before.decision or before.result:
             self.game = before
-            raise self.fail(step, "this cannot ask or end the game yet" if before.decision else "the game is over", _asking(before))
+            raise self.fail(
+                step, "this cannot ask or end the game yet" if before.decision else "the game is over", _asking(before)
+            )
         else:
             self.binding = step.binds
 
