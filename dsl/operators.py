@@ -156,16 +156,9 @@ def _membership(code: Expressions, left: s.Expr, right: s.Expr, span: Span) -> t
     else:
         item = code.single(code.check(left))
         items = code.items(right, item.type)
-    if isinstance(item.type, Kind) and (_is_design(item) or _names_designs(items)):
-        hint = 'write `any(card is "..." for card in ...)`, or `card is "..." or card is "..."`'
-        return code.error(span, "`in` looks for one very thing, and a card's name stands for all its copies", hint)
     if common(item.type, _item(items)) is None:
         return code.error(span, f"{describe(item.type)} is never in {describe(items.type)}")
     return t.Apply(span, BOOL, "in", (item, items))
-
-
-def _names_designs(items: t.Expr) -> bool:
-    return isinstance(items, t.Apply) and items.name == "list" and any(map(_is_design, items.arguments))
 
 
 def _kind_test(code: Expressions, left: s.Expr, right: s.Name, span: Span, type_: Type | None) -> t.Expr:

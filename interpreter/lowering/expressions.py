@@ -10,7 +10,7 @@ from rulebender.interpreter.catalog import enter
 from rulebender.interpreter.core import Array
 from rulebender.interpreter.lowering.code import data, lists, negated, table
 from rulebender.interpreter.lowering.rewind import rewound
-from rulebender.interpreter.lowering.sequences import Sequences
+from rulebender.interpreter.lowering.sequences import Sequences, may_be_design
 from rulebender.interpreter.runtime import memory as m
 from rulebender.interpreter.runtime.translate import call, op
 
@@ -150,7 +150,9 @@ class Expressions(Sequences):
                 divisor = right if isinstance(right, int) and right else op("or", right, c.Fail(m.BY_ZERO))
                 return op("//" if node.name == "/" else "%", left, divisor)
             case "==", (one, _) if isinstance(one.type, ListOf):
-                return call("same_items", *self.values(node.arguments))
+                return call("same_items", *self.values(node.arguments), int(may_be_design(one.type.item)))
+            case "==", (one, other) if may_be_design(one.type) and may_be_design(other.type):
+                return self._same(*map(self.atom, self.values(node.arguments)))
             case "==" | "<" | "<=" | ">" | ">=", operands:
                 return op(node.name, *self.values(operands, loosely=True))
             case "same design", (thing, t.Const(value=Design() as design)):
@@ -170,6 +172,9 @@ class Expressions(Sequences):
         self.allocations += isinstance(node.type, ListOf)
         result = call(node.name.replace(" ", "_"), *map(self.atom, self.values(node.arguments)))
         return self.keep(result) if isinstance(node.type, ListOf) else result
+
+    def _same(self, one: c.Expr, other: c.Expr) -> c.Expr:
+        return op("==", one, other) if {one, other} <= self.solid else call("same_thing", one, other)
 
     def _logic(self, name: str, operands: tuple[t.Expr, ...]) -> c.Expr:
         result = self.value(operands[0])
@@ -201,7 +206,11 @@ class Expressions(Sequences):
                 return self._between(number, low, high)
             case "in", t.Apply(name="contents", arguments=(zone,)):
                 thing, within = map(self.atom, self.values([node.arguments[0], zone]))
-                return op("and", op("==", call("zone", thing), within), op("!=", within, 0))
+                return (
+                    op("==", table(thing, m.ZONE), op("or", within, -1))
+                    if thing in self.solid
+                    else call("lies_in", thing, within)
+                )
             case "first" | "last", t.Apply(name="contents", arguments=(zone,)):
                 return table(self.value(zone), m.FIRST if name == "first" else m.LAST)
             case "count" | "empty" | "any", _ if (
@@ -236,7 +245,7 @@ class Expressions(Sequences):
                 "max": c.Cond(better, item, result),
                 "empty": 1,
                 "any": item if truths else 1,
-                "in": op("==", item, sought),
+                "in": self._same(item, sought) if may_be_design(node.arguments[0].type) else op("==", item, sought),
             }.get(name, item)
             self.add(c.Set(result, value), *([c.Set(found, 1)] if found else []))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from attrs import evolve
 
 from rulebender.dsl import tree as t
-from rulebender.dsl.program import Kind, ListOf
+from rulebender.dsl.program import Kind, ListOf, Type
 from rulebender.interpreter import core as c
 from rulebender.interpreter.core import Array
 from rulebender.interpreter.lowering.code import Code, data, lists, negated, spending, table
@@ -18,6 +18,10 @@ BUILDING = c.Size(Array.BUILDING)
 
 def both(test: c.Expr, other: c.Expr | None) -> c.Expr:
     return test if other is None else op("and", test, other)
+
+
+def may_be_design(type_: Type) -> bool:
+    return isinstance(type_, Kind) and type_.root.name not in ("Game", "Player", "Cell")
 
 
 class Sequences(Code):
@@ -165,8 +169,10 @@ class Sequences(Code):
         self.each(node.items, test, going)
 
     def _without(self, items: t.Expr, others: c.Expr, consume: Consume, going: c.Expr | None) -> None:
+        things = isinstance(items.type, ListOf) and may_be_design(items.type.item)
+
         def test(item: c.Expr) -> None:
-            with self.when(negated(call("contains", others, item))):
+            with self.when(negated(call("contains_thing" if things else "contains", others, item))):
                 consume(item)
 
         self.each(items, test, going)

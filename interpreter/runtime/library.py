@@ -58,10 +58,43 @@ def contains(items: int, item: int) -> int:
     return 0
 
 
-def same_items(one: int, other: int) -> int:
+def same_thing(one: int, other: int) -> int:
+    """A design counts as the same as each thing made from it."""
+    return one == other or (one ^ other < 0 and same_face(one, other))
+
+
+def same_face(one: int, other: int) -> int:
+    face = face_of(one)
+    return face == face_of(other)
+
+
+def contains_thing(items: int, thing: int) -> int:
+    spend(lists[items])
+    for at in range(items + 1, items + 1 + lists[items]):
+        item = lists[at]
+        if same_thing(item, thing):
+            return 1
+    return 0
+
+
+def holds_design(within: int, design: int) -> int:
+    spend(table[within + m.SIZE])
+    thing = table[within + m.FIRST]
+    while thing and table[thing] != -design:
+        thing = table[thing + m.NEXT]
+    return thing != 0
+
+
+def lies_in(thing: int, within: int) -> int:
+    return table[thing + m.ZONE] == within and within != 0 if thing >= 0 else holds_design(within, thing)
+
+
+def same_items(one: int, other: int, things: int) -> int:
     spend(lists[one])
     for at in range(lists[one] + 1):
-        if lists[one + at] != lists[other + at]:
+        if lists[one + at] != lists[other + at] and not (
+            things and at and same_thing(lists[one + at], lists[other + at])
+        ):
             return 0
     return 1
 

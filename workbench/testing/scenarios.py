@@ -74,6 +74,7 @@ class _Run:
         self.game = rules.table(test.seed, manual_chance=any(step.verb == "chance" for step in test.steps))
         self.locals: dict[Local, Argument] = {}
         self.binding: Local | None = None
+        self.chances: list[Step] = []  # those written before the line that calls on chance
 
     def play(self) -> None:
         while self.steps:
@@ -89,6 +90,8 @@ class _Run:
                     expected = self.steps.pop(0)
                     if (expected.text in error.located()) != expected.wanted:
                         raise self.fail(expected, "the error was another", error.message) from None
+        if self.chances:
+            raise self.fail(self.chances[0], f'chance never offered "{self.chances[0].text}"', _asking(self.game))
 
     def fail(self, step: Step, message: str, hint: str = "") -> RulesError:
         return RulesError([Diagnostic(step.span, message, hint)])
@@ -98,6 +101,8 @@ class _Run:
         match step.verb:
             case "start" | "run":
                 self.run(step)
+            case "chance" if not decision or decision.player is not None:
+                self.chances.append(step)
             case "answer" | "chance":
                 if not decision or (decision.player is None) != (step.verb == "chance"):
                     raise self.fail(
@@ -109,10 +114,8 @@ class _Run:
                 self.answer(index)
             case "offered" if not decision or (_find(decision, step.text) is not None) != step.wanted:
                 raise self.fail(step, "this expectation fails", _asking(game))
-            case "asked":
-                table, player = game.memory[Array.TABLE], self.call(step.routines[0])[0]
-                if bool(decision and player and decision.player == table[player + m.SEAT]) != step.wanted:
-                    raise self.fail(step, "this expectation fails", _asking(game))
+            case "asked" if self.is_asked(step) != step.wanted:
+                raise self.fail(step, "this expectation fails", _asking(game))
             case "logged" if any(step.text in line.text for line in narrate(game.events)) != step.wanted:
                 raise self.fail(step, f"the log {'does not say' if step.wanted else 'says'} this")
             case "reported" if step.wanted:
@@ -122,6 +125,9 @@ class _Run:
                 raise self.fail(step, "this expectation fails", "; ".join([*shown, *[_asking(game)] * bool(decision)]))
 
     def call(self, routine: Routine) -> tuple[int, Game]:
+        if any(local not in self.locals for local in routine.parameters):
+            problem = "this uses a name whose `let` is still waiting for an answer"
+            raise RulesError([Diagnostic(routine.span, problem, _asking(self.game))])
         return self.game.call(routine, *(self.locals[local] for local in routine.parameters))
 
     def side(self, routine: Routine) -> str:
@@ -134,8 +140,6 @@ class _Run:
 
     def run(self, step: Step) -> None:
         before = self.game
-        if any(local not in self.locals for routine in step.routines for local in routine.parameters):
-            raise self.fail(step, "this uses a name whose `let` is still waiting for an answer", _asking(before))
         if step.verb == "start":
             memory = before.thaw()
             memory[Array.REGISTERS][m.CHECKING] = 1
@@ -166,6 +170,11 @@ class _Run:
         """Goes through forced choices and chance, up to one that the test has something to say about."""
         for _ in range(limits.DECISIONS):
             decision = self.game.decision
+            if decision and decision.player is None and self.chances:
+                if (index := _find(decision, self.chances[0].text)) is not None:
+                    self.chances.pop(0)
+                self.answer(m.AT_RANDOM if index is None else index)
+                continue
             if not decision or (decision.player is not None and len(decision.distinct) > 1) or self.awaits(decision):
                 return
             self.answer(0 if decision.player is not None else m.AT_RANDOM)
@@ -177,10 +186,22 @@ class _Run:
                 return (decision.player is None) == (step.verb == "chance") and _find(decision, step.text) is not None
             if step.verb in ("run", "start") and not step.binds:
                 return False
-            if decision.player is not None and step is self.steps[0] and step.verb in ("offered", "asked"):
-                if step.verb == "asked" or not step.wanted or _find(decision, step.text) is not None:
-                    return step.verb != "asked" or step.wanted
+            if (
+                step.verb == "asked"
+                and step.wanted
+                and all(local in self.locals for local in step.routines[0].parameters)
+            ):
+                return self.is_asked(step)
+            if step.verb == "offered" and decision.player is not None:
+                return not step.wanted or _find(decision, step.text) is not None
+            if step.verb in ("expect", "logged", "reported", "asked"):
+                later = next((one for one in self.steps if one.verb in ("answer", "chance", "run", "start")), None)
+                return bool(later and later.verb in ("answer", "chance") and _find(decision, later.text) is not None)
         return False
+
+    def is_asked(self, step: Step) -> bool:
+        decision, player = self.game.decision, self.call(step.routines[0])[0]
+        return bool(decision and player and decision.player == self.game.memory[Array.TABLE][player + m.SEAT])
 
 
 def _find(decision: Decision, label: str) -> int | None:
