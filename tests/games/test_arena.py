@@ -1,0 +1,188 @@
+"""The two Arena games, from outside: what their scenarios cannot say about themselves."""
+
+import functools
+import itertools
+import re
+from pathlib import Path
+
+import pytest
+
+import rulebender
+
+ROOT = Path(__file__).parents[2]
+ARENA = ROOT / "rules" / "arena"
+EXAMPLES = ROOT / "examples"
+RULE_COUNTS = {"EQ": 96, "KO": 19, "AM": 38, "PB": 46}
+RULES = {f"{book}-{number}" for book, count in RULE_COUNTS.items() for number in range(1, count + 1)}
+RULINGS = {f"AI-R{number}" for number in range(1, 52)}
+NUMBER = re.compile(r"\b(?:(?:EQ|KO|AM|PB)-|AI-R)\d+")
+
+UNOBSERVABLE = {
+    "EQ-2": "which boxes the players must own",
+    "EQ-4": "what else is in the box",
+}
+
+
+def read(path):
+    return path.read_text(encoding="utf-8")
+
+
+@functools.cache
+def load(game):
+    return rulebender.load(game)
+
+
+def random_games(rules, count):
+    return [rules.start(seed=seed, check=True).play_out() for seed in range(count)]
+
+
+def story(game):
+    return "\n".join(line.text for line in rulebender.narrate(game.events))
+
+
+def test_every_rule_has_a_scenario_or_cannot_be_observed():
+    scripts = "\n".join(read(path) for path in (ARENA / "tests").glob("*.rules"))
+    tested = set(NUMBER.findall(" ".join(re.findall(r'^test "(.*?)"', scripts, re.MULTILINE))))
+    assert RULES - tested == set(UNOBSERVABLE)
+    assert tested <= RULES | RULINGS
+
+
+def test_the_docs_give_every_rule_and_ruling_with_a_script_that_exists():
+    pages = read(ROOT / "docs" / "amons-invasion.md") + read(ROOT / "docs" / "pro-bending.md")
+    rows = [line.strip("| ").split(" | ") for line in pages.splitlines() if line.startswith("| ")]
+    rows = [row for row in rows if NUMBER.match(row[0])]
+    assert {number for row in rows for number in NUMBER.findall(row[0])} == RULES | RULINGS
+    words = set(re.findall(r"\w+", "\n".join(read(path) for path in ARENA.rglob("*.rules"))))
+    assert {name for row in rows for name in re.findall(r"`(\w+)`", " ".join(row))} <= words
+
+
+# ---------------------------------------------------------------- the bomb
+
+# Nobody does anything, except that a token lands on Amon in the turns named.
+STANDSTILL = """
+import "equalist-uprising"
+param first_wound = 0 in 0..20
+param second_wound = 0 in 0..20
+instead of perform_icons: do nothing
+instead of players_turn: do nothing
+before hit_them if turn_number in [first_wound, second_wound]: place_tokens(leader, amon.space, fire, 1)
+"""
+
+
+@pytest.fixture(scope="module")
+def bomb_turn(tmp_path_factory):
+    path = tmp_path_factory.mktemp("bomb") / "standstill.rules"
+    path.write_text(STANDSTILL, encoding="utf-8")
+    rules = rulebender.load(path)
+
+    def turn(*wounds, **rulings):
+        params = dict(zip(("first_wound", "second_wound"), wounds, strict=False)) | rulings
+        game = rules.with_params(params).start(seed=sum(wounds), check=True).play_out()
+        assert (game.result.ending, game.metrics["wounds"]) == ("bomb", len(wounds))
+        return game.metrics["equalist_turns"]
+
+    return turn
+
+
+@pytest.mark.parametrize(
+    ("facedown_card", "bomb", "turns", "turns_if_refreshed_again"),
+    [
+        ("burnt", "last_letter", [7, 10, 14], [6, 10, 14]),
+        ("burnt", "next_refresh", [8, 11, 15], [6, 10, 15]),
+        ("played", "last_letter", [10, 14, 18], [10, 14, 18]),
+        ("played", "next_refresh", [11, 15, 20], [10, 15, 20]),
+    ],
+)
+def test_the_bomb_under_each_reading(bomb_turn, facedown_card, bomb, turns, turns_if_refreshed_again):
+    reading = functools.partial(bomb_turn, facedown_card=facedown_card, bomb=bomb)
+    earliest = [(), (2,), (2, 3)]
+    assert [reading(*wounds) for wounds in earliest] == turns
+    assert [reading(*wounds, empty_deck="refreshes_again") for wounds in earliest] == turns_if_refreshed_again
+
+
+def test_a_later_wound_buys_less_time(bomb_turn):
+    assert [bomb_turn(turn) for turn in range(2, 8)] == [10, 10, 9, 9, 8, 8]
+    played = [bomb_turn(turn, facedown_card="played") for turn in range(2, 11)]
+    assert played == [14, 14, 14, 13, 13, 13, 12, 12, 11]
+
+
+@pytest.mark.parametrize(
+    ("first", "turns"),
+    [
+        (2, [14, 14, 13, 13, 13, 12, 12, 11]),
+        (3, [14, 13, 13, 13, 12, 12, 11]),
+        (4, [12, 12, 11, 11, 10]),
+        (5, [12, 11, 11, 10]),
+        (6, [10, 9]),
+        (7, [9]),
+    ],
+)
+def test_the_bomb_after_two_wounds(bomb_turn, first, turns):
+    assert [bomb_turn(first, first + later) for later in range(1, len(turns) + 1)] == turns
+
+
+# ---------------------------------------------------------------- whole games
+
+TEAMS = ["fire_ferrets", "wolfbats"]
+PAIRINGS = [
+    (game, first, second)
+    for game, sides in {"equalist-uprising": [*TEAMS, "korra"], "pro-bending": [*TEAMS, "korra", "amon"]}.items()
+    for first, second in itertools.product(sides, repeat=2)
+    if first != second or first in TEAMS
+]
+
+
+@pytest.mark.parametrize("games", [5, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("game", "first", "second"), PAIRINGS)
+def test_random_games_of_every_pairing_end_with_the_invariants_kept(game, first, second, games):
+    rules = load(game).with_params({"side_1": first, "side_2": second})
+    assert all(rules.start(seed=seed, check=True).play_out().result for seed in range(games))
+
+
+@pytest.mark.parametrize(
+    ("game", "side", "reason"),
+    [
+        ("equalist-uprising", "korra", "only one Korra"),
+        ("equalist-uprising", "amon", "fire_ferrets"),
+        ("pro-bending", "korra", "only one Korra"),
+        ("pro-bending", "amon", "only one Amon"),
+    ],
+)
+def test_an_illegal_pairing_is_refused(game, side, reason):
+    with pytest.raises(rulebender.RulesError, match=reason):
+        load(game).with_params({"side_1": side, "side_2": side})
+
+
+def test_the_literal_reading_strands_a_targeting_token():
+    with pytest.raises(rulebender.GameError, match="I-16"):
+        random_games(load("equalist-uprising").with_params({"orphaned_tokens": "stay"}), 30)
+
+
+@pytest.mark.parametrize(
+    ("name", "told"), [("equalist_icon", "Amon: Intimidate 2."), ("equalist_step", "Reinforcements!")]
+)
+def test_a_short_variant_changes_the_equalists_turn(name, told):
+    path = EXAMPLES / "variants" / f"{name}.rules"
+    assert len(read(path).splitlines()) <= 15
+    assert any(told in story(game) for game in random_games(rulebender.load(path), 5))
+
+
+def test_the_odd_cards_are_played_in_real_games_with_the_invariants_kept():
+    unseen = {
+        "plays Undertow for Actions",
+        "plays Buried Coals for Actions",
+        "plays Follow My Lead for Actions",
+        "activates Inside Informant",
+        "takes the Trick Stone Skin",
+        ": Relay.",
+        ": Lockdown.",
+        "Amon: Rally the Crowd.",
+    }
+    rules = rulebender.load(EXAMPLES / "cards" / "arena.rules", {"starting_chi": 5, "martial_arts_bonus": -2})
+    for seed in range(300):
+        game = rules.with_params({"side_1": ("fire_ferrets", "korra")[seed % 2]}).start(seed=seed, check=True)
+        told = story(game.play_out())
+        unseen = {words for words in unseen if words not in told}
+        if not unseen:
+            break
+    assert not unseen
