@@ -9,21 +9,8 @@ from rulebender.dsl.program import Deck, Design, Program, describe
 from rulebender.dsl.source import Source, Span, loosely
 
 _COUNT_FIRST = re.compile(r'"?([0-9]{1,9})(?:\.0)?"?(?:\s*[x×*](?=\s)|[x×]|)[\s,;]+(.+)', re.IGNORECASE)
-_HEADINGS = {
-    "deck",
-    "main",
-    "list",
-    "decklist",
-    "card",
-    "name",
-    "count",
-    "copies",
-    "qty",
-    "quantity",
-    "amount",
-    "total",
-}
 _COUNT_LAST = re.compile(r'(.*\S)(?:\s+[x×*]\s?|\s+\([x×]?|\s*[\t,;:]\s*"?)([0-9]{1,9})(?:\.0)?[)"]?', re.IGNORECASE)
+_HEADINGS = {"deck", "main", "list", "decklist", "card", "name", "count", "copies", "qty", "quantity", "total"}
 
 
 def read_deck(source: Source, deck: Deck, program: Program, problems: Problems) -> None:

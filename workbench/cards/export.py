@@ -5,6 +5,7 @@ import io
 import re
 import textwrap
 from collections.abc import Iterator
+from functools import partial
 
 from rulebender.dsl.constants import show
 from rulebender.dsl.program import Constant, Design, Field, Program, Template, spell
@@ -12,7 +13,7 @@ from rulebender.dsl.settings import Settings
 from rulebender.dsl.sheets.cards import KIND_HEADINGS, SCRIPT_HEADINGS
 from rulebender.dsl.sheets.cells import BRACES, FORMULA
 from rulebender.dsl.source import Span
-from rulebender.workbench.cards.faces import printed_fields
+from rulebender.workbench.cards.faces import is_part, printed_fields
 from rulebender.workbench.cards.selection import Card
 
 _SEEN_BY = {"all": "", "owner": ", private", "nobody": ", hidden"}
@@ -63,13 +64,11 @@ class _Writer:
 
     def __init__(self, program: Program, settings: Settings) -> None:
         self.program, self.settings = program, settings
+        self.is_part = partial(is_part, program)
 
     def printed(self, design: Design, field: Field) -> Constant:
         """With `--set` applied, but params and `{holes}` left as they were written."""
         return self.settings.printed.get((design, field), design.value(field))
-
-    def is_part(self, value: Constant) -> bool:
-        return isinstance(value, Design) and bool(value.name) and self.program.designs.get(value.name) is not value
 
     def values(self, design: Design, fields: list[Field]) -> Iterator[tuple[Field, Constant]]:
         """Without the parts in its lists, which are declared in its script."""

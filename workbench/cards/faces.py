@@ -96,6 +96,11 @@ def printed_fields(kind: Kind) -> list[Field]:
     return [field for field in kind.all_fields() if field.role == "printed" and field.kind.parent]
 
 
+def is_part(program: Program, value: Constant) -> bool:
+    """Whether it is a card declared inside another."""
+    return isinstance(value, Design) and bool(value.name) and program.designs.get(value.name) is not value
+
+
 class Faces:
     """Makes the faces of one game."""
 
@@ -113,9 +118,6 @@ class Faces:
     def copies(self, design: Design) -> int:
         copies = self.settings.value(design, self.thing["copies"])
         return max(0, copies) if isinstance(copies, int) else 1
-
-    def is_part(self, design: Design) -> bool:
-        return bool(design.name) and self.program.designs.get(design.name) is not design
 
     def face(self, design: Design, depth: int = 0) -> Face:
         settings, cost = self.settings, self._cost(design.kind)
@@ -141,7 +143,7 @@ class Faces:
             stats=tuple(stats.values()),
             rows=self._rows([part for part in inside if not part.name]),
             text=(*self._notes(shown), *filter(None, rules_text(design, self.program, settings).split("\n"))),
-            parts=tuple(self.face(part, depth + 1) for part in inside if self.is_part(part)),
+            parts=tuple(self.face(part, depth + 1) for part in inside if is_part(self.program, part)),
             flavour=next((str(value or "") for field, value in shown.items() if field.name in _FLAVOUR), ""),
             back=str(settings.value(design, self.thing["back"]) or self._label(design.kind.root.name)),
             fields={field.name: self._plain(value) for field, value in values.items()},
@@ -176,15 +178,15 @@ class Faces:
             return Tag(self._label(field.name), self._hint(field.name, "symbol"), self._hint(field.name, "colour"))
         return None
 
+    def _is_drawn(self, item: Constant) -> bool:
+        return isinstance(item, Design) and (not item.name or is_part(self.program, item))
+
     def _notes(self, shown: dict[Field, Constant]) -> Iterator[str]:
         """Whatever has no place of its own is written out, so that nothing printed is lost."""
         for field, value in shown.items():
             if field.name in _FLAVOUR or not (field.type is TEXT or isinstance(value, tuple | Design)):
                 continue
-            drawn = [
-                item for item in _items(value) if isinstance(item, Design) and (self.is_part(item) or not item.name)
-            ]
-            if value and (rest := tuple(item for item in _items(value) if item not in drawn)):
+            if value and (rest := tuple(item for item in _items(value) if not self._is_drawn(item))):
                 label = self._label(field.name)
                 yield f"{label[:1].upper()}{label[1:]}: {self.settings.words(rest)}"
 

@@ -15,6 +15,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import attrs
 from attrs import frozen
@@ -82,10 +83,8 @@ def _data(program: Program, card: Card, pictures: dict[str, str]) -> dict[str, o
 
 def _letters(data: object) -> set[str]:
     """The characters that some font might lack."""
-    text = json.dumps(data, ensure_ascii=False)
-    return {letter for letter in set(text) if letter > "\xff" and unicodedata.category(letter) not in ("Cf", "Zs")} - {
-        chr(selector) for selector in range(0xFE00, 0xFE10)
-    }
+    letters = set(re.findall(r"[^\x00-\xff\ufe00-\ufe0f]", json.dumps(data, ensure_ascii=False)))
+    return {letter for letter in letters if unicodedata.category(letter) not in ("Cf", "Zs")}
 
 
 def _stage_template(program: Program, root: Path) -> tuple[Source | None, dict[str, str]]:
@@ -122,7 +121,7 @@ def _beneath(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted([*folders, *files]))
 
 
-def _typeset(root: Path, template: Source | None, seconds: float) -> dict[str, list]:  # type: ignore[type-arg]
+def _typeset(root: Path, template: Source | None, seconds: float) -> dict[str, Any]:
     """In a process of its own, which can be stopped if a template never finishes."""
     command = [sys.executable, "-P", str(_HERE / "typesetter.py")]
     try:

@@ -26,9 +26,8 @@ def typeset(root: Path) -> dict[str, object]:
     letters = json.loads((own / "job.json").read_text(encoding="utf-8"))["letters"]
     missing = []
     if letters:
-        drawn = compiler("letters.typ").compile(
-            format="svg", sys_inputs={"letters": json.dumps([_NO_SUCH_LETTER, *letters])}
-        )
+        asked = {"letters": json.dumps([_NO_SUCH_LETTER, *letters])}
+        drawn = compiler("letters.typ").compile(format="svg", sys_inputs=asked)
         assert isinstance(drawn, list)
         missing = [letter for letter, picture in zip(letters, drawn[1:], strict=True) if picture == drawn[0]]
     return {"shrunk": shrunk, "missing": missing, "warnings": list(dict.fromkeys(one.message for one in warnings))}
