@@ -106,9 +106,9 @@ class Expressions:
         items = self.items(node.items)
         local = self.scope.declare(Local(node.name.name, node.name.span, item_of(items.type)))
         with self.purely("a query"), self.scope.looping(node.span):
-            where = node.where and self.expect(node.where, BOOL)
+            where = self.expect(node.where, BOOL) if node.where else None
             self.scope.learn(where)
-            key = node.key and self.check(node.key)
+            key = self.check(node.key) if node.key else None
         if key and not isinstance(key.type, Enum):
             key = self.fit(key, INT)
         item = self.scope.get(node.span, local).type if where else local.type
@@ -204,10 +204,10 @@ class Expressions:
     def _choice(self, node: s.Choice, hint: Type | None) -> t.Expr:
         self.changing(node.span, "ask a player")
         player = self.expect(node.player, self.player)
-        amount = node.amount and self.expect(node.amount, INT)
+        amount = self.expect(node.amount, INT) if node.amount else None
         with self.purely("a list of options"):
-            items = node.items and self.items(node.items, hint.item if isinstance(hint, ListOf) else hint)
-        prompt = node.prompt and self.text(node.prompt)
+            items = self.items(node.items, hint.item if isinstance(hint, ListOf) else hint) if node.items else None
+        prompt = self.text(node.prompt) if node.prompt else None
         type_: Type = BOOL if not items else item_of(items.type) if node.form in ("one", "may") else items.type
         if node.form == "may" and not isinstance(type_, Kind | Enum) and type_ is not UNKNOWN:
             self.error(node.span, f"`may choose` gives `none` for no answer, and {describe(type_)} is never `none`")
@@ -218,8 +218,10 @@ class Expressions:
 
     def _create(self, node: s.Create) -> t.Expr:
         self.changing(node.span, "create things")
-        amount = node.amount and self.expect(node.amount, INT)
+        amount = self.expect(node.amount, INT) if node.amount else None
         zone = self.zone(node.zone)
         design = self.things(node.design, self.thing if zone.type is UNKNOWN else item_of(zone.type))
         type_ = item_of(design.type) if isinstance(design.type, ListOf) else design.type
-        return t.Create(node.span, type_, amount, design, zone, node.owner and self.expect(node.owner, self.player))
+        return t.Create(
+            node.span, type_, amount, design, zone, self.expect(node.owner, self.player) if node.owner else None
+        )

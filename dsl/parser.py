@@ -178,7 +178,8 @@ class _Layout(PostLex):
     always_accept = ("_NL", "NAME")
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
-        levels, brackets = [0], []
+        levels = [0]
+        brackets: list[Token] = []
         try:
             for token in stream:
                 if token.type == "_NL":

@@ -42,7 +42,7 @@ def wording(context: Context, routine: Routine, node: s.Routine, kind: Kind | No
 
 
 def _word(context: Context, routine: Routine, node: s.Routine, kind: Kind | None) -> None:
-    routine.says = node.says and Statements(scope_of(context, routine, kind)).text(node.says)
+    routine.says = Statements(scope_of(context, routine, kind)).text(node.says) if node.says else None
 
 
 def body(scope: Scope, node: s.Routine) -> None:
@@ -73,9 +73,9 @@ def check_replacement(context: Context, routine: Routine, earlier: Routine) -> N
 def invariant(context: Context, node: s.Invariant) -> Invariant:
     routine = Routine(f'invariant "{node.name.text}"', node.span, "check", result=BOOL)
     code = Statements(scope_of(context, routine, pure="an invariant"))
-    assuming = node.assuming and _about_params(code, node.assuming)
+    assuming = _about_params(code, node.assuming) if node.assuming else None
     code.scope.in_invariant = True
-    target = node.pattern and operators.routine_named(code, node.pattern.name, "effect")
+    target = operators.routine_named(code, node.pattern.name, "effect") if node.pattern else None
     if node.pattern and target:
         hooks.pattern(code, node.pattern, target)
     if target or not node.pattern:
@@ -100,7 +100,7 @@ def metric(context: Context, node: s.Metric) -> Routine:
     code = Statements(scope_of(context, routine, pure="a metric"))
     value = code.check(node.value)
     routine.body = (t.Return(value.span, value if value.type is BOOL else code.fit(value, INT)),)
-    routine.says = node.says and t.Text(node.says.span, (node.says.text,))
+    routine.says = t.Text(node.says.span, (node.says.text,)) if node.says else None
     return routine
 
 

@@ -60,7 +60,7 @@ class Settings:
         return design.name or str(self.value(design, thing.fields["name"]))
 
     def _unnamed(self, design: Design) -> str:
-        """One written in place without a `name` is called by its kind's `says`, or by its kind and what it was given."""
+        """One written in place with no `name` is called by its kind's `says`, or its kind and what it was given."""
         if says := next((kind.says for kind in design.kind.lineage() if kind.says), None):
             return self._fill(design, says)
         given = (self.words(self.value(design, field)) for field in design.values if field.kind.parent)
@@ -157,7 +157,8 @@ def _value(name: str, type_: Type, given: object, choices: tuple[Constant, ...],
     if type_ is INT and not choices and re.fullmatch(r"[-+]?[0-9]{1,10}", typed) and abs(int(typed)) <= limits.NUMBER:
         return int(typed)
     words = [show(choice) for choice in choices]
-    wanted = either(words) or {INT: "a whole number", BOOL: "true or false"}.get(type_, "only set in a script")  # type: ignore[call-overload]
+    plain: dict[Type, str] = {INT: "a whole number", BOOL: "true or false"}
+    wanted = either(words) or plain.get(type_, "only set in a script")
     raise _refuse(where, f"`{name}` cannot be `{typed}`", did_you_mean(typed, words) or f"it is {wanted}")
 
 

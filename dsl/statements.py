@@ -44,7 +44,7 @@ class Statements(Expressions):
                 return t.AtOnce(node.span, self.block(node.body, within="at once"))
             case s.Menu():
                 self.changing(node.span, "ask a player")
-                player, prompt = self.expect(node.player, self.player), node.prompt and self.text(node.prompt)
+                player, prompt = self.expect(node.player, self.player), self.text(node.prompt) if node.prompt else None
                 return t.Menu(node.span, player, prompt, tuple(map(self._option, node.options)))
             case s.Lasting():
                 self.changing(node.span, "start a lasting hook")
@@ -195,13 +195,17 @@ class Statements(Expressions):
                 body = self.block(node.body, within="loop")
         if head:
             return t.For(node.span, head, body)
-        return t.Repeat(node.span, test, body) if node.form == "repeat" else t.While(node.span, over and test, body)
+        return (
+            t.Repeat(node.span, test, body)
+            if node.form == "repeat"
+            else t.While(node.span, test if over else None, body)
+        )
 
     def _option(self, node: s.Option) -> t.Option:
         with self.scope.block():
             with self.purely("an option"), self.scope.looping(node.span, len(node.each)):
                 each = tuple(self.each(one) for one in node.each)
-                guard = node.guard and self.expect(node.guard, BOOL)
+                guard = self.expect(node.guard, BOOL) if node.guard else None
                 self.scope.learn(guard)
                 label = self.text(node.label)
             return t.Option(node.span, label, each, guard, self.block(node.body))

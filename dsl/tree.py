@@ -81,8 +81,8 @@ class Apply(Expr):
     """An operator, or a function of `builtins`.
 
     The operators are `+ - * / % < <= > >= == != and or not if`, `same design`, `range`, `list` (its items), `join`,
-    `without`, `in`, `in play`, `empty`, `contents` (a zone as a list), `at`, `top`, `bottom` (a number and a list), `the`,
-    `players`, `random` and `old`.
+    `without`, `in`, `in play`, `empty`, `contents` (a zone as a list), `at`, `top`, `bottom` (a number and a list),
+    `the`, `players`, `random` and `old`.
     """
 
     name: str

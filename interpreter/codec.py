@@ -24,7 +24,7 @@ _RECORDS = {
 _SHARED = (s.Face, s.Slot)
 
 
-def likeness(value: object) -> object:
+def likeness(value: Any) -> object:
     """What must be the same for an event to count as happening again. Of a face, that is only its name."""
     match value:
         case s.Face() | s.Printed():
@@ -66,9 +66,7 @@ class Encoder:
         record = {"is": type(value).__name__}
         for field in attrs.fields(type(value)):
             item = getattr(value, field.name)
-            if field.name not in ("cause", "parent") and not (
-                type(item) is type(field.default) and item == field.default
-            ):
+            if field.name not in ("cause", "parent") and not _is_default(item, field.default):
                 record[field.name] = self.value(item)
         if isinstance(value, _SHARED):
             self.shared[value] = len(self.shared)
@@ -103,7 +101,7 @@ class Decoder:
             case {"is": name, **fields}:
                 if name not in _RECORDS:
                     raise ValueError(f"there is no record named `{name}`")
-                made = {key: self.value(item) for key, item in fields.items()}
+                made = {str(key): self.value(item) for key, item in fields.items()}
                 for key, item in made.items():
                     if not _fits(item, _hints(_RECORDS[name]).get(key)):
                         raise ValueError(f"the `{key}` of {name} is wrong")
@@ -112,12 +110,18 @@ class Decoder:
         return printable(value) if isinstance(value, str) else value
 
 
+def _is_default(value: object, default: object) -> bool:
+    return (type(value) is type(default) and value == default) or (
+        isinstance(value, s.Frozen) and not value and default is not attrs.NOTHING
+    )
+
+
 _hints = cache(typing.get_type_hints)
 
 
 def _fits(value: Any, hint: Any) -> bool:
     if isinstance(hint, type):
-        return isinstance(value, hint) and (hint is not int or abs(value) < 1 << 63)
+        return isinstance(value, hint) and not (isinstance(value, int) and abs(value) >> 63)
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if origin in (types.UnionType, typing.Union):
         return any(_fits(value, argument) for argument in arguments)

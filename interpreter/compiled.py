@@ -16,7 +16,7 @@ class Compiled:
     | entry | does |
     |---|---|
     | `set_up()` | makes the game, the cells and the players, in blank memory |
-    | `_sow(seed)`, then `play()` | plays until the game waits or ends; `play()` again goes on with the ANSWER register |
+    | `_sow(seed)`, then `play()` | plays until the game waits or ends; called again, it takes the ANSWER register |
     | `_random_option(seed)`, `_guess(seat, seed)`, `score(player)`, `check_invariants()` | |
     | `entry(routine)` | a value, a metric, a rule of legality, or one of the `extra` routines |
     """

@@ -54,8 +54,8 @@ def _listed(items: tuple[Word, ...]) -> str:
 class Cause:
     """A routine under way, the line that it has reached, and what called it.
 
-    `role` is "game", "phase", "effect", "on", "hook" or "check". `source` is the thing whose code it is, and `heading` a
-    phase's. One that `tells` has a `log` of its own. A seat's log keeps only the phases.
+    `role` is "game", "phase", "effect", "on", "hook" or "check". `source` is the thing whose code it is, and `heading`
+    a phase's. One that `tells` has a `log` of its own. A seat's log keeps only the phases.
     """
 
     name: str

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import operator
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from rulebender.dsl import limits
+from rulebender.dsl.constants import show
 from rulebender.dsl.diagnostics import Diagnostic, did_you_mean, either
 from rulebender.dsl.program import BOOL, TEXT, Enum, Kind, ListOf, Routine, Type, ZoneOf, describe
 from rulebender.interpreter import events as e
 from rulebender.interpreter.core import Array
 from rulebender.interpreter.decisions import Decision, Option
 from rulebender.interpreter.errors import GameError, IllegalAnswer
-from rulebender.interpreter.history import History
+from rulebender.interpreter.history import History, Opening
 from rulebender.interpreter.python_engine import Failed, Memory, RawEvent
 from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.state import Frozen, Place, Printed, Ref, Result, State, Thing, Value
+from rulebender.interpreter.state import Frozen, Printed, Ref, Result, State, Thing, Value
 from rulebender.interpreter.views import log_of, view_of, words_for
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ class Game:
         """
         memory = self.thaw()
         self.rules.compiled.recording.run("_guess", (self._seat(seat), seed & _WORD), memory, self.rules.data, [])
-        history = History(None, (), opening=Opening(self.rules, memory))
+        history = History(None, (), opening=Opening(self.rules.reader, memory))
         guessed = Game(self.rules, memory, history, None, self.waiting_in)
         return guessed.resume(m.AGAIN)[0] if guessed.decision else guessed
 
@@ -185,10 +186,7 @@ class Game:
             return None
         words = ["rulebender", "play", self.rules.name, "--seed", str(self.seed)]
         for name, value in self.rules.changed.items():
-            words += [
-                "--set",
-                f"{name}={'YOUR_DECK_LIST' if isinstance(value, tuple) else str(value).lower() if isinstance(value, bool) else value}",
-            ]
+            words += ["--set", f"{name}={'YOUR_DECK_LIST' if isinstance(value, tuple) else show(value)}"]
         words += ["--check"] * self.memory[_REGISTERS][m.CHECKING]
         return shlex.join([*words, *(["--answers", ",".join(map(str, self.answers))] if self.answers else [])])
 
@@ -312,31 +310,4 @@ def _error(failed: Failed, game: Game) -> GameError:
     failure, stack = catalog.failures[failed.failure], [catalog.sites[site] for site in reversed(failed.sites)]
     message = e.say(game.rules.reader.words(iter(game.memory[Array.WORDS]))) if failure.worded else failure.message
     span = failure.span or next((site.span for site in stack if site.span.source.name != "prelude.rules"), None)
-    return GameError(Diagnostic(span, message), stack, game, failure.invariant and failure.invariant.name)
-
-
-class Opening(Sequence[e.Event]):
-    """The events that lay out a table as it is, made only if they are read."""
-
-    def __init__(self, rules: Rules, memory: Memory) -> None:
-        self._rules, self._memory = rules, memory
-
-    @cached_property
-    def _events(self) -> list[e.Event]:
-        state = self._rules.reader.state(self._memory)
-
-        def lay(thing: Thing, place: Place | None) -> Iterator[e.Event]:
-            yield e.Created(evolve(thing, zones=Frozen()), place)
-            for name in thing.zones:
-                for held in state.zone(thing, name):
-                    yield from lay(held, Place(thing.id, name))
-
-        held = {thing.id for thing, _ in state.places()}
-        laid = [event for thing in state.things.values() if thing.id not in held for event in lay(thing, None)]
-        return [e.Started(state.box), *laid, *([e.Ended(state.result)] if state.result else [])]
-
-    def __len__(self) -> int:
-        return len(self._events)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._events[index]
+    return GameError(Diagnostic(span, message), stack, game, failure.invariant.name if failure.invariant else None)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
 
 from attrs import evolve
 
 from rulebender.dsl.loader import prelude
 from rulebender.interpreter import events as e
-from rulebender.interpreter.python_engine import RawEvent
+from rulebender.interpreter.python_engine import Memory, RawEvent
 from rulebender.interpreter.reading import Reader
 from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.state import Place, Result
+from rulebender.interpreter.state import Frozen, Place, Result, Thing
 
 
 class History:
@@ -43,7 +45,7 @@ class History:
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         root = self.stretches()[0]
-        return History, (None, self.all_raw(), root.opening, root.cause)
+        return History, (None, self.all_raw(), tuple(root.opening), root.cause)
 
     def read(self, reader: Reader) -> tuple[tuple[e.Event, ...], e.Cause | None]:
         """All the events, and the routine that is under way after them."""
@@ -56,6 +58,33 @@ class History:
             events += stretch.decoded[0]
             cause = stretch.decoded[1]
         return tuple(events), cause
+
+
+class Opening(Sequence[e.Event]):
+    """The events that lay out a table as it is, made only if they are read."""
+
+    def __init__(self, reader: Reader, memory: Memory) -> None:
+        self._reader, self._memory = reader, memory
+
+    @cached_property
+    def _events(self) -> list[e.Event]:
+        state = self._reader.state(self._memory)
+
+        def lay(thing: Thing, place: Place | None) -> Iterator[e.Event]:
+            yield e.Created(evolve(thing, zones=Frozen()), place)
+            for name in thing.zones:
+                for held in state.zone(thing, name):
+                    yield from lay(held, Place(thing.id, name))
+
+        held = {thing.id for thing, _ in state.places()}
+        laid = [event for thing in state.things.values() if thing.id not in held for event in lay(thing, None)]
+        return [e.Started(state.box), *laid, *([e.Ended(state.result)] if state.result else [])]
+
+    def __len__(self) -> int:
+        return len(self._events)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._events[index]
 
 
 class _Decoder:
@@ -118,7 +147,7 @@ class _Decoder:
                 return e.Chose(seat if seat >= 0 else None, index, reader.words(iter(words)), bool(secret), cause=cause)
             case (m.FIRED, number, *words) if (hook := catalog.hooks.at(number)).timing not in ("starts", "ends"):
                 source = reader.mention(iter(words))
-                return source and e.Fired(source, hook.timing, hook.target.name, cause=cause)
+                return e.Fired(source, hook.timing, hook.target.name, cause=cause) if source else None
             case (m.ENDED, number, status, *payoffs):
                 ending = reader.ending(number)
                 return e.Ended(

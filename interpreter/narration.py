@@ -125,7 +125,7 @@ class Narrator:
             self.lines.pop()
         else:
             run = []
-        run.append(e.Mention(thing.id, thing.face and thing.face.name, thing.kind, thing.known))
+        run.append(e.Mention(thing.id, thing.face.name if thing.face else None, thing.kind, thing.known))
         names = e.say((tuple(run),)) if len(run) <= _MOST_NAMED else f"{len(run)} cards"
         self._add(event, "change", f"{names} {one if len(run) == 1 else many} {rest}.")
         self._run = (key, run)

@@ -29,7 +29,7 @@ def _fail(failure: int) -> int:
 
 
 class PythonEngine:
-    """Without `recording` it makes no events or labels. With `covering`, it adds each site that it runs to `covered`."""
+    """Without `recording` it makes no events or labels. With `covering`, it adds each site it runs to `covered`."""
 
     def __init__(self, program: c.Program, *, recording: bool, covering: bool = False) -> None:
         self.program, self.recording, self.covering = program, recording, covering

@@ -130,7 +130,8 @@ class Reader:
 
     def _thing(self, table: list[int], address: int) -> Thing:
         number = self.data[table[address] + m.NUMBER]
-        face, fields, zones = self.box.faces[number], {}, {}
+        face, fields = self.box.faces[number], {}
+        zones: dict[str, tuple[int, ...]] = {}
         for field in _changing(self.catalog.designs.at(number).kind):
             word = table[address + self.plan.layout.slots[field]]
             if field.role == "var":

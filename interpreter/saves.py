@@ -67,7 +67,7 @@ class SavedGame:
                 difference = f'after {game.decisions} decisions, the answer "{e.say(chose.words)}" is not on offer'
                 break
             try:
-                games.append(game := game.choose(chose.index if chose.index in found else found[0]))  # type: ignore[arg-type]
+                games.append(game := game.choose(chose.index if chose.index in found else found[0]))
             except GameError:
                 if strict:
                     raise

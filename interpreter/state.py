@@ -129,8 +129,8 @@ class Thing:
     back: str
     owner: int | None
     known: int
-    fields: Frozen[str, Value] = Frozen()
-    zones: Frozen[str, tuple[int, ...]] = Frozen()
+    fields: Frozen[str, Value] = field(factory=Frozen)
+    zones: Frozen[str, tuple[int, ...]] = field(factory=Frozen)
 
     @property
     def name(self) -> str:

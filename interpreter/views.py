@@ -89,9 +89,9 @@ class Witness:
                     yield event
                     yield from self._catch_up([id_])
                 elif field in (fields := self._sight(id_).fields):
-                    # Whether a secret was reset tells whether it had been set.
-                    if not (event.forgotten and fields[field] == self.own.things[id_].fields[field]):
-                        yield evolve(event, value=fields[field])
+                    # That a secret was reset would tell that it had been set.
+                    needless = event.forgotten and fields[field] == self.own.things[id_].fields[field]
+                    yield from [] if needless else [evolve(event, value=fields[field])]
             case e.Shuffled(place=place, picked=picked):
                 yield e.Mixed(place, tuple(map(self._sight, self.true.contents(place))), picked)
                 yield from self._catch_up(self.true.pointing)

@@ -15,7 +15,8 @@ _UNPAID_CALLS = 200
 
 
 def with_budget(program: c.Program) -> c.Program:
-    functions, unpaid = dict(program.functions), {}
+    functions = dict(program.functions)
+    unpaid: dict[str, int] = {}
     depth = register(m.DEPTH)
     for group in _cycles(program):
         recurs = len(group) > 1 or group[0] in program.callees(group[0])

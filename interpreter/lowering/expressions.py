@@ -1,6 +1,7 @@
 """Lowers the expressions that neither ask nor change anything, and calls."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from rulebender.dsl import limits
 from rulebender.dsl import tree as t
@@ -55,7 +56,7 @@ class Expressions(Sequences):
         """Worked out from left to right, even where a later one runs an effect."""
         done: list[c.Expr] = []
         for node in nodes:
-            block, value = self.apart(lambda node=node: self._loose(node) if loosely else self.value(node))  # type: ignore[misc]
+            block, value = self.apart(partial(self._loose if loosely else self.value, node))
             if block:
                 done = [self.atom(earlier) for earlier in done]
                 self.add(*block)
@@ -179,7 +180,7 @@ class Expressions(Sequences):
     def _logic(self, name: str, operands: tuple[t.Expr, ...]) -> c.Expr:
         result = self.value(operands[0])
         for index, operand in enumerate(operands[1:], 1):
-            block, value = self.apart(lambda operand=operand: self.value(operand))  # type: ignore[misc]
+            block, value = self.apart(partial(self.value, operand))
             if block or index % 16 == 0:
                 result = self.keep(result)
                 self.add(c.If(result if name == "and" else negated(result), (*block, c.Set(result, value))))
@@ -276,7 +277,7 @@ class Expressions(Sequences):
             if isinstance(part, t.Expr) and isinstance(part.type, ListOf):
                 items = self.atom(self.value(part))
                 self.add(c.Push(Array.WORDS, (lists(items),)))
-                self.each_stored(Array.LISTS, items, lambda item, of=part.type.item: self._tell(item, of))  # type: ignore[misc]
+                self.each_stored(Array.LISTS, items, partial(self._tell, type_=part.type.item))
             elif isinstance(part, t.Expr):
                 self._tell(self.value(part), part.type)
 

@@ -32,7 +32,8 @@ _TABLES |= {"bodies": ("this", "arguments", "applied")}
 def lower(plan: Plan, entries: Iterable[str]) -> c.Program:
     """The functions that the entries need, ready for an engine."""
     writer = _Writer(plan)
-    waiting, tables = list(entries), {}
+    waiting = list(entries)
+    tables: dict[str, tuple[str, ...]] = {}
     while waiting:
         while waiting:
             name = waiting.pop()

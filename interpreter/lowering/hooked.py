@@ -1,4 +1,4 @@
-"""What stands between the call of an effect or value and its own code. Only the parts that some hook needs are there."""
+"""What stands between the call of an effect or value and its own code. Only what some hook needs is there."""
 
 from rulebender.dsl import tree as t
 from rulebender.dsl.program import Invariant, Kind, ListOf

@@ -67,7 +67,9 @@ class Layout:
             self.record_size[root] = max([record, *(self._changing(kind, record) for kind in kinds if kind.card)])
 
     def _printed(self, kind: Kind, slot: int) -> int:
-        for member in [*(field for field in kind.fields.values() if field.role == "printed"), *kind.abilities.values()]:
+        members: list[Field | Routine] = [field for field in kind.fields.values() if field.role == "printed"]
+        members += kind.abilities.values()
+        for member in members:
             self.slots[member] = slot
             slot += 1
         return slot

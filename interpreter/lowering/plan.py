@@ -1,4 +1,4 @@
-"""The data that lowered code reads: faces, fields, hooks and params. Its shape is fixed here, its values by settings."""
+"""The data that lowered code reads: faces, fields, hooks and params. Settings fill it in, but never move it."""
 
 import hashlib
 from collections.abc import Iterable

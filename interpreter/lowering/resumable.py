@@ -110,6 +110,7 @@ class _Rewrite:
 
     def _call(self, value: c.Expr, variable: str, live: Live) -> tuple[c.Block, Live]:
         """A call that may wait is always a whole statement's value: the lowering and the runtime see to that."""
+        before: c.Block
         match value:
             case c.Call(function=name) if name in self.waits:
                 saved, before = tuple(sorted(live)), ()
@@ -124,7 +125,7 @@ class _Rewrite:
         fresh = (*before, *(c.Set(name, argument) for name, argument in spilled.items()))
         again = (*self._restore(saved), *(c.Set(name, 0) for name in spilled))
         arguments = tuple(a if type(a) is int else f"argument{index}" for index, a in enumerate(value.arguments))
-        called = evolve(value, arguments=arguments, **({"index": "callee"} if before else {}))
+        called = c.Dispatch(name, "callee", arguments) if before else c.Call(name, arguments)
         made = (c.If("pc", again, fresh), c.Set(variable, called), c.If(_UNWINDING, self._save(saved)))
         return made, live | _reads(value)
 

@@ -76,8 +76,7 @@ class Sequences(Code):
                 for item in items:
                     consume(self.atom(self.value(item)))
             case _:
-                array, items = self.stored(node)
-                self.each_stored(array, items, consume, going)
+                self.each_stored(*self.stored(node), consume, going)
 
     def fixed(self, value: c.Expr) -> c.Expr:
         """The value, safe from later assignments."""

@@ -86,7 +86,7 @@ def holds_design(within: int, design: int) -> int:
 
 
 def lies_in(thing: int, within: int) -> int:
-    return table[thing + m.ZONE] == within and within != 0 if thing >= 0 else holds_design(within, thing)
+    return table[thing + m.ZONE] == (within or -1) if thing >= 0 else holds_design(within, thing)
 
 
 def same_items(one: int, other: int, things: int) -> int:

@@ -1,4 +1,4 @@
-"""The arrays of the core language, and its operations that Python lacks. They are declared only for the type checker."""
+"""The arrays of the core language, and its operations that Python lacks. They are declared for the type checker."""
 
 from collections.abc import Callable
 from typing import NoReturn

@@ -81,7 +81,8 @@ def _statement(node: ast.stmt) -> Iterator[c.Statement]:
         case ast.While():
             yield c.While(_expr(node.test), _block(node.body))
         case ast.For(target=ast.Name(id=name), iter=ast.Call(func=ast.Name(id="range"), args=bounds)):
-            start, stop, step, *_ = [*([0] if len(bounds) == 1 else []), *map(_expr, bounds), 1]
+            ends: list[c.Expr] = [*([0] if len(bounds) == 1 else []), *map(_expr, bounds), 1]
+            start, stop, step = ends[:3]
             yield from (c.Set(f"{name}_stop", stop), c.Set(name, start))
             yield c.While(op("<", name, f"{name}_stop"), (*_block(node.body), c.Set(name, op("+", name, step))))
         case ast.Break():

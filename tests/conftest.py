@@ -1,0 +1,27 @@
+import textwrap
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import rulebender
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def script(tmp_path):
+    """Writes a script, and gives its path."""
+
+    def write(text, name="game.rules"):
+        path = tmp_path / name
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def tiny(script):
+    """Loads a tiny game from its text."""
+    return lambda text, **params: rulebender.load(script(text), params)
