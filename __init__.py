@@ -18,6 +18,7 @@ _HOMES = {
     "interpreter.fold": ("fold",),
     "interpreter.narration": ("narrate",),
     "interpreter.saves": ("save", "read_save", "SavedGame"),
+    "workbench.learning.environment": ("pettingzoo_env",),
 }
 __all__ = [name for names in _HOMES.values() for name in names]
 

@@ -4,7 +4,6 @@ Declarations may come in any order, so they are taken in rounds: types, then wha
 code, when every name is known.
 """
 
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -15,6 +14,7 @@ from rulebender.dsl import syntax as s
 from rulebender.dsl.decks import fill, read_deck
 from rulebender.dsl.diagnostics import Problems, RulesError, place
 from rulebender.dsl.files import Files
+from rulebender.dsl.headroom import headroom
 from rulebender.dsl.loader import Loader, prelude
 from rulebender.dsl.program import INT, UNKNOWN, Deck, Design, Enum, Grid, Kind, Param, Program, Routine, describe
 from rulebender.dsl.scope import Context, scope_of
@@ -35,15 +35,14 @@ def check(game: str | Path | Files, *, tests: bool = True) -> Program:
 
 def examine(files: Files, *, tests: bool = True) -> tuple[Program, Problems]:
     """As much of a program as can be made out, and its errors. Only a program without errors can be run."""
-    # Scripts are checked and run by recursion, within their own limits, which Python's default would undercut.
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 20 * limits.CALL_DEPTH))
     program, problems = Program(files), Problems()
     loader = Loader(files, problems, tests)
     loader.load(files.entry)
     program.sources = list(loader.sources.values())
     if loader.complete:
         try:
-            _Checker(Context(program, problems, loader.lost), loader.declarations).run()
+            with headroom:
+                _Checker(Context(program, problems, loader.lost), loader.declarations).run()
         except RecursionError:
             problems.error(
                 None, "values are defined in terms of one another too deeply", "give them types with `gives`"

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 from collections.abc import Iterable
 from itertools import islice
 
@@ -81,9 +82,15 @@ class Problems:
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
-    folded = {candidate.casefold()[:80]: candidate for candidate in islice(known, 5_000) if candidate != name}
+    # Of two that differ only in case, the one that starts like the name is kept.
+    candidates = sorted(islice(known, 5_000), key=lambda candidate: candidate[:1].isupper() == name[:1].isupper())
+    folded = {candidate.casefold()[:80]: candidate for candidate in candidates if candidate != name}
     near = difflib.get_close_matches(name.casefold()[:80], folded, n=1, cutoff=0.65)
     return f"did you mean `{folded[near[0]]}`?" if near else ""
+
+
+def a_or_an(noun: str) -> str:
+    return f"{'an' if re.match('(?i)(?!uni|us[eu]|ut|eu|one)[aeiou]', noun) else 'a'} {noun}"
 
 
 def either(words: Iterable[str], joint: str = "or") -> str:

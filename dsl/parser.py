@@ -126,6 +126,7 @@ class _Reading(threading.local):
 
     source: Source
     offset: int
+    brackets: list[Token]
 
     def span(self, token: Token) -> Span:
         return self.between(token.start_pos or 0, token.end_pos or 0)
@@ -179,26 +180,17 @@ class _Layout(PostLex):
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
         levels = [0]
-        brackets: list[Token] = []
-        try:
-            for token in stream:
-                if token.type == "_NL":
-                    if not brackets:
-                        yield token
-                        yield from self._indent(token, levels)
-                    continue
-                if token.type in ("LPAR", "LSQB"):
-                    brackets.append(token)
-                elif token.type in ("RPAR", "RSQB") and brackets:
-                    brackets.pop()
+        brackets = _reading.brackets
+        for token in stream:
+            if token.type in ("LPAR", "LSQB"):
+                brackets.append(token)
+            elif token.type in ("RPAR", "RSQB") and brackets:
+                brackets.pop()
+            if token.type != "_NL":
                 yield token
-        except UnexpectedToken as error:
-            if not brackets or error.token.line == brackets[-1].line:
-                raise
-            _closing(brackets[-1], error.token)
-            raise
-        if brackets:
-            raise _Misplaced(_reading.span(brackets[-1]), f"this `{brackets[-1]}` is never closed")
+            elif not brackets:
+                yield token
+                yield from self._indent(token, levels)
 
     def _indent(self, token: Token, levels: list[int]) -> Iterator[Token]:
         margin = token.rpartition("\n")[2]
@@ -213,12 +205,14 @@ class _Layout(PostLex):
             raise _Misplaced(_after(token), "this line's indentation matches no block above it")
 
 
-def _closing(bracket: Token, unexpected: Token) -> None:
-    """Blame an open bracket for a surprise on a later line, if nothing in the declaration could close it."""
-    rest = _reading.source.text[_reading.span(bracket).start :]
-    rest = re.split(r"\n(?=[^\s#)\]])", rest, maxsplit=1)[0]
-    if rest.count(bracket) > rest.count(")" if bracket == "(" else "]"):
-        raise _Misplaced(_reading.span(bracket), f"this `{bracket}` is never closed")
+def _unclosed(unexpected: Token, text: str) -> Malformed | None:
+    """Blames an open bracket for a surprise on a later line, if nothing in the declaration could close it."""
+    for bracket in _reading.brackets:
+        rest = text[bracket.start_pos :]
+        later = unexpected.type == "$END" or unexpected.line != bracket.line
+        if later and rest.count(bracket) > rest.count(")" if bracket == "(" else "]"):
+            return _Misplaced(_reading.span(bracket), f"this `{bracket}` is never closed")
+    return None
 
 
 def _after(token: Token) -> Span:
@@ -247,13 +241,13 @@ def _lark() -> lark.Lark:
 
 def _run(source: Source, offset: int, text: str, rule: str) -> Any:
     outer = dict(vars(_reading))
-    _reading.source, _reading.offset = source, offset
+    _reading.source, _reading.offset, _reading.brackets = source, offset, []
     try:
         return _lark().parse(text, start=rule)
     except UnexpectedCharacters as error:
         raise _stray(_reading.between(error.pos_in_stream or 0, (error.pos_in_stream or 0) + 1)) from None
     except UnexpectedToken as error:
-        raise _unexpected(error, text) from None
+        raise _unclosed(error.token, text) or _unexpected(error, text) from None
     finally:
         vars(_reading).update(outer)
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from attrs import define, field, frozen
 
+from rulebender.dsl.diagnostics import a_or_an
 from rulebender.dsl.source import Source, Span
 
 if TYPE_CHECKING:
@@ -318,7 +319,7 @@ def describe(type_: Type) -> str:
             return f"a zone of {item.name}"
         case Enum() if type_.name.islower():
             return f"a setting of {type_.name}"
-    return f"{'an' if type_.name[0] in 'AEIOU' else 'a'} {type_.name}"
+    return a_or_an(type_.name)
 
 
 def spell(type_: Type) -> str:

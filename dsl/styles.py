@@ -8,7 +8,16 @@ from rulebender.dsl.kinds import before_play
 from rulebender.dsl.program import BOOL, INT, TEXT
 from rulebender.dsl.scope import Context
 
-HINTS = {"colour": TEXT, "symbol": TEXT, "label": TEXT, "plural": TEXT, "template": TEXT, "shown": BOOL, "place": INT}
+HINTS = {
+    "colour": TEXT,
+    "symbol": TEXT,
+    "label": TEXT,
+    "plural": TEXT,
+    "template": TEXT,
+    "shown": BOOL,
+    "pile": BOOL,
+    "place": INT,
+}
 
 
 def style(context: Context, node: s.Style) -> None:

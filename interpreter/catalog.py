@@ -6,6 +6,7 @@ from attrs import define, field, frozen
 
 from rulebender.dsl.program import TEXT, Design, Field, Hook, Invariant, Routine, Type
 from rulebender.dsl.source import Span
+from rulebender.dsl.tree import Expr
 from rulebender.interpreter.runtime import memory as m
 
 T = TypeVar("T")
@@ -36,6 +37,7 @@ class Branch:
 
     name: str
     arguments: tuple[Type, ...]
+    sources: tuple[Expr, ...] = ()  # the list that each argument is drawn from, if a script says
 
 
 Phrase = tuple[str | Type, ...]

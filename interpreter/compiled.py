@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from rulebender.dsl.headroom import headroom
 from rulebender.dsl.program import Program, Routine
 from rulebender.interpreter.lowering.functions import lower
 from rulebender.interpreter.lowering.layout import Layout
@@ -23,7 +24,8 @@ class Compiled:
 
     def __init__(self, program: Program, extra: Iterable[Routine] = (), *, covering: bool = False) -> None:
         self.program, self.covering = program, covering
-        self.plan = Plan(program, Layout(program))
+        with headroom:
+            self.plan = Plan(program, Layout(program))
         self.catalog = self.plan.catalog
         values = (routine for routine in program.routines.values() if routine.role == "value")
         routines = [*program.metrics.values(), *program.legality, *program.unsound, *values, *extra]
@@ -37,7 +39,8 @@ class Compiled:
             *map(self.entry, routines),
         ]
         entries += [self.plan.function_name("name", kind.namer) for kind in program.kinds.values() if kind.namer]
-        self.core = lower(self.plan, [*entries, *["play"] * bool(program.main)])
+        with headroom:
+            self.core = lower(self.plan, [*entries, *["play"] * bool(program.main)])
 
     def entry(self, routine: Routine) -> str:
         return self.plan.function_name("call", routine)

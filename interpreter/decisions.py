@@ -55,6 +55,11 @@ class Option:
         """The first option that comes to the same thing as this one, which may be itself."""
         return self._sheet.twins[self.index]
 
+    @property
+    def likeness(self) -> Hashable:
+        """Equal for options of this decision that come to the same thing. It needs no labels."""
+        return self._sheet.likeness(self.index)
+
     def __repr__(self) -> str:
         return f"Option({self.label!r})"
 
@@ -143,13 +148,15 @@ class _Sheet:
         first: dict[Hashable, int] = {}
         shared = Counter(self.texts)
         return [
-            first.setdefault(self._likeness(index), index) if shared[text] > 1 and self.seat is not None else index
+            first.setdefault((text, self.likeness(index)), index)
+            if shared[text] > 1 and self.seat is not None
+            else index
             for index, text in enumerate(self.texts)
         ]
 
-    def _likeness(self, index: int) -> Hashable:
+    def likeness(self, index: int) -> Hashable:
         arguments = (self._likeness_of(word) if is_thing else word for word, is_thing in self.arguments(index))
-        return self.branch(index).name, self.texts[index], *arguments
+        return self.branch(index).name, *arguments
 
     def _likeness_of(self, thing: int) -> Hashable:
         table, data = self.table, self.reader.data

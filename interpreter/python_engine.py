@@ -7,6 +7,7 @@ from types import CodeType, FunctionType, TracebackType
 from typing import Any
 
 from rulebender.dsl.diagnostics import RulesError
+from rulebender.dsl.headroom import headroom
 from rulebender.interpreter import core as c
 from rulebender.interpreter.core import Array
 
@@ -48,7 +49,7 @@ class PythonEngine:
     def run(self, entry: str, arguments: Sequence[int], memory: Memory, data: list[int], events: list[RawEvent]) -> int:
         """Calls a function, which changes `memory` and adds to `events`. Raises `Failed`."""
         names = self._globals
-        with self._lock:
+        with self._lock, headroom:
             names.update(zip(_NAMES, memory, strict=False))
             names["DATA"], names["emit"] = data, events.append
             try:

@@ -7,6 +7,8 @@ from typing import NoReturn, TypeVar
 
 from attrs import field, frozen
 
+from rulebender.dsl.diagnostics import a_or_an
+
 K = TypeVar("K")
 V = TypeVar("V")
 GAME_ID = 1
@@ -141,7 +143,7 @@ class Thing:
 
 
 def unknown(kind: str) -> str:
-    return "a card" if kind == "Card" else f"{'an' if kind[:1] in 'AEIOU' else 'a'} {kind}"
+    return "a card" if kind == "Card" else a_or_an(kind)
 
 
 @frozen

@@ -1,6 +1,7 @@
 """What one seat may know: of the state, and of the events."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
 
 from attrs import evolve
 
@@ -59,10 +60,10 @@ class Witness:
 
     def _phases(self, cause: e.Cause) -> e.Cause | None:
         """Which effect or line is running can depend on a secret; which phase it is cannot."""
-        if cause not in self._causes:
-            outer = cause.parent and self._phases(cause.parent)
-            heading = words_for(cause.heading, self.seat)
-            self._causes[cause] = e.Cause(cause.name, "phase", heading=heading, parent=outer) if heading else outer
+        for new in reversed(list(takewhile(lambda link: link not in self._causes, cause.chain()))):
+            outer = self._causes[new.parent] if new.parent else None
+            heading = words_for(new.heading, self.seat)
+            self._causes[new] = e.Cause(new.name, "phase", heading=heading, parent=outer) if heading else outer
         return self._causes[cause]
 
     def _sight(self, id_: int) -> Thing:

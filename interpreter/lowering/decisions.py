@@ -38,9 +38,10 @@ class Decisions(Expressions):
         owner = routine.card or (routine.this.type.name if routine.this and isinstance(routine.this.type, Kind) else "")
         return f"{owner}{': ' if owner else ''}{routine.name} #{self.decisions}"
 
-    def branch(self, name: str, types: Sequence[Type]) -> int:
+    def branch(self, name: str, sources: Sequence[t.Expr]) -> int:
+        types = tuple(map(_item, sources))
         things = sum(1 << index for index, type_ in enumerate(types) if isinstance(type_, Kind))
-        return enter(self.catalog.branches, Branch(name, tuple(types))) << m.BRANCH_SHIFT | things
+        return enter(self.catalog.branches, Branch(name, types, tuple(sources))) << m.BRANCH_SHIFT | things
 
     def offer(self, branch: int, arguments: Sequence[c.Expr], width: int, label: Parts) -> None:
         described = self.catalog.branches[branch >> m.BRANCH_SHIFT]
@@ -82,7 +83,7 @@ class Decisions(Expressions):
     def _pick(
         self, site: str, seat: c.Expr, items: t.Expr, prompt: Parts, none: bool = False, secret: bool = False
     ) -> str:
-        branch = self.branch(site, [_item(items)])
+        branch = self.branch(site, [items])
 
         def offer() -> None:
             self.each(items, lambda item: self._offer_item(branch, items, item))
@@ -112,7 +113,7 @@ class Decisions(Expressions):
         self.allocations += 1
         start = self.keep(c.Size(Array.BUILDING))
         self.each(items, lambda item: self.add(c.Push(Array.BUILDING, (item,))), repeatable=True)
-        left, branch = self.keep(call("built", start)), self.branch(site, [_item(items)])
+        left, branch = self.keep(call("built", start)), self.branch(site, [items])
 
         def offer() -> None:
             self.each_stored(Array.LISTS, left, lambda item: self._offer_item(branch, items, item))

@@ -68,7 +68,7 @@ class Hooked(Statements):
             self.add(c.Return(c.Call(self.plan.function_name("onward", self.routine), (*self.arguments, 0))))
         else:
             self._happen()
-        return self.function(*self.arguments)
+        return self.function(*self.arguments, counted=True)
 
     def onward(self) -> c.Function:
         """The effect from its replacements on; `applied` is the chain of those that have had their turn."""

@@ -251,7 +251,7 @@ class Statements(Decisions):
         width = m.ARGUMENTS + max(len(option.each) for option in node.options)
         labels = [option.label.span.text for option in node.options]
         branches = [
-            self.branch(f"{site} {label}{'+' * labels[:index].count(label)}", [each.local.type for each in option.each])
+            self.branch(f"{site} {label}{'+' * labels[:index].count(label)}", option.each)
             for index, (label, option) in enumerate(zip(labels, node.options, strict=True))
         ]
 

@@ -133,7 +133,9 @@ def test_an_old_save_replays_and_says_where_changed_rules_differ(tiny, tmp_path)
     game = tiny(GAME).start(0).choose(0).choose("Big")
     rulebender.save(game, tmp_path / "game.jsonl")
     saved = rulebender.read_save(tmp_path / "game.jsonl")
-    assert saved.resume(tiny("# a comment\nCard \"New\"\n" + GAME)).result == game.result
-    with pytest.raises(RulesError, match='after 2 decisions, the save has "The total is now 4.", and the rules now give'):
+    assert saved.resume(tiny('# a comment\nCard "New"\n' + GAME)).result == game.result
+    with pytest.raises(
+        RulesError, match='after 2 decisions, the save has "The total is now 4.", and the rules now give'
+    ):
         saved.resume(tiny(GAME.replace("cost = 3", "cost = 5")))
     assert rulebender.fold(saved.events) == game.state

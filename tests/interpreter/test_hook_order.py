@@ -7,7 +7,9 @@ import rulebender
 
 EFFECTS = 3
 hooks = st.lists(
-    st.tuples(st.sampled_from(["before", "instead", "after"]), st.integers(0, EFFECTS - 1), st.booleans(), st.booleans()),
+    st.tuples(
+        st.sampled_from(["before", "instead", "after"]), st.integers(0, EFFECTS - 1), st.booleans(), st.booleans()
+    ),
     max_size=6,
 )
 
@@ -17,7 +19,11 @@ def source(cards):
     lines = ["kind Card", "zone field of Card, in play"]
     lines += [f'effect e{n}(x: int): log "e{n} {{x}}"' for n in range(EFFECTS + 1)]
     for index, (timing, effect, deeper, onward) in enumerate(cards):
-        lines += [f'Card "c{index}":', f"  {timing.replace('instead', 'instead of')} e{effect}(x):", f'    log "c{index} {{x}}"']
+        lines += [
+            f'Card "c{index}":',
+            f"  {timing.replace('instead', 'instead of')} e{effect}(x):",
+            f'    log "c{index} {{x}}"',
+        ]
         lines += [f"    e{effect + 1}(x)"] * deeper + [f"    e{effect}(x + 1)"] * (onward and timing == "instead")
     lines += ['game "Order" for 1 player:', "  create every printed Card in field", "  e0(0)"]
     return "\n".join(lines)

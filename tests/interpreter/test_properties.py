@@ -20,7 +20,9 @@ few = settings(max_examples=12)
 
 @st.composite
 def games(draw):
-    game = load(draw(st.sampled_from(GAMES))).start(draw(st.integers(0, 10**6)), manual_chance=draw(st.integers(0, 4)) == 4)
+    game = load(draw(st.sampled_from(GAMES))).start(
+        draw(st.integers(0, 10**6)), manual_chance=draw(st.integers(0, 4)) == 4
+    )
     return advance(game, draw(st.integers(0, 250)), draw(st.integers(0, 99)))
 
 
@@ -79,5 +81,7 @@ def test_a_seed_gives_the_same_game_in_another_process(name):
         "for seed in range(3): print(rulebender.load(sys.argv[1]).start(seed).play_out().answers)"
     )
     environment = {**os.environ, "PYTHONHASHSEED": "4242"}
-    other = subprocess.run([sys.executable, "-P", "-c", code, name], env=environment, capture_output=True, text=True, check=True)
+    other = subprocess.run(
+        [sys.executable, "-P", "-c", code, name], env=environment, capture_output=True, text=True, check=True
+    )
     assert other.stdout.splitlines() == [str(load(name).start(seed).play_out().answers) for seed in range(3)]

@@ -23,7 +23,11 @@ def sight(game, seat):
     """All that a seat can read."""
     asked = game.decision and game.decision.player == seat
     options = [(option.label, option.key, option.things) for option in game.decision.options] if asked else None
-    causes = [[(cause.name, cause.line, cause.source) for cause in event.cause.chain()] for event in game.log(seat) if event.cause]
+    causes = [
+        [(cause.name, cause.line, cause.source) for cause in event.cause.chain()]
+        for event in game.log(seat)
+        if event.cause
+    ]
     return repr((game.log(seat), causes, game.view(seat), options))
 
 

@@ -15,7 +15,9 @@ HERE = Path(__file__).parent
 def failures(path):
     scenarios = Scenarios(check(path))
     assert scenarios.tests
-    return [f"{outcome.test.name}\n{outcome.failure}" for outcome in map(scenarios.run, scenarios.tests) if outcome.failure]
+    return [
+        f"{outcome.test.name}\n{outcome.failure}" for outcome in map(scenarios.run, scenarios.tests) if outcome.failure
+    ]
 
 
 @pytest.mark.parametrize("name", ["expressions", "choices", "hooks", "pitfalls"])
@@ -42,5 +44,7 @@ def test_the_reference_is_a_game_that_passes_its_tests_and_plays(script, tiny):
 
 
 def test_a_failed_expectation_shows_both_values_and_the_log(script):
-    (report,) = failures(script('var n = 0\nvalue two = 2\ntest "t":\n    n = 1\n    log "Hello"\n    expect n == two\n'))
+    (report,) = failures(
+        script('var n = 0\nvalue two = 2\ntest "t":\n    n = 1\n    log "Hello"\n    expect n == two\n')
+    )
     assert "`n` is 1; `two` is 2" in report and "Hello" in report
