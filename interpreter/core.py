@@ -16,7 +16,10 @@ from attrs import evolve, frozen
 
 
 class Array(enum.IntEnum):
-    """runtime/machine.py says what each holds. DATA is never written; the rest, in this order, are a game's memory."""
+    """runtime/machine.py says what each holds. Those before DATA, in this order, are a game's memory.
+
+    DATA is never written. Those after it are the working space of bots and of batches of games.
+    """
 
     TABLE = 0
     REGISTERS = 1
@@ -32,6 +35,10 @@ class Array(enum.IntEnum):
     WORDS = 11
     LABELS = 12
     DATA = 13
+    SAVED = 14
+    TREE = 15
+    JOB = 16
+    ROWS = 17
 
 
 MASK = (1 << 64) - 1

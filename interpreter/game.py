@@ -77,7 +77,7 @@ class Game:
             raise IllegalAnswer("the game is over" if self.result else "the game is not waiting for an answer")
         options = self.decision.options
         if type(answer) is not int:
-            answer = _index(answer, options)
+            answer = option_index(answer, options)
         if not 0 <= answer < len(options):
             raise IllegalAnswer(f"there is no option {answer}: they run from 0 to {len(options) - 1}")
         return self.resume(answer)[0]
@@ -288,7 +288,7 @@ class Game:
         return seat
 
 
-def _index(answer: object, options: Sequence[Option]) -> int:
+def option_index(answer: object, options: Sequence[Option]) -> int:
     if isinstance(answer, Option):
         if answer not in options:
             raise IllegalAnswer(f"{answer.label!r} is an option of another decision")

@@ -133,7 +133,7 @@ class Rules:
         return Game(self, memory, self.empty_table.history, seed)
 
     def _set_up(self) -> Game:
-        memory: list[list[int]] = [[] for array in Array if array is not Array.DATA]
+        memory: list[list[int]] = [[] for array in Array if array < Array.DATA]
         memory[Array.TABLE] += [0] * self.compiled.plan.layout.game
         memory[Array.LISTS] += [0]
         memory[Array.TALLIES] += [0] * m.TALLY_SLOTS

@@ -134,8 +134,6 @@ def test_an_old_save_replays_and_says_where_changed_rules_differ(tiny, tmp_path)
     rulebender.save(game, tmp_path / "game.jsonl")
     saved = rulebender.read_save(tmp_path / "game.jsonl")
     assert saved.resume(tiny('# a comment\nCard "New"\n' + GAME)).result == game.result
-    with pytest.raises(
-        RulesError, match='after 2 decisions, the save has "The total is now 4.", and the rules now give'
-    ):
+    with pytest.raises(RulesError, match=r'after 2 decisions, the save has "The total is now 4\.", and'):
         saved.resume(tiny(GAME.replace("cost = 3", "cost = 5")))
     assert rulebender.fold(saved.events) == game.state

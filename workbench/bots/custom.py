@@ -13,7 +13,7 @@ from rulebender.dsl.diagnostics import RulesError, did_you_mean
 from rulebender.interpreter.core import mix
 from rulebender.interpreter.decisions import Option
 from rulebender.interpreter.errors import IllegalAnswer
-from rulebender.interpreter.game import Game, _index
+from rulebender.interpreter.game import Game, option_index
 
 
 class CustomPlayer:
@@ -49,7 +49,7 @@ class CustomPlayer:
             raise self._fault(error) from error
         assert world.decision
         try:
-            index = _index(answer, world.decision.options)
+            index = option_index(answer, world.decision.options)
             if not 0 <= index < len(world.decision.options):
                 raise IllegalAnswer(f"there is no option {index}")
         except IllegalAnswer as error:
