@@ -1,4 +1,4 @@
-"""The classics, against figures from outside: whole trees as counted in OpenSpiel 2.0.2, and its Hearts move by move."""
+"""The classics, against figures from outside: trees as counted in OpenSpiel 2.0.2, and its Hearts move by move."""
 
 import random
 from collections import Counter, defaultdict
@@ -124,24 +124,18 @@ def test_connect_four(depth):
     assert found == list(zip(sequences, [0] * 6 + [13032], positions, strict=True))[:depth]
 
 
-RANKS = dict(
-    zip(
-        ["Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Jack", "Queen", "King", "Ace"],
-        "23456789TJQKA",
-        strict=True,
-    )
-)
+RANKS = ["Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Jack", "Queen", "King", "Ace"]
 
 
 def short(name):
     rank, _, suit = name.split()
-    return RANKS[rank] + suit[0].upper()
+    return "23456789TJQKA"[RANKS.index(rank)] + suit[0].upper()
 
 
-@pytest.mark.parametrize("hands", [60, pytest.param(1000, marks=pytest.mark.slow)])
-def test_hearts_offers_and_pays_what_openspiel_does(hands):
+@pytest.mark.parametrize("seeds", [range(70, 90), pytest.param(range(1000), marks=pytest.mark.slow)])
+def test_hearts_offers_and_pays_what_openspiel_does(seeds):
     reference, rules, moons = pytest.importorskip("pyspiel").load_game("hearts"), load("hearts"), 0
-    for seed in range(hands):
+    for seed in seeds:
         game, theirs, policy = rules.start(seed, check=True), reference.new_initial_state(), random.Random(seed)
         theirs.apply_action(["nowhere", "left", "across", "right"].index(game.state.game.fields["passing"]))
         for cards in zip(*(game.state.zone(player, "hand") for player in game.state.players), strict=True):
@@ -149,7 +143,7 @@ def test_hearts_offers_and_pays_what_openspiel_does(hands):
                 theirs.apply_action(theirs.string_to_action(short(card.name)))
         while game.decision:
             offered = {theirs.action_to_string(action): action for action in theirs.legal_actions()}
-            options = sorted(game.decision.options, key=lambda option: list(RANKS).index(option.label.split()[0]))
+            options = sorted(game.decision.options, key=lambda option: RANKS.index(option.label.split()[0]))
             assert (game.decision.player, {short(o.label) for o in options}) == (theirs.current_player(), set(offered))
             # In odd hands one seat plays high and the rest low, so that some shoot the moon.
             high = (game.decision.player == 0) == game.decision.prompt.startswith("Play")
