@@ -17,7 +17,7 @@ import typer
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from rulebender import Rules  # type: ignore[attr-defined]
+    from rulebender.interpreter.rules import Rules
 
 GAME_HELP = "A bundled game's name, a .rules file or a game's folder."
 
@@ -47,17 +47,17 @@ def parse_settings(settings: Sequence[str] | None, option: str = "--set") -> dic
 
 def load_game(game: str, settings: Sequence[str] | None = None) -> Rules:
     """The rules of a GAME argument, under its `--set` options."""
-    import rulebender
+    from rulebender.interpreter.rules import load
 
     params = parse_settings(settings)
     with blaming("--set"):
-        return rulebender.load(game, params=params)  # type: ignore[attr-defined]
+        return load(game, params=params)
 
 
 @contextmanager
 def blaming(option: str) -> Iterator[None]:
     """Within this, an unknown or illegal setting is a fault of the command line, and of this option."""
-    from rulebender.dsl.settings import SettingError  # type: ignore[attr-defined]
+    from rulebender.dsl.settings import SettingError
 
     try:
         yield

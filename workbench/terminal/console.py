@@ -1,10 +1,11 @@
 """A rich console on which users' text stays text."""
 
 from collections.abc import Iterable
-from typing import IO
+from typing import IO, Any
 
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
+from rich.text import Text
 
 from rulebender.dsl.source import printable
 
@@ -16,6 +17,10 @@ class SafeConsole(Console):
     def render(self, renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
         for segment in super().render(renderable, options):
             yield segment if segment.control else Segment(self.spell(segment.text), segment.style)
+
+    def render_str(self, text: str, **options: Any) -> Text:
+        # Replaced before it is measured, so that columns stay straight.
+        return super().render_str(self.spell(text), **options)
 
     def spell(self, text: str) -> str:
         """The text as this terminal can safely show it, character for character."""

@@ -1,0 +1,52 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulebender.workbench.cli.options import Json, bad_usage, note, say_json
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A saved game.", show_default=False)],
+    seat: Annotated[
+        int | None, typer.Option("--as", metavar="SEAT", help="Tell only what this seat knew. Player 1 is seat 0.")
+    ] = None,
+    trace: Annotated[bool, typer.Option("--trace", help="Tell every change, with its card and script line.")] = False,
+    table: Annotated[bool, typer.Option("--table", help="Show the table as it was left.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Tell the story of a saved game.
+
+    It needs no scripts, so it reads the same whatever has happened to them since.
+
+    Example: rulebender replay game.jsonl --as 0
+    """
+    import attrs
+
+    from rulebender.interpreter.fold import fold
+    from rulebender.interpreter.saves import read_save
+    from rulebender.workbench.terminal.console import SafeConsole
+    from rulebender.workbench.terminal.dialogue import title
+    from rulebender.workbench.terminal.faces import Sight
+    from rulebender.workbench.terminal.story import Story
+    from rulebender.workbench.terminal.table import draw_table
+
+    saved = read_save(file)
+    box = fold(saved.events[:1]).box
+    if seat is not None and not 0 <= seat < len(box.players):
+        raise bad_usage(f"there is no seat {seat}: they run from 0 (Player 1) to {len(box.players) - 1}", "--as")
+    story = Story(seat, trace=trace).follow(saved.events)
+    state, seed = story.narrator.table.state(), saved.seed if seat is None else None
+    if as_json:
+        result = state.result and attrs.asdict(state.result)
+        about = {"game": saved.game, "title": box.title, "seed": seed, "params": saved.params, "seat": seat}
+        say_json({**about, "result": result, "log": story.as_json()})
+        return
+    console = SafeConsole()
+    console.width = min(console.width, 100)
+    title(console, box.title, seed, "" if seat is None else f", as Player {seat + 1} saw it")
+    story.tell(console, story.news())
+    if table:
+        console.print(draw_table(Sight(state), console.width, seat))
+    if not state.result:
+        note("The game was saved before its end.")

@@ -1,0 +1,1 @@
+"""Writing scripts: checking, formatting, starting new ones, and the language server."""
