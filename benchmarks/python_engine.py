@@ -1,0 +1,66 @@
+"""The Python engine beside RLCard's hand-written UNO, taking turns in one run, in CPU time. pip install rlcard
+
+Both are stepped from Python with a random legal move at each decision. Also: the memory of one whole game, and how
+long `rulebender check cardbending` takes.
+"""
+
+import random
+import subprocess
+import sys
+import time
+import tracemalloc
+
+import rlcard
+
+import rulebender
+
+
+def cardbending(rules, seed):
+    game = rules.start(seed)
+    while game.decision:
+        game = game.choose(random.randrange(len(game.decision.options)))
+    return game
+
+
+def uno(environment):
+    state, steps = environment.reset()[0], 0
+    while not environment.is_over():
+        state, steps = environment.step(random.choice(list(state["legal_actions"])))[0], steps + 1
+    return steps
+
+
+def main():
+    rules, environment = rulebender.load("cardbending"), rlcard.make("uno", config={"seed": 0})
+    plays = {"Cardbending": lambda seed: cardbending(rules, seed).decisions, "RLCard UNO": lambda _: uno(environment)}
+    totals = {name: [0, 0.0] for name in plays}
+    for seed in range(-10, 150):
+        for name, play in plays.items():
+            start = time.process_time()
+            decisions = sum(play(seed) for _ in range(1 if name == "Cardbending" else 5))
+            if seed >= 0:
+                totals[name][0] += decisions
+                totals[name][1] += time.process_time() - start
+    rates = {name: decisions / seconds for name, (decisions, seconds) in totals.items()}
+    for name, rate in rates.items():
+        print(f"{name}: {rate:,.0f} decisions a second")
+    print(f"ratio: {rates['Cardbending'] / rates['RLCard UNO']:.2f}")
+
+    rulebender.fold(cardbending(rules, 0).events)
+    tracemalloc.start()
+    game = cardbending(rules, 1)
+    bare = tracemalloc.get_traced_memory()[0]
+    events = game.events
+    print(f"one game: {bare / 1e6:.2f} MB; with its {len(events)} events read: {tracemalloc.get_traced_memory()[0] / 1e6:.2f} MB")
+    tracemalloc.stop()
+
+    command = [sys.executable, "-P", "-c", "from rulebender.workbench.cli import main; main()", "check", "cardbending"]
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        times.append(time.perf_counter() - start)
+    print(f"check cardbending: {min(times):.2f} s (the best of three, by the clock)")
+
+
+if __name__ == "__main__":
+    main()
