@@ -59,7 +59,7 @@ def _is_heading(typed: str, headings: set[str]) -> bool:
 
 def _readings(typed: str) -> Iterator[tuple[int, str]]:
     """A whole line that is a card's name wins, since a name may start with a number or hold a `#`."""
-    bare = re.split(r"\s(?:#|//)", typed[:500])[0].strip(",;\t ")
+    bare = re.split(r"\s(?:#(?![0-9])|//)", typed[:500])[0].strip(",;\t ")
     for text in dict.fromkeys([typed[:500], bare, re.sub(r"^[-*•]\s+", "", bare)]):
         yield 1, text
         yield 1, _unquoted(text)

@@ -28,6 +28,7 @@ class Group:
     type: Type
     place: str = ""
     whole: str = ""
+    pile: bool = False
     narrowed: bool = False
     other: bool = False
     owner: t.Expr | None = None
@@ -47,6 +48,10 @@ class Group:
         if self.owner and not self.whole:
             return f"{whose} {self._head(True)}{self.place}"
         if self.whole and (self.narrowed or self.other or self.adjectives or self.owner):
+            for kind in self.type.lineage() if isinstance(self.type, Kind) and not self.owner else ():
+                start, found, end = self.whole.rpartition(f" {self.voice.called(kind, True)}")
+                if found and not end and (start == "your" or start.endswith("'s")):
+                    return f"{start} {self._head(True)}"
             return f"{whose} {self._head(True)} among {self.whole}"
         return self.whole
 
@@ -70,6 +75,11 @@ class Group:
         if definite := self._definite():
             return f"{amount} of {definite}{self._tail(True)}"
         return f"{amount} {self._head(not one)}{self.place}{self._tail(not one)}"
+
+    def picked(self) -> Group:
+        """A card is picked *from* a hand, but a fighter stays *in* its party."""
+        self.place = f" from {self.place[4:]}" if self.pile else self.place
+        return self
 
     def absorb(self, local: Local, test: t.Expr) -> bool:
         """Takes in a test of one of them, if that can be said with an adjective."""
@@ -137,6 +147,7 @@ def group(voice: Voice, value: t.Expr) -> Group:
                 made.whole = said
             else:
                 made.place = f" {within(said)}"
+                made.pile = isinstance(zone, t.Read) and not zone.field.in_play
         case t.Every(printed=printed):
             made.adjectives += ["printed"] * printed
         case t.Apply(name="players") | t.Cells():

@@ -141,7 +141,7 @@ def _applied(voice: Voice, value: t.Apply) -> Noun:
         case "random", (t.Apply(name="range", arguments=(low, high)),):
             return Noun(f"a random number from {noun(voice, low).text} to {noun(voice, high).text}")
         case "random", (items,):
-            return Noun(groups.group(voice, items).one("a random"))
+            return Noun(groups.group(voice, items).picked().one("a random"))
         case "the", (t.Const(value=Design() as design),):
             return Noun(f"the {voice.settings.name(design)}")
         case "holder" | "controller" | "position" | "zone" as name, (thing,):
@@ -165,7 +165,7 @@ def created(voice: Voice, value: t.Create, adjective: str = "") -> str:
 def picks(voice: Voice, choice: t.Choice, verb_says_may: bool = False) -> Noun:
     """What is to be picked, whoever picks it."""
     assert choice.items
-    items = groups.group(voice, choice.items)
+    items = groups.group(voice, choice.items).picked()
     if choice.form == "order":
         return Noun(f"{items.all()} in any order", plural=True)
     if choice.amount:

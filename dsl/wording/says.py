@@ -118,7 +118,7 @@ class Wording:
             one = amount.number == 1
             if amount is ANY_AMOUNT and unit.strip():
                 said, pieces[index + 1] = said.rstrip("+-"), following.lstrip()
-            elif one and after_verb and said == " " and "(s)" in unit:
+            elif amount.text == "1" and after_verb and said == " " and "(s)" in unit:
                 said += english.indefinite(following.lstrip()).partition(" ")[0]
             else:
                 said += amount.text

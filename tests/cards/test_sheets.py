@@ -1,0 +1,184 @@
+import csv
+import datetime
+import io
+import unicodedata
+import zipfile
+
+import openpyxl
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from rulebender.dsl.checker import examine
+from rulebender.dsl.diagnostics import RulesError
+from rulebender.dsl.files import Files
+from rulebender.workbench.cards.selection import select
+
+ROWS = [
+    ["name", "kind", "copies", "cost", "mood", "rare", "hit_points", "moves", "flavour", "script"],
+    ["Fée d'Or", "Hero", 2, 3, "very_angry", "true", 5, "Strike(2), Strike(1)", 'Small, "very" loud; gold.', ""],
+    ["3 Wishes", "Spell", 1, 0, "calm", "", "", "", "", "on use:\n    draw(you, 3)"],
+]
+CARDS = [
+    ("Fée d'Or", 2, {"cost": 3, "mood": "very_angry", "rare": True, "hit_points": 5}, ["Strike 2 / Strike 1"]),
+    ("3 Wishes", 1, {"cost": 0, "mood": "calm", "rare": False}, ["Draw 3 cards."]),
+]
+AS_TYPED = [
+    ["Heroes, second try"],
+    [],
+    ["", " Card Name", "TYPE", "Copies", "Cost ", "Mood", "Rare", "Hit Points", "Moves", "Flavour", "Effect", "# to do"],
+    ["", "Fée d'Or\xa0", "hero", "2.0", "+3", "Very Angry", "x", "5,00", *ROWS[1][7:], "too strong?"],
+    ["", "", "", ""],
+    ["", "# Spells"],
+    ["", "3 Wishes", "SPELL", "", "–", "Calm", "no", "0", "-", "", "draw(you, 3)", "", ""],
+]
+
+
+def saved(rows, separator=",", encoding="utf-8", end="\n", **options):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n", **options).writerows(rows)
+    return text.getvalue().replace("\n", end).encode(encoding)
+
+
+def workbook(*tabs, change=lambda book: None):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for rows in tabs:
+        tab = book.create_sheet()
+        for row in rows:
+            tab.append([None if cell == "" else cell for cell in row])
+    change(book)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def rezipped(content, change):
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(out := io.BytesIO(), "w", 8) as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name.endswith("sheet1.xml") else old.read(name))
+    return out.getvalue()
+
+
+@pytest.fixture
+def cards(load):
+    return lambda content, of="": select(*load(f'cards {of} from "set.csv"', set_csv=content))
+
+
+@pytest.fixture
+def errors(cards):
+    def errors(content, of=""):
+        with pytest.raises(RulesError) as caught:
+            cards(content, of)
+        return [(one.span.line, one.span.column, f"{one.message}; {one.hint}") for one in caught.value.diagnostics]
+
+    return errors
+
+
+FORMS = {
+    "plain": saved(ROWS),
+    "semicolons, mark, CRLF": saved(ROWS, ";", "utf-8-sig", "\r\n"),
+    "Unicode text": saved(ROWS, "\t", "utf-16", "\r\n"),
+    "Windows-1252": saved(ROWS, encoding="cp1252"),
+    "old Mac": saved(ROWS, end="\r"),
+    "sep line": b"sep=|\n" + saved(ROWS, "|"),
+    "spaced out": saved(ROWS, quoting=csv.QUOTE_ALL).replace(b'","', b'" , "'),
+    "decomposed": unicodedata.normalize("NFD", saved(ROWS).decode()).encode(),
+    "as typed": saved(AS_TYPED),
+    "as typed, semicolons": saved(AS_TYPED, ";"),
+    "xlsx": workbook(ROWS),
+    "xlsx as typed": workbook(AS_TYPED),
+    "xlsx tabs": workbook([["Read me"]], ROWS[:2], ROWS[::2]),
+    "xlsx of a wrong size": rezipped(workbook(ROWS), lambda xml: xml.replace(b"A1:J3", b"A1:A1")),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_however_it_is_saved_it_has_the_same_cards(cards, form):
+    found = cards(FORMS[form])
+    assert found[0].face.flavour == 'Small, "very" loud; gold.'
+    fields = [{name: card.face.fields[name] for name in want[2]} for card, want in zip(found, CARDS, strict=True)]
+    assert [(c.face.name, c.copies, own, c.face.lines()) for c, own in zip(found, fields, strict=True)] == CARDS
+
+
+def test_every_mistake_is_reported_by_row_and_column(errors):
+    sheet = """name,kind,cost,mod,hit_points,script
+    A,Spell,two,,,
+    B,Spel,1.5,,,
+    C,Spell,"1,000",,4,
+    D,Hero,1,,2,"on use:
+        drew(you, 1)"
+    ,Spell,1
+    E,Spell,1,,,Draw a card.
+    A,Spell,1,,,,oops
+    """
+    wanted = [
+        (1, 4, "no column `mod`; did you mean `mood`?"),
+        (2, 3, "`cost` is not a whole number"),
+        (3, 2, "did you mean `Spell`?"),
+        (3, 3, "`cost` is not a whole number"),
+        (4, 3, "may or may not mean 1000"),
+        (4, 5, "Spell cards have no printed `hit_points`"),
+        (5, 6, "did you mean `draw`?"),
+        (6, 2, "this row has no name"),
+        (7, 6, "English goes in a column named `text`"),
+        (8, 1, "already declared"),
+        (8, 7, "a column with no heading"),
+    ]
+    found = errors(sheet)
+    assert [place[:2] for place in found] == [place[:2] for place in wanted]
+    assert all(part in message for (*_, part), (*_, message) in zip(wanted, found, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("", "is empty"),
+        ("nmae,cost\nA,1", "did you mean `name`?"),
+        ("name,cost\nA,1", "there is no `kind` column"),
+        ("name,kind,cost,Cost\nA,Spell,1,2", "two columns for `cost`"),
+        ("name,kind,wounds\nA,Spell,", "changes in play"),
+        ("name,kind\nA,Hero", "must print `hit_points`"),
+        ("name,kind,mood\nA,Spell,clam", "did you mean `calm`?"),
+        ("name,kind,text\nA,Spell,Costs {cots}", "did you mean `cost`?"),
+        ('name,kind,flavour\nA,Spell,"oh\nB,Spell,', "quotes in this row do not pair up"),
+        (b"\xd0\xcf\x11\xe0 an old workbook", "save it as CSV"),
+        (workbook(ROWS)[:900], "is damaged"),
+        (workbook([["name", "kind", "cost"], ["A", "Spell", "=1+1"]]), "formula with no saved result"),
+        (workbook([["name", "kind", "cost"], ["A", "Spell", "#REF!"]]), "formula that failed"),
+        (workbook([["name", "kind"], [datetime.date(2000, 1, 2), "Spell"]]), "turned into a date"),
+        (rezipped(workbook(ROWS), lambda xml: xml + b" " * 21_000_000), "once unpacked"),
+        (workbook(ROWS, change=lambda book: [book.active.cell(row, 16_000, 1) for row in range(5, 140)]), "cells"),
+    ],
+    ids=lambda given: given[:30] if isinstance(given, str) else "file",
+)
+def test_a_bad_sheet_gets_one_clear_error(errors, content, words):
+    ((*_, message),) = errors(content)
+    assert words in message
+
+
+def test_a_formula_gives_its_saved_result(cards):
+    content = workbook([["name", "cost"], ["A", "=1+1"]])
+    content = rezipped(content, lambda xml: xml.replace(b"<v />", b"<v>2</v>").replace(b"<v></v>", b"<v>2</v>"))
+    assert cards(content, "of Spell")[0].face.fields["cost"] == 2
+
+
+def test_a_merged_cell_holds_for_all_its_rows(cards):
+    content = workbook([["name", "cost"], ["A", 4], ["B"], ["C"]], change=lambda book: book.active.merge_cells("B2:B3"))
+    assert [card.face.fields["cost"] for card in cards(content, "of Spell")] == [4, 4, 0]
+
+
+def test_cells_may_hold_params_holes_and_braces(cards):
+    (card,) = cards("name,cost,text\n{T} #1,bonus,Pay {cost} and {T}.", "of Spell")
+    assert (card.face.name, card.face.text) == ("{T} #1", ("Pay 2 and {T}.",))
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.tuples(st.integers(0, 250), st.integers(0, 8), st.text('",;\n\t {}[]():=#-1aA\0é', max_size=5))))
+def test_a_mangled_sheet_gives_cards_or_errors(game, edits):
+    text = saved(ROWS).decode()
+    for start, length, put in edits[:4]:
+        text = text[:start] + put + text[start + length :]
+    files = Files.of(path := game('cards from "set.csv"'))
+    program, problems = examine(files.with_text((path.resolve().parent / "set.csv").as_posix(), text))
+    assert all(str(found) for found in problems.found)
+    assert all(design.name.strip() for design in program.designs.values()) or problems.found
