@@ -58,6 +58,13 @@ def block(voice: Voice, nodes: t.Block) -> list[Step]:
                 unless = t.Apply(test.span, BOOL, "not", (test,))
                 with voice.inside():
                     return steps + _if(voice, t.If(node.span, ((unless, nodes[index + 1 :]),), ()))
+            case t.Let() if counters := _spent(voice, nodes[index : index + 2]):
+                name, holder = voice.label(counters.field.name), counters.thing
+                source = f" from {nouns.noun(voice, holder).text}" if holder else ""
+                steps.append(step(voice, Clause(None, "remove", f" any number of {name}{source}")))
+                voice.meanings[node.local] = Noun(f"the number of {name} removed")
+            case t.Assign() if _spent(voice, nodes[max(0, index - 1) : index + 1]):
+                pass
             case t.Let():
                 steps += _let(voice, node, nodes[index + 1 :])
             case _ if index and nodes[index - 1].span.text == node.span.text and isinstance(node, t.Do) and steps:
@@ -65,6 +72,18 @@ def block(voice: Voice, nodes: t.Block) -> list[Step]:
             case _:
                 steps += _statement(voice, node)
     return steps
+
+
+def _spent(voice: Voice, pair: t.Block) -> t.Read | None:
+    """The counters, if you pick a number up to how many there are, and then take that many away."""
+    match pair:
+        case (
+            t.Let(local=local, value=t.Choice(player=player, items=t.Apply(name="range", arguments=(low, high)))),
+            t.Assign(target=t.Read() as counters, operator="-=", value=t.Get() as taken),
+        ) if taken.local is local and voice.identity(high) == voice.identity(counters):
+            if voice.number(low) == 0 and voice.means(player, YOU) and english.is_plural(counters.field.name):
+                return counters
+    return None
 
 
 def step(voice: Voice, clause: Clause) -> Step:

@@ -47,7 +47,7 @@ def amount(voice: Voice, value: t.Expr, countable: bool = False, each: bool = Tr
     letter, meanings = voice.letter(), dict(voice.meanings)
 
     def explained() -> str:
-        voice.meanings = meanings | voice.meanings
+        voice.meanings, voice.last_player = meanings | voice.meanings, None
         return f", where {letter} is {nouns.noun(voice, value).text}"
 
     voice.asides.append(explained)
@@ -63,6 +63,10 @@ def _for_each(voice: Voice, value: t.Expr) -> bool:
             said = groups.group(voice, items).one("each")
         case t.Apply(name="/", arguments=(t.Apply(name="count", arguments=(items,)), by)) if voice.number(by):
             said = groups.group(voice, items).some(f"every {voice.number(by)}")
+        case t.Get(local=local) if isinstance(known := voice.meanings.get(local), Noun) and _NUMBER_OF.match(
+            known.text
+        ):
+            said = _each(known.text)
         case t.Read(field=read) if english.is_plural(read.name):
             said = _each(nouns.noun(voice, value).text)
         case t.Call(routine=Routine(says=t.Text(parts=(str() as start, *_)))) if _NUMBER_OF.match(start):
@@ -76,7 +80,7 @@ def _for_each(voice: Voice, value: t.Expr) -> bool:
 def _each(number_of: str) -> str:
     """From "the number of charges on this" to "each charge on this"."""
     counted = number_of.removeprefix("the number of ")
-    head = re.compile(rf"\w+(?= (?:{PREPOSITIONS}|that|you|they)\b|$)")
+    head = re.compile(rf"\w+(?= (?:{PREPOSITIONS}|that|you|they|removed)\b|$)")
     return "each " + head.sub(lambda word: english.singular(word[0]), counted, count=1)
 
 

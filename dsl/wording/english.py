@@ -7,6 +7,8 @@ from attrs import evolve, frozen
 
 _PLURALS = {"die": "dice", "child": "children", "foot": "feet", "man": "men", "woman": "women", "mouse": "mice"}
 _PLURALS |= {"person": "people", "hero": "heroes", "tooth": "teeth", "sheep": "sheep", "fish": "fish", "life": "lives"}
+_PLURALS |= {f"{stem}f": f"{stem}ves" for stem in ("el", "wol", "dwar", "thie", "lea", "hal", "shel")}
+_SINGULARS = {many: one for one, many in _PLURALS.items()}
 _PLAIN = {"is": "be", "has": "have", "does": "do", "goes": "go", "dies": "die", "lies": "lie", "ties": "tie"}
 _PLAIN |= {"focuses": "focus", "undoes": "undo"}
 _PARTICIPLES = dict(
@@ -100,8 +102,6 @@ def plural(noun: str) -> str:
     start, space, word = noun.rpartition(" ")
     if irregular := _PLURALS.get(word.lower()):
         return start + space + word[0] + irregular[1:]
-    if re.search("(el|wol|dwar|thie|lea|hal)f$", word.lower()):
-        return f"{noun[:-1]}ves"
     return _with_s(noun)
 
 
@@ -111,6 +111,8 @@ def is_plural(word: str) -> bool:
 
 def singular(noun: str) -> str:
     start, space, word = noun.rpartition(" ")
+    if irregular := _SINGULARS.get(word.lower()):
+        return start + space + word[0] + irregular[1:]
     return start + space + _without_s(word) if is_plural(word) else noun
 
 

@@ -11,10 +11,12 @@ from rulebender.dsl import tree as t
 from rulebender.dsl.builtins import BUILTINS
 from rulebender.dsl.program import INT, Enum, Kind, Local, Member, Routine, Type
 from rulebender.dsl.wording import amounts, conditions, english, nouns
-from rulebender.dsl.wording.english import IT, THEM, THIS, YOU, Noun
+from rulebender.dsl.wording.english import IT, PREPOSITIONS, THEM, THIS, YOU, Noun
 from rulebender.dsl.wording.voice import Voice
 
 _SURFACES = re.compile(r"\b(bench|board|field|battlefield|table|track|stack|sidelines|map|grid)$")
+# "the Spaces next to it" has a singular, "a Space next to it". "the Spaces that are empty" is left alone.
+_PLAIN_PLURAL = re.compile(rf"the ((?:[a-z]+ )??[\w-]+s)( (?:{PREPOSITIONS}|next|within|near|that you) .*)?")
 
 
 @define
@@ -65,10 +67,14 @@ class Group:
     def one(self, article: str = "a") -> str:
         if self.alternatives and article == "a" and not self.details:
             return english.listing(self.alternatives, "or")
-        if definite := self._definite():
+        definite = self._definite()
+        if (match := _PLAIN_PLURAL.fullmatch(definite)) and english.is_plural(match[1]):
+            said = f"{english.singular(match[1])}{match[2] or ''}{self._tail(False)}"
+        elif definite:
             lead = {"a": "one", "a random": "a random one", "the": "the one"}.get(article, article)
             return f"{lead} of {definite}{self._tail(False)}"
-        said = f"{self._head(False)}{self.place}{self._tail(False)}"
+        else:
+            said = f"{self._head(False)}{self.place}{self._tail(False)}"
         return english.indefinite(said).replace("an other ", "another ", 1) if article == "a" else f"{article} {said}"
 
     def some(self, amount: str, one: bool = False) -> str:

@@ -20,7 +20,11 @@ SCRIPT = 'Spell "Fée d\'Or"\nSpell "3 Wishes"\nSpell "Plan #9"\nMove "Jab"\ndec
 )
 def test_however_it_is_typed_it_is_the_same_deck(load, typed):
     program, _ = load(SCRIPT, mine_txt=typed)
-    assert Counter(design.name for design in program.decks["mine"].designs) == {"Fée d'Or": 2, "3 Wishes": 3, "Plan #9": 1}
+    assert Counter(design.name for design in program.decks["mine"].designs) == {
+        "Fée d'Or": 2,
+        "3 Wishes": 3,
+        "Plan #9": 1,
+    }
 
 
 @pytest.mark.parametrize(

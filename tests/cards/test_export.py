@@ -12,7 +12,22 @@ from rulebender.workbench.cards.export import as_csv, as_json
 from rulebender.workbench.cards.selection import select
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "cards"
-NAMES = ["=1+1", "'=1", "+x", "-", "@home", 'Say "hi"', "#1", "# Two", "<b>x</b>", "a;=b,c", "{T}", "{cost}", "静水", "name"]
+NAMES = [
+    "=1+1",
+    "'=1",
+    "+x",
+    "-",
+    "@home",
+    'Say "hi"',
+    "#1",
+    "# Two",
+    "<b>x</b>",
+    "a;=b,c",
+    "{T}",
+    "{cost}",
+    "静水",
+    "name",
+]
 SET = """
 Hero "Bard":
     hit_points = 3

@@ -92,7 +92,7 @@ def test_only_what_changed_is_printed_again(game, run, earlier):
 
 
 def test_a_template_gets_the_card_its_picture_and_the_standard_face(printed):
-    template = '#let face(card) = { standard-face(card); place(dy: 9mm)[#card.picture cost=#card.fields.cost] }'
+    template = "#let face(card) = { standard-face(card); place(dy: 9mm)[#card.picture cost=#card.fields.cost] }"
     (page,), warnings = printed(TEMPLATE, {"face_typ": template, "zap_svg": PICTURE})
     assert "/zap.svg cost=0" in page.extract_text() and warnings == []
 

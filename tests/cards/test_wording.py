@@ -138,7 +138,9 @@ on use: draw(you, cost + 1)
 
 
 def card(script):
-    return 'Hero "Imp": hit_points = 1\nHero "It":\n    hit_points = 4\n    cost = 3\n' + textwrap.indent(script, "    ")
+    return 'Hero "Imp": hit_points = 1\nHero "It":\n    hit_points = 4\n    cost = 3\n' + textwrap.indent(
+        script, "    "
+    )
 
 
 @pytest.mark.parametrize("case", CASES.strip().split("\n\n"), ids=lambda case: case.rpartition("> ")[2][:40])
@@ -155,7 +157,9 @@ def test_the_text_follows_the_settings(load):
 
 def test_an_effect_with_no_wording_is_spelt_out_or_named(load):
     script = card("on use: windfall(you)\nafter wake_up(self): windfall(foe)")
-    program, settings = load(f"{script}\neffect windfall(p: Player): draw(p, 2)\neffect wake_up(hero: Hero): do nothing")
+    program, settings = load(
+        f"{script}\neffect windfall(p: Player): draw(p, 2)\neffect wake_up(hero: Hero): do nothing"
+    )
     text = "Draw 2 cards.\nWhen this is woken up, your opponent draws 2 cards."
     assert rules_text(program.designs["It"], program, settings) == text
 
@@ -184,7 +188,10 @@ def test_any_code_of_a_bundled_game_can_be_worded(name):
         ('text = "Draw 2 cards."\non use: draw(you, bonus)', None),
         ('text = "Draw {cost} cards."\non use: draw(you, cost)', None),
         ('text = "A 4-point wall."', None),
-        ('text = "Draw 3 cards, or 7."\non use: draw(you, 2)', 'the text of "It" says 3 and 7, but its script does not'),
+        (
+            'text = "Draw 3 cards, or 7."\non use: draw(you, 2)',
+            'the text of "It" says 3 and 7, but its script does not',
+        ),
         ('Move "Jab":\n    text = "Draw 5."\n    on perform: draw(you, 1)', '"Jab" says 5, but its script does not'),
     ],
 )
