@@ -90,6 +90,12 @@ on use:
         "Gold": you.gold += 3
 > Choose one: draw 2 cards; or gain 3 gold.
 
+on use:
+    let spent = you choose from 0..wounds
+    wounds -= spent
+    draw(you, 2 * spent)
+> Remove any number of wounds from this. Draw 2 cards for each wound removed.
+
 on use: create 2 of "Imp" in you.party
 > Create 2 Imps in your party.
 

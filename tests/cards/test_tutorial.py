@@ -1,0 +1,24 @@
+import re
+import shlex
+from pathlib import Path
+
+PAGE = Path(__file__).parents[2] / "docs" / "cards.md"
+
+
+def test_every_step_of_the_page_works(run):
+    """A block is a session, or the text of the file named just before it: the whole of it, or else its end."""
+    page = PAGE.read_text(encoding="utf-8")
+    blocks = re.findall(r"(?:([^\n]*):\n\n)?```(\w+)\n(.*?)```", page, re.DOTALL)
+    for lead, language, block in blocks:
+        if language != "console":
+            (name,) = re.findall(r"`(\S+)`$", lead)
+            with Path(name).open("a" if "end of" in lead else "w", encoding="utf-8") as file:
+                file.write(block)
+            continue
+        for step in block.split("$ rulebender ")[1:]:
+            command, _, shown = step.partition("\n")
+            status, out, errors = run(*shlex.split(command))
+            assert status == 0 and "warning:" not in errors, f"{command}\n{out}{errors}"
+            assert out.startswith(shown), command
+    assert len(blocks) == page.count("```") / 2
+    assert {path.name for path in Path().glob("*.pdf")} == {"monday.pdf", "tuesday.pdf", "plain.pdf"}
