@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from attrs import evolve, frozen
@@ -33,7 +34,7 @@ def paragraph(steps: list[Step], lead: str = "") -> str:
     run = next((index for index, step in enumerate(steps) if step.closed), len(steps)) if lead else 1
     for part in [steps[: max(run, 1)], *([step] for step in steps[max(run, 1) :])] if steps else []:
         text = in_turn(part)
-        sentences.append(f"then {text}" if sentences and text.startswith("if ") else text)
+        sentences.append(f"then {text}" if sentences and re.match("if (?!(you|they) do\\b)", text) else text)
     return ". ".join(english.capital(text) if index else lead + text for index, text in enumerate(sentences))
 
 
@@ -53,6 +54,7 @@ def _nested(steps: list[Step]) -> str:
 def block(voice: Voice, nodes: t.Block) -> list[Step]:
     steps: list[Step] = []
     for index, node in enumerate(nodes):
+        mentions, said = len(voice.mentions), len(steps)
         match node:
             case t.If(branches=((test, (t.Return(value=None),)),), otherwise=()) if voice.patient:
                 unless = t.Apply(test.span, BOOL, "not", (test,))
@@ -71,6 +73,8 @@ def block(voice: Voice, nodes: t.Block) -> list[Step]:
                 steps.append(Step("do so again"))
             case _:
                 steps += _statement(voice, node)
+        if len(steps) > said and not isinstance(node, t.Let):
+            voice.forget(voice.mentions[mentions:])
     return steps
 
 
@@ -169,7 +173,7 @@ def _call(voice: Voice, routine: Routine, arguments: tuple[t.Expr, ...]) -> list
                 if voice.is_player(pick.type):
                     voice.meanings[local] = voice.that(pick.type)
                 named = (*arguments[:index], t.Get(pick.span, pick.type, local), *arguments[index + 1 :])
-                return first + _call(voice, routine, named)
+                return _by_chooser(first, _call(voice, routine, named))
     # An effect that is given `none` does nothing, so a pick that may be declined makes the whole of it optional.
     optional = next((one for one in arguments if isinstance(one, t.Choice) and one.form == "may"), None)
     if optional and voice.means(optional.player, YOU):
@@ -177,6 +181,15 @@ def _call(voice: Voice, routine: Routine, arguments: tuple[t.Expr, ...]) -> list
         done = step(voice, says.clause(voice, routine, arguments))
         return [_may(YOU, [done])]
     return [step(voice, says.clause(voice, routine, arguments))]
+
+
+def _by_chooser(picking: list[Step], doing: list[Step]) -> list[Step]:
+    """An order about what somebody else has picked is theirs to carry out."""
+    match picking, doing:
+        case [Step(clause=Clause(subject=Noun(plural=False)) as pick)], [Step(clause=Clause(subject=None) as order)]:
+            both = evolve(pick, rest=f"{pick.rest} and {english.third_person(order.verb)}{order.rest}")
+            return [Step(both.order(), both, doing[0].closed)]
+    return picking + doing
 
 
 def _may(player: Noun, steps: list[Step]) -> Step:
@@ -213,7 +226,8 @@ def _let(voice: Voice, node: t.Let, rest: t.Block) -> list[Step]:
     straight = rest[:1] and isinstance(rest[0], t.Do | t.Move | t.Destroy | t.Show) and _uses(local, rest[:1]) == 1
     chance = isinstance(value, t.Apply) and value.name == "random"
     picked = chance or (isinstance(value, t.Choice) and voice.means(value.player, YOU) and value.form != "may")
-    if not local.mutable and (not acts or value.type is BOOL or (straight and picked and _uses(local, rest) == 1)):
+    inline = (straight and picked and not _used_later(local, rest)) if acts else not _goes_stale(node, rest)
+    if not local.mutable and (inline or value.type is BOOL):
         voice.meanings[local] = value
         return []
     many = isinstance(local.type, ListOf)
@@ -226,12 +240,34 @@ def _let(voice: Voice, node: t.Let, rest: t.Block) -> list[Step]:
             steps = [step(voice, Clause(None, "let", f" {said.text} be {nouns.noun(voice, value).text}"))]
     elif isinstance(value, t.Choice):
         steps, said = [_choose(voice, value)], Noun(f"the chosen {voice.called(local.type, many)}", many)
+        if value.form == "may":
+            voice.offers[local] = YOU if voice.means(value.player, YOU) else english.THEM
+    elif not acts and _uses(local, rest[:1]) and not isinstance(rest[0], t.Lasting):
+        voice.meanings[local] = partial(nouns.noun, voice, value)
+        return []
+    elif not acts:
+        steps = [step(voice, Clause(None, "note", f" {nouns.noun(voice, value).text}"))]
     else:
         steps = _do(voice, value) or [step(voice, Clause(None, "take", f" {nouns.noun(voice, value).text}"))]
     voice.meanings[local] = said
     if local.type is not INT and not voice.is_player(local.type):
         voice.last = local
     return steps
+
+
+def _used_later(local: Local, rest: t.Block) -> bool:
+    """Whether a name is still needed once the next statement has changed the table."""
+    following = next((index for index, node in enumerate(rest) if not isinstance(node, t.Let)), len(rest))
+    lasts = rest[following:] and isinstance(rest[following], t.Lasting | t.For | t.While | t.Repeat)
+    return len(rest) > _SPELT_OUT or _uses(local, rest[following + (not lasts) :]) > 0
+
+
+def _goes_stale(node: t.Let, rest: t.Block) -> bool:
+    """Whether saying its definition where it is used might mean something else by then."""
+    parts = list(t.walk(node.value))
+    fields = (part.field for part in parts if isinstance(part, t.Read) and part.field.name != "owner")
+    changing = any(isinstance(part, t.Call) for part in parts) or any(field.role != "printed" for field in fields)
+    return changing and not isinstance(node.local.type, ListOf) and _used_later(node.local, rest)
 
 
 def _acts(node: t.Node) -> bool:
@@ -285,7 +321,10 @@ def _for(voice: Voice, node: t.For) -> list[Step]:
     voice.meanings[local] = voice.that(local.type)
     if not voice.is_player(local.type):
         voice.last = local
-    return _led(lead, block(voice, node.body))
+    steps = block(voice, node.body)
+    if lead == "for each player, " and len(steps) == 1 and steps[0].text.startswith("that player "):
+        return [Step(steps[0].text.replace("that", "each", 1), closed=steps[0].closed)]
+    return _led(lead, steps)
 
 
 def _one_of(voice: Voice, query: t.Query) -> Noun:

@@ -63,7 +63,9 @@ def _assign(voice: Voice, node: t.Assign) -> Clause | None:
         subject = nouns.noun(voice, thing) if thing else Noun("the game") if isinstance(target, t.Read) else english.IT
         if name.startswith("has "):
             return Clause(subject, f"{'now' if known.value else 'no longer'} has", name.removeprefix("has"))
-        return Clause(subject, "is", f" {'now' if known.value else 'no longer'} {name.removeprefix('is ')}")
+        if known.value:
+            return Clause(None, "mark", f" {subject.text} as {name.removeprefix('is ')}")
+        return Clause(subject, "is", f" no longer {name.removeprefix('is ')}")
     counters = english.is_plural(name)
     if node.operator == "=":
         if thing and known and known.value == 0 and not voice.is_player(thing.type):

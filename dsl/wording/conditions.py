@@ -137,6 +137,8 @@ def _quantified(voice: Voice, query: t.Query, test: t.Expr, every: bool, holds: 
 
 def _exists(voice: Voice, value: t.Expr) -> Clause:
     value = voice.resolve(value)
+    if isinstance(value, t.Get) and value.local in voice.offers:
+        return Clause(voice.offers[value.local], "does")
     if isinstance(value, t.Get) and isinstance(value.type, Kind) and value.local in voice.meanings:
         return Clause(Noun("there"), "is", f" any such {voice.called(value.type)}")
     said = nouns.noun(voice, value)

@@ -78,7 +78,7 @@ class Clause:
             return f"cannot{self.rest}"
         if self.verb in ("is", "has") and (match := re.match(r" (an?|any) ", self.rest)) and self._counts():
             return f"{verb} no {self.rest[match.end() :]}"
-        if self.verb == "is" or self.verb in _MODALS:
+        if self.verb == "is" or self.verb in _MODALS or (self.verb, self.rest) == ("does", ""):
             return f"{verb} not{self.rest}"
         if self.verb == plain(self.verb):
             return f"never {verb}{self.rest}"

@@ -149,7 +149,7 @@ def group(voice: Voice, value: t.Expr) -> Group:
             pass
         case t.Apply(name="contents", arguments=(zone,)):
             said = nouns.noun(voice, zone).text
-            if said.endswith((voice.called(made.type), voice.called(made.type, True))):
+            if said.endswith((f" {voice.called(made.type)}", f" {voice.called(made.type, True)}")):
                 made.whole = said
             else:
                 made.place = f" {within(said)}"

@@ -20,6 +20,7 @@ def noun(voice: Voice, value: t.Expr) -> Noun:
     if not isinstance(value.type, Kind | ListOf):
         return _described(voice, value)
     identity = voice.identity(value)
+    voice.mentions.append(identity)
     if identity == voice.last_player:
         return THEM
     if identity == voice.last:
@@ -131,7 +132,9 @@ def zone_name(voice: Voice, zone: t.Read) -> str:
 
 def _applied(voice: Voice, value: t.Apply) -> Noun:
     match value.name, value.arguments:
-        case "first" | "last" as end, (t.Apply(name="contents", arguments=(zone,)),):
+        case "first" | "last" as end, (t.Apply(name="contents", arguments=(zone,)),) if not (
+            isinstance(zone, t.Read) and zone.field.in_play
+        ):
             side = "top" if end == "first" else "bottom"
             return Noun(f"the {side} {voice.called(value.type)} of {noun(voice, zone).text}")
         case "first" | "last" as end, (items,):
@@ -139,6 +142,8 @@ def _applied(voice: Voice, value: t.Apply) -> Noun:
         case "at", (items, index):
             return Noun(f"{groups.group(voice, items).one('the')} in position {noun(voice, index).text}")
         case "random", (t.Apply(name="range", arguments=(low, high)),):
+            if voice.number(low) == 1 and voice.number(high):
+                return Noun(f"a roll of {english.indefinite(f'{voice.number(high)}-sided die')}")
             return Noun(f"a random number from {noun(voice, low).text} to {noun(voice, high).text}")
         case "random", (items,):
             return Noun(groups.group(voice, items).picked().one("a random"))

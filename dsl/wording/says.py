@@ -194,4 +194,6 @@ def noun(voice: Voice, routine: Routine, arguments: tuple[t.Expr, ...]) -> Noun:
     if not voice.patient:
         return Noun(f"the {english.spaced(routine.name)}")
     with voice.inside(worded.parameters, arguments):
-        return Noun(Wording(voice, worded).noun().text, isinstance(routine.result, ListOf))
+        text = Wording(voice, worded).noun().text
+    counted = routine.result is INT and english.is_plural(text) and not re.search(f" (of|{PREPOSITIONS}) ", text)
+    return Noun(text, counted or isinstance(routine.result, ListOf))

@@ -28,7 +28,10 @@ _OPERATORS |= {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": oper
 
 @define
 class Voice:
-    """`last` and `last_player` are whom "it" and "they" would mean. `asides` end the sentence: "where X is ..."."""
+    """`last` and `last_player` are whom "it" and "they" would mean. `asides` end the sentence: "where X is ...".
+
+    `offers` has who was asked for each pick that may have been declined.
+    """
 
     design: Design
     program: Program
@@ -36,6 +39,8 @@ class Voice:
     meanings: dict[Local, Meaning] = field(factory=dict)
     last: Hashable = None
     last_player: Hashable = None
+    mentions: list[Hashable] = field(factory=list)
+    offers: dict[Local, Noun] = field(factory=dict)
     asides: list[Callable[[], str]] = field(factory=list)
     letters: int = 0
     depth: int = 0
@@ -117,6 +122,13 @@ class Voice:
     def number(self, value: t.Expr) -> int | None:
         known = self.constant(value) if value.type is INT else None
         return known.value if known and isinstance(known.value, int) else None
+
+    def forget(self, mentioned: list[Hashable]) -> None:
+        """A pronoun does not reach back over a whole instruction, nor into one that was about several things."""
+        if self.last_player not in mentioned:
+            self.last_player = None
+        if len(set(mentioned) - {self.last_player}) > 1:
+            self.last = None
 
     def letter(self) -> str:
         self.letters += 1

@@ -40,7 +40,7 @@ on use: hurt(you may choose from hero in foe.party where hero.cost <= 2, 1)
 > You may deal 1 damage to a Hero in your opponent's party whose cost is at most 2.
 
 on use: slay(foe chooses from foe.heroes)
-> Your opponent chooses one of their Heroes. Slay it.
+> Your opponent chooses one of their Heroes and slays it.
 
 on use:
     for hero in heroes where hero is not self and hero.wounds > 0: hero.wounds -= 1
@@ -54,7 +54,7 @@ on use:
     let victim = you choose from foe.party
     victim.asleep = true
     hurt(victim, 2)
-> Choose a Hero in your opponent's party. It is now asleep. Deal 2 damage to it.
+> Choose a Hero in your opponent's party. Mark it as asleep. Deal 2 damage to it.
 
 on use: move (random from foe.hand) to top of foe.deck
 > Put a random card from your opponent's hand on top of their deck.
@@ -95,6 +95,26 @@ on use:
     wounds -= spent
     draw(you, 2 * spent)
 > Remove any number of wounds from this. Draw 2 cards for each wound removed.
+
+on use:
+    let held = count(you.hand)
+    move you.hand to you.deck
+    draw(you, held)
+> Let X be the number of cards in your hand. Put the cards in your hand on the bottom of your deck. Draw X cards.
+
+on use:
+    let victim = first(foe.party)
+    until victim leaves play: after turn(you): hurt(victim, 1)
+> Note the first Hero in your opponent's party. Until it leaves play, at the end of your turn, deal 1 damage to it.
+
+on use:
+    let hero = you may choose from you.party
+    if hero is not none: hurt(hero, roll(8))
+> You may choose a Hero in your party. If you do, deal X damage to it, where X is a roll of an 8-sided die.
+
+on use:
+    for player in players: slay(player chooses from player.party)
+> Each player chooses a Hero in their party and slays it.
 
 on use: create 2 of "Imp" in you.party
 > Create 2 Imps in your party.
