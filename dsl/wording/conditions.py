@@ -141,9 +141,9 @@ def _exists(voice: Voice, value: t.Expr) -> Clause:
         return Clause(voice.offers[value.local], "does")
     if isinstance(value, t.Get) and isinstance(value.type, Kind) and value.local in voice.meanings:
         return Clause(Noun("there"), "is", f" any such {voice.called(value.type)}")
-    said = nouns.noun(voice, value)
-    if said == english.IT:
+    if voice.identity(value) in voice.mentions[-3:]:
         return Clause(Noun("there"), "is", " one")
+    said = nouns.noun(voice, value)
     if said.text.startswith("the "):
         return Clause(Noun("there"), "is", f" {english.indefinite(said.text.removeprefix('the '))}")
     for mark, subject in (("your ", english.YOU), ("its ", english.IT), ("their ", english.THEM)):

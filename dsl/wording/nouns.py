@@ -25,7 +25,10 @@ def noun(voice: Voice, value: t.Expr) -> Noun:
         return THEM
     if identity == voice.last:
         return THEM if isinstance(value.type, ListOf) else IT
+    start = len(voice.mentions)
     said = _described(voice, value)
+    # What is named only on the way to this, like the deck in "the top card of your deck", is no rival for "it".
+    voice.mentions[start:] = [inner for inner in voice.mentions[start:] if inner == voice.last_player]
     if voice.is_player(value.type) or said.text.endswith(("opponent", "partner")):
         voice.last_player = identity
     else:
