@@ -18,6 +18,7 @@ from rulebender.interpreter.state import unknown
 from rulebender.interpreter.views import words_for
 
 Key = tuple[str | int | None, ...]
+_REGISTERS, _TABLE, _OPTIONS = map(int, (Array.REGISTERS, Array.TABLE, Array.OPTIONS))
 
 
 class Option:
@@ -95,8 +96,8 @@ class Decision:
 
 class _Sheet:
     def __init__(self, reader: Reader, memory: Memory) -> None:
-        registers = memory[Array.REGISTERS]
-        self.reader, self.memory, self.table, self.records = reader, memory, memory[Array.TABLE], memory[Array.OPTIONS]
+        registers = memory[_REGISTERS]
+        self.reader, self.memory, self.table, self.records = reader, memory, memory[_TABLE], memory[_OPTIONS]
         self.width, self.seat = registers[m.WIDTH], registers[m.ASKED] if registers[m.ASKED] >= 0 else None
 
     def words(self, index: int) -> e.Words:

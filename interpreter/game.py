@@ -193,7 +193,7 @@ class Game:
     # ------------------------------------------------------------ running the engine; not part of the public interface
 
     def thaw(self) -> list[list[int]]:
-        return [array[:] for array in self.memory]
+        return list(map(list.copy, self.memory))
 
     def with_memory(self, memory: Memory) -> Game:
         return Game(self.rules, memory, self.history, self.seed, self.waiting_in)

@@ -51,7 +51,7 @@ class PythonEngine:
         names = self._globals
         with self._lock, headroom:
             names.update(zip(_NAMES, memory, strict=False))
-            names["DATA"], names["emit"] = data, events.append
+            names["DATA"], names["EVENTS"] = data, events
             try:
                 return int(names[entry](*arguments))
             except Failed as failed:
@@ -122,13 +122,13 @@ class _Text:
                 case c.Recording(body):
                     self.block(body if self.recording else (), depth)
                 case c.If(test, then, otherwise):
-                    self.write(depth, f"if {_expr(test)}:")
+                    self.write(depth, f"if {_test(test)}:")
                     self.body(then, depth + 1)
                     if otherwise:
                         self.write(depth, "else:")
                         self.body(otherwise, depth + 1)
                 case c.While(test, body):
-                    self.write(depth, f"while {_expr(test)}:")
+                    self.write(depth, f"while {_test(test)}:")
                     self.body(body, depth + 1)
                 case _:
                     self.write(depth, _simple(statement))
@@ -157,10 +157,22 @@ def _simple(statement: c.Statement) -> str:
         case c.Sort(array, start):
             return f"{array.name}[{_expr(start)}:] = sorted({array.name}[{_expr(start)}:])"
         case c.Emit(values, words):
-            return f"emit(({_all(values)}{'' if words is None else f'*WORDS[{_expr(words)}:]'}))"
+            return f"EVENTS.append(({_all(values)}{'' if words is None else f'*WORDS[{_expr(words)}:]'}))"
         case c.Break():
             return "break"
     raise TypeError(statement)
+
+
+def _test(node: c.Expr) -> str:
+    """An expression of which only the truth matters."""
+    match node:
+        case c.Op("!=", left, 0):
+            return _test(left)
+        case c.Op("==", left, 0):
+            return f"(not {_test(left)})"
+        case c.Op("and" | "or" as name, left, right):
+            return f"({_test(left)} {name} {_test(right)})"
+    return _expr(node)
 
 
 def _all(values: tuple[c.Expr, ...]) -> str:
@@ -177,12 +189,14 @@ def _expr(node: c.Expr) -> str:
             return str(int(node))
         case c.Op("mix", left, right):
             return f"mix({_expr(left)}, {_expr(right)})"
+        case c.Op("+", c.Op("+", left, int() as one), int() as other):
+            return f"({_expr(left)} + {one + other})"
         case c.Op("==", left, 0):
             return f"(not {_expr(left)})"
         case c.Op(name, left, right):
             return f"({_expr(left)} {name} {_expr(right)})"
         case c.Cond(test, then, otherwise):
-            return f"({_expr(then)} if {_expr(test)} else {_expr(otherwise)})"
+            return f"({_expr(then)} if {_test(test)} else {_expr(otherwise)})"
         case c.Call(function, arguments):
             return f"{function}({_all(arguments)})"
         case c.Dispatch(table, index, arguments):
