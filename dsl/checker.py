@@ -14,7 +14,7 @@ from rulebender.dsl import syntax as s
 from rulebender.dsl.decks import fill, read_deck
 from rulebender.dsl.diagnostics import Problems, RulesError, place
 from rulebender.dsl.files import Files
-from rulebender.dsl.headroom import headroom
+from rulebender.dsl.headroom import building_trees
 from rulebender.dsl.loader import Loader, prelude
 from rulebender.dsl.program import INT, UNKNOWN, Deck, Design, Enum, Grid, Kind, Param, Program, Routine, describe
 from rulebender.dsl.scope import Context, scope_of
@@ -33,6 +33,7 @@ def check(game: str | Path | Files, *, tests: bool = True) -> Program:
     return program
 
 
+@building_trees()
 def examine(files: Files, *, tests: bool = True) -> tuple[Program, Problems]:
     """As much of a program as can be made out, and its errors. Only a program without errors can be run."""
     program, problems = Program(files), Problems()
@@ -41,8 +42,7 @@ def examine(files: Files, *, tests: bool = True) -> tuple[Program, Problems]:
     program.sources = list(loader.sources.values())
     if loader.complete:
         try:
-            with headroom:
-                _Checker(Context(program, problems, loader.lost), loader.declarations).run()
+            _Checker(Context(program, problems, loader.lost), loader.declarations).run()
         except RecursionError:
             problems.error(
                 None, "values are defined in terms of one another too deeply", "give them types with `gives`"

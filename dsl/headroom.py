@@ -1,7 +1,10 @@
 """Scripts are checked and run by recursion, within limits of their own, which Python's default would undercut."""
 
+import gc
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from rulebender.dsl import limits
 
@@ -29,3 +32,16 @@ class _Headroom:
 
 
 headroom = _Headroom()
+
+
+@contextmanager
+def building_trees() -> Iterator[None]:
+    """Headroom, with the cycle collector paused: it would spend half the time going over trees that are all in use."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with headroom:
+            yield
+    finally:
+        if collecting:
+            gc.enable()

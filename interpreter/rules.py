@@ -12,6 +12,7 @@ from rulebender.dsl.checker import check
 from rulebender.dsl.constants import show
 from rulebender.dsl.diagnostics import Problems, RulesError
 from rulebender.dsl.files import Files
+from rulebender.dsl.headroom import building_trees
 from rulebender.dsl.program import Constant, Deck, Param
 from rulebender.dsl.settings import settle
 from rulebender.dsl.source import Span
@@ -46,7 +47,8 @@ def load_files(files: Files, params: Mapping[str, object] | None = None) -> Rule
         if (files.entry, files.digest()) not in _compiled:
             if len(_compiled) >= 8:
                 del _compiled[next(iter(_compiled))]
-            _compiled[files.entry, files.digest()] = Compiled(program)
+            with building_trees():
+                _compiled[files.entry, files.digest()] = Compiled(program)
     return Rules(_compiled[files.entry, files.digest()], params or {})
 
 

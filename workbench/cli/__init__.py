@@ -6,8 +6,24 @@
 import importlib
 import pkgutil
 import sys
+from typing import Annotated
 
 import typer
+
+from rulebender import __version__
+from rulebender.workbench.cli.options import note
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"rulebender {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.", callback=_version)] = False,
+) -> None:
+    pass
 
 
 def build() -> typer.Typer:
@@ -18,7 +34,7 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    app.callback()(lambda: None)
+    app.callback()(_options)
     for found in pkgutil.iter_modules(__path__):
         module = importlib.import_module(f"{__name__}.{found.name}")
         if hasattr(module, "command"):
@@ -34,5 +50,5 @@ def main() -> None:
 
         if not isinstance(error, RulesError):
             raise
-        print(error, file=sys.stderr)
+        note(error)
         sys.exit(1)
