@@ -26,14 +26,19 @@ class Board:
         view = self.sight.view
         return [thing for zone in cell.zones if view.box.is_shown(zone) for thing in view.zone(cell, zone)]
 
+    def contents(self) -> list[object]:
+        """All that the drawing depends on."""
+        return [([(f.name, f.owner) for f in self.figures(cell)], self.sight.fields(cell)) for cell in self.cells]
+
     def draw(self, width: int) -> Iterator[RenderableType]:
         """Boxes where there is room and something to put in them, and otherwise a mark or two for each cell."""
         room = (width - 1) // self.grid.columns - 1
         plain = all(re.fullmatch(r"[a-z]+[0-9]+", cell.name) for cell in self.cells)
-        marked = all(self._symbol(figure) for cell in self.cells for figure in self.figures(cell))
+        marked = all(self.sight.symbol(figure) for cell in self.cells for figure in self.figures(cell))
         yield self._marks() if room < _NARROWEST_BOX or (plain and marked) else self._boxes(min(room, 18))
         if self.legend:
-            yield Text("   ").join(Text.assemble(mark, (f" {meaning}", "dim")) for meaning, mark in self.legend.items())
+            entries = (Text.assemble(mark, (f" {meaning}", "dim")) for meaning, mark in sorted(self.legend.items()))
+            yield Text("   ").join(entries)
 
     def _rows(self) -> Iterator[list[Thing]]:
         columns = self.grid.columns
@@ -70,13 +75,8 @@ class Board:
             table.add_row(name[2] if name else str(number + 1), *(mark or Text(".", "dim") for mark in marks))
         return table
 
-    def _symbol(self, thing: Thing) -> str:
-        names = [*thing.face.printed.values(), *thing.fields.values(), *thing.face.kinds] if thing.face else []
-        symbols = (self.sight.hint(name, "symbol") for name in names if isinstance(name, str))
-        return next(filter(None, symbols), thing.name if len(thing.name) <= 2 else "")
-
     def _mark(self, figure: Thing) -> Text:
-        symbol = self._symbol(figure) or (figure.name[:1] if figure.face else "?")
+        symbol = self.sight.symbol(figure) or (figure.name[:1] if figure.face else "?")
         owners = {other.owner for cell in self.cells for other in self.figures(cell) if other.name == figure.name}
         if len(owners) > 1 and figure.owner is not None:
             symbol += str(figure.owner + 1)

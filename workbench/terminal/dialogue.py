@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from pathlib import Path, PurePath
 
+from rich.console import Group
 from rich.text import Text
 
 from rulebender.dsl.diagnostics import RulesError
@@ -48,7 +49,7 @@ class Dialogue:
         self.sitting, self.console = sitting, console
         self.viewer = next(iter(sitting.humans), None)
         self.stories = self._new_stories()
-        self.drawn: Sight | None = None
+        self.drawn: tuple[str, Sight] | None = None
         self.greeted = False
         self.typing = bool(sys.stdin and sys.stdin.isatty())
         if self.typing:
@@ -85,7 +86,7 @@ class Dialogue:
         news = story.news()
         story.tell(self.console, [line for line in news if line.style != "end"])
         if self.viewer is not None:
-            self._draw(sight_of(game, self.viewer))
+            self._draw(sight_of(game, self.viewer), whole=True)
         story.tell(self.console, [line for line in news if line.style == "end"])
         if game.decision:
             self.console.print(f"The game is stopped, unfinished, at the limit of {game.decisions:,} decisions.")
@@ -116,11 +117,12 @@ class Dialogue:
             self.stories[seat].follow(game.events).skip()
         self.viewer = seat
 
-    def _draw(self, sight: Sight) -> None:
+    def _draw(self, sight: Sight, *, whole: bool = False) -> None:
+        """Within a phase, only what has changed is drawn again, so that the story stays on the screen."""
         heading = " > ".join(self.sitting.game.phases(self.viewer)) if self.sitting.game.decision else ""
-        self.console.print()
-        self.console.print(draw_table(sight, self.console.width, self.viewer, self.sitting.players, heading))
-        self.drawn = sight
+        since = self.drawn[1] if self.drawn and self.drawn[0] == heading and not whole else None
+        self.console.print(draw_table(sight, self.console.width, self.viewer, self.sitting.players, heading, since))
+        self.drawn = heading, sight
 
     def _ask(self, seat: int) -> None:
         sitting, game = self.sitting, self.sitting.game
@@ -130,9 +132,8 @@ class Dialogue:
         self._tell()
         sitting.save()
         menu = Menu(game.decision, sight_of(game, seat))
-        if menu.sight != self.drawn:
-            self._draw(menu.sight)
-        self.console.print(*menu.draw())
+        self._draw(menu.sight)
+        self.console.print(menu)
         if not self.greeted:
             self.console.print(Text("Type a number; or look, hint, undo, save, quit; or ? for help.", "dim"))
             self.greeted = True
@@ -155,7 +156,7 @@ class Dialogue:
             case "look", _:
                 faces = menu.faces(option) if (option := menu.named(rest)) else []
                 things = tuple(menu.sight.view.things.values())
-                show(*(cards(menu.sight, faces, things) if faces else look(menu.sight, seat, rest)), sep="\n")
+                show(Group(*(cards(menu.sight, faces, things) if faces else look(menu.sight, seat, rest))))
             case "hint", "":
                 show(f"The computer would choose {menu.show(sitting.hint())}.")
             case "undo", "":
@@ -164,11 +165,11 @@ class Dialogue:
                 show(Text("Your last answer is taken back.", "bold"))
                 self._recap(0)
             case "table", "":
-                self._draw(menu.sight)
-                show(*menu.draw())
+                self._draw(menu.sight, whole=True)
+                show(menu)
             case "log", "":
                 self.stories[seat].tell(self.console, self.stories[seat].narrator.lines)
-                show(*menu.draw())
+                show(menu)
             case "save", _:
                 self._save(rest)
             case "quit", "":
@@ -178,7 +179,7 @@ class Dialogue:
                     self._save("" if name.lower() in ("y", "yes") else name)
                 raise Left
             case _ if not typed:
-                show(*menu.draw())
+                show(menu)
             case _:
                 sitting.choose(menu.meant(typed).index)
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
+from rich.console import RenderableType
 from rich.text import Text
 
 from rulebender.dsl.diagnostics import did_you_mean
@@ -11,7 +12,7 @@ from rulebender.dsl.program import Kind
 from rulebender.dsl.source import loosely
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.state import Face, Printed, Thing
+from rulebender.interpreter.state import Face, Thing
 from rulebender.workbench.terminal.faces import Shown, Sight
 from rulebender.workbench.terminal.table import zones_of
 
@@ -39,8 +40,8 @@ def sight_of(game: Game, seat: int) -> Sight:
     return Sight(view, values)
 
 
-def look(sight: Sight, seat: int, typed: str) -> Iterator[Text]:
-    """A card by any part of its name, a cell, or the cards of a zone. With no name, the seat's private zones."""
+def look(sight: Sight, seat: int, typed: str) -> Iterator[RenderableType]:
+    """A card by any part of its name, a cell, or the cards of a zone. With no name, the seat's own cards."""
     view, wanted = sight.view, loosely(typed)
     zones = [(holder, zone) for holder in (view.game, *view.players) for zone in zones_of(sight, holder)]
     if wanted:
@@ -48,7 +49,9 @@ def look(sight: Sight, seat: int, typed: str) -> Iterator[Text]:
             (holder, zone) for holder, zone in zones if wanted in map(loosely, (zone.name, sight.heading(zone.name)))
         ]
     else:
-        named = [(holder, zone) for holder, zone in zones if zone.seen_by == "owner" and holder == view.players[seat]]
+        named = [(holder, zone) for holder, zone in zones if holder == view.players[seat]]
+        private = [(holder, zone) for holder, zone in named if zone.seen_by == "owner"]
+        named = private or [(h, zone) for h, zone in named if sum(bool(t.face) for t in view.zone(h, zone.name))]
     for holder, zone in named:
         things, whose = view.zone(holder, zone.name), "" if holder == view.game else f"{holder.name}: "
         hidden = sum(not thing.face for thing in things)
@@ -73,13 +76,10 @@ def look(sight: Sight, seat: int, typed: str) -> Iterator[Text]:
         yield Text(f"There is nothing called `{typed[:60]}` to look at{f': {near}' if near else '.'}")
 
 
-def cards(sight: Sight, faces: list[Face], things: tuple[Thing, ...] = ()) -> Iterator[Text]:
-    """Each face in full, with what the icons on it mean."""
-    parts: dict[Face, None] = {}
+def cards(sight: Sight, faces: list[Face], things: tuple[Thing, ...] = ()) -> Iterator[RenderableType]:
+    """Each face in full, then what the icons on them mean."""
     for face in dict.fromkeys(faces):
         yield sight.card(face, (thing for thing in things if thing.face == face))
-        lists = (value for value in face.printed.values() if isinstance(value, tuple))
-        parts |= {sight.view.box.faces[p.number]: None for items in lists for p in items if isinstance(p, Printed)}
-    for part in parts:
-        if part.text and not any(part.text.split("\n")[0] in face.text for face in faces):
-            yield Text(f"  {part.name}: {' '.join(part.text.splitlines())}", "dim")
+    for part in dict.fromkeys(part for face in faces for part in sight.parts(face)):
+        if part.text and any(f"[{part.name}]" in line for face in faces for line in sight.lines(face)):
+            yield Text(f"[{part.name}] {' '.join(part.text.splitlines())}", "dim")

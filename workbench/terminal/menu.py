@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rich.columns import Columns
-from rich.console import RenderableType
-from rich.table import Table
+from rich.console import Console, ConsoleOptions, RenderableType
 from rich.text import Text
 
 from rulebender.dsl.diagnostics import did_you_mean, either
@@ -14,6 +12,9 @@ from rulebender.interpreter.decisions import Decision, Option
 from rulebender.interpreter.errors import IllegalAnswer
 from rulebender.interpreter.state import Face
 from rulebender.workbench.terminal.faces import Sight, seat_colour
+from rulebender.workbench.terminal.rows import Rows
+
+_SHORT_LIST = 5
 
 
 class Menu:
@@ -24,23 +25,32 @@ class Menu:
         self.numeric = all(re.fullmatch(r"-?[0-9]+", option.label) for option in options)
         self.options = {option.label if self.numeric else str(n): option for n, option in enumerate(options, 1)}
 
-    def draw(self) -> Iterator[RenderableType]:
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
         seat = self.decision.player or 0
         yield Text.assemble((f"Player {seat + 1}: ", f"bold {seat_colour(seat)}"), (self.decision.prompt, "bold"))
         if self.numeric:
             yield Text(f"  {self.numbers()}")
             return
         digits, details = len(str(len(self.options))), self._details()
-        items = [Text.assemble((f"  {key:>{digits}}) ", "bold"), option.label) for key, option in self.options.items()]
-        if not any(details):
-            yield Columns(items, column_first=True, padding=(0, 1)) if len(items) > 5 else Text("\n").join(items)
+        items = [
+            Text.assemble((f"  {key:>{digits}}) ", "bold"), option.label, (self._occupants(option), "dim"))
+            for key, option in self.options.items()
+        ]
+        widest = max(item.cell_len for item in items)
+        if any(details) or len(items) <= _SHORT_LIST:
+            margin = max((item.cell_len for item, detail in zip(items, details, strict=True) if detail), default=0)
+            yield Rows([(item, Text(detail, "dim")) for item, detail in zip(items, details, strict=True)], margin + 2)
             return
-        rows = Table.grid(padding=(0, 2))
-        rows.add_column(max_width=40, overflow="fold")
-        rows.add_column(style="dim", overflow="fold")
-        for item, detail in zip(items, details, strict=True):
-            rows.add_row(item, detail)
-        yield rows
+        height = max(3, -(-len(items) // max(1, options.max_width // widest)))
+        for row in (items[start::height] for start in range(height)):
+            yield Text.assemble(*(item + " " * (widest - item.cell_len) for item in row[:-1]), row[-1])
+
+    def _occupants(self, option: Option) -> str:
+        """Who stands in the cell that an option is about."""
+        view = self.sight.view
+        cells = [cell for id_ in option.things if (cell := view.things[id_]).kind == "Cell"][-1:]
+        figures = [figure for cell in cells for zone in cell.zones for figure in view.zone(cell, zone)]
+        return f" ({self.sight.listed(figures, brief=True)})" * bool(figures)
 
     def numbers(self) -> str:
         numbers = sorted(map(int, self.options))

@@ -1,34 +1,58 @@
 """Lays out a view: the game's own zones and grids, then each player's, with the viewer's nearest the question."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.rule import Rule
-from rich.table import Table
 from rich.text import Text
 
 from rulebender.interpreter.state import Slot, Thing
 from rulebender.workbench.terminal.board import Board
 from rulebender.workbench.terminal.faces import Sight, seat_colour
+from rulebender.workbench.terminal.rows import Rows
 
-_LABELS = 16
+# The fields and the zones that are only worth counting, which share a line; then the rows.
+_Area = tuple[list[str], list[tuple[Text, Text]]]
+_MOST_MARGIN = 22
+_FEW = 4
 
 
-def draw_table(sight: Sight, width: int, seat: int | None = None, who: Sequence[str] = (), heading: str = "") -> Group:
-    """`who` says who plays each seat."""
+def draw_table(
+    sight: Sight,
+    width: int,
+    seat: int | None = None,
+    who: Sequence[str] = (),
+    heading: str = "",
+    since: Sight | None = None,
+) -> Group:
+    """`who` says who plays each seat. With `since`, only the parts that have changed from it are drawn."""
     view, parts = sight.view, list[RenderableType]()
-    parts.append(Rule(Text(heading or view.box.title, "bold"), align="left", style="dim"))
-    figures = []
-    for board in (Board(sight, grid) for grid in view.box.grids if view.box.is_shown(grid.name)):
-        parts += board.draw(width)
-        figures += [figure for cell in board.cells for figure in board.figures(cell)]
-    parts += _area(sight, view.game, [figure for figure in figures if figure.owner is None], width)
-    for number, player in sorted(enumerate(view.players), key=lambda pair: pair[0] == seat):
-        if area := _area(sight, player, [figure for figure in figures if figure.owner == number], width):
-            player_is = "you" if number == seat else "".join(who[number : number + 1]).replace("human", "")
-            name = Text(player.name + f" ({player_is})" * bool(player_is), f"bold {seat_colour(number)}")
-            parts += [Rule(name, align="left", style="dim"), *area]
-    return Group(*parts, Rule(style="dim"))
+    for grid in (grid for grid in view.box.grids if view.box.is_shown(grid.name)):
+        if not since or Board(since, grid).contents() != Board(sight, grid).contents():
+            parts += Board(sight, grid).draw(width)
+    areas, before = _areas(sight, width), _areas(since, width) if since else {}
+    labels = [label.cell_len for _, rows in areas.values() for label, _ in rows]
+    margin = max([size + 2 for size in labels if size < _MOST_MARGIN], default=0) or _MOST_MARGIN
+    for owner in sorted(areas, key=lambda owner: (owner is not None, owner == seat)):
+        counts, rows = areas[owner]
+        if (counts or rows) and areas[owner] != before.get(owner):
+            if owner is not None:
+                player_is = "you" if owner == seat else "".join(who[owner : owner + 1]).replace("human", "")
+                name = view.players[owner].name + f" ({player_is})" * bool(player_is)
+                parts.append(Rule(Text(name, f"bold {seat_colour(owner)}"), align="left", style="dim"))
+            facts = _flowed((Text(fact[:1].upper() + fact[1:]) for fact in counts), Text(" | ", "dim"), width)
+            parts += [*[facts] * bool(counts), Rows(rows, margin)]
+    top = Rule(Text(heading or view.box.title, "bold"), align="left", style="dim", characters="=")
+    return Group(Text(), top, *parts, Rule(style="dim")) if parts else Group()
+
+
+def _areas(sight: Sight, width: int) -> dict[int | None, _Area]:
+    """By seat, with None for the game's own. A figure on a grid is described in its owner's area."""
+    view = sight.view
+    boards = [Board(sight, grid) for grid in view.box.grids if view.box.is_shown(grid.name)]
+    figures = sorted((f for board in boards for cell in board.cells for f in board.figures(cell)), key=lambda f: f.name)
+    holders: list[tuple[int | None, Thing]] = [(None, view.game), *enumerate(view.players)]
+    return {owner: _area(sight, holder, [f for f in figures if f.owner == owner], width) for owner, holder in holders}
 
 
 def zones_of(sight: Sight, holder: Thing) -> list[Slot]:
@@ -39,41 +63,43 @@ def zones_of(sight: Sight, holder: Thing) -> list[Slot]:
     return sorted(zones, key=lambda slot: (slot not in places, int(places.get(slot, 0))))
 
 
-def _area(sight: Sight, holder: Thing, figures: list[Thing], width: int) -> list[RenderableType]:
-    """Zones that are only worth counting share a line with the holder's own fields."""
-    rows, counts = Table.grid(padding=(0, 1)), list(sight.facts(sight.fields(holder)))
-    rows.add_column(style="dim", width=_LABELS, overflow="fold")
-    rows.add_column(overflow="fold")
-    for figure in figures:
-        if status := sight.status(figure):
-            rows.add_row(Text(figure.name, f"not dim {seat_colour(figure.owner)}"), status)
+def _area(sight: Sight, holder: Thing, figures: list[Thing], width: int) -> _Area:
+    counts = list(sight.facts(sight.fields(holder)))
+    states = dict.fromkeys((f.name, f.owner, sight.status(f, numbers=not sight.symbol(f))) for f in figures)
+    rows = [(Text(name, seat_colour(owner)), Text(status)) for name, owner, status in states if status]
     for zone in zones_of(sight, holder):
         things, label = sight.view.zone(holder, zone.name), sight.heading(zone.name)
-        contents = Text("\n").join(_contents(sight, zone, things))
+        contents = Text("\n").join(_contents(sight, zone, things, width - _MOST_MARGIN))
         is_pile = not (zone.in_play or zone.ordered or zone.seen_by == "owner")
         if not any(thing.face for thing in things):
             counts.append(f"{label} {len(things)}")
-        elif is_pile and contents.cell_len > width - _LABELS - 1:
+        elif zone.seen_by == "nobody":
+            counts.append(f"{label} {len(things)}" + f" (top: {things[0].name})" * bool(things[0].face))
+        elif is_pile and "\n" in contents.plain and len(things) > _FEW:
             counts.append(f"{label} {len(things)}" + f" (last: {things[-1].name})" * bool(things[-1].face))
         else:
-            rows.add_row(label, contents)
-    return [*([_flowed(counts, width)] if counts else []), *([rows] if rows.row_count else [])]
+            rows.append((Text(label, "dim"), contents))
+    return counts, rows
 
 
-def _contents(sight: Sight, zone: Slot, things: tuple[Thing, ...]) -> Iterator[Text]:
-    """What can change while in play has a line to itself."""
+def _contents(sight: Sight, zone: Slot, things: tuple[Thing, ...], width: int) -> Iterator[Text]:
+    """What can change while in play has a line to itself. A hand is sorted as the cards were declared."""
     apart = [thing for thing in things if thing.zones or (zone.in_play and set(thing.fields) - {"owner"})]
     for thing in apart:
         yield Text.assemble(sight.name(thing), "  ", sight.status(thing))
-    if rest := [thing for thing in things if thing not in apart]:
-        yield sight.listed(rest, ordered=zone.ordered)
+    rest = [thing for thing in things if thing not in apart]
+    if zone.seen_by == "owner" and not zone.ordered:
+        rest.sort(key=lambda thing: thing.face.number if thing.face else -1)
+    if rest:
+        yield _flowed(sight.names(rest, ordered=zone.ordered), Text(", "), width)
 
 
-def _flowed(facts: list[str], width: int) -> Text:
-    """Lines break between facts, never within one."""
-    lines = [Text()]
-    for fact in facts:
-        if lines[-1] and lines[-1].cell_len + len(fact) + 3 > width:
-            lines.append(Text())
-        lines[-1].append(" | " * bool(lines[-1]), "dim").append(fact[:1].upper() + fact[1:])
+def _flowed(items: Iterable[Text], joint: Text, width: int) -> Text:
+    """Lines break between items, never within one."""
+    lines: list[Text] = []
+    for item in items:
+        if lines and lines[-1].cell_len + joint.cell_len + item.cell_len < width:
+            lines[-1] = Text.assemble(lines[-1], joint, item)
+        else:
+            lines.append(item)
     return Text("\n").join(lines)
