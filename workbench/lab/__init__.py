@@ -1,0 +1,28 @@
+"""Experiments on a game's rules; docs/lab.md describes them.
+
+The names are imported when first used, so that the command line starts at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+_HOMES = {
+    "simulate": "simulation",
+    "exact": "enumeration",
+    "compare": "comparison",
+    "sweep": "sweeping",
+    "impact": "ranking",
+    "tune": "tuning",
+    "Runner": "runner",
+}
+__all__ = ["Runner", "simulate"]
+
+if TYPE_CHECKING:
+    from rulebender.workbench.lab.runner import Runner
+    from rulebender.workbench.lab.simulation import simulate
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,65 @@
+"""A row for each game, streamed to a CSV file that appears only when it is whole."""
+
+import csv
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from rulebender.dsl.diagnostics import RulesError
+from rulebender.workbench.bots import Record
+from rulebender.workbench.lab.arms import Arm
+from rulebender.workbench.lab.tallies import verdict
+
+Writer = Callable[[Sequence[tuple[Record, ...]]], None]
+
+
+@contextmanager
+def recording(path: str | Path | None, arms: Sequence[Arm]) -> Iterator[Writer]:
+    """What differs between the arms, if there are several, goes in further columns."""
+    if path is None:
+        yield lambda rows: None
+        return
+    rules = arms[0].rules
+    metrics = list(rules.program.metrics)
+    varied = [name for name in rules.params if len({arm.rules.params[name] for arm in arms}) > 1]
+    seatings = len({arm.players for arm in arms}) > 1
+    header = ["seed", "ending", "decisions", *(f"payoff_{seat}" for seat in range(rules.seats))]
+    for name in [*metrics, *varied, *["players"] * seatings]:
+        header.append(f"{name}_" if name in header else name)
+    extras = [[*(_text(arm.rules.params[name]) for name in varied), *[_text(arm.players)] * seatings] for arm in arms]
+
+    def row(record: Record, extra: list[str]) -> list[object]:
+        ending = record.ending or ("(error)" if verdict(record)[0] == "errors" else "(unfinished)")
+        payoffs = record.payoffs if record.finished else [""] * len(record.payoffs)
+        numbers = (int(record.metrics[name]) if name in record.metrics else "" for name in metrics)
+        return [record.seed, ending, record.decisions, *payoffs, *numbers, *extra]
+
+    with _staged(Path(path)) as staged, staged.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(header)
+        yield lambda rows: writer.writerows(row(*pair) for each in rows for pair in zip(each, extras, strict=True))
+
+
+def _text(value: object) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    text = ",".join(value) if isinstance(value, tuple) else str(value)
+    return f"'{text}" if not isinstance(value, int) and text.startswith(("=", "+", "-", "@")) else text
+
+
+@contextmanager
+def _staged(path: Path) -> Iterator[Path]:
+    try:
+        stream = path.exists() and not path.is_file()  # a device or a pipe, which must not be replaced
+        target = path if stream else path.resolve()
+        with tempfile.TemporaryDirectory(prefix=".", dir=None if stream else target.parent) as folder:
+            staged = Path(folder, "records.csv")
+            yield staged
+            if stream:
+                with staged.open("rb") as source, target.open("wb") as sink:
+                    shutil.copyfileobj(source, sink)
+            else:
+                staged.replace(target)
+    except OSError as error:
+        raise RulesError(f"`{path}` cannot be written: {error.strerror}") from None
