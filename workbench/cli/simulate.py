@@ -10,7 +10,8 @@ from rulebender.workbench.lab import commands as lab
 def command(
     game: Game,
     games: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=10**9, help="How many to play: 1,000 unless --within is given.")
+        int | None,
+        typer.Option(metavar="N", min=1, max=10**9, help="How many to play: 1,000, without --within."),
     ] = None,
     players: lab.Players = "random",
     seed: lab.Seed = 0,

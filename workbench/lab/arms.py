@@ -31,13 +31,17 @@ class QuestionError(RulesError):
 
 @frozen
 class Arm:
-    """It carries the scripts, so a worker needs none of the files, and builds each arm only once."""
+    """It carries the scripts, so a worker needs none of the files, and builds each arm only once.
+
+    One with a `shift` plays seeds that much higher, and so shares no luck with the others.
+    """
 
     files: Files = field(eq=False, repr=False)
     digest: str
     settings: tuple[tuple[str, Setting], ...]
     players: tuple[str, ...]
     swap: Swap | None = None
+    shift: int = 0
 
     @classmethod
     def of(cls, game: GameLike, players: Players) -> Arm:

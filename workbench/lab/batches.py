@@ -11,7 +11,7 @@ from attrs import frozen
 from platformdirs import user_cache_path
 
 import rulebender
-from rulebender.workbench.bots import Record, play_games, prepare
+from rulebender.workbench.bots import Record, play_games
 from rulebender.workbench.lab.arms import Arm
 
 _KEPT_SECONDS = 30 * 24 * 3600
@@ -28,9 +28,12 @@ class Batch:
 
 
 def play_batch(arms: Sequence[Arm], seeds: range, engine: str, check: bool) -> Batch:
-    used = [prepare(arm.rules, arm.players, engine=engine, check=check) for arm in arms]
+    used = [engine for arm in arms if not play_games(arm.rules, arm.players, (), engine=engine, check=check)]
     began, clock = time.time(), time.perf_counter()
-    played = [play_games(arm.rules, arm.players, seeds, engine=engine, check=check) for arm in arms]
+    played = []
+    for arm in arms:
+        own = range(seeds.start + arm.shift, seeds.stop + arm.shift)
+        played.append(play_games(arm.rules, arm.players, own, engine=engine, check=check))
     return Batch(list(zip(*played, strict=True)), used[0], began, time.perf_counter() - clock)
 
 

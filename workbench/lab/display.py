@@ -6,7 +6,6 @@ from contextlib import contextmanager
 
 from rich.table import Table as RichTable
 
-from rulebender.workbench.lab.estimates import Estimate
 from rulebender.workbench.lab.findings import Findings, Grid, Table, spell_cell
 from rulebender.workbench.terminal.console import SafeConsole
 
@@ -44,8 +43,7 @@ def _crossed(table: Table) -> Table:
 def _laid_out(table: Table) -> RichTable:
     laid = RichTable(box=None, pad_edge=False, header_style="dim")
     for at, name in enumerate(table.columns):
-        numeric = any(isinstance(row[at], int | float | Estimate) for row in table.rows)
-        laid.add_column(name, justify="right" if numeric and at else "left", overflow="fold")
+        laid.add_column(name, justify="right" if at and table.is_numeric(at) else "left", overflow="fold")
     for row in table.rows:
         laid.add_row(*map(spell_cell, row))
     return laid

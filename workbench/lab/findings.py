@@ -59,6 +59,9 @@ class Table:
     note: str = ""
     detail: bool = False
 
+    def is_numeric(self, column: int) -> bool:
+        return any(isinstance(row[column], int | float | Fraction | Estimate) for row in self.rows)
+
     def to_pandas(self) -> pandas.DataFrame:
         """An estimate becomes three columns: `name`, `name_low` and `name_high`."""
         require("lab", "pandas")

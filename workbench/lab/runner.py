@@ -38,8 +38,8 @@ def seeds_of(seed: int, count: int, skip: int = 0) -> range:
 class Runner:
     """Where and how games are played.
 
-    `workers` is a number of processes, or None for every core once a run proves long enough to need them. `scheduler` is
-    a Dask scheduler's address. `check` checks the invariants. With `resume`, batches are kept on disk until the
+    `workers` is a number of processes, or None for every core once a run proves long enough to need them. `scheduler`
+    is a Dask scheduler's address. `check` checks the invariants. With `resume`, batches are kept on disk until the
     experiment is over. `progress` is told the games played, and the games planned, whenever either changes.
     """
 

@@ -37,8 +37,8 @@ def simulate(
 ) -> Findings:
     """Plays `games` games, 1,000 by default, or until every win rate is known to `within`, such as 0.01, either way.
 
-    Each seed can be played several times: in all the `matchups` of decks, with the players and their decks in each seat
-    (`swap_seats`), and under `each` of some params' values. `records` is a CSV file to write, with a row for each game.
+    `matchups` shares them among all the pairings of decks. Each seed can be played several times: with the players and
+    their decks in each seat (`swap_seats`), and under `each` of some params' values. `records` is a CSV file to write.
     """
     if within is not None and not 0.0001 <= within < 0.5:
         raise QuestionError("an interval can reach from 0.01% to 50% either way", "within")
@@ -81,9 +81,13 @@ def _arms(base: Arm, matchups: bool, swap_seats: bool, each: Mapping[str, Sequen
     if not arms or any(len(arm.players) != len(base.players) for arm in arms):
         raise QuestionError("give at least one value, and keep the number of seats the same", "each")
     if matchups:
-        arms = [met for arm in arms for met in _matchups(arm)]
+        # The same shuffle of a deck against every opponent would tell less than a new one for each.
+        apart = MOST_GAMES // _MOST_ARMS
+        arms = [evolve(met, shift=at * apart) for arm in arms for at, met in enumerate(_matchups(arm))]
     if swap_seats:
         arms = [_turned(arm, by) for arm in arms for by in range(len(arm.players))]
+    if not arms:
+        raise QuestionError("no match-up of different decks is legal", "matchups")
     return list(dict.fromkeys(arms))
 
 

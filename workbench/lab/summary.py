@@ -132,7 +132,9 @@ def _sides(tally: Tally) -> Iterator[Table]:
 
 
 def _endings(tally: Tally) -> Table:
-    rows = [(name, tally.endings[name], tally.rates["ending", name].rate()) for name in endings_of(tally.arms[0])]
+    built_in, *declared = endings_of(tally.arms[0])
+    names = [*declared, *[built_in] * bool(tally.endings[built_in])]
+    rows = [(name, tally.endings[name], tally.rates["ending", name].rate()) for name in names]
     return Table("Endings", ("ending", "games", "rate"), rows, Intervals("rate"))
 
 

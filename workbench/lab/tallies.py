@@ -38,7 +38,7 @@ def side_names(arm: Arm) -> list[str]:
 
 @define
 class Tally:
-    """`rates` and `means` are keyed by what they measure, such as `("seat", 0)`. `odd` holds a score, an arm and a game."""
+    """`rates` and `means` are keyed by what they measure, such as `("seat", 0)`. `odd` games have a score."""
 
     arms: Sequence[Arm]
     games: int = 0
@@ -54,14 +54,16 @@ class Tally:
     def add(self, rows: Sequence[tuple[Record, ...]]) -> None:
         self.games += len(rows) * len(self.arms)
         self.decisions += sum(record.decisions for row in rows for record in row)
-        sides = [side_names(arm) for arm in self.arms]
-        outcomes = Counter(tuple((*verdict(r), r.ending, r.metrics.get(FIRST_PLAYER)) for r in row) for row in rows)
-        for outcome, times in outcomes.items():
-            self._add_outcomes(outcome, sides, times)
-        self._add_numbers(rows)
+        for shift in dict.fromkeys(arm.shift for arm in self.arms):
+            places = [at for at, arm in enumerate(self.arms) if arm.shift == shift]
+            seeds = [[row[at] for at in places] for row in rows]
+            ends = Counter(tuple((*verdict(r), r.ending, r.metrics.get(FIRST_PLAYER)) for r in seed) for seed in seeds)
+            for outcomes, times in ends.items():
+                self._add_outcomes(outcomes, [self.arms[at] for at in places], times)
+            self._add_numbers(seeds)
         self._note_odd_games(rows)
 
-    def _add_outcomes(self, outcomes: Sequence[Outcome], sides: Sequence[Sequence[str]], times: int) -> None:
+    def _add_outcomes(self, outcomes: Sequence[Outcome], arms: Sequence[Arm], times: int) -> None:
         hits: Counter[Key] = Counter()
         tries: Counter[Key] = Counter()
 
@@ -69,8 +71,8 @@ class Tally:
             hits[key] += hit
             tries[key] += 1
 
-        for (how, winners, ending, first), arm, names in zip(outcomes, self.arms, sides, strict=True):
-            seats = len(arm.players)
+        for (how, winners, ending, first), arm in zip(outcomes, arms, strict=True):
+            seats, names = len(arm.players), side_names(arm)
             self.rivalry |= 0 < len(winners) < seats
             if ending:
                 self.endings[ending] += times
@@ -92,7 +94,7 @@ class Tally:
         for key, games in tries.items():
             self.rates[key].add(hits[key], games, times)
 
-    def _add_numbers(self, rows: Sequence[tuple[Record, ...]]) -> None:
+    def _add_numbers(self, rows: Sequence[Sequence[Record]]) -> None:
         """A game that failed has no metrics, and its length says nothing of the rules."""
         sound = [[record for record in row if record.error is None] for row in rows]
         seats = range(len(self.arms[0].players))
@@ -130,5 +132,4 @@ class Tally:
 
 
 def endings_of(arm: Arm) -> list[str]:
-    enum = arm.rules.program.enums.get("Ending")
-    return list(enum.members) if enum else []
+    return list(arm.rules.program.enums["Ending"].members)
