@@ -68,9 +68,10 @@ replace game "The count alone" for 2 players:
         if picks == 5:
             chances[game.play_out().metrics["first_jing_count"]] += chance
             return
-        offered = labels(game)
-        for label, copies in Counter(offered).items():
-            walk(game.choose(label), chance * Fraction(copies, len(offered)), picks + 1)
+        offered = [option.faces for option in game.decision.options]
+        assert len(set(offered)) <= 3
+        for kind, copies in Counter(offered).items():
+            walk(game.choose(offered.index(kind)), chance * Fraction(copies, len(offered)), picks + 1)
 
     walk(variant(tmp_path, script, jing_per_kind=jing_per_kind).start(manual_chance=True), Fraction(1), 0)
     assert chances == FIRST_COUNT[jing_per_kind]
