@@ -56,6 +56,7 @@ def command(
         note(f"warning: these settings are known to break the game: {reason}")
     start = rules.start(seed, manual_chance=bool(saved and saved.manual_chance), check=check)
     sitting = Sitting(start, _seated(names, rules), save)
+    sitting.resumed_from = resume
     for index in resumed.answers if saved else ():
         sitting.choose(index)
     _answer(sitting, answers)

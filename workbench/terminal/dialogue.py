@@ -130,7 +130,8 @@ class Dialogue:
         if seat != self.viewer:
             self._hand_over(seat)
         self._tell()
-        sitting.save()
+        if self.typing:  # a terminal can be closed without warning; piped input ends in good order
+            sitting.save()
         menu = Menu(game.decision, sight_of(game, seat))
         self._draw(menu.sight)
         self.console.print(menu)
@@ -174,7 +175,8 @@ class Dialogue:
                 self._save(rest)
             case "quit", "":
                 while self.typing and not sitting.save_to and sitting.earlier:
-                    if not (name := self._read("Save first? Type a file name, or Enter to leave: ")).strip("nNoO"):
+                    name = self._read("Save first? Type yes or a file name, or Enter to leave: ")
+                    if name.lower() in ("", "n", "no"):
                         break
                     self._save("" if name.lower() in ("y", "yes") else name)
                 raise Left
@@ -186,7 +188,8 @@ class Dialogue:
     def _save(self, name: str) -> None:
         """Only an earlier save of this same game is ever written over."""
         game = self.sitting.game
-        usual = self.sitting.save_to or Path(f"{PurePath(game.rules.name).stem}-{game.seed}.jsonl")
+        usual = self.sitting.save_to or self.sitting.resumed_from
+        usual = usual or Path(f"{PurePath(game.rules.name).stem}-{game.seed}.jsonl")
         try:
             path = Path(name.strip("\"'")).expanduser() if name else usual
             if path != self.sitting.save_to and path.is_file() and not _is_save_of(path, game.seed):

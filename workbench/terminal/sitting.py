@@ -21,6 +21,7 @@ class Sitting:
         self.bots = {seat: player_named(name, game.seed or 0) for seat, name in enumerate(players) if name != HUMAN}
         self.humans = [seat for seat, name in enumerate(players) if name == HUMAN]
         self.earlier: list[Game] = []
+        self.resumed_from: Path | None = None
         self._saved: Game | None = None
 
     @property
@@ -62,6 +63,7 @@ class Sitting:
     def command(self) -> str | None:
         """A command line that goes on from here."""
         if self.save_to:
-            return shlex.join(["rulebender", "play", self.game.rules.name, "--resume", str(self.save_to)])
+            file = str(self.save_to)
+            return shlex.join(["rulebender", "play", self.game.rules.name, "--resume", file, "--save", file])
         again = self.game.command()
         return again and f"{again} --players {shlex.quote(','.join(self.players))}"

@@ -74,7 +74,8 @@ def _area(sight: Sight, holder: Thing, figures: list[Thing], width: int) -> _Are
         if not any(thing.face for thing in things):
             counts.append(f"{label} {len(things)}")
         elif zone.seen_by == "nobody":
-            counts.append(f"{label} {len(things)}" + f" (top: {things[0].name})" * bool(things[0].face))
+            peeked = bool(things[0].face) and not things[-1].face
+            counts.append(f"{label} {len(things)}" + f" (top: {things[0].name})" * peeked)
         elif is_pile and "\n" in contents.plain and len(things) > _FEW:
             counts.append(f"{label} {len(things)}" + f" (last: {things[-1].name})" * bool(things[-1].face))
         else:
