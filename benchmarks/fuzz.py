@@ -1,7 +1,7 @@
 """Feeds mutated scripts, sheets, deck lists and saves to their readers, and keeps each input that crashes or hangs.
 
-    python benchmarks/fuzz.py --inputs 10000
-    python benchmarks/fuzz.py --atheris script --inputs 20000     # coverage-guided; pip install atheris
+python benchmarks/fuzz.py --inputs 10000
+python benchmarks/fuzz.py --atheris script --inputs 20000     # coverage-guided; pip install atheris
 """
 
 import argparse
@@ -25,7 +25,9 @@ def guided(name, inputs, folder):
     (corpus := folder / "corpus").mkdir()
     for index, sample in enumerate(fuzz["samples"](name)):
         (corpus / str(index)).write_text(sample, encoding="utf-8")
-    atheris.Setup([sys.argv[0], str(corpus), f"-runs={inputs}", "-timeout=30"], lambda data: fuzz["TARGETS"][name](data, folder))
+    atheris.Setup(
+        [sys.argv[0], str(corpus), f"-runs={inputs}", "-timeout=30"], lambda data: fuzz["TARGETS"][name](data, folder)
+    )
     atheris.Fuzz()
 
 

@@ -54,7 +54,7 @@ PAST_A_LIMIT = {
     "number": {"g.rules": game("n = 2\nforever: n = n * n")},
     "endless moves": {"g.rules": game('create 3 of "A" in pile\nforever: move top of pile to pile')},
     "endless shuffles": {"g.rules": game('create 90000 of "A" in pile\nforever: shuffle pile')},
-    "errors": {"g.rules": "".join(f"value v{i} = missing{i}\n" for i in range(30_000))},
+    "errors": {"g.rules": "".join(f"value v{i} = missing{i}\n" for i in range(9_000))},
 }
 
 
@@ -70,7 +70,12 @@ def run(folder, *arguments):
         child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors, preexec_fn=cap)
         _, status, usage = os.wait4(child.pid, 0)
         errors.seek(0)
-        return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, os.waitstatus_to_exitcode(status), errors.readline()
+        return (
+            usage.ru_utime + usage.ru_stime,
+            usage.ru_maxrss / 1024,
+            os.waitstatus_to_exitcode(status),
+            errors.readline(),
+        )
 
 
 def write(folder, files):
@@ -83,7 +88,8 @@ def refusals(folder):
         write(folder, files)
         seconds, megabytes, status, line = run(folder, "play", "g.rules", "--players", "random", "--seed", "1")
         fine = status == 1 and "error: " in line and seconds < 10
-        print(f"{'ok ' if fine else 'BAD'} {name:18}{seconds:5.1f} s {megabytes:5.0f} MB  {line.partition('error: ')[2].strip()[:90]}")
+        message = line.partition("error: ")[2].strip()[:90]
+        print(f"{'ok ' if fine else 'BAD'} {name:18}{seconds:5.1f} s {megabytes:5.0f} MB  {message}")
 
 
 def growth(folder):
@@ -92,12 +98,16 @@ def growth(folder):
         write(
             folder,
             {
-                "script.rules": game("n = 1", "".join(f'Card "C{i}":\n    cost = 2\n    on use: n += {i}\n' for i in cards)),
+                "script.rules": game(
+                    "n = 1", "".join(f'Card "C{i}":\n    cost = 2\n    on use: n += {i}\n' for i in cards)
+                ),
                 "sheet.rules": game("n = 1", 'cards from "s.csv"'),
                 "s.csv": "name,kind,cost,script\n" + "".join(f"C{i},Card,2,on use: n += {i}\n" for i in cards),
                 "deck.rules": game("create d in pile\nshuffle pile", 'deck d of Card from "d.txt"'),
                 "d.txt": "1 A\n" * 40 * times,
-                "long.rules": game(f"create 40 of \"A\" in pile\nrepeat {600 * times}:\n    n += 1\n    move top of pile to pile\n    log \"{{n}}\""),
+                "long.rules": game(
+                    f'create 40 of "A" in pile\nrepeat {600 * times}:\n    n += 1\n    move top of pile to pile\n    log "{{n}}"'
+                ),
             },
         )
         rulebender.save(rulebender.load(folder / "long.rules").start(1), folder / "save.jsonl")

@@ -12,7 +12,7 @@ from typing import TypeVar
 from rulebender.dsl import hooks, kinds, limits, params, routines, scenarios
 from rulebender.dsl import syntax as s
 from rulebender.dsl.decks import fill, read_deck
-from rulebender.dsl.diagnostics import Problems, RulesError, place
+from rulebender.dsl.diagnostics import Diagnostic, Problems, RulesError, place
 from rulebender.dsl.files import Files
 from rulebender.dsl.headroom import building_trees
 from rulebender.dsl.loader import Loader, prelude
@@ -43,6 +43,8 @@ def examine(files: Files, *, tests: bool = True) -> tuple[Program, Problems]:
     if loader.complete:
         try:
             _Checker(Context(program, problems, loader.lost), loader.declarations).run()
+        except RulesError as error:
+            problems.found += error.diagnostics
         except RecursionError:
             problems.error(
                 None, "values are defined in terms of one another too deeply", "give them types with `gives`"
@@ -228,7 +230,11 @@ class _Checker:
     def signatures(self) -> list[Callable[[], None]]:
         """Declares the effects and values, and gives what is left to do for each."""
         context, bodies = self.context, []
-        for node in self.all(s.Routine):
+        for count, node in enumerate(self.all(s.Routine)):
+            if count > limits.ROUTINES:
+                raise RulesError(
+                    [Diagnostic(node.name.span, f"this is over the limit of {limits.ROUTINES:,} effects and values")]
+                )
             earlier = self.program.routines.get(node.name.name)
             routine = routines.signature(context, node)
             if self.admit(node, node.name.span, f"`{routine.name}`", earlier.span if earlier else None):

@@ -83,7 +83,7 @@ class Problems:
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     # Of two that differ only in case, the one that starts like the name is kept.
-    candidates = sorted(islice(known, 5_000), key=lambda candidate: candidate[:1].isupper() == name[:1].isupper())
+    candidates = sorted(islice(known, 2_000), key=lambda candidate: candidate[:1].isupper() == name[:1].isupper())
     folded = {candidate.casefold()[:80]: candidate for candidate in candidates if candidate != name}
     near = difflib.get_close_matches(name.casefold()[:80], folded, n=1, cutoff=0.65)
     return f"did you mean `{folded[near[0]]}`?" if near else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from rulebender.dsl import syntax as s
@@ -71,9 +72,16 @@ def name(code: Expressions, node: s.Name, hint: Type | None) -> t.Expr:
         return code.error(span, f"`{word}` could belong to {owners}", "compare it with something of that type")
     if word in ("self", "you"):
         return code.error(span, f"there is no `{word}` here", f"`{word}` belongs to cards and kinds")
-    known = [*code.scope.names(), *(field.name for field in (own.all_fields() if own else ())), "players", *WORDS]
-    known += [*program.kinds["Game"].fields, *program.params, *program.grids, *program.routines, *program.kinds]
-    known += [*program.decks, *context.members]
+    nearby = [*code.scope.names(), *(field.name for field in (own.all_fields() if own else ())), "players", *WORDS]
+    groups = (
+        program.kinds["Game"].fields,
+        program.params,
+        program.grids,
+        program.routines,
+        program.kinds,
+        program.decks,
+    )
+    known = chain(nearby, *groups, context.members)
     return context.unknown(span, word, f"there is nothing named `{word}`", known)
 
 
@@ -106,12 +114,7 @@ def attribute(code: Expressions, thing: t.Expr, node: s.Name, span: Span) -> t.E
             return t.Read(span, found.type, thing, found)
         if (ability := kind.ability(word)) and not ability.parameters:
             return _perform(code, thing, ability, s.Call(span, None, node, ()))
-    fitting = {
-        routine.name: routine
-        for routine in code.program.routines.values()
-        if routine.role == "value" and len(routine.parameters) == 1 and fits(kind, routine.parameters[0].type)
-    }
-    if routine := fitting.get(word):
+    if (routine := code.program.routines.get(word)) and _reads_like_a_field(routine, kind):
         code.context.refer(node.span, routine)
         return t.Call(span, _result(code, routine, span), routine, (thing,))
     builtins = {
@@ -126,7 +129,12 @@ def attribute(code: Expressions, thing: t.Expr, node: s.Name, span: Span) -> t.E
         return code.error(node.span, message, f"write `{word}(...)`" if word in BUILTINS else "")
     if below := [other.name for other in code.program.kinds.values() if word in other.fields and other.is_a(kind)]:
         return code.error(node.span, message, f"test it first with `is {below[0]}`, or write `(... as {below[0]})`")
-    return code.context.unknown(node.span, word, message, [*(f.name for f in kind.all_fields()), *fitting, *builtins])
+    values = (name for name, routine in code.program.routines.items() if _reads_like_a_field(routine, kind))
+    return code.context.unknown(node.span, word, message, chain((f.name for f in kind.all_fields()), builtins, values))
+
+
+def _reads_like_a_field(routine: Routine, of: Type) -> bool:
+    return routine.role == "value" and len(routine.parameters) == 1 and fits(of, routine.parameters[0].type)
 
 
 def call(code: Expressions, node: s.Call) -> t.Expr:
@@ -147,7 +155,7 @@ def call(code: Expressions, node: s.Call) -> t.Expr:
     if word in BUILTINS or word == "old":
         return _builtin(code, node)
     message = f"there is no {'kind' if word[0].isupper() else 'effect or value'} named `{word}`"
-    return code.context.unknown(node.name.span, word, message, [*program.routines, *BUILTINS, *program.kinds])
+    return code.context.unknown(node.name.span, word, message, chain(BUILTINS, program.kinds, program.routines))
 
 
 def _method(code: Expressions, thing: t.Expr, node: s.Call) -> t.Expr:

@@ -187,12 +187,14 @@ def _conditional(code: Expressions, test: s.Expr, left: s.Expr, right: s.Expr, s
 def routine_named(code: Expressions, node: s.Name, role: str) -> Routine | None:
     """The value, or else the effect or phase, that a hook or `during` names."""
     routines = code.program.routines
-    suits = {word: found for word, found in routines.items() if (found.role == "value") == (role == "value")}
-    if found := suits.get(node.name):
+    found = routines.get(node.name)
+    if found and (found.role == "value") == (role == "value"):
         code.context.refer(node.span, found)
-    elif node.name in routines:
+        return found
+    if found:
         hint = "hook it with `before`, `instead of` or `after`" if role == "value" else "a value is hooked by `modify`"
         code.error(node.span, f"`{node.name}` is not {'a value' if role == 'value' else 'an effect'}", hint)
     else:
-        code.context.unknown(node.span, node.name, f"there is no {role} named `{node.name}`", suits)
-    return found
+        suitable = (word for word, other in routines.items() if (other.role == "value") == (role == "value"))
+        code.context.unknown(node.span, node.name, f"there is no {role} named `{node.name}`", suitable)
+    return None

@@ -30,7 +30,26 @@ Spark,Spell,3,2,fire,"Quick, bright",on use: total += cost
 Écume,Card,1,0,water,,
 """
 DECK = "# mine\n3 Spark\nÉcume x2\n2x spark\n"
-ODDITIES = ["\0", "\x1b[2J", "\ufeff", "\r", "\t", "é", "静", "9" * 12, "-1", "0", '"', "{", "(", "[", "\\", ",", "null", "[]"]
+ODDITIES = [
+    "\0",
+    "\x1b[2J",
+    "\ufeff",
+    "\r",
+    "\t",
+    "é",
+    "静",
+    "9" * 12,
+    "-1",
+    "0",
+    '"',
+    "{",
+    "(",
+    "[",
+    "\\",
+    ",",
+    "null",
+    "[]",
+]
 
 
 def script(data, folder, native=False):
@@ -93,14 +112,20 @@ def samples(target):
     if target != "script":
         return {"sheet": [SHEET], "deck": [DECK], "save": [text("tests/formats/version_1/skirmish.jsonl")]}[target]
     parts = text("tests/language/parts.rules")
-    tested = [text(f"tests/language/{name}.rules").replace('import "parts.rules"', parts) for name in ("choices", "hooks")]
+    tested = [
+        text(f"tests/language/{name}.rules").replace('import "parts.rules"', parts) for name in ("choices", "hooks")
+    ]
     classics = [text(path) for path in sorted((ROOT / "examples/classics").glob("*.rules"))]
     return [text("tests/formats/version_1/skirmish.rules")] * 3 + tested + classics
 
 
 def mutated(target, random):
     """A real file with a few words or lines changed. Swapping like for like gets many of them past the parser."""
-    text = re.sub(r"(?m)^ *#.*\n", "", random.choice(samples(target))) if target == "script" else random.choice(samples(target))
+    text = (
+        re.sub(r"(?m)^ *#.*\n", "", random.choice(samples(target)))
+        if target == "script"
+        else random.choice(samples(target))
+    )
     for _ in range(random.choice([1, 1, 2, 4])):
         whole_lines = random.random() < 0.3
         pieces = text.splitlines(keepends=True) if whole_lines else re.findall(r'"[^"\n]*"|\w+|\s+|.', text)
@@ -116,4 +141,6 @@ def mutated(target, random):
 
 
 def _shape(piece):
-    return re.sub("[A-Z]", "A", re.sub("[a-z]", "a", re.sub(r"\d", "0", re.sub("[-+*/%<>]", "+", re.match(r"\s*.?", piece)[0]))))
+    return re.sub(
+        "[A-Z]", "A", re.sub("[a-z]", "a", re.sub(r"\d", "0", re.sub("[-+*/%<>]", "+", re.match(r"\s*.?", piece)[0])))
+    )

@@ -27,7 +27,9 @@ def from_grammar(start):
     parser = lark.Lark(grammar, start=start, parser="lalr")
     words = {terminal.name: st.just(f"{terminal.pattern.value} ") for terminal in parser.terminals}
     words |= {
-        "NAME": st.sampled_from(["pile ", "total ", "cost ", "you ", "self ", "use ", "fire ", "count ", "players ", "x "]),
+        "NAME": st.sampled_from(
+            ["pile ", "total ", "cost ", "you ", "self ", "use ", "fire ", "count ", "players ", "x "]
+        ),
         "KIND": st.sampled_from(["Card ", "Spell ", "Element ", "Player "]),
         "NUMBER": st.sampled_from(["0 ", "1 ", "7 "]),
         "STRING": st.sampled_from(['"Spark" ', '"{total}" ', '"" ']),
@@ -46,7 +48,13 @@ def indented(text):
 
 
 @settings(max_examples=60)
-@given(st.one_of(from_grammar("script"), from_grammar("block").map("effect e{}".format), from_grammar("expr").map("value v = {}".format)))
+@given(
+    st.one_of(
+        from_grammar("script"),
+        from_grammar("block").map("effect e{}".format),
+        from_grammar("expr").map("value v = {}".format),
+    )
+)
 def test_whatever_the_grammar_derives_is_read_or_refused(tmp_path_factory, text):
     source = f'{fuzz["CARDS"]}Spell "Spark"\n{indented(text)}'
     fuzz["script"](source.encode(), tmp_path_factory.mktemp("fuzz"))
