@@ -15,6 +15,7 @@ from pathlib import Path
 import rulebender
 
 CARDS = "kind Card:\n    cost = 0\n    ability use\nzone pile of Card\nvar n = 0\n"
+THREE_EVENTS = '    n += 1\n    move top of pile to pile\n    log "{n}"'
 PLAIN = CARDS + 'Card "A"\n'
 
 
@@ -105,9 +106,7 @@ def growth(folder):
                 "s.csv": "name,kind,cost,script\n" + "".join(f"C{i},Card,2,on use: n += {i}\n" for i in cards),
                 "deck.rules": game("create d in pile\nshuffle pile", 'deck d of Card from "d.txt"'),
                 "d.txt": "1 A\n" * 40 * times,
-                "long.rules": game(
-                    f'create 40 of "A" in pile\nrepeat {600 * times}:\n    n += 1\n    move top of pile to pile\n    log "{{n}}"'
-                ),
+                "long.rules": game(f'create 40 of "A" in pile\nrepeat {600 * times}:\n' + THREE_EVENTS),
             },
         )
         rulebender.save(rulebender.load(folder / "long.rules").start(1), folder / "save.jsonl")

@@ -50,9 +50,8 @@ def main():
     game = cardbending(rules, 1)
     bare = tracemalloc.get_traced_memory()[0]
     events = game.events
-    print(
-        f"one game: {bare / 1e6:.2f} MB; with its {len(events)} events read: {tracemalloc.get_traced_memory()[0] / 1e6:.2f} MB"
-    )
+    read = tracemalloc.get_traced_memory()[0]
+    print(f"one game: {bare / 1e6:.2f} MB; with its {len(events)} events read: {read / 1e6:.2f} MB")
     tracemalloc.stop()
 
     command = [sys.executable, "-P", "-c", "from rulebender.workbench.cli import main; main()", "check", "cardbending"]

@@ -38,10 +38,13 @@ class Diagnostic:
         )
 
 
+def nearby(path: str) -> str:
+    """The path from the working folder, if it lies within it."""
+    return os.path.normpath(path).removeprefix(os.path.join(os.getcwd(), ""))
+
+
 def place(span: Span) -> str:
-    """`path:line:column`, with the path relative to the working folder if it lies within it."""
-    path, here = os.path.normpath(span.source.path), os.path.join(os.getcwd(), "")
-    return f"{path.removeprefix(here)}:{span.line}:{span.column}"
+    return f"{nearby(span.source.path)}:{span.line}:{span.column}"
 
 
 class RulesError(Exception):

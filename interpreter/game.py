@@ -12,7 +12,7 @@ from attrs import frozen
 
 from rulebender.dsl import limits
 from rulebender.dsl.constants import show
-from rulebender.dsl.diagnostics import Diagnostic, did_you_mean, either
+from rulebender.dsl.diagnostics import Diagnostic, did_you_mean, either, nearby
 from rulebender.dsl.program import BOOL, TEXT, Enum, Kind, ListOf, Routine, Type, ZoneOf, describe
 from rulebender.interpreter import events as e
 from rulebender.interpreter.core import Array
@@ -184,7 +184,7 @@ class Game:
         """A command line that plays this game again, if there is one."""
         if self.seed is None or self.manual_chance or (self.waiting_in or ("",))[0] != "play":
             return None
-        words = ["rulebender", "play", self.rules.name, "--seed", str(self.seed)]
+        words = ["rulebender", "play", nearby(self.rules.name), "--seed", str(self.seed)]
         for name, value in self.rules.changed.items():
             words += ["--set", f"{name}={'YOUR_DECK_LIST' if isinstance(value, tuple) else show(value)}"]
         words += ["--check"] * self.memory[_REGISTERS][m.CHECKING]

@@ -48,7 +48,7 @@ def outcome(result: Result) -> str:
 
 
 class Narrator:
-    """A run of like moves is told as one line, so the last of `lines` may be rewritten by the next event."""
+    """Some events are told together, so the last of `lines` may be rewritten by the next event."""
 
     def __init__(self, *, trace: bool = False) -> None:
         self.trace, self.table = trace, Table()
@@ -63,6 +63,9 @@ class Narrator:
             case e.Began():
                 self._add(event, "phase", event.phases[-1], -1)
             case e.Said(words):
+                # A script that tells what came of a choice has told the choice.
+                if not self.trace and self.lines and self.lines[-1].style == "choice":
+                    self.lines.pop()
                 self._add(event, "say", e.say(words))
             case e.Ended(result, says):
                 reason = says or ("" if result.ending == "finished" else result.ending.replace("_", " "))
@@ -71,7 +74,13 @@ class Narrator:
                 )
             case e.Fired(source, timing, effect) if self.trace or source.kind not in ("Game", "Player"):
                 what = self.table.box.label(effect)
-                act = f"replaces {what}" if timing == "instead" else f"triggers {timing} {what}"
+                act = (
+                    f"replaces {what}"
+                    if timing == "instead"
+                    else f"triggers {timing} {what}"
+                    if self.trace
+                    else "triggers"
+                )
                 self._add(event, "hook", f"{source.name} {act}.")
             case e.Chose(seat, _, words) if told and (words or self.trace) and (seat is not None or self.trace):
                 who = "Chance" if seat is None else f"Player {seat + 1}"
@@ -103,11 +112,7 @@ class Narrator:
                 seats = [
                     f"Player {seat + 1}" for seat in range(len(box.players)) if (known & ~things[id_].known) >> seat & 1
                 ]
-                to = (
-                    "shown"
-                    if known == (1 << len(box.players)) - 1 and not seats
-                    else f"shown to {either(seats, 'and')}"
-                )
+                to = f"shown to {either(seats, 'and')}"
                 self._several(event, to, things[id_], "is", "are", to)
             case e.Removed(id_, place) if self._shown(place):
                 self._several(event, "removed", things[id_], "leaves", "leave", "the game")

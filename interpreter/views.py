@@ -82,7 +82,7 @@ class Witness:
                 yield from self._catch_up(() if event.cause else self.true.pointing)  # a guessed world's opening
             case e.Moved(thing=id_) | e.Shown(thing=id_):
                 learnt = event.known >> seat & 1 and not self.own.things[id_].face
-                yield from self._catch_up([id_] if learnt else [])
+                yield from [e.Seen(evolve(self._sight(id_), known=self.own.things[id_].known))] if learnt else []
                 yield event
                 yield from self._catch_up(self.true.pointing if learnt else ())
             case e.Changed(id_, field):
