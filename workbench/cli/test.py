@@ -1,15 +1,165 @@
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from rulebender.workbench.cli.options import (
+    Game,
+    Json,
+    Seed,
+    Set,
+    bad_usage,
+    blaming,
+    note,
+    parse_settings,
+    say,
+    say_json,
+)
 
-def command(game: str, only: str = "") -> None:
-    """Run a game's scenarios."""
+
+def command(
+    game: Game,
+    settings: Set = None,
+    examples: Annotated[int, typer.Option(metavar="N", min=0, help="How many games to play.")] = 200,
+    seed: Seed = 0,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WHAT", help="Also draw `params`, `decks`, `all` or one param by name. Repeatable."),
+    ] = None,
+    scenarios: Annotated[bool, typer.Option("--scenarios", help="Run only the scenarios.")] = False,
+    properties: Annotated[bool, typer.Option("--properties", help="Run only the properties.")] = False,
+    only: Annotated[
+        list[str] | None,
+        typer.Option("--only", "-k", metavar="TEXT", help="Run only the scenarios with this in their name or file's."),
+    ] = None,
+    skip: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LAW", help="Leave out a free law: secrets, ending, options, conservation or events."),
+    ] = None,
+    keep_going: Annotated[bool, typer.Option("--keep-going", help="Hunt on after the first failure.")] = False,
+    shrink: Annotated[int, typer.Option(metavar="SECONDS", min=0, max=86_400, help="About how long to shrink.")] = 10,
+    failures: Annotated[Path, typer.Option(metavar="FOLDER", help="Where failing games are kept.")] = Path(
+        ".rulebender"
+    ),
+    coverage: Annotated[bool, typer.Option("--coverage", help="List what never ran.")] = False,
+    mutate: Annotated[bool, typer.Option("--mutate", help="List small changes that no test notices.")] = False,
+    sample: Annotated[int | None, typer.Option(metavar="N", min=1, help="Try only so many mutants.")] = None,
+    within: Annotated[
+        list[str] | None,
+        typer.Option("--in", metavar="FILE", help="Cover or mutate only the files with this in their name."),
+    ] = None,
+    rule_numbers: Annotated[
+        bool, typer.Option("--rule-numbers", help="Only list the rule numbers, such as AB-12, that no test names.")
+    ] = False,
+    rulebook: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The same, for the numbers in this text file.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Run a game's scenarios, then hunt for a game that breaks an invariant, and tell it as a short story.
+
+    Example: rulebender test my_game --vary params --coverage
+    """
+    if rule_numbers or rulebook:
+        _list_rule_numbers(game, rulebook, as_json)
+        return
+    if properties and (scenarios or only):
+        raise bad_usage("this leaves out the scenarios, so it cannot go with --scenarios or --only", "--properties")
+    if sample and not mutate:
+        raise bad_usage("this goes with --mutate", "--sample")
+    if within and not (mutate or coverage):
+        raise bad_usage("this goes with --coverage or --mutate; --only picks scenarios", "--in")
+
+    from hypothesis.configuration import set_hypothesis_home_dir
+    from platformdirs import user_cache_path
+
+    set_hypothesis_home_dir(user_cache_path("rulebender") / "hypothesis")  # or it litters the working folder
+
+    from rulebender.dsl.diagnostics import did_you_mean, either
+    from rulebender.dsl.files import Files
+    from rulebender.workbench.testing import report
+    from rulebender.workbench.testing.laws import LAWS
+    from rulebender.workbench.testing.session import Plan, Session
+    from rulebender.workbench.testing.strategies import params_named
+
+    for law in skip or ():
+        if law not in LAWS:
+            raise bad_usage(f"there is no law `{law}`; {did_you_mean(law, LAWS) or f'try {either(LAWS)}'}", "--skip")
+    plan = Plan(
+        params=parse_settings(settings),
+        scenarios=not properties,
+        only=only or (),
+        examples=0 if scenarios or only else examples,
+        seed=seed or 0,
+        vary=[name.strip() for names in vary or () for name in names.split(",")],
+        laws=[law for law in LAWS if law not in (skip or ())],
+        keep_going=keep_going,
+        shrink_seconds=shrink,
+        failures=failures,
+        within=within or (),
+    )
+    with blaming("--set"):
+        session = Session(Files.of(game), plan, _progress, note)
+    results = session.results
+    try:
+        if plan.vary and not params_named(session.rules, plan.vary):
+            raise ValueError(f"this game has no {either(plan.vary)} to vary".replace("no all", "nothing"))
+        _ = session.paths
+    except ValueError as error:
+        raise bad_usage(str(error)) from None
+    if only and not session.scenarios.tests:
+        raise bad_usage(f"no scenario has {either(f'`{part}`' for part in only)} in its name or its file's", "--only")
+    if settings and not plan.examples:
+        note("Scenarios run under their own settings: --set is for the properties.")
+
+    def tell(lines: Iterable[str]) -> None:
+        _progress("")
+        for line in () if as_json else lines:
+            say(line)
+
+    session.run_scenarios()
+    tell(report.scenario_lines(results.outcomes) if plan.scenarios else ())
+    session.hunt()
+    tell(report.hunt_lines(results.hunt, plan, results) if results.hunt else ())
+    if coverage:
+        session.measure_coverage()
+        tell(report.coverage_lines(results.tally) if results.tally else ())
+    if mutate:
+        if not results.passed:
+            note("The tests and games that fail already are not used on the mutants.")
+        session.mutate(sample)
+        tell(report.mutant_lines(results.verdicts or [], results.mutants))
+    if as_json:
+        say_json(report.as_json(results, plan))
+    raise typer.Exit(int(not results.passed))
+
+
+def _progress(text: str) -> None:
+    if sys.stderr.isatty():
+        print(f"\r{text:<64}\r", end="", file=sys.stderr, flush=True)
+
+
+def _list_rule_numbers(game: str, rulebook: Path | None, as_json: bool) -> None:
     from rulebender.dsl.checker import check
-    from rulebender.workbench.testing.scenarios import Scenarios
+    from rulebender.dsl.diagnostics import RulesError, place
+    from rulebender.dsl.files import read_file
+    from rulebender.dsl.source import Source, decode
+    from rulebender.workbench.testing.rule_numbers import numbers_cited, untested
 
     program = check(game)
-    scenarios = Scenarios(program, [test for test in program.tests.values() if only in test.name])
-    failures = [outcome for outcome in map(scenarios.run, scenarios.tests) if outcome.failure]
-    for outcome in failures:
-        typer.echo(f'FAILED "{outcome.test.name}"\n{outcome.failure}\n')
-    typer.echo(f"{len(scenarios.tests) - len(failures)} passed, {len(failures)} failed")
-    raise typer.Exit(int(bool(failures)))
+    sources = program.sources
+    if rulebook:
+        sources = [Source(rulebook.absolute().as_posix(), rulebook.name, decode(read_file(rulebook)))]
+    cited = numbers_cited(sources)
+    if not cited:
+        where = f"`{rulebook}`, which must be plain text" if rulebook else "the scripts"
+        raise RulesError(f"there are no rule numbers, such as AB-12, in {where}")
+    missing = untested(program, cited)
+    if as_json:
+        say_json({"rule_numbers": len(cited), "untested": list(missing)})
+        return
+    for number, span in missing.items():
+        say(f"{place(span)}: no test names {number}")
+    say(f"Rule numbers: {len(cited) - len(missing)} of {len(cited)} are named by a test or an invariant")

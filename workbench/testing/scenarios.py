@@ -1,7 +1,7 @@
 """Runs `test` blocks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from attrs import frozen
 
@@ -18,48 +18,65 @@ from rulebender.interpreter.narration import narrate
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.runtime import memory as m
 from rulebender.interpreter.state import Printed, Ref, Value
+from rulebender.workbench.testing.faults import Broken
+from rulebender.workbench.testing.laws import review
 
 _LOG_LINES = 25
+_SETTINGS_KEPT = 100
 
 
 @frozen
 class Outcome:
-    """`failure` is the whole report, or None if the test passed."""
+    """`failure` is the whole report, or None if the test passed. `game` is as the test left it."""
 
     test: Test
     failure: str | None
+    game: Game | None = None
 
 
 class Scenarios:
-    """Some of a program's tests, compiled together. `params` apply to each, under the test's own."""
+    """Some of a program's tests, compiled together. `params` apply to each, under the test's own.
+
+    A test that only plays a game from its `start`, and expects nothing, is held to the free `laws` given.
+    """
 
     def __init__(
         self,
         program: Program,
         tests: Iterable[Test] | None = None,
-        params: dict[str, object] | None = None,
+        params: Mapping[str, object] | None = None,
         *,
         covering: bool = False,
+        laws: Collection[str] = (),
     ) -> None:
         self.tests, self.params = list(program.tests.values() if tests is None else tests), params or {}
         routines = (routine for test in self.tests for step in test.steps for routine in step.routines)
-        self.compiled = Compiled(program, routines, covering=covering)
-        self._rules: dict[tuple[tuple[str, str], ...], Rules] = {}
+        self.compiled, self.laws = Compiled(program, routines, covering=covering), laws
+        self._rules: dict[str, Rules] = {}
 
     def run(self, test: Test) -> Outcome:
-        run = None
+        game, error = self._play(test, {})
+        if not error:
+            return Outcome(test, None, game)
+        report = error.located() if isinstance(error, GameError) else str(error)
+        return Outcome(test, report + (_log(game) if game else ""), game)
+
+    def passes(self, test: Test, params: Mapping[str, object]) -> bool:
+        """Under some further settings, and without the cost of a report."""
+        return not self._play(test, params)[1]
+
+    def _play(self, test: Test, params: Mapping[str, object]) -> tuple[Game | None, RulesError | Broken | None]:
+        run, settings = None, {**self.params, **params, **test.settings}
         try:
-            key = tuple(test.settings.items())
-            if key not in self._rules:
-                self._rules[key] = Rules(
-                    self.compiled, {**self.params, **test.settings}, legal_only=False, where=test.span
-                )
+            if (key := repr(settings)) not in self._rules:
+                self._rules = self._rules if len(self._rules) < _SETTINGS_KEPT else {}
+                self._rules[key] = Rules(self.compiled, settings, legal_only=False, where=test.span)
             (run := _Run(self._rules[key], test)).play()
-        except RulesError as error:
-            game = (error.game if isinstance(error, GameError) else None) or (run and run.game)
-            report = error.located() if isinstance(error, GameError) else str(error)
-            return Outcome(test, report + (_log(game) if game else ""))
-        return Outcome(test, None)
+            if self.laws and {"start"} <= {step.verb for step in test.steps} <= {"start", "answer"}:
+                review(run.game, self.laws)
+        except (RulesError, Broken) as error:
+            return (error.game if isinstance(error, GameError) else None) or (run.game if run else None), error
+        return run.game, None
 
 
 def _log(game: Game) -> str:
@@ -108,11 +125,11 @@ class _Run:
                     raise self.fail(
                         step, f"{'chance is not' if step.verb == 'chance' else 'nobody is'} being asked", _asking(game)
                     )
-                if (index := _find(decision, step.text)) is None:
+                if (index := find_option(decision, step.text)) is None:
                     near = did_you_mean(step.text, (option.label for option in decision.options))
                     raise self.fail(step, f'"{step.text}" is not offered', f"{near} {_asking(game)}".strip())
                 self.answer(index)
-            case "offered" if not decision or (_find(decision, step.text) is not None) != step.wanted:
+            case "offered" if not decision or (find_option(decision, step.text) is not None) != step.wanted:
                 raise self.fail(step, "this expectation fails", _asking(game))
             case "asked" if self.is_asked(step) != step.wanted:
                 raise self.fail(step, "this expectation fails", _asking(game))
@@ -171,7 +188,7 @@ class _Run:
         for _ in range(limits.DECISIONS):
             decision = self.game.decision
             if decision and decision.player is None and self.chances:
-                if (index := _find(decision, self.chances[0].text)) is not None:
+                if (index := find_option(decision, self.chances[0].text)) is not None:
                     self.chances.pop(0)
                 self.answer(m.AT_RANDOM if index is None else index)
                 continue
@@ -183,7 +200,9 @@ class _Run:
     def awaits(self, decision: Decision) -> bool:
         for step in self.steps:
             if step.verb in ("answer", "chance"):
-                return (decision.player is None) == (step.verb == "chance") and _find(decision, step.text) is not None
+                return (decision.player is None) == (step.verb == "chance") and find_option(
+                    decision, step.text
+                ) is not None
             if step.verb in ("run", "start") and not step.binds:
                 return False
             if (
@@ -193,10 +212,12 @@ class _Run:
             ):
                 return self.is_asked(step)
             if step.verb == "offered" and decision.player is not None:
-                return not step.wanted or _find(decision, step.text) is not None
+                return not step.wanted or find_option(decision, step.text) is not None
             if step.verb in ("expect", "logged", "reported", "asked"):
                 later = next((one for one in self.steps if one.verb in ("answer", "chance", "run", "start")), None)
-                return bool(later and later.verb in ("answer", "chance") and _find(decision, later.text) is not None)
+                return bool(
+                    later and later.verb in ("answer", "chance") and find_option(decision, later.text) is not None
+                )
         return False
 
     def is_asked(self, step: Step) -> bool:
@@ -204,7 +225,8 @@ class _Run:
         return bool(decision and player and decision.player == self.game.memory[Array.TABLE][player + m.SEAT])
 
 
-def _find(decision: Decision, label: str) -> int | None:
+def find_option(decision: Decision, label: str) -> int | None:
+    """The option that `answer` takes for this label."""
     found = [option.index for option in decision.options if option.label == label]
     found = found or [option.index for option in decision.options if loosely(option.label) == loosely(label)]
     if not found and (match := re.fullmatch(r"(.*) #([1-9][0-9]{0,8})", label)):

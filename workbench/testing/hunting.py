@@ -1,0 +1,117 @@
+"""Plays many games in search of one that breaks an invariant or a law."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+import hypothesis
+from attrs import define, evolve, field, frozen
+
+from rulebender.dsl import limits
+from rulebender.interpreter.game import Game
+from rulebender.interpreter.rules import Rules
+from rulebender.workbench.testing import leaks
+from rulebender.workbench.testing.faults import Broken, Fault
+from rulebender.workbench.testing.laws import LAWS, Novelty, Policy, Referee
+from rulebender.workbench.testing.recipes import Recipe
+from rulebender.workbench.testing.remembered import Remembered
+from rulebender.workbench.testing.shrinking import following, shrink
+from rulebender.workbench.testing.strategies import recipes
+
+_BATCH = 25
+_AUDIT_EVERY = 10
+
+
+@frozen
+class Find:
+    """`fault` is shrunk. The game that first showed it had `length` decisions, and came after `games` others."""
+
+    fault: Fault
+    length: int
+    games: int
+    remembered: bool
+
+
+def drawn_recipes(rules: Rules, vary: Collection[str], seed: int, count: int) -> Iterator[Recipe]:
+    """Hypothesis only draws. Playing outside it keeps a long game from counting against its health checks."""
+    seeds: set[int] = set()
+    for done in range(0, count, _BATCH):
+        batch: list[Recipe] = []
+
+        @hypothesis.seed(f"{seed} {done}")
+        @hypothesis.settings(
+            hypothesis.settings.get_profile("default"),
+            max_examples=_BATCH,
+            phases=[hypothesis.Phase.generate],
+            database=None,
+            deadline=None,
+            suppress_health_check=list(hypothesis.HealthCheck),
+        )
+        @hypothesis.given(recipes(rules, vary))
+        def draw(recipe: Recipe) -> None:
+            batch.append(recipe)  # noqa: B023
+
+        draw()
+        for recipe in batch[: count - done]:
+            # It likes to draw an example again with one part changed, and a new deal finds more than that would.
+            while recipe.seed in seeds:
+                recipe = evolve(recipe, seed=(recipe.seed * 31 + seed + len(seeds)) % limits.NUMBER)
+            seeds.add(recipe.seed)
+            yield recipe
+
+
+@define
+class Hunt:
+    """It stops at the first fault, unless it is to `keep_going`. `watch` is shown every game, as far as it got."""
+
+    rules: Rules
+    laws: Collection[str] = tuple(LAWS)
+    shrink_seconds: float = 10
+    keep_going: bool = False
+    watch: Callable[[Game], object] = lambda _: None
+    on_fault: Callable[[Fault], object] = lambda _: None
+    games: int = field(default=0, init=False)
+    decisions: int = field(default=0, init=False)
+    endings: Counter[str] = field(factory=Counter, init=False)
+    finds: dict[tuple[str, str], Find] = field(factory=dict, init=False)
+    _novelty: Novelty = field(factory=Novelty, init=False)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.finds) and not self.keep_going
+
+    def retry(self, earlier: Iterable[Remembered]) -> None:
+        for known in earlier:
+            if not self.is_over:
+                self._retry(known)
+
+    def _retry(self, known: Remembered) -> None:
+        follow, last = following(known.moves), len(known.moves)
+
+        def answer(game: Game) -> int:
+            return follow(game) if game.decisions < last else game.random_option()
+
+        referee = Referee(self.laws, lambda _, after: range(leaks.GUESSES * (after.decisions == last)))
+        self._play(referee, known.rules, known.seed, answer, last)
+
+    def explore(self, examples: int, seed: int, vary: Collection[str] = ()) -> None:
+        guesses = self._novelty if leaks.has_secrets(self.rules.empty_table) else lambda *_: ()
+        for recipe in drawn_recipes(self.rules, vary, seed, examples * (not self.is_over)):
+            self._play(Referee(self.laws, guesses), recipe.rules, recipe.seed, recipe.policy())
+            if self.is_over:
+                return
+
+    def _play(self, referee: Referee, rules: Rules, seed: int, policy: Policy, known_length: int | None = None) -> None:
+        try:
+            game = referee.play(referee.start(rules, seed), policy)
+            if self.games % _AUDIT_EVERY == 0 or known_length is not None:
+                referee.audit(game)
+            self.endings[game.result.ending if game.result else "no end"] += 1
+        except Broken as broken:
+            game = (fault := broken.fault).game
+            if fault.key not in self.finds:
+                self.on_fault(fault)
+                fault = fault if game.decisions == known_length else shrink(fault, self.rules, self.shrink_seconds)
+                self.finds[fault.key] = Find(fault, game.decisions, self.games, known_length is not None)
+        self.games += 1
+        self.decisions += game.decisions
+        self.watch(game)

@@ -1,0 +1,141 @@
+"""Tells a fault in a few lines of the game's own words: the events that touched what the failing rule reads."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+
+from rulebender.dsl import tree as t
+from rulebender.dsl.diagnostics import either
+from rulebender.dsl.program import Program, Routine
+from rulebender.interpreter import events as e
+from rulebender.interpreter.narration import Line, narrate
+from rulebender.interpreter.state import State
+from rulebender.workbench.testing.faults import Fault
+from rulebender.workbench.testing.leaks import in_words
+from rulebender.workbench.testing.probes import hooks_of
+
+_MOST_LINES, _MOST_OF_THE_LAST_STEP, _MOST_FACTS = 10, 6, 6
+_MOST_EVENTS_AT_ONCE = 2_000
+
+
+def fields_read(program: Program, code: object) -> list[str]:
+    """The names of the zones and `var` fields that some code reads, through values and their modifiers too."""
+    names, waiting, seen = [], [code], set[Routine]()
+    for part in waiting:
+        for node in t.walk(part):
+            if isinstance(node, t.Read) and node.field.role != "printed" and node.field.name != "owner":
+                names.append(node.field.name)
+            elif isinstance(node, t.Call) and node.routine.role == "value" and node.routine not in seen:
+                seen.add(node.routine)
+                waiting += [node.routine, *(hook for hook in hooks_of(program) if hook.target is node.routine)]
+    return list(dict.fromkeys(names))
+
+
+def _suspects(fault: Fault) -> list[str]:
+    program = fault.game.rules.program
+    if fault.law == "invariant":
+        return fields_read(program, program.invariants[fault.name].routine.body)
+    if fault.stack:
+        return fields_read(program, fault.stack[0].routine)
+    return []
+
+
+def story(fault: Fault) -> list[str]:
+    """Headings, and under them the last lines that bear on the fault. The step that failed is told more fully."""
+    events, suspects = fault.game.events, _suspects(fault)
+    answered = max((at for at, event in enumerate(events) if isinstance(event, e.Chose)), default=0)
+    looping = _loop(fault)
+    events = events[: answered + _MOST_EVENTS_AT_ONCE] if looping else events
+    lines = narrate(events, trace=True)
+    plain = {line.event for line in narrate(events)}
+    ending = [
+        at for at, line in enumerate(lines) if line.event >= answered and line.event in plain and line.style != "phase"
+    ]
+    if looping:
+        ending = _first_turns(lines, ending)
+    elif len(ending) > _MOST_OF_THE_LAST_STEP:
+        ending = ending[:1] + ending[1 - _MOST_OF_THE_LAST_STEP :]
+    touching = _touching(events, lines, suspects, answered)
+    if not suspects or looping:
+        touching = {
+            at
+            for at, line in enumerate(lines)
+            if line.event < answered and line.event in plain and line.style != "phase"
+        }
+    told = list(_merged(events, lines, sorted(touching.union(ending))))
+    kept = told[-_MOST_LINES:]
+    text = [f"({len(told) - len(kept)} earlier lines are left out)"] * (len(told) > len(kept))
+    for heading, group in groupby(kept, key=lambda pair: pair[0]):
+        text += [heading] * bool(heading) + ["  " * bool(heading) + line for _, line in group]
+    return text + (looping or _facts(fault.game.state, suspects + _outlet(events, suspects)))
+
+
+def _touching(events: Sequence[e.Event], lines: Sequence[Line], names: Collection[str], answered: int) -> set[int]:
+    """Where a script tells a change in its own `log`, that line stands for it."""
+    ends, found = [line.event for line in lines], set[int]()
+    for at, event in enumerate(events):
+        match event:
+            case e.Moved():
+                touched = event.origin.zone in names or event.place.zone in names
+            case e.Created(place=place) | e.Removed(place=place):
+                touched = bool(place and place.zone in names)
+            case _:
+                touched = isinstance(event, e.Changed) and event.field in names and not event.forgotten
+        if touched and (own := bisect_left(ends, at)) < len(lines):
+            near = sorted(range(max(0, own - 4), min(own + 5, len(lines))), key=lambda index: abs(index - own))
+            said = [i for i in near if lines[i].style == "say" and _same_run(events[lines[i].event], event)][:1]
+            found.update(said, [own] * (not said or at > answered))
+    return found
+
+
+def _same_run(one: e.Event, other: e.Event) -> bool:
+    return bool(one.cause and other.cause) and _run_of(one) == _run_of(other)
+
+
+def _run_of(event: e.Event) -> object:
+    return event.cause and (event.cause.name, event.cause.parent)
+
+
+def _first_turns(lines: Sequence[Line], step: list[int]) -> list[int]:
+    """The lines of an endless step, until they begin to repeat."""
+    seen = set()
+    for count, at in enumerate(step):
+        if (shape := lines[at].text.translate(dict.fromkeys(b"0123456789"))) in seen and count > 3:
+            return step[:count][-_MOST_OF_THE_LAST_STEP:]
+        seen.add(shape)
+    return step[:_MOST_OF_THE_LAST_STEP]
+
+
+def _loop(fault: Fault) -> list[str]:
+    if "endless loop" not in fault.message:
+        return []
+    cards = dict.fromkeys(f'"{site.routine.card}"' for site in reversed(fault.stack) if site.routine.card)
+    return ["...and so on without end" + (f", through {either(cards, 'and')}." if cards else ".")]
+
+
+def _merged(events: Sequence[e.Event], lines: Sequence[Line], chosen: list[int]) -> Iterator[tuple[str, str]]:
+    pairs = ((" > ".join(events[lines[at].event].phases), lines[at].text) for at in chosen)
+    for (heading, text), same in groupby(pairs):
+        times = len(list(same))
+        yield heading, text + f" ({times} times)" * (times > 1)
+
+
+def _outlet(events: Sequence[e.Event], names: Collection[str]) -> list[str]:
+    """The zone that took the most from those that were read, which is where to look when they run short."""
+    moves = (event for event in events if isinstance(event, e.Moved))
+    taken = Counter(move.place.zone for move in moves if move.origin.zone in names and move.place.zone not in names)
+    return [zone for zone, _ in taken.most_common(1)]
+
+
+def _facts(state: State, names: Sequence[str]) -> list[str]:
+    facts = []
+    for name in names:
+        for thing in state.things.values():
+            slot = thing.face.slots.get(name) if thing.face else None
+            fixed = thing is state.game or thing in state.players
+            if slot and (fixed or thing.zones.get(name) or thing.fields.get(name, slot.default) != slot.default):
+                what = f"{'the' if thing is state.game else thing.name + chr(39) + 's'} {state.box.label(name)}"
+                held = f"holds {len(thing.zones.get(name, ())) or 'nothing'}"
+                facts.append(f"{what} {held if slot.role == 'zone' else f'is {in_words(state, thing.fields[name])}'}")
+    return [f"Now {either(facts, 'and')}."] if 0 < len(facts) <= _MOST_FACTS else []
