@@ -228,6 +228,7 @@ class Plan:
                     high - low + 1,
                     m.THING if isinstance(type_, Kind) else m.MEMBER if isinstance(type_, Enum) else m.PLAIN,
                     int(field.kind is field.kind.root),
+                    int(field.ordered),
                 ]
             )
         return self._fields[field]

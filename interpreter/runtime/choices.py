@@ -79,6 +79,7 @@ def ask(seat: int, key: int, width: int, secret: int) -> int:
         script("check_invariants")
     if seat < 0 or not registers[m.RANDOM_SEATS] >> seat & 1 or registers[m.DECISIONS] >= registers[m.DECISION_LIMIT]:
         registers[m.STATUS] = m.WAITING
+        registers[m.ASKED_IN_SECRET] = secret
         suspend()
         registers[m.STATUS] = m.RUNNING
         index = registers[m.ANSWER]

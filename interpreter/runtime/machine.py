@@ -17,6 +17,10 @@ last: list[int]  # the copy from the last check
 words: list[int]  # texts to show: a text's number and then its values; only when recording
 labels: list[int]  # where in `words` the prompt and each option's label start; only when recording
 data: list[int]  # params, faces and whatever else is settled before play
+saved: list[int]  # a stack of copies of a game's memory
+tree: list[int]  # of a search
+job: list[int]  # what a search or a batch of games has been told, and how far it has got
+rows: list[int]  # the outcomes of a batch's games
 
 RECORDING: bool  # `if RECORDING:` marks code that only makes events and labels
 push: Callable[..., None]  # (array, *values)

@@ -23,7 +23,8 @@ HELD = 15  # how many `at once` blocks are open
 TRIGGER = 16  # the one being resolved
 THEN = 17  # the copy in `past` that `old` reads
 EXPLAINING = 18  # whether modifiers are recorded
-REGISTER_COUNT = 19
+ASKED_IN_SECRET = 19
+REGISTER_COUNT = 20
 
 RUNNING, WAITING, OVER, UNFINISHED = range(4)
 CHANCE = -1
@@ -35,7 +36,7 @@ NO_OPTIONS = -2
 # A thing is the address of its record, a design is minus the address of its face, and `none` is 0. The table starts
 # with zeros, so that `none` reads as a thing that is nowhere, and as an empty zone.
 
-FACE, ID, OWNER, ZONE, NEXT, PREVIOUS, KNOWN, KEY, PICKED, SIBLING, HEADER = range(11)
+FACE, ID, OWNER, ZONE, NEXT, PREVIOUS, KNOWN, KEY, PICKED, SIBLING, MIXED, HEADER = range(12)  # MIXED: its last shuffle
 SEAT = PICKED  # a player lies in no zone, and uses NEXT for the next player
 PAYOFF = ENDING = HEADER  # the prelude's fields come first
 WAS_PICKED = 1 << limits.PLAYERS  # in PICKED, beside a mask of those who know which thing was picked
@@ -62,6 +63,7 @@ COLUMN, ROW, DIAGONAL, NEIGHBOURS = range(-4, 0)  # a cell's face has these in f
 # A `var` or a zone. Secret ones are guessed from LOWEST on; zones hold the kinds from FIRST_KIND to LAST_KIND, and a
 # `var` belongs to them. It is SHARED if its whole family has it.
 SLOT, FIELD_NUMBER, SEEN_BY, FIELD_KEY, FIRST_KIND, LAST_KIND, FIELD_FAMILY, LOWEST, GUESSES, HOLDS, SHARED = range(11)
+ORDERED = SHARED + 1
 ALL, ITS_OWNER, NOBODY = range(3)
 PLAIN, MEMBER, THING = range(3)  # what a `var` HOLDS
 
@@ -80,6 +82,37 @@ TALLY_SLOTS = 256
 # The texts and branches that the runtime itself needs.
 THING_TEXT, HOOK_TEXT, SHUFFLE_PROMPT, TRIGGER_PROMPT, REPLACEMENT_PROMPT = range(5)
 SHUFFLE_BRANCH, HOOK_BRANCH = range(2)
+
+# ---------------------------------------------------------------- the job: a search, or a batch of games
+
+BOT_SEED = 0
+BUDGET = 1  # of the present search: a number of iterations, or GREEDY
+HORIZON = 2  # how many decisions a rollout may run to
+THINKING = 3  # whether a search is under way
+REAL = 4  # where in `saved` the true game is
+WORLD = 5  # and a guessed one
+STEPS_LEFT = 6
+BUCKETS = 7  # `tree` starts with this many chains of nodes, and then the contenders: the options still in the running
+CONTENDERS = 8
+TURN = 9  # which of those is tried next
+ROUND = 10  # how many worlds they have all been tried in
+NEXT_CULL = 11
+PATH = 12  # the last node of this iteration
+STARTED = 13  # how many games of the batch
+UNDER_WAY = 14
+CONTEXTS = 15  # for each seat, a hash of what it has witnessed in this iteration
+RANGES = CONTEXTS + limits.PLAYERS  # for each seat, the lowest and highest payoff, and the same for its score
+BUDGETS = RANGES + 4 * limits.PLAYERS  # for each seat
+SEEDS = BUDGETS + limits.PLAYERS  # of the batch's games, to the end of the array
+GREEDY = -1
+
+# A node is one seat's option after what that seat has witnessed.
+NODE_KEY, CHAIN, ABOVE, MOVER, INDEX, VISITS, OFFERS, OFFERED_AT, PAYOFFS, SCORES = range(10)
+UNIT = 1 << 16  # 1 in fixed point
+EXPLORATION = UNIT * 6 // 10
+
+# A row is a game's status, ending and decisions, then each payoff and each metric. A failed game has only zeros.
+ROW_HEADER = 3
 
 # ---------------------------------------------------------------- raw events; `decoding` says what follows each
 

@@ -234,6 +234,8 @@ def rename(zone: int, picked: int, keeping: int) -> None:
     thing = table[zone + m.FIRST]
     while thing:
         table[thing + m.KNOWN] = table[thing + m.KNOWN] & keeping | viewers
+        if not picked or not table[thing + m.MIXED]:
+            table[thing + m.MIXED] = table[m.LAST_ID] + 1
         if thing == picked:
             table[thing + m.ID] = table[m.LAST_ID] + 1
         else:

@@ -57,9 +57,8 @@ class CustomPlayer:
         return _same_option(world.decision.options[index], game.decision.options)
 
     def _fault(self, error: Exception) -> RulesError:
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(self._path)
-        ]
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(self._path)]
         where = f" at {self._path.name}:{lines[-1]}" if lines else ""
         return RulesError(f"the player `{self._title}` failed{where}: {type(error).__name__}: {error}")
 

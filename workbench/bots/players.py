@@ -5,11 +5,14 @@ from typing import Protocol
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import RulesError, did_you_mean
-from rulebender.interpreter.core import mix
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.native.machines import chosen_engine
+from rulebender.interpreter.runtime import memory as m
 from rulebender.workbench.bots.custom import CustomPlayer
+from rulebender.workbench.bots.jobs import RANDOM, search
 
-NAMES = ("random", "greedy", "mcts", "bot")
+BUDGETS = {"random": RANDOM, "greedy": m.GREEDY, "mcts": 1000, "bot": 1000}
+MOST_ITERATIONS = 250_000
 
 
 class Player(Protocol):
@@ -18,30 +21,33 @@ class Player(Protocol):
 
 
 @frozen
-class RandomPlayer:
-    """Its luck follows from the game's seed, so that a seed is the same game wherever it is played."""
+class Bot:
+    """Keeps nothing between decisions. The random one draws on the game's seed, so a seed is one game everywhere."""
+
+    budget: int
+    seed: int = 0
+    engine: str | None = None
 
     def choose(self, game: Game) -> int:
-        return game.random_option()
-
-
-@frozen
-class GreedyPlayer:
-    seed: int
-
-    def choose(self, game: Game) -> int:
-        if not game.decision or game.decision.player is None:
+        decision = game.decision
+        if self.budget == RANDOM or not decision or decision.player is None or len(decision.options) == 1:
             return game.random_option()
-        return game.random_option(mix(self.seed, game.decisions))
+        if game.waiting_in != ("play", 0):
+            raise RulesError("a bot can only play a game that began at its start, not a single effect")
+        return search(game, self.budget, self.seed, chosen_engine(self.engine))
 
 
-def player_named(name: str, seed: int = 0) -> Player:
+def player_named(name: str, seed: int = 0, engine: str | None = None) -> Player:
     """`random`, `greedy`, `mcts`, `mcts:2000`, `bot` or `file.py:Class`. Raises `RulesError`."""
-    kind, colon, detail = name.strip().rpartition(":")
+    kind, colon, detail = (part.strip() for part in name.rpartition(":"))
     if kind.lower().endswith(".py"):
         return CustomPlayer(kind, detail, seed)
+    if name.strip().lower().endswith(".py"):
+        raise RulesError(f"say which class of {name} is the player, as in `{name}:MyPlayer`")
     kind = (kind if colon else detail).lower()
-    if kind not in NAMES or (colon and (kind != "mcts" or not detail.isdecimal())):
-        hint = did_you_mean(kind, NAMES) or "there are random, greedy, mcts, mcts:2000, bot and file.py:Class"
+    if kind not in BUDGETS or (colon and kind != "mcts"):
+        hint = did_you_mean(kind, BUDGETS) or "there are random, greedy, mcts, mcts:2000, bot and file.py:Class"
         raise RulesError(f"there is no player named `{name}`; {hint}")
-    return RandomPlayer() if kind == "random" else GreedyPlayer(seed)
+    if colon and not (detail.isdecimal() and len(detail) < 10 and 1 <= int(detail) <= MOST_ITERATIONS):
+        raise RulesError(f"`{name}` needs a number of iterations from 1 to {MOST_ITERATIONS}, as in `mcts:2000`")
+    return Bot(int(detail) if colon else BUDGETS[kind], seed, engine)

@@ -6,16 +6,32 @@ from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.native.machines import DECIDE, chosen_engine, machine_for
 from rulebender.interpreter.rules import Rules
-from rulebender.workbench.bots.players import RandomPlayer, player_named
+from rulebender.interpreter.runtime import memory as m
+from rulebender.workbench.bots.jobs import RANDOM, entry_for, play_rows, row_width
+from rulebender.workbench.bots.players import Bot, player_named
 from rulebender.workbench.bots.records import Record, record_of
 
 
-def play_game(rules: Rules, players: Sequence[str], seed: int, check: bool = False) -> Game:
+def prepare(rules: Rules, players: Sequence[str], engine: str | None = "auto", check: bool = False) -> str:
+    """Checks the names, builds what `play_games` will need, and says which engine that is: `native` or `python`."""
+    budgets, engine = _budgets(rules, players), chosen_engine(engine)
+    known = [budget for budget in budgets if budget is not None]
+    if known == budgets:
+        machine_for(rules.compiled, engine, entry_for(known), check)
+    elif any(known):
+        machine_for(rules.compiled, engine, DECIDE)
+    return engine
+
+
+def play_game(
+    rules: Rules, players: Sequence[str], seed: int, check: bool = False, engine: str | None = "auto"
+) -> Game:
     """The game that `play_games` records for this seed, with its events. Raises `GameError` if it fails."""
-    seated = [player_named(name, seed) for name in _seated(rules, players)]
+    seated = [player_named(name, seed, engine) for name in _seated(rules, players)]
     game = rules.start(seed, check=check)
-    if all(isinstance(player, RandomPlayer) for player in seated):
+    if all(isinstance(player, Bot) and player.budget == RANDOM for player in seated):
         return game.play_out()
     while game.decision and game.decisions < limits.DECISIONS:
         game = game.choose(seated[game.decision.player or 0].choose(game))
@@ -27,24 +43,50 @@ def play_games(
     players: Sequence[str],
     seeds: Sequence[int],
     *,
-    engine: str = "auto",
+    engine: str | None = "auto",
     check: bool = False,
     workers: int = 1,
 ) -> list[Record]:
     """A record for each seed, in order, whatever the engine and the workers. One name seats that player everywhere."""
-    return [_record(rules, players, seed, check) for seed in seeds]
+    budgets, engine = _budgets(rules, players), chosen_engine(engine)
+
+    def slowly(seed: int) -> Record:
+        try:
+            return record_of(play_game(rules, players, seed, check, engine), seed)
+        except GameError as error:
+            decisions = error.game.decisions if error.game else 0
+            return Record(seed, "", decisions, (0,) * rules.seats, {}, False, str(error))
+
+    if None in budgets:
+        return [slowly(seed) for seed in seeds]
+    words = play_rows(rules, [budget or RANDOM for budget in budgets], seeds, engine, check, max(1, workers))
+    endings, names = ["", *rules.program.enums["Ending"].members], list(rules.program.metrics)
+    unpaid, metrics = (0,) * rules.seats, m.ROW_HEADER + rules.seats
+    return [
+        Record(
+            seed,
+            endings[row[1]] if row[0] >= m.OVER else "",
+            row[2],
+            row[m.ROW_HEADER : metrics] if row[0] >= m.OVER else unpaid,
+            dict(zip(names, row[metrics:], strict=False)),
+            row[0] == m.OVER,
+        )
+        if row[0]
+        else slowly(seed)
+        for seed, row in zip(seeds, zip(*[map(int, words)] * row_width(rules), strict=True), strict=True)
+    ]
 
 
-def _record(rules: Rules, players: Sequence[str], seed: int, check: bool) -> Record:
-    try:
-        return record_of(play_game(rules, players, seed, check), seed)
-    except GameError as error:
-        return Record(seed, "", error.game.decisions if error.game else 0, (0,) * rules.seats, {}, False, str(error))
+def _budgets(rules: Rules, players: Sequence[str]) -> list[int | None]:
+    """For each seat; None where a user's class sits."""
+    if not rules.program.main:
+        rules.start()  # says that there is no game
+    seated = [player_named(name) for name in _seated(rules, players)]
+    return [player.budget if isinstance(player, Bot) else None for player in seated]
 
 
 def _seated(rules: Rules, players: Sequence[str]) -> Sequence[str]:
     if len(players) not in (1, rules.seats):
-        raise RulesError(
-            f"{len(players)} players were named, but the game has {rules.seats} seat{'s' * (rules.seats != 1)}"
-        )
+        seats = f"{rules.seats} seat{'s' * (rules.seats != 1)}"
+        raise RulesError(f"{len(players)} players were named, but the game has {seats}")
     return players if len(players) > 1 else [*players] * rules.seats

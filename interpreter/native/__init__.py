@@ -1,0 +1,1 @@
+"""The engine that turns the core language into machine code, through llvmlite."""

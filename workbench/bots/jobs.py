@@ -1,0 +1,124 @@
+"""Hands work to an engine: a batch of whole games, or one search."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from queue import SimpleQueue
+from typing import TypeVar
+
+from rulebender.dsl import limits
+from rulebender.interpreter.core import Array
+from rulebender.interpreter.game import Game
+from rulebender.interpreter.lowering.functions import is_score
+from rulebender.interpreter.native.engine import NoRoom
+from rulebender.interpreter.native.machines import BOT_GAMES, DECIDE, RANDOM_GAMES, Machine, machine_for
+from rulebender.interpreter.python_engine import Memory
+from rulebender.interpreter.rules import Rules
+from rulebender.interpreter.runtime import memory as m
+
+T = TypeVar("T")
+Task = Callable[[Machine], T]
+
+RANDOM = 0  # as a budget
+_SEEDS = 1 << 62
+_BATCH_WORDS = 1 << 18
+# With a score to judge by, short rollouts say more than long ones, whose end is mostly the random players' doing.
+_HORIZON, _HORIZON_WITHOUT_SCORE = 40, 1000
+
+
+def entry_for(budgets: Sequence[int]) -> str:
+    return BOT_GAMES if any(budgets) else RANDOM_GAMES
+
+
+def row_width(rules: Rules) -> int:
+    return m.ROW_HEADER + rules.seats + len(rules.program.metrics)
+
+
+def play_rows(
+    rules: Rules, budgets: Sequence[int], seeds: Sequence[int], engine: str, check: bool = False, workers: int = 1
+) -> list[int]:
+    """The games' rows, as runtime/memory.py lays them out, end to end."""
+    entry, memory = entry_for(budgets), rules.empty_table.thaw()
+    memory[Array.REGISTERS][m.CHECKING] = int(check)
+    memory[Array.REGISTERS][m.RANDOM_SEATS] = sum(1 << seat for seat, budget in enumerate(budgets) if not budget)
+    job = _job(rules)
+    job[m.BUDGETS : m.BUDGETS + len(budgets)] = budgets
+
+    def play(machine: Machine, batch: Sequence[int]) -> list[int]:
+        try:
+            _load(machine, rules, memory, job + [seed % _SEEDS for seed in batch])
+            _finish(machine, entry)
+            return list(machine.read(Array.ROWS))
+        except NoRoom:
+            return []
+
+    size = max(1, min(_BATCH_WORDS // row_width(rules), len(seeds) // (1 if workers == 1 else 8 * workers)))
+    batches = [seeds[start : start + size] for start in range(0, len(seeds), size)]
+    count = 1 if engine == "python" else max(1, min(workers, len(batches)))
+    machines = [machine_for(rules.compiled, engine, entry, check) for _ in range(count)]
+    tasks: list[Task[list[int]]] = [lambda machine, batch=batch: play(machine, batch) for batch in batches]  # type: ignore[misc]
+    rows: list[int] = []
+    for batch, played in zip(batches, _run(machines, tasks, engine), strict=True):
+        rows += played or play(machine_for(rules.compiled, "python", entry), batch)
+    return rows
+
+
+def search(game: Game, budget: int, seed: int, engine: str) -> int:
+    """The index of the option that the search settles on."""
+    rules, job = game.rules, _job(game.rules)
+    job[m.BUDGET], job[m.BOT_SEED] = budget, seed % _SEEDS
+
+    def decide(machine: Machine) -> int:
+        _load(machine, rules, game.memory, job)
+        return _finish(machine, DECIDE)
+
+    try:
+        return _run([machine_for(rules.compiled, engine, DECIDE)], [decide], engine)[0]
+    except NoRoom:
+        return search(game, budget, seed, "python")
+
+
+def _job(rules: Rules) -> list[int]:
+    job, program = [0] * m.SEEDS, rules.program
+    scored = is_score(program.routines.get("score"), program.kinds["Player"])
+    job[m.HORIZON] = min(limits.DECISIONS, _HORIZON if scored else _HORIZON_WITHOUT_SCORE)
+    return job
+
+
+def _load(machine: Machine, rules: Rules, memory: Memory, job: list[int]) -> None:
+    given = dict(zip(Array, memory[: Array.WORDS], strict=False)) | {Array.DATA: rules.data, Array.JOB: job}
+    for array in Array:
+        machine.write(array, given.get(array, ()))
+
+
+def _finish(machine: Machine, entry: str) -> int:
+    """Each failure of the rules uses up a game or an iteration, so this ends."""
+    while (result := machine.run(entry)) is None:
+        pass
+    return result
+
+
+def _run(machines: list[Machine], tasks: Sequence[Task[T]], engine: str) -> list[T]:
+    """Machine code runs in other threads, even for one worker, so that this one is free to hear Ctrl-C."""
+    if engine == "python":
+        return [task(machines[0]) for task in tasks]
+    idle: SimpleQueue[Machine] = SimpleQueue()
+    for machine in machines:
+        idle.put(machine)
+
+    def work(task: Task[T]) -> T:
+        machine = idle.get()
+        try:
+            return task(machine)
+        finally:
+            idle.put(machine)
+
+    pool = ThreadPoolExecutor(len(machines))
+    try:
+        futures = [pool.submit(work, task) for task in tasks]
+        while wait(futures, timeout=0.1).not_done:  # on Windows, only a wait that ends lets Ctrl-C through
+            pass
+        return [future.result() for future in futures]
+    finally:
+        for machine in machines:
+            machine.stop()
+        pool.shutdown(cancel_futures=True)
