@@ -244,8 +244,8 @@ class _Writer:
             case c.Sort(array, start):
                 first, size = self.value(start), self.size(array)
                 self.require(f"ule i64 {first}, {size}", arena.NO_ROOM)
-                items = self.word(arena.START[array], first)
-                self.do(f"call void @sort(ptr {items}, i64 {self.let(f'sub i64 {size}, {first}')})")
+                stretch = self.word(arena.START[array], first)
+                self.do(f"call void @sort(ptr {stretch}, i64 {self.let(f'sub i64 {size}, {first}')})")
             case _:
                 raise TypeError(statement)
 
@@ -295,9 +295,9 @@ class _Writer:
             case c.Call(function, arguments):
                 return self.call(f"@f.{function}", function, arguments)
             case c.Dispatch(table, index, arguments):
-                number = self.value(index)
-                self.require(f"ult i64 {number}, {len(self.program.tables[table])}", arena.NO_ROOM)
-                entry = self.let(f"getelementptr inbounds ptr, ptr @t.{table}, i64 {number}")
+                which = self.value(index)
+                self.require(f"ult i64 {which}, {len(self.program.tables[table])}", arena.NO_ROOM)
+                entry = self.let(f"getelementptr inbounds ptr, ptr @t.{table}, i64 {which}")
                 return self.call(self.let(f"load ptr, ptr {entry}"), table, arguments)
             case c.Size(array):
                 return self.size(array)
