@@ -112,7 +112,7 @@ class Reader:
     def new_thing(self, id_: int, number: int, seat: int, known: int) -> Thing:
         face = self.box.faces[number]
         fields = Frozen({name: slot.default for name, slot in face.slots.items() if slot.role == "var"})
-        return Thing(id_, face, face.kinds[-1], face.back, seat if seat >= 0 else None, known, fields)
+        return Thing(id_, face, face.kinds[-1], seat if seat >= 0 else None, known, fields)
 
     def addresses(self, table: list[int]) -> Iterator[int]:
         """Of every thing that exists."""
@@ -146,9 +146,7 @@ class Reader:
             zones |= {field.name: tuple(ids)} if ids else {}
         owner = table[table[address + m.OWNER] + m.SEAT] if table[address + m.OWNER] else None
         known = table[address + m.KNOWN]
-        return Thing(
-            table[address + m.ID], face, face.kinds[-1], face.back, owner, known, Frozen(fields), Frozen(zones)
-        )
+        return Thing(table[address + m.ID], face, face.kinds[-1], owner, known, Frozen(fields), Frozen(zones))
 
     def result(self, memory: Memory) -> Result | None:
         status, table, data = memory[Array.REGISTERS][m.STATUS], memory[Array.TABLE], self.data

@@ -128,7 +128,6 @@ class Thing:
     id: int
     face: Face | None
     kind: str
-    back: str
     owner: int | None
     known: int
     fields: Frozen[str, Value] = field(factory=Frozen)

@@ -18,56 +18,72 @@ from rulebender.interpreter.runtime.machine import (
 
 
 def guess(seat: int, seed: int) -> None:
-    """The caller then answers AGAIN, so that the options are those of the guessed world."""
+    """The caller then answers AGAIN, so that the options are those of the guessed world.
+
+    Unknown things swap faces with those of the same back. Where backs have been shuffled together, their order is a
+    secret too: it is forgotten before that deal, and drawn afresh after it.
+    """
     sow(seed)
     start = len(lists)
+    several_backs = 0
     families = data[m.FAMILIES]
     for at in range(families + 1, families + 1 + data[families]):
+        first = len(lists)
         thing = table[data[at]]
         while thing:
             if table[thing + m.ID] and not table[thing + m.KNOWN] >> seat & 1:
-                push(lists, lookalikes(thing), thing)
+                push(lists, 0, thing)
+                several_backs |= data[table[thing] + m.BACK] != data[table[lists[first + 1]] + m.BACK]
             elif table[thing + m.ID]:
                 guess_fields(thing, seat, 0)
             thing = table[thing + m.SIBLING]
-    for at in range(start, len(lists), 2):
-        if lists[at + 1]:
-            deal_again(at, seat)
+    if several_backs:
+        deal_all(start, 1, 0)
+    deal_all(start, 0, registers[m.SEED])
+    if several_backs:
+        deal_all(start, 1, registers[m.RANDOM_SEED])
+    for at in range(start + 1, len(lists), 2):
+        thing = lists[at]
+        table[thing + m.KEY] = mix(table[thing + m.ID], registers[m.SEED])
+        guess_fields(thing, seat, 1)
+        if in_play(thing):
+            unhook(thing)
+            hook_up(data[table[thing] + m.OWN_HOOKS], thing)
     truncate(lists, start)
 
 
-def lookalikes(thing: int) -> int:
-    """A hash of all that shows from the back, and of the kind that its zone holds."""
-    face = table[thing]
-    holds = data[table[table[thing + m.ZONE] + m.FIELD] + m.FIRST_KIND]
-    return mix(data[face + m.BACK] << 24 ^ data[face + m.FAMILY], table[thing + m.OWNER] << 20 ^ holds)
+def deal_all(start: int, by_shuffle: int, salt: int) -> None:
+    """`lists` has a pair for each unknown thing: room for its group, and the thing."""
+    for at in range(start, len(lists), 2):
+        thing = lists[at + 1]
+        face = table[thing]
+        alike = -table[thing + m.MIXED] if by_shuffle and table[thing + m.MIXED] else data[face + m.BACK]
+        holds = data[table[table[thing + m.ZONE] + m.FIELD] + m.FIRST_KIND]
+        lists[at] = mix(alike << 24 ^ data[face + m.FAMILY], table[thing + m.OWNER] << 20 ^ holds) | 1
+    for at in range(start, len(lists), 2):
+        if lists[at]:
+            deal_again(at, salt)
 
 
-def deal_again(first: int, seat: int) -> None:
-    """Deals the faces of one set of lookalikes afresh. Sorting first forgets which was where."""
+def deal_again(first: int, salt: int) -> None:
+    """Deals the faces of one group: sorted, which forgets which was where, and then at random unless `salt` is 0."""
     group = lists[first]
     things = len(building)
     for at in range(first, len(lists), 2):
         if lists[at] == group:
             push(building, table[lists[at + 1] + m.ID] << 25 | lists[at + 1])
-            lists[at + 1] = 0
+            lists[at] = 0
     sort(building, things)
     faces = len(building)
     for at in range(things, faces):
-        push(building, table[building[at] & (1 << 25) - 1])
+        face = table[building[at] & (1 << 25) - 1]
+        push(building, data[face + m.BACK] << 32 | face)
     sort(building, faces)
     for index in range(faces - things):
         thing = building[things + index] & (1 << 25) - 1
-        key = mix(registers[m.SEED], table[thing + m.ID])
-        other = faces + index + key % (faces - things - index)
-        face = building[other]
+        other = faces + index + (mix(salt, table[thing + m.ID]) % (faces - things - index) if salt else 0)
+        table[thing] = building[other] & 0xFFFFFFFF
         building[other] = building[faces + index]
-        table[thing] = face
-        table[thing + m.KEY] = mix(key, 0)
-        guess_fields(thing, seat, 1)
-        if in_play(thing):
-            unhook(thing)
-            hook_up(data[face + m.OWN_HOOKS], thing)
     truncate(building, things)
 
 

@@ -120,3 +120,24 @@ game "Shuffle" for 1 player:
     pairs = Counter((order(game), order(game.play_out())) for game in map(rules.start, range(1800)))
     assert len(pairs) == 36 and min(pairs.values()) > 25
     assert order(rules.start(5).play_out()) == order(rules.start(5).choose(0)) == order(rules.start(5).choose(2))
+
+
+def test_guesses_mix_backs_that_were_shuffled_together_and_no_others(tiny):
+    rules = tiny(
+        CARDS
+        + """
+zone box of Card, hidden
+Card "Wound {rank}" for rank in 1..2: back = "red"
+game "Backs" for 1 player:
+    create bottom 2 of (every printed Card) in box
+    shuffle box
+    create top 3 of (every printed Card) in deck
+    move top of box to deck
+    shuffle deck
+"""
+    )
+    worlds = [rules.start(0).guess(0, seed).state for seed in range(200)]
+    decks = {tuple(card.name for card in world.zone(world.game, "deck")) for world in worlds}
+    assert len(decks) > 40 and all(sum("Wound" in name for name in deck) == 1 for deck in decks)
+    assert len({rules.start(seed).guess(0, 1).state.things for seed in range(20)}) == 1
+    assert len({sight(rules.start(seed), 0) for seed in range(20)}) == 1
