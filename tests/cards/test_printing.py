@@ -27,16 +27,16 @@ def printed(load):
 
 
 def placed(page):
-    """Each run of text, with its start in millimetres from the page's centre."""
-    runs = []
+    """Each card's text, and its lower left corner in millimetres from the page's centre."""
+    corners = []
+    centre = (float(page.mediabox.width) / 2, float(page.mediabox.height) / 2)
 
-    def visit(text, matrix, within, *_):
-        x = within[4] * matrix[0] + matrix[4] - float(page.mediabox.width) / 2
-        y = within[5] * matrix[3] + matrix[5] - float(page.mediabox.height) / 2
-        runs.extend([(text.strip(), x / MM, y / MM)] * bool(text.strip()))
+    def visit(operator, operands, matrix, _):
+        if operator == b"Do":
+            corners.append([(matrix[4 + axis] - centre[axis]) / MM for axis in (0, 1)])
 
-    page.extract_text(visitor_text=visit)
-    return runs
+    names = page.extract_text(visitor_operand_before=visit).split()
+    return [(name, *corner) for name, corner in zip(names, corners, strict=True)]
 
 
 @pytest.mark.parametrize(("paper", "size"), [("a4", (210, 297)), ("letter", (216, 279))])
@@ -48,7 +48,7 @@ def test_nine_to_a_page_with_each_back_behind_its_face(printed, paper, size):
     assert (round(pages[0].mediabox.width / MM), round(pages[0].mediabox.height / MM)) == size
     for front, back in (pages[:2], pages[2:]):
         for n, ((name, x, y), (behind, back_x, back_y)) in enumerate(zip(placed(front), placed(back), strict=True)):
-            assert (x, y) == pytest.approx((63 * (n % 3 - 1.5), placed(front)[0][2] - 88 * (n // 3)), abs=0.01)
+            assert (x, y) == pytest.approx((63 * (n % 3 - 1.5), 44 - 88 * (n // 3)), abs=0.01)
             assert (behind, back_x, back_y) == (name, pytest.approx(-x - 63, abs=0.01), pytest.approx(y, abs=0.01))
     assert [len(placed(page)) for page in pages] == [9, 9, 1, 1]
 
@@ -63,8 +63,20 @@ def test_long_text_is_shrunk_to_stay_on_its_card_and_reported(printed):
     words = " ".join(f"w{n}" for n in range(600))
     (page,), warnings = printed(f'Spell "Long": text = "{words}"')
     assert " ".join(page.extract_text().split()).endswith(words)
-    assert all(-94.5 < x < -31.5 and 44 < y < 132 for _, x, y in placed(page))
+    heights = []  # within the card, which is drawn apart and then put on the page
+
+    def visit(operator, operands, matrix, within):
+        if operator == b"Tm":
+            heights.append((float(operands[5]) * matrix[3] + matrix[5]) / MM)
+
+    page.extract_text(visitor_operand_before=visit)
+    assert len(heights) > 20 and 3 < min(heights) < 20 and max(heights) < 85
     assert len(warnings) == 1 and '"Long" fits only at' in warnings[0]
+
+
+def test_too_many_cards_are_refused_at_once(printed):
+    with pytest.raises(RulesError, match="over the limit"):
+        printed('Spell "Many": copies = 1000000000')
 
 
 def test_a_letter_that_no_font_has_is_reported(printed):

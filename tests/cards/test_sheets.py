@@ -40,7 +40,7 @@ AS_TYPED = [
         "Effect",
         "# to do",
     ],
-    ["", "Fée d'Or\xa0", "hero", "2.0", "+3", "Very Angry", "x", "5,00", *ROWS[1][7:], "too strong?"],
+    ["", "Fée d'Or\xa0", "hero", "2.0", "3e0", "Very Angry", "x", "5,00", *ROWS[1][7:], "too strong?"],
     ["", "", "", ""],
     ["", "# Spells"],
     ["", "3 Wishes", "SPELL", "", "–", "Calm", "no", "0", "-", "", "draw(you, 3)", "", ""],

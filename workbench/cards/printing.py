@@ -25,7 +25,8 @@ from rulebender.dsl.program import Program
 from rulebender.dsl.source import Source, Span, loosely
 from rulebender.workbench.cards.selection import Card, stamp
 
-CARDS = 20_000
+CARDS = 5_000
+SIDES = 2_000  # Typst needs most of a megabyte for each
 TEMPLATE_FILES = 20_000
 _HERE = Path(__file__).resolve().parent
 _SMALLEST = 0.65
@@ -53,8 +54,17 @@ def print_cards(
 ) -> Printed:
     """Nine cards to a page. For a later `--since`, the PDF records `on_paper`: copies, by fingerprint."""
     total = sum(card.copies for card in cards)
-    if total > CARDS:
-        raise RulesError(f"{total:,} cards are over the limit of {CARDS:,} in one PDF; pick fewer")
+    # Each side to draw, with its page among the drawings. Only a template's backs can differ from card to card.
+    sides: dict[tuple[str, int], int] = {}
+    first_with: dict[str, int] = {}
+    order = []
+    for index, card in enumerate(cards):
+        back = index if program.template else first_with.setdefault(card.face.back, index)
+        wanted = [("face", index), ("back", back)][: 1 + backs]
+        order += [[sides.setdefault(side, len(sides) + 1) for side in wanted]] * (card.copies if total <= CARDS else 0)
+    if total > CARDS or len(sides) > SIDES:
+        problem = f"this is over the limit for one PDF: {CARDS:,} cards, with {SIDES:,} different faces and backs"
+        raise RulesError([Diagnostic(None, problem, "print them in parts, with --deck, --kind or --where")])
     with tempfile.TemporaryDirectory(prefix="rulebender-") as scratch:
         root = Path(scratch).resolve()
         shutil.copytree(_HERE / "layouts", own := root / ".rulebender", copy_function=shutil.copyfile)
@@ -62,10 +72,10 @@ def print_cards(
         job = {
             "title": program.title,
             "paper": {"letter": "us-letter"}.get(paper, paper),
-            "backs": backs,
             "template": bool(template),
             "stamps": [stamp(*pair) for pair in on_paper.items()] if on_paper else [card.stamp for card in cards],
-            "order": [index for index, card in enumerate(cards) for _ in range(card.copies)],
+            "sides": list(sides),
+            "order": order,
             "cards": [_data(program, card, pictures) for card in cards],
         }
         job["letters"] = sorted(_letters(job["cards"]))

@@ -16,10 +16,11 @@ def typeset(root: Path) -> dict[str, object]:
     def compiler(name: str) -> typst.Compiler:
         return typst.Compiler(str(own / name), str(root), fonts, package_path=nowhere, package_cache_path=nowhere)
 
-    pages = compiler("pages.typ")
+    sides = compiler("sides.typ")
     try:
-        _, warnings = pages.compile_with_warnings(output=str(own / "cards.pdf"), pdf_tags=False)
-        shrunk = json.loads(pages.query("<shrunk>", field="value"))
+        _, warnings = sides.compile_with_warnings(output=str(own / "sides.pdf"), pdf_tags=False)
+        shrunk = json.loads(sides.query("<shrunk>", field="value"))
+        compiler("pages.typ").compile(output=str(own / "cards.pdf"), pdf_tags=False)
     except typst.TypstError as error:
         return {"error": error.message, "diagnostic": error.diagnostic}
     # Typst draws a box for a letter that no font has, and says nothing. So each is drawn beside one that cannot exist.
