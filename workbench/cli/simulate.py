@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.options import Game, Json, Set, load_game
+from rulebender.workbench.cli.options import Game, Json, Set, bad_usage, load_game
 from rulebender.workbench.lab import commands as lab
 
 
@@ -26,6 +26,7 @@ def command(
     each: Annotated[
         list[str] | None, typer.Option(metavar="NAME=A,B", help="Play each seed under each of a param's values.")
     ] = None,
+    exact: Annotated[bool, typer.Option("--exact", help="Walk a small game's whole tree, for exact fractions.")] = False,
     records: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a row for each game.")] = None,
     report: lab.Report = None,
     as_json: Json = False,
@@ -39,12 +40,15 @@ def command(
 
     Example: rulebender simulate GAME --games 2000 --players greedy --report wins.html
     """
+    if exact and (games or within or matchups or swap_seats or each or records or set(players.split(",")) != {"random"}):
+        raise bad_usage("it follows every game of random players, so it takes no options about a sample", "--exact")
+    from rulebender.workbench.lab import enumeration
     from rulebender.workbench.lab.simulation import simulate
 
     rules = load_game(game, settings)
-    lab.check_outputs(report, records)
+    lab.prepare(report, records=records)
     with lab.running(engine, workers, scheduler, check, fresh, "--each") as runner:
-        findings = simulate(
+        findings = enumeration.exact(rules) if exact else simulate(
             rules,
             games=games,
             players=players,

@@ -38,6 +38,10 @@ Measure = Annotated[
     str | None,
     typer.Option("--measure", metavar="NAME", help="A metric, an ending, `decisions` or `draws`, in place of wins."),
 ]
+Vary = Annotated[
+    list[str] | None,
+    typer.Option("--vary", metavar="NAME=1..5", help="Values to try: 1..5, 0..20:5, a,b or, with no `=`, all. Repeatable."),
+]
 Engine = Annotated[EngineName, typer.Option("--engine", help="Both engines play the same games.")]
 Workers = Annotated[
     int | None,
@@ -65,14 +69,13 @@ def running(
             raise bad_usage(error.message, f"--{error.option}" if error.option else None) from None
 
 
-def check_outputs(report: Path | None, *others: Path | None) -> None:
-    """A file that cannot be written is refused before the games are played, not after."""
+def prepare(report: Path | None, *modules: str, records: Path | None = None) -> None:
+    """A missing library, or a file that cannot be written, is refused before the games are played and not after."""
     from rulebender.dsl.diagnostics import RulesError
     from rulebender.workbench.extras import require
 
-    if report:
-        require("lab", "altair", "vl_convert")
-    for path in filter(None, (report, *others)):
+    require("lab", *modules, *(("altair", "vl_convert") if report else ()))
+    for path in filter(None, (report, records)):
         if path.suffix.lower() == ".rules":
             raise RulesError(f"`{path}` would be a script: give the results another name")
         if path.is_dir() or not path.parent.is_dir():

@@ -19,7 +19,7 @@ def show(findings: Findings) -> None:
     for caution in findings.cautions:
         console.print(caution, style="yellow", soft_wrap=True)
     for table in findings.tables:
-        if not table.detail and table.rows:
+        if table.shown == "everywhere" and table.rows:
             console.print(f"\n{table.title}", style="bold")
             console.print(_laid_out(_crossed(table) if isinstance(table.chart, Grid) else table))
             if table.note:

@@ -87,7 +87,7 @@ class Ratio:
     seeds: int = 0
     total: int = 0
     games: int = 0
-    _totals_squared: int = 0
+    squares: int = 0
     _games_squared: int = 0
     _products: int = 0
 
@@ -97,7 +97,7 @@ class Ratio:
             self.seeds += times
             self.total += total * times
             self.games += games * times
-            self._totals_squared += total * total * times
+            self.squares += total * total * times
             self._games_squared += games * games * times
             self._products += total * games * times
 
@@ -107,7 +107,7 @@ class Ratio:
         if self.seeds < 2:
             return math.inf
         total, games = self.total, self.games
-        spread = self._totals_squared * games**2 - 2 * self._products * total * games + self._games_squared * total**2
+        spread = self.squares * games**2 - 2 * self._products * total * games + self._games_squared * total**2
         return spread * self.seeds / ((self.seeds - 1) * games**4)
 
     def rate(self) -> Estimate:

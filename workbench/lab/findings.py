@@ -50,14 +50,14 @@ class Grid:
 
 @frozen
 class Table:
-    """One that is `detail` is left out of the terminal. A float in it is a share, shown as a percentage."""
+    """It is `shown` "everywhere", only in a "report", or only as a "chart". A float in it is a share."""
 
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     chart: Intervals | Curve | Grid | None = None
     note: str = ""
-    detail: bool = False
+    shown: str = "everywhere"
 
     def is_numeric(self, column: int) -> bool:
         return any(isinstance(row[column], int | float | Fraction | Estimate) for row in self.rows)
@@ -95,20 +95,22 @@ class Provenance:
     confidence: float = CONFIDENCE
     interrupted: bool = False
     resumed_games: int = 0
+    remark: str = ""
 
     @classmethod
-    def of(cls, arm: Arm, seed: int | None, session: Session | None) -> Provenance:
+    def of(cls, arm: Arm, seed: int | None, session: Session | None, remark: str = "") -> Provenance:
         rules = arm.rules
         return cls(
             *(game_name(rules), rules.title, rules.digest, dict(rules.params), dict(rules.changed), arm.players, seed),
             engine=session.engine if session else "python",
             interrupted=bool(session and session.interrupted),
             resumed_games=session.resumed if session else 0,
+            remark=remark,
         )
 
     def __str__(self) -> str:
         parts = [
-            f"{self.game} (rules {self.rules_hash})",
+            f"{self.game} (rules {self.rules_hash}) {self.remark}".rstrip(),
             spell_all(self.changed) or "default params",
             f"players {','.join(self.players)}",
             *([f"seed {self.seed}", f"{self.confidence:.0%} intervals"] if self.seed is not None else []),

@@ -57,7 +57,8 @@ def _section(table: Table) -> Iterator[str]:
         yield _tag("p", table.note, "note")
     if chart := charts.of_table(table):
         yield f"<figure>{chart}</figure>"
-    yield _folded(table) if chart else _table(table)
+    if table.shown != "chart":
+        yield _folded(table) if chart else _table(table)
 
 
 def _folded(table: Table) -> str:
