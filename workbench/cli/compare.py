@@ -44,6 +44,12 @@ def command(
             rules,
             None if variant is None else load_game(variant, settings),
             params=parse_settings(changes, "--with"),
-            games=games, players=players, seed=seed, seat=seat, measure=measure, scenarios=scenarios, runner=runner,
+            games=games,
+            players=players,
+            seed=seed,
+            seat=seat,
+            measure=measure,
+            scenarios=scenarios,
+            runner=runner,
         )
     lab.deliver(findings, as_json, report)

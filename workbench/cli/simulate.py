@@ -26,7 +26,9 @@ def command(
     each: Annotated[
         list[str] | None, typer.Option(metavar="NAME=A,B", help="Play each seed under each of a param's values.")
     ] = None,
-    exact: Annotated[bool, typer.Option("--exact", help="Walk a small game's whole tree, for exact fractions.")] = False,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Walk a small game's whole tree, for exact fractions.")
+    ] = False,
     records: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a row for each game.")] = None,
     report: lab.Report = None,
     as_json: Json = False,
@@ -40,7 +42,9 @@ def command(
 
     Example: rulebender simulate GAME --games 2000 --players greedy --report wins.html
     """
-    if exact and (games or within or matchups or swap_seats or each or records or set(players.split(",")) != {"random"}):
+    if exact and (
+        games or within or matchups or swap_seats or each or records or set(players.split(",")) != {"random"}
+    ):
         raise bad_usage("it follows every game of random players, so it takes no options about a sample", "--exact")
     from rulebender.workbench.lab import enumeration
     from rulebender.workbench.lab.simulation import simulate
@@ -48,16 +52,20 @@ def command(
     rules = load_game(game, settings)
     lab.prepare(report, records=records)
     with lab.running(engine, workers, scheduler, check, fresh, "--each") as runner:
-        findings = enumeration.exact(rules) if exact else simulate(
-            rules,
-            games=games,
-            players=players,
-            seed=seed,
-            within=None if within is None else lab.parse_number(within, "--within", rate=True),
-            matchups=matchups,
-            swap_seats=swap_seats,
-            each=lab.parse_ranges(each, "--each"),
-            records=records,
-            runner=runner,
+        findings = (
+            enumeration.exact(rules)
+            if exact
+            else simulate(
+                rules,
+                games=games,
+                players=players,
+                seed=seed,
+                within=None if within is None else lab.parse_number(within, "--within", rate=True),
+                matchups=matchups,
+                swap_seats=swap_seats,
+                each=lab.parse_ranges(each, "--each"),
+                records=records,
+                runner=runner,
+            )
         )
     lab.deliver(findings, as_json, report)

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.options import Game, Json, Set, bad_usage, load_game, parse_settings
+from rulebender.workbench.cli.options import Game, Json, Set, bad_usage, load_game
 from rulebender.workbench.lab import commands as lab
 
 
@@ -35,5 +35,7 @@ def command(
 
     rules, ranges = load_game(game, settings), lab.parse_ranges(vary, "--vary")
     with lab.running(engine, workers, scheduler, check, fresh, "--vary") as runner:
-        findings = sweep(rules, ranges, games=games, players=players, seed=seed, seat=seat, measure=measure, runner=runner)
+        findings = sweep(
+            rules, ranges, games=games, players=players, seed=seed, seat=seat, measure=measure, runner=runner
+        )
     lab.deliver(findings, as_json, report)

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.options import Game, Json, Set, bad_usage, load_game, parse_settings
+from rulebender.workbench.cli.options import Game, Json, Set, load_game
 from rulebender.workbench.lab import commands as lab
 
 
@@ -43,7 +43,17 @@ def command(
 
         is_rate = measure_named(measure, Arm.of(rules, players), seat).is_rate
         findings = tune(
-            rules, ranges, lab.parse_number(target, "--target", rate=is_rate),
-            trials=trials, games=games, confirm=confirm, players=players, also=also, seed=seed, seat=seat, measure=measure, runner=runner,
+            rules,
+            ranges,
+            lab.parse_number(target, "--target", rate=is_rate),
+            trials=trials,
+            games=games,
+            confirm=confirm,
+            players=players,
+            also=also,
+            seed=seed,
+            seat=seat,
+            measure=measure,
+            runner=runner,
         )
     lab.deliver(findings, as_json, report)

@@ -19,13 +19,13 @@ _NEEDS = {"compare": ["scipy"], "sweep": ["scipy"], "impact": ["scipy"], "tune":
 __all__ = ["Runner", "compare", "exact", "impact", "simulate", "sweep", "tune"]
 
 if TYPE_CHECKING:
-    from rulebender.workbench.lab.runner import Runner
     from rulebender.workbench.lab.comparison import compare
     from rulebender.workbench.lab.enumeration import exact
     from rulebender.workbench.lab.ranking import impact
+    from rulebender.workbench.lab.runner import Runner
+    from rulebender.workbench.lab.simulation import simulate
     from rulebender.workbench.lab.sweeping import sweep
     from rulebender.workbench.lab.tuning import tune
-    from rulebender.workbench.lab.simulation import simulate
 else:
 
     def __getattr__(name: str) -> object:

@@ -40,7 +40,9 @@ Measure = Annotated[
 ]
 Vary = Annotated[
     list[str] | None,
-    typer.Option("--vary", metavar="NAME=1..5", help="Values to try: 1..5, 0..20:5, a,b or, with no `=`, all. Repeatable."),
+    typer.Option(
+        "--vary", metavar="NAME=1..5", help="Values to try: 1..5, 0..20:5, a,b or, with no `=`, all. Repeatable."
+    ),
 ]
 Engine = Annotated[EngineName, typer.Option("--engine", help="Both engines play the same games.")]
 Workers = Annotated[

@@ -41,7 +41,9 @@ def compare(
     main = measure_named(measure, base, seat)
     if main not in measures_of(other, seat):
         raise QuestionError(f"the variant has no `{main.name}`", "measure")
-    shared = [found for found in measures_of(base, seat) if found in measures_of(other, seat) or found.source == "ending"]
+    shared = [
+        found for found in measures_of(base, seat) if found in measures_of(other, seat) or found.source == "ending"
+    ]
     shared += [found for found in measures_of(other, seat) if found.source == "ending"]
     measures = list(dict.fromkeys([main, *(found for found in shared if found.name != FIRST_PLAYER)]))
     with (runner or Runner()).session() as session:
@@ -50,7 +52,13 @@ def compare(
     pairs = [pair for pair in after.pairs if pair.measure == main or _worth_showing(pair)]
     changes = [pair.change(1 if pair.measure == main else len(measures) - 1) for pair in pairs]
     rows = [
-        (pair.measure.label, pair.level(pair.before), pair.level(pair.after), change, "yes" if is_real(change) else "no")
+        (
+            pair.measure.label,
+            pair.level(pair.before),
+            pair.level(pair.after),
+            change,
+            "yes" if is_real(change) else "no",
+        )
         for pair, change in zip(pairs, changes, strict=True)
     ]
     rates = [row for row, pair in zip(rows, pairs, strict=True) if pair.measure.is_rate]
@@ -105,7 +113,9 @@ def _worth_showing(pair: Pair) -> bool:
 
 def _difference(base: Rules, other: Rules) -> str:
     settings = {name: value for name, value in other.changed.items() if base.params.get(name) != value}
-    settings |= {name: other.params[name] for name in base.changed if name in other.params and name not in other.changed}
+    settings |= {
+        name: other.params[name] for name in base.changed if name in other.params and name not in other.changed
+    }
     parts = [game_name(other) if other.name != base.name else "", spell_all(settings)]
     return " with ".join(filter(None, parts)) or "no change"
 

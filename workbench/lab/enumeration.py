@@ -39,19 +39,25 @@ def exact(game: GameLike, *, limit: int = 100_000) -> Findings:
     wins = [chances["wins", seat] for seat in range(rules.seats)]
     apart = {name: chances[name, ""] for name in ("draws", "losses", "unfinished")}
     metrics = {name: spread(f"metric {name}") for name in rules.program.metrics}
-    means = {name: sum((int(n) * chance for n, chance in found.items()), Fraction(0)) for name, found in metrics.items()}
+    varying = {name: found for name, found in metrics.items() if len(found) > 1}
+    means = {
+        name: sum((int(n) * chance for n, chance in found.items()), Fraction(0)) for name, found in metrics.items()
+    }
     results = {f"Player {seat + 1} wins": chance for seat, chance in enumerate(wins)}
     results |= {"everybody loses" if name == "losses" else name: chance for name, chance in apart.items() if chance}
     results |= {f"ending {name}": chance for name, chance in spread("ending").items()}
-    results |= {f"{name} = {value}": chance for name, found in metrics.items() for value, chance in found.items()}
+    results |= {f"{name} = {value}": chance for name, found in varying.items() for value, chance in found.items()}
     averages = {f"payoff of Player {seat + 1}": payoff for seat, payoff in enumerate(payoffs)}
     averages |= {"game length in decisions": length, **means}
     told = [f"Player {seat + 1} wins {chance} ({float(chance):.1%})" for seat, chance in enumerate(wins) if any(wins)]
-    told += [f"the mean {name} is {mean} ({float(mean):.3f})" for name, mean in means.items()]
+    told += [f"the mean {name} is {mean} ({float(mean):.3f})" for name, mean in means.items() if name in varying]
     return Findings(
         f"What are the exact chances in {rules.title}?",
         [f"Exactly, with random players: {', '.join(told) or 'nobody wins'}."],
-        [Table("Chances", ("event", "chance", "about"), _rows(results)), Table("Means", ("measure", "mean", "about"), _rows(averages))],
+        [
+            Table("Chances", ("event", "chance", "about"), _rows(results)),
+            Table("Means", ("measure", "mean", "about"), _rows(averages)),
+        ],
         {"wins": wins, **apart, "endings": spread("ending"), "payoffs": payoffs, "length": length, "metrics": metrics},
         Provenance.of(arm, None, None),
     )

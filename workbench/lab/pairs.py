@@ -173,10 +173,14 @@ class Contrast:
             return []
         apart = f"{name}: of {plural(self.games, 'game')}, {self.unfinished:,} unfinished and {self.errors:,} failed"
         first = self.failure and str(self.failure.error).partition("\n")[0]
-        return [f"{apart}, which count as nobody's win." + (f" Seed {self.failure.seed}: {first}" if self.failure else "")]
+        return [
+            f"{apart}, which count as nobody's win." + (f" Seed {self.failure.seed}: {first}" if self.failure else "")
+        ]
 
 
-def contrast(session: Session, arms: Sequence[Arm], measures: Sequence[Sequence[Measure]], seeds: range) -> list[Contrast]:
+def contrast(
+    session: Session, arms: Sequence[Arm], measures: Sequence[Sequence[Measure]], seeds: range
+) -> list[Contrast]:
     """Each arm, in its own measures, against the first. Arms that are the same are played only once."""
     distinct = list(dict.fromkeys(arms))
     places = [distinct.index(arm) for arm in arms]

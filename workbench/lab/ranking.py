@@ -86,7 +86,10 @@ def impact(
     names = dict.fromkeys(suspect.swap.card for suspect in suspects)
     idle = [name for name in names if usage.never_ran(program.designs[name])]
     untaken = [name for name, taken in usage.branches.items() if not taken]
-    never = [*(("a card's script never acted", name) for name in idle), *(("an option was never taken", n) for n in untaken)]
+    never = [
+        *(("a card's script never acted", name) for name in idle),
+        *(("an option was never taken", n) for n in untaken),
+    ]
     facts = {
         "games": first.games,
         "plain": plain,
@@ -121,7 +124,9 @@ def impact(
 def _design(program: Program, name: str, option: str) -> Design:
     alike = (design for known, design in program.designs.items() if loosely(known) == loosely(name))
     if not (design := program.designs.get(name) or next(alike, None)):
-        raise QuestionError(f'there is no card named "{name}"; {did_you_mean(name, program.designs)}'.rstrip("; "), option)
+        raise QuestionError(
+            f'there is no card named "{name}"; {did_you_mean(name, program.designs)}'.rstrip("; "), option
+        )
     return design
 
 
@@ -174,7 +179,9 @@ def _holder(suspect: Suspect) -> str:
 def _rank(suspect: Suspect, played: Contrast, usage: Usage, comparisons: int) -> Ranked:
     change = played.pairs[0].change(comparisons)
     worth = evolve(change, value=-change.value + 0.0, low=-change.high, high=-change.low)
-    drawn, offered, taken = (usage.share(what, (suspect.holder, suspect.swap.card)) for what in ("drawn", "offered", "taken"))
+    drawn, offered, taken = (
+        usage.share(what, (suspect.holder, suspect.swap.card)) for what in ("drawn", "offered", "taken")
+    )
     if suspect.holder is None:
         verdict = "" if not is_real(worth) else "helps" if worth.value > 0 else "harms"
         return Ranked(suspect, played, worth, (drawn, None, None), verdict)
@@ -198,16 +205,16 @@ def _answer(ranked: Sequence[Ranked], games: int) -> Iterator[str]:
     else:
         yield "No card is clearly stronger than a plain one."
     yield (
-        f"Of {plural(len(ranked), 'card')}, with {plural(games, 'game')} each, {len(strong)} clearly add to the win rate "
-        f"and {len(weak)} clearly take from it."
+        f"Of {plural(len(ranked), 'card')}, with {plural(games, 'game')} each, {len(strong)} clearly add to the win "
+        f"rate and {len(weak)} clearly take from it."
     )
 
 
 def _warnings(ranked: Sequence[Ranked], base: Arm) -> Iterator[str]:
     if seldom := list(dict.fromkeys(card.suspect.swap.card for card in ranked if "seldom" in card.verdict)):
         yield (
-            f"These players seldom play {either(seldom, 'or')} after drawing {'it' if len(seldom) == 1 else 'them'}, so "
-            "a low rank may be the bot's fault and not the card's."
+            f"These players seldom play {either(seldom, 'or')} after drawing {'it' if len(seldom) == 1 else 'them'}, "
+            "so a low rank may be the bot's fault and not the card's."
         )
     if any(not card.suspect.swap.deck for card in ranked):
         yield "Each card was swapped wherever it is dealt, so the worth of one that rivals share may cancel out."

@@ -9,7 +9,16 @@ from attrs import frozen
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.program import INT, Deck
 from rulebender.interpreter.rules import Setting
-from rulebender.workbench.lab.arms import Arm, GameLike, Players, QuestionError, choices_of, seat_params, spell, spell_all
+from rulebender.workbench.lab.arms import (
+    Arm,
+    GameLike,
+    Players,
+    QuestionError,
+    choices_of,
+    seat_params,
+    spell,
+    spell_all,
+)
 from rulebender.workbench.lab.estimates import Estimate
 from rulebender.workbench.lab.findings import Cell, Curve, Findings, Grid, Intervals, Provenance, Table, plural
 from rulebender.workbench.lab.pairs import Contrast, Measure, contrast, is_real, measure_named
@@ -165,7 +174,9 @@ def _table(
             [spell_all(point.settings), *(spell(base.rules.params[name]) for name in point.settings), *point.cells()]
             for point in points
         ]
-        return Table("Rulings, by how much they matter", ["ruling", "now", *columns], rows, Intervals("change", 0), note)
+        return Table(
+            "Rulings, by how much they matter", ["ruling", "now", *columns], rows, Intervals("change", 0), note
+        )
     rows = [
         [*(value if isinstance(value, int) else spell(value) for value in point.settings.values()), *point.cells()]
         for point in points

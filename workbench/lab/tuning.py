@@ -64,7 +64,9 @@ def tune(
     if not ranges or trials < 1:
         raise QuestionError("name at least one param to vary, and allow at least one trial", "vary")
     if not math.isfinite(target) or (measured.is_rate and not 0 <= target <= 1):
-        raise QuestionError(f"the {measured.label} cannot be {target * 100 if measured.is_rate else target:g}", "target")
+        raise QuestionError(
+            f"the {measured.label} cannot be {target * 100 if measured.is_rate else target:g}", "target"
+        )
     size = math.prod(map(len, ranges.values()))
     searching, fresh = seeds_of(seed, games), seeds_of(seed, confirm or 4 * games, MOST_GAMES // 2)
     with (runner or Runner()).session() as session:
@@ -73,7 +75,9 @@ def tune(
         tried.sort(key=lambda trial: (abs(trial.level.value - target), len(trial.arm.settings)))
         best = [_play(session, trial.settings, trial.arm, measured, fresh, _BEST) for trial in tried[:_BEST]]
         best = sorted((trial for trial in best if trial.level.games), key=lambda trial: abs(trial.level.value - target))
-        arms = [evolve(trial.arm, players=(second * len(trial.arm.players))[: len(trial.arm.players)]) for trial in best]
+        arms = [
+            evolve(trial.arm, players=(second * len(trial.arm.players))[: len(trial.arm.players)]) for trial in best
+        ]
         others = [_play(session, trial.settings, arm, measured, fresh) for trial, arm in zip(best, arms, strict=True)]
     verdict = _verdict(best, tried, target)
     everything = [*tried, *best, *others]
@@ -100,11 +104,15 @@ def tune(
         Provenance.of(base, seed, session),
         [f"In all, {apart['unfinished']:,} games were unfinished and {apart['errors']:,} failed."] * any(apart.values())
         + [str(record.error) for record in failures[:1]],
-        histograms={name: best[0].tally.histograms[name] for name in _timing(base) if best and best[0].tally.histograms},
+        histograms={
+            name: best[0].tally.histograms[name] for name in _timing(base) if best and best[0].tally.histograms
+        },
     )
 
 
-def _play(session: Session, settings: Mapping[str, Setting], arm: Arm, measure: Measure, seeds: range, among: int = 1) -> Trial:
+def _play(
+    session: Session, settings: Mapping[str, Setting], arm: Arm, measure: Measure, seeds: range, among: int = 1
+) -> Trial:
     ratio, tally = Ratio(), Tally([arm])
     with closing(session.play([arm], seeds)) as played:
         for rows in played:
@@ -129,7 +137,7 @@ def _search(
     seeds: range,
     seed: int,
 ) -> list[Trial]:
-    """Every trial plays the same seeds, so that luck moves them together. Illegal and unsound settings are passed over."""
+    """Every trial plays the same seeds, so that luck moves them together. Illegal and unsound ones are left out."""
     found: dict[tuple[Setting, ...], Trial | None] = {}
 
     def miss(values: tuple[Setting, ...]) -> float | None:
@@ -213,7 +221,9 @@ def _timing(arm: Arm) -> list[str]:
 def _tables(best: Sequence[Trial], others: Sequence[Trial], tried: Sequence[Trial], target: float) -> Iterator[Table]:
     if best:
         main, second = (",".join(trials[0].arm.players) for trials in (best, others))
-        rows = [(trial.name, trial.level.games, trial.level, other.level) for trial, other in zip(best, others, strict=True)]
+        rows = [
+            (trial.name, trial.level.games, trial.level, other.level) for trial, other in zip(best, others, strict=True)
+        ]
         columns = ("setting", "games", "confirmed", f"with {second}")
         note = f"Played by {main} on fresh seeds; those intervals hold for all three at once."
         yield Table("The nearest settings", columns, rows, Intervals("confirmed", target), note)

@@ -1,0 +1,119 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from rulebender.dsl.diagnostics import RulesError
+from rulebender.workbench.cli import build
+
+SCRIPT = "<script>alert(1)</script>"
+QUESTIONS = {
+    "simulate": ["--matchups"],
+    "compare": ["--with", f"{SCRIPT}.power=6"],
+    "sweep": ["--vary", f"{SCRIPT}.power=1..3"],
+    "impact": ["--watch", "5"],
+    "tune": ["--vary", f"{SCRIPT}.power=1..3", "--target", "40%"],
+}
+
+
+@pytest.fixture
+def run(duel_path):
+    return lambda command, *words: CliRunner().invoke(build(), [command, str(duel_path), *map(str, words)])
+
+
+@pytest.mark.parametrize("command", QUESTIONS)
+def test_every_result_records_how_it_was_got(run, duel, command):
+    result = run(command, *QUESTIONS[command], "--games", 12, "--seed", 4, "--set", "hand_size=6", "--json")
+    found = json.loads(result.stdout, parse_constant=pytest.fail)
+    assert (found["rules_hash"], found["seed"], found["params"]["hand_size"]) == (duel.digest, 4, 6)
+    assert found["version"] and len(found["players"]) == 2 and found["answer"]
+
+
+@pytest.mark.parametrize("command", QUESTIONS)
+def test_one_game_is_enough_for_an_answer(run, command):
+    result = run(command, *QUESTIONS[command], "--games", 1)
+    assert result.exit_code == 0 and "nan" not in result.stdout.split()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["simulate", "--players", "gredy"], "did you mean `greedy`"),
+        (["simulate", "--players", "random,random,random"], "not 3"),
+        (["simulate", "--within", "soon"], "not a number"),
+        (["simulate", "--within", "nan"], "an interval can reach"),
+        (["simulate", "--exact", "--games", "5"], "no options about a sample"),
+        (["compare"], "name a variant"),
+        (["compare", "--with", "hand_sise=4"], "did you mean `hand_size`"),
+        (["compare", "--with", "hand_size=4", "--seat", "2"], "no seat 2"),
+        (["compare", "--with", "hand_size=4", "--measure", "margn"], "did you mean `margin`"),
+        (["sweep", "--vary", "tise"], "did you mean `ties`"),
+        (["sweep", "--vary", "ties=drawn,lost"], "cannot be `lost`"),
+        (["sweep", "--vary", "hand_size=8..4"], "must run upwards"),
+        (["sweep", "--vary", "hand_size=7"], "Nobody holds seven"),
+        (["sweep", "--vary", "Jab.power"], "say which values"),
+        (["sweep", "--vary", "Jab.power=1..99", "--vary", "head_start"], "the limit is 500"),
+        (["impact", "--plain", "Jabb"], "did you mean `Jab`"),
+        (["tune", "--vary", "head_start", "--target", "140%"], "cannot be 140"),
+        (["tune", "--target", "40%"], "at least one param"),
+    ],
+)
+def test_a_bad_question_is_refused(run, words, message):
+    result = run(*words)
+    assert result.exit_code == 2
+    assert message in result.output
+
+
+def test_a_file_that_cannot_be_written_is_refused_before_playing(run, tmp_path):
+    result = run("simulate", "--games", 10**9, "--records", tmp_path / "missing" / "games.csv")
+    assert isinstance(result.exception, RulesError) and "there is no folder" in str(result.exception)
+
+
+def test_failed_games_fail_the_command_after_its_answer(run):
+    result = run("simulate", "--games", 30, "--set", "trouble=crash")
+    assert result.exit_code == 1 and "The table fell over" in result.stdout
+
+
+def test_a_plain_simulation_imports_nothing_heavy(duel_path):
+    program = (
+        "import sys; from rulebender.workbench.cli import build\n"
+        "build()(['simulate', sys.argv[1], '--games', '3', '--fresh'], standalone_mode=False)\n"
+        "sys.exit(' '.join({'scipy', 'pandas', 'numpy', 'altair', 'optuna', 'dask'} & set(sys.modules)) or 0)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program, duel_path], capture_output=True, encoding="utf-8", timeout=120
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    with playwright.sync_playwright() as driver:
+        try:
+            chromium = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        except playwright.Error:
+            pytest.skip("Chromium is not installed")
+        yield chromium
+        chromium.close()
+
+
+@pytest.mark.parametrize("command", QUESTIONS)
+def test_a_report_opens_offline_and_shows_names_as_text(run, browser, tmp_path, command):
+    report = tmp_path / "report.html"
+    result = run(command, *QUESTIONS[command], "--set", f"{SCRIPT}.cost=1", "--games", 24, "--report", report)
+    assert result.exit_code == 0
+    with browser.new_context(offline=True) as context:
+        page, requests, complaints = context.new_page(), [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", complaints.append)
+        page.goto(report.as_uri())
+        assert (requests, complaints, page.locator("script").count()) == ([report.as_uri()], [], 0)
+        assert page.locator(".answer p").first.inner_text() == result.stdout.splitlines()[0]
+        assert page.locator("figure svg").first.is_visible()
+        assert SCRIPT in page.inner_text("main")
+        if command in ("sweep", "impact", "tune"):
+            assert SCRIPT in page.locator("figure svg").first.text_content()
