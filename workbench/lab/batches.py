@@ -11,7 +11,7 @@ from attrs import frozen
 from platformdirs import user_cache_path
 
 import rulebender
-from rulebender.workbench.bots import Record, play_games
+from rulebender.workbench.bots import Record, play_games, prepare
 from rulebender.workbench.lab.arms import Arm
 
 _KEPT_SECONDS = 30 * 24 * 3600
@@ -28,7 +28,7 @@ class Batch:
 
 
 def play_batch(arms: Sequence[Arm], seeds: range, engine: str, check: bool) -> Batch:
-    used = [engine for arm in arms if not play_games(arm.rules, arm.players, (), engine=engine, check=check)]
+    used = [prepare(arm.rules, arm.players, engine=engine, check=check) for arm in arms]
     began, clock = time.time(), time.perf_counter()
     played = []
     for arm in arms:

@@ -24,6 +24,7 @@ from rulebender.workbench.lab.pools import Pool, cluster_pool, cores, local_pool
 MOST_GAMES = 10**9
 _BATCH_SECONDS, _BATCH_GAMES = 0.4, 2000
 _WORTH_A_POOL_SECONDS = 6
+_FEW_GAMES = 100  # random players finish so many sooner than machine code is built
 
 
 def seeds_of(seed: int, count: int, skip: int = 0) -> range:
@@ -122,7 +123,9 @@ class Session:
 
     def _batches(self, arms: Sequence[Arm], seeds: range) -> Iterator[Batch]:
         waiting: deque[Future[Batch]] = deque()
-        size = 0
+        size, engine = 0, self.runner.engine
+        if engine == "auto" and self.planned <= _FEW_GAMES and all({*arm.players} == {"random"} for arm in arms):
+            engine = "python"
         try:
             while (seeds or waiting) and not self.interrupted:
                 pace = self._seconds_a_game.get(arms[0].players)
@@ -131,7 +134,7 @@ class Session:
                     # A batch may grow only so fast, since the first few games say little about the rest.
                     games = min(_BATCH_GAMES, _BATCH_SECONDS / max(pace, 1e-9)) if pace is not None else 0
                     size = max(1, min(int(games / len(arms)), 8 * size or _BATCH_GAMES))
-                    job, seeds = (arms, seeds[:size], self.runner.engine, self.runner.check), seeds[size:]
+                    job, seeds = (arms, seeds[:size], engine, self.runner.check), seeds[size:]
                     if pool:
                         waiting.append(pool.executor.submit(play_batch, *job))
                     else:
