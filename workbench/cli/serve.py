@@ -1,0 +1,94 @@
+"""`rulebender serve`: a table in the browser."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rulebender.workbench.cli.options import Game, Seed, Set, bad_usage, blaming, load_game, note, say
+
+Players = Annotated[
+    str | None,
+    typer.Option(
+        "--players",
+        metavar="A,B",
+        help="Who sits in each seat: human, bot, random, greedy, mcts:N or file.py:Class. The last fills the "
+        "remaining seats.  [default: human,bot]",
+    ),
+]
+Load = Annotated[
+    Path | None, typer.Option("--load", metavar="FILE", help="Open a saved game or a failure. The file is not changed.")
+]
+Save = Annotated[
+    Path | None,
+    typer.Option(
+        "--save", metavar="FILE", help="Keep the game here, not in your user folder, and go on from it."
+    ),
+]
+New = Annotated[bool, typer.Option("--new", help="Start afresh. A game in progress is kept as a branch.")]
+Check = Annotated[bool, typer.Option("--check", help="Stop at a broken invariant.")]
+Pace = Annotated[float, typer.Option(metavar="SECONDS", min=0, max=60, help="How long a bot waits before each move.")]
+Address = Annotated[str, typer.Option("--host", metavar="ADDRESS", help="0.0.0.0 lets other machines connect.")]
+Port = Annotated[
+    int | None, typer.Option(metavar="N", min=0, max=65535, help="[default: 8741, or the next that is free]")
+]
+Names = Annotated[
+    list[str] | None, typer.Option("--name", metavar="HOST", help="A host name by which others reach this machine.")
+]
+Browser = Annotated[bool, typer.Option("--browser/--no-browser", help="Open the table in your browser.")]
+
+
+def command(
+    game: Game,
+    players: Players = None,
+    settings: Set = None,
+    seed: Seed = None,
+    load: Load = None,
+    save: Save = None,
+    new: New = False,
+    check: Check = False,
+    pace: Pace = 0.6,
+    address: Address = "127.0.0.1",
+    port: Port = None,
+    names: Names = None,
+    browser: Browser = True,
+) -> None:
+    """Play in the browser, and watch the rules at work.
+
+    It prints a link for each seat and one for the designer. Every move is saved, and the same command goes on with
+    the same game. GAME may also be a saved game.
+
+    Example: rulebender serve cardbending --players human,bot
+    """
+    from rulebender.workbench.extras import require
+
+    require("table", "starlette", "uvicorn")
+    import sys
+    import threading
+    import webbrowser
+
+    from rulebender.workbench.table import listening, opening
+    from rulebender.workbench.table.links import links_of
+
+    if not pace >= 0:
+        raise bad_usage("this is not a number of seconds", "--pace")
+    if not load and opening.is_save(game):
+        load, game = Path(game), opening.game_of(Path(game))
+    if load and (settings or seed is not None):
+        raise bad_usage("a saved game has its own seed and settings", "--set" if settings else "--seed")
+    rules = load_game(game, settings)
+    wishes = opening.Wishes(players, seed, load, save, new, check, pace)
+    with listening.listen(address, port) as listener:
+        try:
+            with blaming("--load"):
+                host = opening.open_table(rules, wishes, note)
+        except opening.BadPlayers as error:
+            raise bad_usage(str(error), "--players") from None
+        site, links = listening.site(listener, address, names or ()), links_of(host)
+        say(f"{host.rules.title} is on the table. Every move is saved in {host.shelf.path}")
+        for link in links:
+            say(f"  {link.name:<11} {site}/{link.token}/")
+        say("Give each player only their own link. Press Ctrl+C to stop.")
+        if browser and sys.stdout.isatty() and opening.has_display():
+            threading.Thread(target=webbrowser.open, args=[f"{site}/{links[0].token}/"], daemon=True).start()
+        listening.serve(host, listener, address, names or ())

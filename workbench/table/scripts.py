@@ -1,0 +1,49 @@
+"""Notices when a game's files change on disk, and loads them again."""
+
+import os
+from collections.abc import Iterable, Mapping
+
+from rulebender.dsl.diagnostics import RulesError
+from rulebender.dsl.files import Files
+from rulebender.interpreter.rules import Rules, load_files
+
+_Stamp = tuple[int, int] | None
+
+
+class Scripts:
+    def __init__(self, rules: Rules) -> None:
+        self._entry = rules.program.files.entry
+        self._loaded = self._seen = _stamps(rules.program.files.contents)
+
+    def have_changed(self) -> bool:
+        """Only once they have stayed the same from one call to the next, since editors save in several steps."""
+        before, self._seen = self._seen, _stamps(self._loaded)
+        return before == self._seen != self._loaded
+
+    def load(self, params: Mapping[str, object]) -> Rules:
+        """Raises `RulesError`. Until that is put right the folders are watched too, as a missing file may appear."""
+        files, before = Files(self._entry), _stamps(self._loaded)
+        try:
+            rules = load_files(files, params)
+        except RulesError:
+            paths = [*before, *files.contents]
+            self._watch([*paths, *(os.path.dirname(path) for path in paths if not os.path.isdir(path))], before)
+            raise
+        self._watch(files.contents, before)
+        return rules
+
+    def _watch(self, paths: Iterable[str], before: Mapping[str, _Stamp]) -> None:
+        """Stamps from before the reading are kept, so that a save made meanwhile still counts as a change."""
+        self._loaded = {path: before.get(path, stamp) for path, stamp in _stamps(paths).items()}
+
+
+def _stamps(paths: Iterable[str]) -> dict[str, _Stamp]:
+    return {path: _stamp(path) for path in paths}
+
+
+def _stamp(path: str) -> _Stamp:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

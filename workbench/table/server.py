@@ -1,0 +1,167 @@
+"""The table's addresses. Each but the page's own files lies under a link, and checks what that link allows."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import mimetypes
+import re
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from rulebender.dsl.diagnostics import RulesError
+from rulebender.interpreter.saves import save
+from rulebender.workbench.table.guard import Guard
+from rulebender.workbench.table.host import Host, Refused
+from rulebender.workbench.table.links import Link, find_link
+from rulebender.workbench.table.reports import Reports, Viewpoint
+from rulebender.workbench.table.scene import Json
+
+STATIC = Path(__file__).with_name("static")
+_LONGEST_WAIT, _NAP = 2.0, 0.02
+_Query = Mapping[str, str]
+
+
+def application(host: Host, names: Collection[str] = ()) -> Starlette:
+    """While it runs, so does the host."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse the modules
+    desk = _Desk(host)
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        threading.Thread(target=host.run, daemon=True).start()
+        yield
+        host.close()
+
+    routes = [
+        Route("/", lambda _: PlainTextResponse("To sit down, open one of the links that `rulebender serve` printed.")),
+        Mount("/static", StaticFiles(directory=STATIC)),
+        Route("/{token}/", desk.page),
+        Route("/{token}/news", desk.news),
+        Route("/{token}/table", desk.serving(desk.table)),
+        Route("/{token}/answer", desk.serving(desk.answer), methods=["POST"]),
+        Route("/{token}/again", desk.serving(desk.again), methods=["POST"]),
+        Route("/{token}/why", desk.serving(desk.why, designer=True)),
+        Route("/{token}/numbers", desk.serving(desk.numbers, designer=True)),
+        Route("/{token}/test", desk.serving(desk.test, designer=True)),
+        Route("/{token}/save", desk.serving(desk.save, designer=True)),
+        Route("/{token}/branch", desk.serving(desk.branch, designer=True), methods=["POST"]),
+        Route("/{token}/return", desk.serving(desk.return_to, designer=True), methods=["POST"]),
+        Route("/{token}/pause", desk.serving(desk.pause, designer=True), methods=["POST"]),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(Guard, names=names)], lifespan=lifespan)
+
+
+class _Desk:
+    def __init__(self, host: Host) -> None:
+        self.host, self.reports = host, Reports(host)
+
+    def link(self, request: Request) -> Link:
+        if not (link := find_link(self.host, request.path_params["token"])):
+            raise HTTPException(404, "This link is not one of this table's.")
+        return link
+
+    def serving(
+        self, work: Callable[[Link, _Query], Json | Response], *, designer: bool = False
+    ) -> Callable[[Request], Awaitable[Response]]:
+        async def endpoint(request: Request) -> Response:
+            link = self.link(request)
+            if designer and not link.designer:
+                raise HTTPException(403, "Only the designer's link allows this.")
+            try:
+                made = await run_in_threadpool(work, link, request.query_params)
+            except Refused as refusal:
+                raise HTTPException(409, str(refusal)) from None
+            except RulesError as error:
+                self.host.report(str(error))
+                told = str(error) if link.designer else "That could not be done: the server's terminal says why."
+                raise HTTPException(409, told) from None
+            return made if isinstance(made, Response) else Response(json.dumps(made), media_type="application/json")
+
+        return endpoint
+
+    async def page(self, request: Request) -> Response:
+        self.link(request)
+        return FileResponse(STATIC / "index.html")
+
+    async def news(self, request: Request) -> Response:
+        """Answers as soon as the table differs from the stamp that the page has, or else after a short while."""
+        self.link(request)
+        for _ in range(int(_LONGEST_WAIT / _NAP)):
+            if self.host.moment.stamp != request.query_params.get("stamp"):
+                break
+            await asyncio.sleep(_NAP)
+        return JSONResponse({"stamp": self.host.moment.stamp})
+
+    def table(self, link: Link, query: _Query) -> Json:
+        return self.reports.table(link, _viewpoint(link, query))
+
+    def answer(self, link: Link, query: _Query) -> Json:
+        seats = None if link.designer else link.seats
+        self.host.answer(query.get("turn", ""), _number(query, "option"), seats, _viewpoint(link, query).position)
+        return {}
+
+    def again(self, link: Link, query: _Query) -> Json:
+        if self.host.moment.timeline.game.decision and not link.designer:
+            raise Refused("This game is not over yet.")
+        self.host.deal_again(query.get("turn", ""))
+        return {}
+
+    def why(self, link: Link, query: _Query) -> Json:
+        return self.reports.why(_viewpoint(link, query), _number(query, "line"))
+
+    def numbers(self, link: Link, query: _Query) -> Json:
+        part = _number(query, "part") if "part" in query else None
+        return self.reports.numbers(_viewpoint(link, query), _number(query, "thing"), part)
+
+    def test(self, link: Link, query: _Query) -> Json:
+        from rulebender.workbench.table.export import as_test
+
+        return {"text": as_test(self.reports.game(_viewpoint(link, query)))}
+
+    def save(self, link: Link, query: _Query) -> Response:
+        with TemporaryDirectory() as folder:
+            save(self.reports.game(_viewpoint(link, query)), path := Path(folder) / "game.jsonl")
+            return Response(path.read_bytes(), media_type="application/jsonl")
+
+    def branch(self, link: Link, query: _Query) -> Json:
+        self.host.branch(query.get("turn", ""), _number(query, "at"))
+        return {}
+
+    def return_to(self, link: Link, query: _Query) -> Json:
+        self.host.return_to(query.get("turn", ""), _number(query, "branch"))
+        return {}
+
+    def pause(self, link: Link, query: _Query) -> Json:
+        self.host.pause(bool(_number(query, "paused")))
+        return {}
+
+
+def _viewpoint(link: Link, query: _Query) -> Viewpoint:
+    """The one place that decides whose eyes a request may use."""
+    seat: int | None = link.seats[0] if link.seats else None
+    if "seat" in query:
+        seat = None if query["seat"] == "all" else _number(query, "seat")
+    if link.designer:
+        return Viewpoint(seat, _number(query, "at") if "at" in query else None, "trace" in query)
+    if seat not in link.seats or "at" in query or "trace" in query:
+        raise HTTPException(403, "This link shows only its own seats, as they are now.")
+    return Viewpoint(seat)
+
+
+def _number(query: _Query, name: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", query.get(name, "")):
+        raise HTTPException(400, f"`{name}` must be a whole number.")
+    return int(query[name])

@@ -1,0 +1,87 @@
+"""A table's files: the game in progress, the lines of play that were left, and the secret behind its links."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+import secrets
+import sqlite3
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_state_path
+
+from rulebender.dsl.diagnostics import RulesError
+from rulebender.interpreter.atomic import write_atomically
+from rulebender.interpreter.game import Game
+from rulebender.interpreter.rules import Rules
+from rulebender.interpreter.saves import save
+
+
+def default_path(rules: Rules, *particulars: object) -> Path:
+    """The same for the same command, so that giving it again goes on with the game."""
+    entry = rules.program.files.entry
+    mark = hashlib.sha256(json.dumps([entry, particulars], default=str).encode()).hexdigest()[:8]
+    return user_state_path("rulebender") / "tables" / f"{Path(entry).stem}-{mark}.jsonl"
+
+
+class Shelf:
+    """One process has it at a time. The secret is apart from the saves, which people send to each other."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._lock = self._claim()
+            self.secret = self._secret()
+        except OSError as error:
+            raise RulesError(f"the game cannot be kept in `{path}`: {error.strerror}") from None
+
+    def close(self) -> None:
+        self._lock.close()
+
+    def keep(self, game: Game, notes: Mapping[str, Any]) -> None:
+        save(game, self.path, notes)
+
+    def set_aside(self, game: Game, notes: Mapping[str, Any]) -> Path:
+        save(game, path := self._free_path(), notes)
+        return path
+
+    def set_file_aside(self) -> Path:
+        """Works for a file that cannot be read as a game, too."""
+        try:
+            return self.path.replace(self._free_path())
+        except OSError as error:
+            raise RulesError(f"`{self.path}` cannot be set aside: {error.strerror}") from None
+
+    def branches(self) -> dict[int, Path]:
+        named = re.compile(re.escape(self.path.stem) + r"\.branch-([0-9]+)\.jsonl")
+        found = {int(match[1]): path for path in self.path.parent.iterdir() if (match := named.fullmatch(path.name))}
+        return dict(sorted(found.items()))
+
+    def _free_path(self) -> Path:
+        return self.path.with_name(f"{self.path.stem}.branch-{max(self.branches(), default=0) + 1}.jsonl")
+
+    def _claim(self) -> sqlite3.Connection:
+        """SQLite's lock is the portable one that ends with its process, however that dies."""
+        try:
+            lock = sqlite3.connect(self._beside("lock"), timeout=0, check_same_thread=False)
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            problem = "another table is playing it: stop that one, or" if "locked" in str(error) else f"{error}:"
+            raise RulesError(f"the game cannot be kept in `{self.path}`, as {problem} give --save FILE") from None
+        return lock
+
+    def _secret(self) -> bytes:
+        path = self._beside("key")
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+        if len(path.read_bytes()) < 32:
+            write_atomically(path, secrets.token_bytes(32))
+        return path.read_bytes()
+
+    def _beside(self, suffix: str) -> Path:
+        return self.path.with_name(f".{self.path.name}.{suffix}")

@@ -1,0 +1,38 @@
+// Draws the whole page from each of the server's reports.
+
+import { curtain, drawPrompt } from "./choosing.js";
+import { drawTools } from "./designer.js";
+import { byId, fill, make } from "./dom.js";
+import { drawFelt } from "./felt.js";
+import { listen } from "./input.js";
+import { drawLog } from "./log.js";
+import { withMotion } from "./motion.js";
+import { closeSheet, hide } from "./overlays.js";
+import { session, watch } from "./session.js";
+
+function draw() {
+  const { table, handOver } = session;
+  const covered = handOver !== null;
+  const focused = document.activeElement.closest("#felt [data-thing]")?.dataset.thing;
+  document.title = `${table.decision ? "● " : ""}${table.title}`;
+  fill(byId("title"), table.title);
+  fill(byId("phases"), !covered && table.phases.map((phase) => make("li", {}, phase)));
+  hide("preview");
+  drawTools(table);
+  drawLog(covered ? [] : table.log, Boolean(table.designer));
+  if (covered) {
+    closeSheet();
+    fill(byId("felt"), curtain());
+    byId("reveal").focus();
+    drawPrompt();
+  } else {
+    withMotion(byId("felt"), () => {
+      drawFelt(table);
+      drawPrompt();
+    });
+    if (focused) byId("felt").querySelector(`[data-thing="${focused}"]`)?.focus({ preventScroll: true });
+  }
+}
+
+listen();
+watch(draw);
