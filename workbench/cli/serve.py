@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.options import Game, Seed, Set, bad_usage, blaming, load_game, note, say
+from rulebender.workbench.cli.options import Game, Seed, Set, bad_usage, blaming, load_game, note, parse_settings, say
 
 Players = Annotated[
     str | None,
@@ -17,7 +17,7 @@ Players = Annotated[
     ),
 ]
 Load = Annotated[
-    Path | None, typer.Option("--load", metavar="FILE", help="Open a saved game or a failure. The file is not changed.")
+    Path | None, typer.Option("--load", "--resume", metavar="FILE", help="Open a saved game or a failure. The file is not changed.")
 ]
 Save = Annotated[
     Path | None,
@@ -77,6 +77,12 @@ def command(
     if load and (settings or seed is not None):
         raise bad_usage("a saved game has its own seed and settings", "--set" if settings else "--seed")
     rules = load_game(game, settings)
+    named = len(players.split(",")) if players and not load else 0
+    if named > rules.seats and "player_count" in rules.program.params.keys() - parse_settings(settings).keys():
+        with blaming("--players"):
+            rules = rules.with_params({"player_count": named})
+    for reason in rules.unsound:
+        note(f"warning: these settings are known to break the game: {reason}")
     wishes = opening.Wishes(players, seed, load, save, new, check, pace)
     with listening.listen(address, port) as listener:
         try:

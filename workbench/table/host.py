@@ -243,7 +243,8 @@ class Host:
     @property
     def _notes(self) -> dict[str, Any]:
         """A save lists every param, but after an edit only those that were set should override the script."""
-        return {"table": {"set": dict(self._params), "check": self.check, "dealt_again": self._dealt_again}}
+        kept = {"set": dict(self._params), "check": self.check, "dealt_again": self._dealt_again}
+        return {"players": self.players, "table": kept}
 
 
 def _first_difference(saved: SavedGame, rules: Rules) -> str:

@@ -105,9 +105,8 @@ class Scene:
         if within and thing.face:
             self._faces.add(thing.face.number)
             drawn["face"] = thing.face.number
-            drawn["secret"] = thing.known != (1 << len(self.box.players)) - 1
         elif within:
-            drawn["back"] = thing.back or self.box.label(thing.kind)
+            drawn["back"] = "" if thing.back == thing.kind else thing.back
         player = player or (None if thing.owner is None else self.state.players[thing.owner])
         at_hand = not within or within.in_play or within.seen_by == "owner"
         drawn["counters"] = list(self._counters(thing, with_values=at_hand))

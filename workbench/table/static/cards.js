@@ -8,14 +8,14 @@ export const isPlain = (face) =>
 
 export function drawThing(thing, faces, size = "") {
   const face = faces[thing.face];
-  const element = !face ? back(thing) : isPlain(face) && size !== "large" ? token(face, thing) : drawFace(face, thing);
+  const element = !face ? back(thing) : size === "small" || (isPlain(face) && !size) ? token(face, thing) : drawFace(face, thing);
   if (size) element.classList.add(size);
   return stamped(element, thing);
 }
 
 export function stamped(element, thing) {
   element.dataset.thing = thing.id;
-  element.tabIndex = thing.back ? -1 : 0;
+  element.tabIndex = "back" in thing ? -1 : 0;
   element.setAttribute("role", "button");
   const counters = thing.counters.map((counter) => `${counter.label} ${counter.text}`.trim());
   element.setAttribute("aria-label", [thing.name, ...counters].join(", "));
@@ -45,7 +45,7 @@ export function drawFace(face, thing = { counters: [] }) {
 }
 
 function token(face, thing) {
-  const [number] = face.stats;
+  const [number] = isPlain(face) ? face.stats : [];
   return make(
     ".token",
     { "--hue": face.colour },
@@ -56,7 +56,7 @@ function token(face, thing) {
 }
 
 function back(thing) {
-  return make(".back", { "--hue": seatColour(thing.owner) }, make("span", {}, thing.back), counters(thing));
+  return make(".back", { "--hue": seatColour(thing.owner) }, make("span", {}, thing.back || "❖"), counters(thing));
 }
 
 export function drawFigure(thing, faces) {
@@ -66,9 +66,7 @@ export function drawFigure(thing, faces) {
     ".figure",
     { "--hue": face?.colour, "--ring": seatColour(thing.owner) },
     make("b", {}, face ? initials(face.name) : "?"),
-    make("span", {}, thing.name),
-    counters(thing),
-    carried.map((each) => stamped(make("small.carried", {}, each.name), each)),
+    make(".about", {}, make("span", {}, thing.name), counters(thing), carried.map((each) => stamped(make("small.carried", {}, each.name), each))),
   );
   return stamped(element, thing);
 }

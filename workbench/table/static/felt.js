@@ -61,18 +61,20 @@ function zones(table, holder) {
   const shown = holder.zones.filter(takesRoom);
   const piles = shown.filter((zone) => zone.pile).map((zone) => pile(table, holder, zone));
   const spreads = shown.filter((zone) => !zone.pile).map((zone) => spread(table, holder, zone));
-  return make(".zones", {}, spreads, piles.length > 0 && make(".piles", {}, piles));
+  return make(".zones", { "data-zone": holder.id }, spreads, piles.length > 0 && make(".piles", {}, piles));
 }
 
 const heading = (zone) => make("h3", {}, capital(zone.label), zone.things.length > 1 && make("span", {}, `${zone.things.length}`));
 
 function spread(table, holder, zone) {
-  const drawn = stacks(table, zone).map((stack) => stacked(table, stack));
+  // The odd card that you know in another's hand is no bigger than the backs beside it.
+  const size = zone.private && zone.things.some((thing) => "back" in thing) ? "small" : "";
+  const drawn = stacks(table, zone).map((stack) => stacked(table, stack, size));
   return make(
     `.zone${zone.private ? ".hand" : ""}`,
     {},
     heading(zone),
-    make(".spread", { "data-zone": `${holder.id} ${zone.name}` }, drawn.length ? drawn : make(".slot")),
+    make(".spread", {}, drawn.length ? drawn : make(".slot")),
   );
 }
 
@@ -81,15 +83,15 @@ function stacks(table, zone) {
   const found = new Map();
   for (const thing of zone.things) {
     const face = table.faces[thing.face];
-    const alike = face && isPlain(face) && !zone.ordered && JSON.stringify({ ...thing, id: 0, secret: 0 });
+    const alike = face && isPlain(face) && !zone.ordered && JSON.stringify({ ...thing, id: 0 });
     const key = alike || thing.id;
     found.set(key, [...(found.get(key) ?? []), thing]);
   }
   return [...found.values()];
 }
 
-function stacked(table, [thing, ...rest]) {
-  const element = drawThing(thing, table.faces);
+function stacked(table, [thing, ...rest], size) {
+  const element = drawThing(thing, table.faces, size);
   if (rest.length) {
     element.dataset.also = rest.map((other) => other.id).join(" ");
     element.append(make("i.times", {}, `×${rest.length + 1}`));

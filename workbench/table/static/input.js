@@ -25,7 +25,7 @@ function press(target) {
     const worthReading = NO_HOVER.matches && live.closest(".card:not(.large)");
     pick(live, worthReading && ((buttons) => closeUp(thing, buttons)));
   } else if ("face" in thing) closeUp(thing);
-  else if (session.table.designer && !thing.back) explainNumbers(thing.id);
+  else if (session.table.designer && !("back" in thing)) explainNumbers(thing.id);
 }
 
 function closeUp(thing, buttons) {
@@ -40,7 +40,7 @@ function closeUp(thing, buttons) {
 }
 
 function hover({ target }) {
-  const element = target.closest?.(":is(#felt, #prompt) :is(.card, .figure, .strip, .carried)");
+  const element = target.closest?.(":is(#felt, #prompt) :is(.card, .small, .figure, .strip, .carried)");
   const thing = thingAt(element);
   const face = session.table?.faces[element?.closest("[data-face]")?.dataset.face ?? thing?.face];
   if (!face || NO_HOVER.matches || !byId("menu").hidden) return hide("preview");

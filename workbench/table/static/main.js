@@ -4,6 +4,7 @@ import { curtain, drawPrompt } from "./choosing.js";
 import { drawTools } from "./designer.js";
 import { byId, fill, make } from "./dom.js";
 import { drawFelt } from "./felt.js";
+import { fit, revealChoices } from "./fitting.js";
 import { listen } from "./input.js";
 import { drawLog } from "./log.js";
 import { withMotion } from "./motion.js";
@@ -29,7 +30,9 @@ function draw() {
     withMotion(byId("felt"), () => {
       drawFelt(table);
       drawPrompt();
+      fit();
     });
+    revealChoices(`${table.turn} ${table.designer?.position}`);
     if (focused) byId("felt").querySelector(`[data-thing="${focused}"]`)?.focus({ preventScroll: true });
   }
 }

@@ -1,0 +1,1 @@
+"""Any scripted game as an environment for learning agents."""

@@ -1,0 +1,228 @@
+"""A game as a PettingZoo environment, in which agents take turns."""
+
+from __future__ import annotations
+
+import operator
+import random
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from rulebender.dsl import limits
+from rulebender.dsl.source import printable
+from rulebender.interpreter.core import Array
+from rulebender.interpreter.decisions import Option
+from rulebender.interpreter.errors import IllegalAnswer
+from rulebender.interpreter.game import Game
+from rulebender.interpreter.narration import narrate
+from rulebender.interpreter.python_engine import Failed
+from rulebender.interpreter.rules import Rules
+from rulebender.interpreter.runtime import memory as m
+from rulebender.workbench.learning.actions import SPARE, Actions
+from rulebender.workbench.learning.observations import Observer
+from rulebender.workbench.learning.pieces import Pieces
+
+_REGISTERS, _TABLE = int(Array.REGISTERS), int(Array.TABLE)
+_SEEDS = 1_000_000_000
+
+
+class GameEnv(AECEnv):  # type: ignore[misc]
+    """Agent `player_0` has the first seat. The only rewards are the game's payoffs, at its end.
+
+    It steps the engine that makes no events. `game` replays the answers so far on the one that does.
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "rulebender_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self, rules: Rules, render_mode: str | None, max_decisions: int, numbers: range, alike: int, depth: int
+    ) -> None:
+        super().__init__()
+        if not rules.program.main:
+            rules.start()  # which says what is missing
+        self.rules, self.render_mode, self.max_decisions = rules, render_mode, max_decisions
+        self._shape = numbers, alike, depth
+        self.possible_agents = [f"player_{seat}" for seat in range(rules.seats)]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
+        self.action_spaces = {agent: spaces.Discrete(self._actions.size) for agent in self.possible_agents}
+        self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
+        self._chance = random.Random()
+        self._memory: list[list[int]] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What is worked out from the rules is left behind, and made again."""
+        derived = ("_pieces", "_actions", "_observers")
+        return {name: value for name, value in self.__dict__.items() if name not in derived}
+
+    @cached_property
+    def _pieces(self) -> Pieces:
+        return Pieces(self.rules)
+
+    @cached_property
+    def _actions(self) -> Actions:
+        return Actions(self._pieces, *self._shape[:2])
+
+    @cached_property
+    def _observers(self) -> list[Observer]:
+        return [Observer(self._pieces, seat, self._shape[2]) for seat in range(self.rules.seats)]
+
+    def _observation_space(self) -> spaces.Dict:
+        table = spaces.Box(-limits.NUMBER, limits.NUMBER, (len(self.features),), np.float32)
+        return spaces.Dict({"observation": table, "action_mask": spaces.Box(0, 1, (self._actions.size,), np.int8)})
+
+    # ------------------------------------------------------------ PettingZoo's interface
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """A seed gives the game that it gives everywhere in Rulebender, and settles the seeds of those that follow."""
+        if seed is not None:
+            self._chance.seed(seed := operator.index(seed))
+        self._seed = self._chance.randrange(_SEEDS) if seed is None else seed
+        self._memory = [*self.rules.table(self._seed).memory]
+        self._answers: list[int] = []
+        self._replayed: tuple[Game, int] | None = None
+        self.agents = self.possible_agents[:]
+        self.agent_selection = self.agents[0]
+        self.rewards = dict.fromkeys(self.agents, 0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._skip_agent_selection = None
+        self._play()
+
+    def step(self, action: int | None) -> None:
+        """Raises `IllegalAnswer`, and changes nothing, if the mask rules the action out."""
+        self._need_reset()
+        if self._asked is None:
+            if not self.agents:
+                raise IllegalAnswer("the game is over: call reset()")
+            self._was_dead_step(action)
+            return
+        option = self._offer.get(-1 if action is None else operator.index(action))
+        if option is None:
+            raise IllegalAnswer(f"{self.agent_selection} cannot take action {action}; it can take {sorted(self._offer)}")
+        if option < 0:
+            self._turn_to(self._page + 1)
+            return
+        self._memory[_REGISTERS][m.ANSWER] = option
+        self._answers.append(option)
+        self._play()
+        if self.render_mode == "human":
+            self.render()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        self._need_reset()
+        seat = self._seats[agent]
+        mask = bytearray(self._actions.size)
+        if seat == self._asked:
+            for action in self._offer:
+                mask[action] = 1
+        observation = self._observers[seat].observe(self._memory[_TABLE], self._asked)
+        return {"observation": observation, "action_mask": np.frombuffer(mask, np.int8)}
+
+    def render(self) -> str | None:
+        """The referee's log: all of it as a text, or for "human", printed as it grows."""
+        if self.render_mode is None:
+            return None
+        lines = narrate(events := self.game.events)
+        told = self._told if self.render_mode == "human" else 0
+        text = printable("\n".join("  " * line.depth + line.text for line in lines if line.event >= told))
+        if self.render_mode == "ansi":
+            return text
+        self._told = len(events)
+        print(text, end="\n" if text else "")
+        return None
+
+    def close(self) -> None:
+        """It holds nothing that needs closing."""
+
+    # ------------------------------------------------------------ beyond it
+
+    @property
+    def features(self) -> list[str]:
+        """A name for each number in an observation."""
+        return self._observers[0].names
+
+    def describe(self, action: int) -> str:
+        """What an action always means."""
+        return self._actions.describe(action)
+
+    @property
+    def game(self) -> Game:
+        """The referee's game as it stands, to save, to narrate or to ask a bot about."""
+        self._need_reset()
+        game, taken = self._replayed or (self.rules.start(self._seed), 0)
+        for answer in self._answers[taken:]:
+            game = game.choose(answer)
+        self._replayed = game, len(self._answers)
+        return game
+
+    def action_for(self, option: int | Option) -> int:
+        """The action that takes an option of `game.decision`, or that turns the page towards it."""
+        decision = self.game.decision
+        if self._asked is None or not decision:
+            raise IllegalAnswer("the game is over")
+        wanted = decision.options[option.index if isinstance(option, Option) else option]
+        offered = {index: action for action, index in self._offer.items() if index >= 0}
+        if wanted.index in offered or wanted.index in self._strays:
+            return offered.get(wanted.index, self._actions.more)
+        alike = (action for index, action in offered.items() if decision.options[index].likeness == wanted.likeness)
+        return next(alike, self._actions.more)
+
+    # ------------------------------------------------------------ running the engine
+
+    def _need_reset(self) -> None:
+        if not self._memory:
+            raise RuntimeError("call reset() first")
+
+    def _play(self) -> None:
+        rules, memory = self.rules, self._memory
+        registers = memory[_REGISTERS]
+        if not self._answers:
+            self._told = 0
+        try:
+            rules.compiled.quiet.run("play", (), memory, rules.data, [])
+        except Failed:
+            try:
+                self.game  # noqa: B018  # fails in the same place, with the script's line and the way to see it again
+            finally:
+                self._memory = []
+            raise
+        if registers[m.STATUS] == m.WAITING and registers[m.DECISIONS] < self.max_decisions:
+            self._asked: int | None = registers[m.ASKED]
+            self.agent_selection = self.possible_agents[registers[m.ASKED]]
+            self._named, self._strays = self._actions.offered(memory)
+            self._turn_to(0)
+        else:
+            self._finish()
+
+    def _turn_to(self, page: int) -> None:
+        self._offer, self._page = self._named, page if page * SPARE < len(self._strays) else 0
+        if self._strays:
+            shown = self._strays[self._page * SPARE :][:SPARE]
+            more = {self._actions.more: -1} if len(self._strays) > SPARE else {}
+            self._offer = self._named | dict(enumerate(shown, self._actions.first_spare)) | more
+
+    def _finish(self) -> None:
+        """A game that its rules call off, or that reaches `max_decisions`, is truncated and pays nothing."""
+        result, self._asked = self.rules.reader.result(self._memory), None
+        for seat, agent in enumerate(self.agents):
+            self.infos[agent] = {"ending": result.ending} if result else {}
+            if result and result.finished:
+                self.terminations[agent] = True
+                self.rewards[agent] = self._cumulative_rewards[agent] = result.payoffs[seat]
+            else:
+                self.truncations[agent] = True
