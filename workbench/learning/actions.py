@@ -7,7 +7,6 @@ means the same in every position: this option, about that card.
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Sequence
 from math import prod
 
@@ -136,8 +135,8 @@ class Actions:
     def _players_order_hooks(self) -> bool:
         program = self.pieces.rules.program
         choosers = [program.routines[name] for name in ("trigger_chooser", "replacement_chooser")]
-        hooked = Counter(routine for routine, _ in self.pieces.rules.compiled.plan.layout.points)
-        return any(routine.replaces or hooked[routine] for routine in choosers)
+        hooked = {routine for routine, _ in self.pieces.rules.compiled.plan.layout.points}
+        return any(routine.replaces or routine in hooked for routine in choosers)
 
     def _axes(self, branch: Branch) -> tuple[_Axis, ...]:
         sources = branch.sources or (None,) * len(branch.arguments)

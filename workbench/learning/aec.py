@@ -92,6 +92,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self._seed = self._chance.randrange(_SEEDS) if seed is None else seed
         self._memory = [*self.rules.table(self._seed).memory]
         self._answers: list[int] = []
+        self._told = 0
         self._replayed: tuple[Game, int] | None = None
         self.agents = self.possible_agents[:]
         self.agent_selection = self.agents[0]
@@ -113,7 +114,8 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             return
         option = self._offer.get(-1 if action is None else operator.index(action))
         if option is None:
-            raise IllegalAnswer(f"{self.agent_selection} cannot take action {action}; it can take {sorted(self._offer)}")
+            legal = sorted(self._offer)
+            raise IllegalAnswer(f"{self.agent_selection} cannot take action {action}; it can take {legal}")
         if option < 0:
             self._turn_to(self._page + 1)
             return
@@ -191,8 +193,6 @@ class GameEnv(AECEnv):  # type: ignore[misc]
     def _play(self) -> None:
         rules, memory = self.rules, self._memory
         registers = memory[_REGISTERS]
-        if not self._answers:
-            self._told = 0
         try:
             rules.compiled.quiet.run("play", (), memory, rules.data, [])
         except Failed:

@@ -28,6 +28,7 @@ from rulebender.workbench.table.host import Host, Refused
 from rulebender.workbench.table.links import Link, find_link
 from rulebender.workbench.table.reports import Reports, Viewpoint
 from rulebender.workbench.table.scene import Json
+from rulebender.workbench.testing.blocks import block_for
 
 STATIC = Path(__file__).with_name("static")
 _LONGEST_WAIT, _NAP = 2.0, 0.02
@@ -127,9 +128,8 @@ class _Desk:
         return self.reports.numbers(_viewpoint(link, query), _number(query, "thing"), part)
 
     def test(self, link: Link, query: _Query) -> Json:
-        from rulebender.workbench.table.export import as_test
-
-        return {"text": as_test(self.reports.game(_viewpoint(link, query)))}
+        game = self.reports.game(_viewpoint(link, query))
+        return {"text": block_for(game, f"Seed {game.seed}, after {game.decisions} decisions")}
 
     def save(self, link: Link, query: _Query) -> Response:
         with TemporaryDirectory() as folder:

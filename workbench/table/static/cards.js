@@ -46,10 +46,12 @@ export function drawFace(face, thing = { counters: [] }) {
 
 function token(face, thing) {
   const [number] = isPlain(face) ? face.stats : [];
+  const symbols = face.tags.map((each) => each.symbol).filter(Boolean);
+  const symbol = isPlain(face) && symbols.includes(face.symbol) ? symbols.join("") : face.symbol;
   return make(
     ".token",
     { "--hue": face.colour },
-    make("b", {}, number ? `${thing.now?.[number.field] ?? number.value}` : "", face.symbol || (!number && initials(face.name))),
+    make("b", {}, number ? `${thing.now?.[number.field] ?? number.value}` : "", symbol || (!number && initials(face.name))),
     make("span", {}, face.name),
     counters(thing),
   );

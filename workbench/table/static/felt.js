@@ -4,6 +4,8 @@ import { drawCounter, drawFigure, drawThing, isPlain, stamped } from "./cards.js
 import { byId, capital, fill, make, playerName, seatColour } from "./dom.js";
 import { openSheet } from "./overlays.js";
 
+const LONGEST_IN_LINE = 4; // a hand of more cards is fanned out in a row of its own
+
 export const things = new Map(); // everything in the latest report, by id
 
 export function drawFelt(table) {
@@ -60,30 +62,37 @@ function emptyZones(holder) {
 function zones(table, holder) {
   const shown = holder.zones.filter(takesRoom);
   const piles = shown.filter((zone) => zone.pile).map((zone) => pile(table, holder, zone));
-  const spreads = shown.filter((zone) => !zone.pile).map((zone) => spread(table, holder, zone));
-  return make(".zones", { "data-zone": holder.id }, spreads, piles.length > 0 && make(".piles", {}, piles));
+  const cards = (zone) => stacks(table, zone).filter(([{ face }]) => face !== undefined && !isPlain(table.faces[face]));
+  const isFan = (zone) => zone.private && cards(zone).length > LONGEST_IN_LINE;
+  const spreads = shown.filter((zone) => !zone.pile && !isFan(zone)).map((zone) => spread(table, zone));
+  const fans = shown.filter((zone) => !zone.pile && isFan(zone)).map((zone) => spread(table, zone, ".fan"));
+  return [
+    make(".zones", { "data-zone": holder.id }, make(".spreads", {}, spreads), piles.length > 0 && make(".piles", {}, piles)),
+    fans.map((fan, place) => make(".zones", { "data-zone": `${holder.id} ${place}` }, fan)),
+  ];
 }
 
 const heading = (zone) => make("h3", {}, capital(zone.label), zone.things.length > 1 && make("span", {}, `${zone.things.length}`));
 
-function spread(table, holder, zone) {
+function spread(table, zone, style = "") {
   // The odd card that you know in another's hand is no bigger than the backs beside it.
   const size = zone.private && zone.things.some((thing) => "back" in thing) ? "small" : "";
   const drawn = stacks(table, zone).map((stack) => stacked(table, stack, size));
   return make(
-    `.zone${zone.private ? ".hand" : ""}`,
+    `.zone${zone.private ? ".hand" : ""}${style}`,
     {},
     heading(zone),
     make(".spread", {}, drawn.length ? drawn : make(".slot")),
   );
 }
 
-// Tokens that are just alike lie in one stack, unless their order matters.
+// Unless order matters, a hand is sorted, and things that are just alike lie in one stack. Cards in play lie apart.
 function stacks(table, zone) {
   const found = new Map();
-  for (const thing of zone.things) {
+  const sortable = zone.private && !zone.ordered && zone.things.every((thing) => "face" in thing);
+  for (const thing of sortable ? zone.things.toSorted((one, other) => one.face - other.face) : zone.things) {
     const face = table.faces[thing.face];
-    const alike = face && isPlain(face) && !zone.ordered && JSON.stringify({ ...thing, id: 0 });
+    const alike = face && (isPlain(face) || !zone.inPlay) && !zone.ordered && JSON.stringify({ ...thing, id: 0 });
     const key = alike || thing.id;
     found.set(key, [...(found.get(key) ?? []), thing]);
   }
