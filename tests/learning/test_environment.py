@@ -179,7 +179,7 @@ def test_a_long_game_is_truncated_and_pays_nothing():
 
 
 def test_a_failure_names_the_scripts_line(tmp_path):
-    env = scripted(tmp_path, 'game "Bad" for 1 players:\n    let n = players[1] chooses from 0..1\n    log "{1 / n}"\n')
+    env = scripted(tmp_path, 'game "Bad" for 1 players:\n    var n = players[1] chooses from 0..1\n    n = 1 / n\n')
     with pytest.raises(rulebender.GameError, match=r"game.rules:3.*divides by zero"):
         env.step(0)
     with pytest.raises(RuntimeError, match="reset"):

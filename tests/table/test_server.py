@@ -186,7 +186,9 @@ def test_an_edit_that_cuts_the_game_short_can_be_taken_back(serve, duel):
     seen = edit(table, duel, '= "Dart", ', "= ")
     assert seen["designer"]["end"] == 2
     assert 'fits for 2 of its 3 decisions: then "Play Dart" is not on offer' in seen["designer"]["notice"]
-    assert len(rulebender.read_save(table.host.shelf.branches()[1]).events) > len(table.host.moment.timeline.game.events)
+    assert len(rulebender.read_save(table.host.shelf.branches()[1]).events) > len(
+        table.host.moment.timeline.game.events
+    )
     assert edit(table, duel, 'of Card = "Banner"', 'of Card = "Dart", "Banner"')["designer"]["end"] == 3
 
 

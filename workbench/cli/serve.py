@@ -17,13 +17,12 @@ Players = Annotated[
     ),
 ]
 Load = Annotated[
-    Path | None, typer.Option("--load", "--resume", metavar="FILE", help="Open a saved game or a failure. The file is not changed.")
+    Path | None,
+    typer.Option("--load", "--resume", metavar="FILE", help="Open a saved game or a failure. The file is not changed."),
 ]
 Save = Annotated[
     Path | None,
-    typer.Option(
-        "--save", metavar="FILE", help="Keep the game here, not in your user folder, and go on from it."
-    ),
+    typer.Option("--save", metavar="FILE", help="Keep the game here, not in your user folder, and go on from it."),
 ]
 New = Annotated[bool, typer.Option("--new", help="Start afresh. A game in progress is kept as a branch.")]
 Check = Annotated[bool, typer.Option("--check", help="Stop at a broken invariant.")]

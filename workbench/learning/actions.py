@@ -91,7 +91,9 @@ class Actions:
                 others.append((option, key))
         return found, self._place(memory, others, found) if others else []
 
-    def _place(self, memory: Memory, options: Sequence[tuple[int, tuple[int, ...]]], found: dict[int, int]) -> list[int]:
+    def _place(
+        self, memory: Memory, options: Sequence[tuple[int, tuple[int, ...]]], found: dict[int, int]
+    ) -> list[int]:
         table, strays = memory[_TABLE], []
         groups: dict[tuple[int, int], list[int]] = {}
         for option, key in options:

@@ -92,7 +92,7 @@ class Observer:
             at, label = address + self.layout.slots[field], f"{name}.{field.name}"
             if isinstance(field.type, ZoneOf):
                 self._zone(label, field, field.type.item, at, by_side=kind.name != "Player")
-            elif field.seen_by == "all" or (field.seen_by == "owner" and own):
+            elif _is_seen(field, own=own):
                 self._var(label, field, at)
 
     def _var(self, label: str, field: Field, at: int) -> None:
@@ -165,7 +165,7 @@ class Observer:
                 if (place := places.get(self._face(table, word))) is not None:
                     found[to + 1 + place] = found.get(to + 1 + place, 0) + 1
                 word = table[word + m.NEXT]
-        elif field.seen_by == "all" or (field.seen_by == "owner" and table[thing + m.OWNER] == pieces.players[self.seat]):
+        elif _is_seen(field, own=table[thing + m.OWNER] == pieces.players[self.seat]):
             if not isinstance(field.type, Kind):
                 found[to] = word
             elif field.type.name == "Player":
@@ -178,6 +178,10 @@ class Observer:
         if thing > 0:
             return self.pieces.data[table[thing] + m.NUMBER] if table[thing + m.KNOWN] >> self.seat & 1 else -1
         return self.pieces.data[m.NUMBER - thing] if thing else -1
+
+
+def _is_seen(field: Field, *, own: bool) -> bool:
+    return field.seen_by == "all" or (field.seen_by == "owner" and own)
 
 
 def _changing(kind: Kind) -> list[Field]:

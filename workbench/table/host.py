@@ -90,6 +90,8 @@ class Host:
             check = self.check or _ends_by_breaking_an_invariant(saved, self.rules)
         self._params, self.check = self.rules.changed, check
         self._follow(saved, self.rules, "" if saved.digest == self.rules.digest else "The scripts have changed.")
+        if not self.moment.timeline.failure and isinstance(found := saved.notes.get("failure"), str):
+            self._show(notice=f"This game was saved as a failure: {found} {self.moment.notice}".strip())
 
     def answer(self, turn: str, option: int, seats: Sequence[int] | None, position: int | None = None) -> None:
         """`seats` are those that the asker plays, or None for the designer, who may also answer an earlier decision."""

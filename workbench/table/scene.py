@@ -106,7 +106,7 @@ class Scene:
             self._faces.add(thing.face.number)
             drawn["face"] = thing.face.number
         elif within:
-            drawn["back"] = "" if thing.back == thing.kind else thing.back
+            drawn["back"] = True
         player = player or (None if thing.owner is None else self.state.players[thing.owner])
         at_hand = not within or within.in_play or within.seen_by == "owner"
         drawn["counters"] = list(self._counters(thing, with_values=at_hand))

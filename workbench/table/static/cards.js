@@ -15,7 +15,7 @@ export function drawThing(thing, faces, size = "") {
 
 export function stamped(element, thing) {
   element.dataset.thing = thing.id;
-  element.tabIndex = "back" in thing ? -1 : 0;
+  element.tabIndex = thing.back ? -1 : 0;
   element.setAttribute("role", "button");
   const counters = thing.counters.map((counter) => `${counter.label} ${counter.text}`.trim());
   element.setAttribute("aria-label", [thing.name, ...counters].join(", "));
@@ -58,7 +58,7 @@ function token(face, thing) {
 }
 
 function back(thing) {
-  return make(".back", { "--hue": seatColour(thing.owner) }, make("span", {}, thing.back || "❖"), counters(thing));
+  return make(".back", { "--hue": seatColour(thing.owner) }, make("span", {}, "❖"), counters(thing));
 }
 
 export function drawFigure(thing, faces) {

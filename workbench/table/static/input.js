@@ -25,7 +25,7 @@ function press(target) {
     const worthReading = NO_HOVER.matches && live.closest(".card:not(.large)");
     pick(live, worthReading && ((buttons) => closeUp(thing, buttons)));
   } else if ("face" in thing) closeUp(thing);
-  else if (session.table.designer && !("back" in thing)) explainNumbers(thing.id);
+  else if (session.table.designer && !thing.back) explainNumbers(thing.id);
 }
 
 function closeUp(thing, buttons) {
