@@ -9,6 +9,7 @@ import typer
 from rulebender.workbench.cli.options import GAME_HELP, Seed, Set, bad_usage, blaming, load_game, note, parse_settings
 
 if TYPE_CHECKING:
+    from rulebender.interpreter.game import Game
     from rulebender.interpreter.rules import Rules
     from rulebender.interpreter.saves import SavedGame
     from rulebender.workbench.terminal.sitting import Sitting
@@ -47,7 +48,7 @@ def command(
     names = [name.strip() for name in players.split(",")] if players is not None else _saved_players(saved)
     rules = load_game(game, settings)
     if saved:
-        resumed = saved.resume(rules, check=check)
+        resumed = _resumed(saved, rules, check)
         rules, seed = resumed.rules, resumed.seed
     elif len(names) > 1 and "player_count" in rules.program.params.keys() - parse_settings(settings).keys():
         with blaming("--players"):
@@ -62,6 +63,17 @@ def command(
     _answer(sitting, answers)
     sitting.save()
     _play(sitting)
+
+
+def _resumed(saved: SavedGame, rules: Rules, check: bool) -> Game:
+    from rulebender.dsl.diagnostics import RulesError
+    from rulebender.dsl.settings import SettingError
+
+    try:
+        return saved.resume(rules, check=check)
+    except SettingError as error:
+        reason = error.diagnostics[0].message
+        raise RulesError(f"this game was saved from {saved.game}, and does not fit {rules.title}: {reason}") from None
 
 
 def _saved_players(saved: SavedGame | None) -> list[str]:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path, PurePath
 
 from rich.console import Group
@@ -72,7 +72,8 @@ class Dialogue:
                     continue
                 if len(sitting.humans) < 2:
                     self._tell(more_to_come=True)
-                with self.console.status("") if self.console.is_terminal and sitting.humans else nullcontext():
+                slow = sitting.game.decision and sitting.game.decision.player in sitting.bots and sitting.humans
+                with self._thinking() if slow else nullcontext():
                     sitting.step()
         except GameError as error:
             if error.game:
@@ -80,6 +81,11 @@ class Dialogue:
                 story.tell(self.console, story.news())
             raise
         self._finish()
+
+    def _thinking(self) -> AbstractContextManager[object]:
+        if not self.console.is_terminal:
+            return nullcontext()
+        return self.console.status("Thinking. The first move under new rules takes some seconds.", spinner="line")
 
     def _finish(self) -> None:
         game, story = self.sitting.game, self.stories[self.viewer].follow(self.sitting.game.events)
@@ -159,7 +165,9 @@ class Dialogue:
                 things = tuple(menu.sight.view.things.values())
                 show(Group(*(cards(menu.sight, faces, things) if faces else look(menu.sight, seat, rest))))
             case "hint", "":
-                show(f"The computer would choose {menu.show(sitting.hint())}.")
+                with self._thinking():
+                    advice = menu.show(sitting.hint())
+                show(f"The computer would choose {advice}.")
             case "undo", "":
                 if not sitting.undo():
                     raise IllegalAnswer("There is nothing to undo.")

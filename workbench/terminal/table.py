@@ -43,7 +43,7 @@ def draw_table(
             facts = _flowed((Text(fact[:1].upper() + fact[1:]) for fact in counts), Text(" | ", "dim"), width)
             parts += [*[facts] * bool(counts), Rows(rows, margin)]
     top = Rule(Text(heading or view.box.title, "bold"), align="left", style="dim", characters="=")
-    return Group(Text(), top, *parts, Rule(style="dim")) if parts else Group()
+    return Group(Text(), top, *parts, Rule(style="dim", characters="=")) if parts else Group()
 
 
 def _areas(sight: Sight, width: int) -> dict[int | None, _Area]:
