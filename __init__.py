@@ -1,6 +1,7 @@
-"""Rulebender: write down a tabletop game's rules, and find out what they do. docs/python.md describes these names.
+"""Rulebender: write down a tabletop game's rules, and find out what they do.
 
-They are imported when first used, so that the command line starts at once.
+The names here are the public interface, and docs/python.md describes them. Each is imported when it is first used, so
+that the command line starts at once, and so that an extra is needed only by those who use it.
 """
 
 from importlib import import_module
@@ -10,23 +11,66 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "dsl.diagnostics": ("RulesError",),
-    "interpreter.rules": ("load", "Rules"),
-    "interpreter.game": ("Game",),
+    "interpreter": ("events",),
     "interpreter.decisions": ("Decision", "Option"),
     "interpreter.errors": ("GameError", "IllegalAnswer"),
-    "interpreter.state": ("State", "Thing", "Result"),
     "interpreter.fold": ("fold",),
+    "interpreter.game": ("Game",),
     "interpreter.narration": ("narrate",),
-    "interpreter.saves": ("save", "read_save", "SavedGame"),
+    "interpreter.rules": ("Rules", "load"),
+    "interpreter.saves": ("SavedGame", "read_save", "save"),
+    "interpreter.state": ("HIDDEN", "Face", "Printed", "Ref", "Result", "State", "Thing"),
+    "workbench.bots": ("Record", "play_game", "play_games", "player_named"),
+    "workbench.lab": ("Runner", "compare", "exact", "impact", "simulate", "sweep", "tune"),
     "workbench.learning.environment": ("pettingzoo_env",),
+    "workbench.testing": ("strategies",),
 }
-__all__ = [name for names in _HOMES.values() for name in names]
 
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from rulebender.dsl.diagnostics import RulesError as RulesError
+    from rulebender.interpreter import events as events
+    from rulebender.interpreter.decisions import Decision as Decision, Option as Option
+    from rulebender.interpreter.errors import GameError as GameError, IllegalAnswer as IllegalAnswer
+    from rulebender.interpreter.fold import fold as fold
+    from rulebender.interpreter.game import Game as Game
+    from rulebender.interpreter.narration import narrate as narrate
+    from rulebender.interpreter.rules import Rules as Rules, load as load
+    from rulebender.interpreter.saves import SavedGame as SavedGame, read_save as read_save, save as save
+    from rulebender.interpreter.state import (
+        HIDDEN as HIDDEN,
+        Face as Face,
+        Printed as Printed,
+        Ref as Ref,
+        Result as Result,
+        State as State,
+        Thing as Thing,
+    )
+    from rulebender.workbench.bots import (
+        Record as Record,
+        play_game as play_game,
+        play_games as play_games,
+        player_named as player_named,
+    )
+    from rulebender.workbench.lab import (
+        Runner as Runner,
+        compare as compare,
+        exact as exact,
+        impact as impact,
+        simulate as simulate,
+        sweep as sweep,
+        tune as tune,
+    )
+    from rulebender.workbench.learning.environment import pettingzoo_env as pettingzoo_env
+    from rulebender.workbench.testing import strategies as strategies
+else:
+    __all__ = [name for names in _HOMES.values() for name in names]
 
     def __getattr__(name: str) -> object:
-        for module, names in _HOMES.items():
-            if name in names:
-                globals()[name] = found = getattr(import_module(f"rulebender.{module}"), name)
-                return found
-        raise AttributeError(f"module 'rulebender' has no attribute {name!r}")
+        home = next((f"rulebender.{module}" for module, names in _HOMES.items() if name in names), None)
+        if not home:
+            raise AttributeError(f"module 'rulebender' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(home), name, None) or import_module(f"{home}.{name}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__
