@@ -138,6 +138,28 @@ def test_only_public_zones_and_ones_own_can_be_seen():
     assert sum(thing.face is None for thing in view.zone(view.game, "jing_discards")) == 3
 
 
+@pytest.mark.parametrize(
+    ("look", "zone", "seen"),
+    [("peek(leader, follower)", "row", [True, False]), ("search_deck(follower)", "deck", [True, True, False])],
+)
+def test_a_look_shows_the_looker_just_so_much(tmp_path, look, zone, seen):
+    """CB-R13, and cards that look at a Jing."""
+    script = f"""
+replace game "A look" for 2 players:
+    leader = first(players)
+    create ["Positive Jing", "Neutral Jing"] in follower.row
+    create ["Flame Jab", "Fire Chi", "Wildfire"] in follower.deck
+    shuffle follower.row
+    shuffle follower.deck
+    for name in ["Wildfire", "Fire Chi", "Flame Jab"]:
+        move first(card in follower.deck where card is name) to top of follower.deck
+    {look}
+    end with empty_deck
+"""
+    view = variant(tmp_path, script).start(seed=1).view(0)
+    assert [thing.face is not None for thing in view.zone(view.players[1], zone)] == seen
+
+
 # ---------------------------------------------------------------- length
 
 QUIET_GAME = """
