@@ -18,7 +18,7 @@ def with_budget(program: c.Program) -> c.Program:
     functions = dict(program.functions)
     unpaid: dict[str, int] = {}
     depth = register(m.DEPTH)
-    for group in _cycles(program):
+    for group in cycles(program):
         recurs = len(group) > 1 or group[0] in program.callees(group[0])
         for name in group:
             calls = [unpaid.get(callee, 0) for callee in program.callees(name)]
@@ -34,7 +34,7 @@ def with_budget(program: c.Program) -> c.Program:
     return evolve(program, functions=functions)
 
 
-def _cycles(program: c.Program) -> list[list[str]]:
+def cycles(program: c.Program) -> list[list[str]]:
     """Tarjan's strongly connected components, callees first, without recursion."""
     groups: list[list[str]] = []
     low: dict[str, float] = {}

@@ -58,6 +58,7 @@ class Code:
         self.lazy: dict[Local, c.Expr] = {}
         self.solid: set[c.Expr] = set()  # what is known to be a thing on the table: neither `none` nor a design
         self.pure = routine.role == "value"
+        self.floors: list[str] = []  # sizes of `lists` that no loop may go below, since a list there is in use
         self.count = self.allocations = self.pins = 0
 
     def add(self, *statements: c.Statement) -> None:
@@ -123,7 +124,10 @@ class Code:
         with self.collecting() as block:
             yield
         if self.allocations > allocations and self.pins == pins:
-            block.append(c.Truncate(Array.LISTS, self.keep(c.Size(Array.LISTS))))
+            size: c.Expr = self.keep(c.Size(Array.LISTS))
+            for floor in self.floors:
+                size = c.Cond(op(">", floor, size), floor, size)
+            block.append(c.Truncate(Array.LISTS, size))
         self.add(c.While(test, tuple(block)))
 
     @contextmanager

@@ -44,7 +44,7 @@ class Expressions(Sequences):
             case t.During():
                 return op("!=", table(self.layout.during[node.routine]), 0)
             case t.Call():
-                return self._call(node)
+                return self._call_once(node) if node in self.kept else self._call(node)
             case t.Perform():
                 thing, *arguments = map(self.atom, self.values([node.thing, *node.arguments]))
                 index = c.Cond(thing, data(self.face(thing), self.layout.slots[node.ability]), 0)
@@ -115,6 +115,14 @@ class Expressions(Sequences):
     @staticmethod
     def _between(number: c.Expr, low: c.Expr, high: c.Expr) -> c.Expr:
         return op("and", op(">=", number, low), op("<=", number, high))
+
+    def _call_once(self, node: t.Call) -> c.Expr:
+        known, value, floor = self.kept[node]
+        with self.when(negated(known)):
+            self.add(c.Set(value, self._call(node)), c.Set(known, 1))
+            if floor and isinstance(node.type, ListOf):
+                self.add(c.Set(floor, c.Size(Array.LISTS)))
+        return value
 
     def _call(self, node: t.Call) -> c.Expr:
         routine, arguments = node.routine, self.values(node.arguments)

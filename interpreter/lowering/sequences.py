@@ -1,6 +1,6 @@
 """Lowers lists. A query is fused into the loop that uses it, and a list is built only when something must hold it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from attrs import evolve
 
@@ -25,6 +25,8 @@ def may_be_design(type_: Type) -> bool:
 
 
 class Sequences(Code):
+    kept: Mapping[t.Call, tuple[str, str, str | None]] = {}  # whether it is known yet, its value, and its floor
+
     def value(self, node: t.Expr) -> c.Expr:
         raise NotImplementedError
 
@@ -157,15 +159,26 @@ class Sequences(Code):
         self.each_where(node, give, going)
 
     def each_where(self, node: t.Query, consume: Consume, going: c.Expr | None = None) -> None:
+        """A costly value in the condition that is the same for every item is worked out when first needed, and kept."""
+        kept: dict[object, tuple[str, str]] = {}
+        calls = {call: kept.setdefault(_meaning(call), (self.variable(), self.variable())) for call in _unvarying(node)}
+        floor = self.keep(0) if any(isinstance(call.type, ListOf) for call in calls) else None
+        self.add(*(c.Set(variable, 0) for pair in kept.values() for variable in pair))
+        floors, self.floors = self.floors, [*self.floors, floor] if floor else self.floors
+
         def test(item: c.Expr) -> None:
             self.places[node.local] = item
             if node.where:
-                with self.when(self.value(node.where)):
+                outer, self.kept = self.kept, {call: (*pair, floor) for call, pair in calls.items()}
+                condition = self.value(node.where)
+                self.kept = outer
+                with self.when(condition):
                     consume(item)
             else:
                 consume(item)
 
         self.each(node.items, test, going)
+        self.floors = floors
 
     def _without(self, items: t.Expr, others: c.Expr, consume: Consume, going: c.Expr | None) -> None:
         things = isinstance(items.type, ListOf) and may_be_design(items.type.item)
@@ -215,6 +228,26 @@ class Sequences(Code):
                 self.add(c.Push(Array.BUILDING, (item,)))
 
         self.each_where(node, weigh)
+
+
+def _unvarying(query: t.Query) -> list[t.Call]:
+    """The calls in a condition that go through a list, and that depend on no item. `old` reads another table."""
+    inside = list(t.walk(query.where))
+    if any(isinstance(node, t.Apply) and node.name == "old" for node in inside):
+        return []
+    items = {query.local, *(node.local for node in inside if isinstance(node, t.Query))}
+    return [
+        node
+        for node in inside
+        if isinstance(node, t.Call) and node.routine.role == "value" and node.how == "plain"
+        if not any(isinstance(part, t.Get) and part.local in items for part in t.walk(node))
+        if any(isinstance(part, t.Expr) and isinstance(part.type, ListOf) for part in t.walk(node.routine))
+    ]
+
+
+def _meaning(call: t.Call) -> object:
+    """Equal for two calls of one value with the same locals."""
+    return call.routine, *(argument.local if isinstance(argument, t.Get) else argument for argument in call.arguments)
 
 
 def is_one_loop(node: t.Expr, steady: bool) -> bool:

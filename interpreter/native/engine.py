@@ -10,8 +10,9 @@ from functools import cache
 from rulebender.interpreter import core as c
 from rulebender.interpreter.core import Array
 from rulebender.interpreter.native import arena
-from rulebender.interpreter.native.assembly import Assumptions, assemble
+from rulebender.interpreter.native.assembly import assemble
 from rulebender.interpreter.native.builds import Build
+from rulebender.interpreter.native.instructions import Assumptions
 
 # ctypes lets go of the GIL for the length of the call.
 _ENTER = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
@@ -45,9 +46,8 @@ class NativeMachine:
         self._words[arena.START[array] : arena.START[array] + len(words)] = Words("q", words)
         self._words[array] = len(words)
 
-    def read(self, array: Array) -> Sequence[int]:
-        """Good until the next write or run."""
-        return self._words[arena.START[array] : arena.START[array] + self._words[array]]
+    def read(self, array: Array) -> bytes:
+        return self._words[arena.START[array] : arena.START[array] + self._words[array]].tobytes()
 
     def run(self, entry: str) -> int | None:
         """The entry's result, or None if the rules failed."""

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from array import array as Words
 from collections.abc import Sequence
 from functools import cache
 from typing import Protocol
@@ -12,9 +13,9 @@ from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter import core as c
 from rulebender.interpreter.compiled import Compiled
 from rulebender.interpreter.core import Array
-from rulebender.interpreter.native.assembly import Assumptions
 from rulebender.interpreter.native.builds import why_unavailable
 from rulebender.interpreter.native.engine import NativeEngine, NativeMachine
+from rulebender.interpreter.native.instructions import Assumptions
 from rulebender.interpreter.python_engine import Failed, PythonEngine
 from rulebender.interpreter.runtime import memory as m
 from rulebender.interpreter.runtime import translate
@@ -25,7 +26,7 @@ RANDOM_GAMES, BOT_GAMES, DECIDE = "_play_at_random", "_play_with_bots", "_decide
 class Machine(Protocol):
     def write(self, array: Array, words: Sequence[int]) -> None: ...
 
-    def read(self, array: Array) -> Sequence[int]: ...
+    def read(self, array: Array) -> bytes: ...
 
     def run(self, entry: str) -> int | None:
         """The entry's result, or None if the rules failed."""
@@ -41,8 +42,8 @@ class PythonMachine:
     def write(self, array: Array, words: Sequence[int]) -> None:
         self._arrays[array] = list(words)
 
-    def read(self, array: Array) -> Sequence[int]:
-        return self._arrays[array]
+    def read(self, array: Array) -> bytes:
+        return Words("q", self._arrays[array]).tobytes()
 
     def run(self, entry: str) -> int | None:
         try:

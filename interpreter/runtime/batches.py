@@ -44,7 +44,7 @@ def take_up_batch() -> None:
 
 
 def start_game() -> None:
-    job[m.BOT_SEED] = job[m.SEEDS + job[m.STARTED]]
+    job[m.BOT_SEED] = job[m.SEEDS + job[m.STARTED]] & (1 << 62) - 1
     job[m.STARTED] += 1
     job[m.UNDER_WAY] = 1
     restore(0)

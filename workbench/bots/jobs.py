@@ -1,7 +1,9 @@
 """Hands work to an engine: a batch of whole games, or one search."""
 
+from array import array
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -14,13 +16,14 @@ from rulebender.interpreter.native.machines import BOT_GAMES, DECIDE, RANDOM_GAM
 from rulebender.interpreter.python_engine import Memory
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.runtime import memory as m
+from rulebender.workbench.bots.records import row_width
 
 T = TypeVar("T")
 Task = Callable[[Machine], T]
 
 RANDOM = 0  # as a budget
 _SEEDS = 1 << 62
-_BATCH_WORDS = 1 << 18
+_BATCH_WORDS = 1 << 16
 # With a score to judge by, short rollouts say more than long ones, whose end is mostly the random players' doing.
 _HORIZON, _HORIZON_WITHOUT_SCORE = 40, 1000
 
@@ -29,37 +32,33 @@ def entry_for(budgets: Sequence[int]) -> str:
     return BOT_GAMES if any(budgets) else RANDOM_GAMES
 
 
-def row_width(rules: Rules) -> int:
-    return m.ROW_HEADER + rules.seats + len(rules.program.metrics)
-
-
 def play_rows(
     rules: Rules, budgets: Sequence[int], seeds: Sequence[int], engine: str, check: bool = False, workers: int = 1
-) -> list[int]:
-    """The games' rows, as runtime/memory.py lays them out, end to end."""
+) -> bytes:
+    """The games' rows of 64-bit words, as runtime/memory.py lays them out, end to end."""
     entry, memory = entry_for(budgets), rules.empty_table.thaw()
     memory[Array.REGISTERS][m.CHECKING] = int(check)
     memory[Array.REGISTERS][m.RANDOM_SEATS] = sum(1 << seat for seat, budget in enumerate(budgets) if not budget)
     job = _job(rules)
     job[m.BUDGETS : m.BUDGETS + len(budgets)] = budgets
 
-    def play(machine: Machine, batch: Sequence[int]) -> list[int]:
+    def play(machine: Machine, batch: Sequence[int]) -> bytes:
         try:
-            _load(machine, rules, memory, job + [seed % _SEEDS for seed in batch])
+            _load(machine, rules, memory, array("q", job) + _words(batch))
             _finish(machine, entry)
-            return list(machine.read(Array.ROWS))
+            return machine.read(Array.ROWS)
         except NoRoom:
-            return []
+            return b""
 
     size = max(1, min(_BATCH_WORDS // row_width(rules), len(seeds) // (1 if workers == 1 else 8 * workers)))
     batches = [seeds[start : start + size] for start in range(0, len(seeds), size)]
     count = 1 if engine == "python" else max(1, min(workers, len(batches)))
     machines = [machine_for(rules.compiled, engine, entry, check) for _ in range(count)]
-    tasks: list[Task[list[int]]] = [lambda machine, batch=batch: play(machine, batch) for batch in batches]  # type: ignore[misc]
-    rows: list[int] = []
-    for batch, played in zip(batches, _run(machines, tasks, engine), strict=True):
-        rows += played or play(machine_for(rules.compiled, "python", entry), batch)
-    return rows
+    played = _run(machines, [partial(play, batch=batch) for batch in batches], engine)
+    return b"".join(
+        rows or play(machine_for(rules.compiled, "python", entry), batch)
+        for batch, rows in zip(batches, played, strict=True)
+    )
 
 
 def search(game: Game, budget: int, seed: int, engine: str) -> int:
@@ -77,6 +76,13 @@ def search(game: Game, budget: int, seed: int, engine: str) -> int:
         return search(game, budget, seed, "python")
 
 
+def _words(seeds: Sequence[int]) -> "array[int]":
+    try:
+        return array("q", seeds)
+    except OverflowError:
+        return array("q", [seed % _SEEDS for seed in seeds])
+
+
 def _job(rules: Rules) -> list[int]:
     job, program = [0] * m.SEEDS, rules.program
     scored = is_score(program.routines.get("score"), program.kinds["Player"])
@@ -84,10 +90,11 @@ def _job(rules: Rules) -> list[int]:
     return job
 
 
-def _load(machine: Machine, rules: Rules, memory: Memory, job: list[int]) -> None:
-    given = dict(zip(Array, memory[: Array.WORDS], strict=False)) | {Array.DATA: rules.data, Array.JOB: job}
-    for array in Array:
-        machine.write(array, given.get(array, ()))
+def _load(machine: Machine, rules: Rules, memory: Memory, job: Sequence[int]) -> None:
+    given: dict[Array, Sequence[int]] = {Array.DATA: rules.data, Array.JOB: job}
+    given.update(zip(Array, memory[: Array.WORDS], strict=False))
+    for each in Array:
+        machine.write(each, given.get(each, ()))
 
 
 def _finish(machine: Machine, entry: str) -> int:

@@ -1,15 +1,18 @@
 """What is kept of a game once it has been played."""
 
-from collections.abc import Mapping
-
-from attrs import field, frozen
+import operator
+import struct
+from collections.abc import Mapping, Sequence
+from itertools import repeat
+from typing import Any, NamedTuple
 
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.state import Result
+from rulebender.interpreter.rules import Rules
+from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.state import Frozen, Result
 
 
-@frozen
-class Record:
+class Record(NamedTuple):
     """A game that the rules called off, that reached the limit on decisions, or that failed, is not `finished`.
 
     The last two have the ending "" and payoffs of 0. `error` is a failed game's located message.
@@ -19,7 +22,7 @@ class Record:
     ending: str
     decisions: int
     payoffs: tuple[int, ...]
-    metrics: Mapping[str, int] = field(factory=dict)
+    metrics: Mapping[str, int] = Frozen()
     finished: bool = True
     error: str | None = None
 
@@ -30,4 +33,36 @@ class Record:
 
 def record_of(game: Game, seed: int) -> Record:
     result = game.result or Result("", (0,) * game.rules.seats, finished=False)
-    return Record(seed, result.ending, game.decisions, result.payoffs, dict(game.metrics), result.finished)
+    return Record(seed, result.ending, game.decisions, result.payoffs, game.metrics, result.finished)
+
+
+def row_width(rules: Rules) -> int:
+    return m.ROW_HEADER + rules.seats + len(rules.program.metrics)
+
+
+def records_of(rules: Rules, seeds: Sequence[int], rows: bytes) -> list[Record]:
+    """A small game is played in less time than one call of Python takes, so rows that are alike are read just once."""
+    split = map(operator.itemgetter(0), struct.iter_unpack(f"{8 * row_width(rules)}s", rows))
+    fields = map(operator.add, zip(seeds), map(_Outcomes(rules).__getitem__, split))
+    return list(map(tuple.__new__, repeat(Record), fields))
+
+
+class _Outcomes(dict[bytes, tuple[Any, ...]]):
+    """For a row, all the fields of its record but the seed."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._endings, self._metrics = ["", *rules.program.enums["Ending"].members], list(rules.program.metrics)
+        self._seats, self._unpack = rules.seats, struct.Struct(f"{row_width(rules)}q").unpack
+
+    def __missing__(self, row: bytes) -> tuple[Any, ...]:
+        status, ending, decisions, *numbers = self._unpack(row)
+        ended, seats = status >= m.OVER, self._seats
+        self[row] = outcome = (
+            self._endings[ending] if ended else "",
+            decisions,
+            tuple(numbers[:seats]) if ended else (0,) * seats,
+            Frozen(zip(self._metrics, numbers[seats:], strict=True)),
+            status == m.OVER,
+            None,
+        )
+        return outcome

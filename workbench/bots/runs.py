@@ -9,9 +9,9 @@ from rulebender.interpreter.game import Game
 from rulebender.interpreter.native.machines import DECIDE, chosen_engine, machine_for
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.runtime import memory as m
-from rulebender.workbench.bots.jobs import RANDOM, entry_for, play_rows, row_width
+from rulebender.workbench.bots.jobs import RANDOM, entry_for, play_rows
 from rulebender.workbench.bots.players import Bot, player_named
-from rulebender.workbench.bots.records import Record, record_of
+from rulebender.workbench.bots.records import Record, record_of, records_of, row_width
 
 
 def prepare(rules: Rules, players: Sequence[str], engine: str | None = "auto", check: bool = False) -> str:
@@ -55,26 +55,15 @@ def play_games(
             return record_of(play_game(rules, players, seed, check, engine), seed)
         except GameError as error:
             decisions = error.game.decisions if error.game else 0
-            return Record(seed, "", decisions, (0,) * rules.seats, {}, False, str(error))
+            return Record(seed, "", decisions, (0,) * rules.seats, finished=False, error=str(error))
 
     if None in budgets:
         return [slowly(seed) for seed in seeds]
-    words = play_rows(rules, [budget or RANDOM for budget in budgets], seeds, engine, check, max(1, workers))
-    endings, names = ["", *rules.program.enums["Ending"].members], list(rules.program.metrics)
-    unpaid, metrics = (0,) * rules.seats, m.ROW_HEADER + rules.seats
-    return [
-        Record(
-            seed,
-            endings[row[1]] if row[0] >= m.OVER else "",
-            row[2],
-            row[m.ROW_HEADER : metrics] if row[0] >= m.OVER else unpaid,
-            dict(zip(names, row[metrics:], strict=False)),
-            row[0] == m.OVER,
-        )
-        if row[0]
-        else slowly(seed)
-        for seed, row in zip(seeds, zip(*[map(int, words)] * row_width(rules), strict=True), strict=True)
-    ]
+    rows = play_rows(rules, [budget or RANDOM for budget in budgets], seeds, engine, check, max(1, workers))
+    records, statuses = records_of(rules, seeds, rows), memoryview(rows).cast("q")[:: row_width(rules)].tolist()
+    if m.RUNNING in statuses:
+        return [slowly(r.seed) if status == m.RUNNING else r for r, status in zip(records, statuses, strict=True)]
+    return records
 
 
 def _budgets(rules: Rules, players: Sequence[str]) -> list[int | None]:
