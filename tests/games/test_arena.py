@@ -153,6 +153,18 @@ def test_an_illegal_pairing_is_refused(game, side, reason):
         load(game).with_params({"side_1": side, "side_2": side})
 
 
+def test_set_up_deals_every_target_and_every_pair_of_wound_cards():
+    rules = load("equalist-uprising").with_params({"side_1": "korra", "team_tricks": False})
+    targets, wounds = set(), set()
+    for seed in range(80):
+        game = rules.start(seed=seed)
+        while game.phases()[0] == "Set up":
+            game = game.choose(0)
+        targets |= set(re.findall(r"(Amon|Chi-blocker .) targets (\w+)", story(game)))
+        wounds.add(frozenset(card.name for card in game.state.zone(game.state.game, "wound_spaces")))
+    assert (len(targets), len(wounds)) == (5 * 3, 6)
+
+
 def test_the_literal_reading_strands_a_targeting_token():
     with pytest.raises(rulebender.GameError, match="I-16"):
         random_games(load("equalist-uprising").with_params({"orphaned_tokens": "stay"}), 30)
