@@ -9,8 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from rulebender.dsl import hooks, kinds, limits, params, routines, scenarios
-from rulebender.dsl import syntax as s
+from rulebender.dsl import hooks, kinds, limits, params, routines, scenarios, syntax as s
 from rulebender.dsl.decks import fill, read_deck
 from rulebender.dsl.diagnostics import Diagnostic, Problems, RulesError, place
 from rulebender.dsl.files import Files

@@ -2,8 +2,7 @@
 
 import operator
 
-from rulebender.dsl import limits
-from rulebender.dsl import tree as t
+from rulebender.dsl import limits, tree as t
 from rulebender.dsl.program import UNKNOWN, Constant, Deck, Design, Local, Member, Param
 from rulebender.dsl.scope import Context
 

@@ -5,9 +5,7 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from rulebender.dsl import limits, names, operators
-from rulebender.dsl import syntax as s
-from rulebender.dsl import tree as t
+from rulebender.dsl import limits, names, operators, syntax as s, tree as t
 from rulebender.dsl.constants import constant
 from rulebender.dsl.program import (
     BOOL,

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from rulebender.dsl import operators
-from rulebender.dsl import syntax as s
-from rulebender.dsl import tree as t
+from rulebender.dsl import operators, syntax as s, tree as t
 from rulebender.dsl.program import BOOL, INT, UNKNOWN, VOID, Hook, Kind, ListOf, Local, Routine, describe, fits
 from rulebender.dsl.scope import Frame
 from rulebender.dsl.source import Span

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from math import prod
 
-from rulebender.dsl import hooks, limits, routines
-from rulebender.dsl import syntax as s
-from rulebender.dsl import tree as t
+from rulebender.dsl import hooks, limits, routines, syntax as s, tree as t
 from rulebender.dsl.constants import bounds, constant, show
 from rulebender.dsl.diagnostics import either
 from rulebender.dsl.names import printed_fields

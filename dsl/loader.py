@@ -5,8 +5,7 @@ from pathlib import Path
 
 from attrs import define, field
 
-from rulebender.dsl import limits
-from rulebender.dsl import syntax as s
+from rulebender.dsl import limits, syntax as s
 from rulebender.dsl.diagnostics import Problems, RulesError
 from rulebender.dsl.files import Files
 from rulebender.dsl.parser import parse

@@ -5,8 +5,7 @@ from __future__ import annotations
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from rulebender.dsl import syntax as s
-from rulebender.dsl import tree as t
+from rulebender.dsl import syntax as s, tree as t
 from rulebender.dsl.builtins import BUILTINS, Builtin
 from rulebender.dsl.constants import constant
 from rulebender.dsl.diagnostics import either

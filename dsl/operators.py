@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rulebender.dsl import syntax as s
-from rulebender.dsl import tree as t
+from rulebender.dsl import syntax as s, tree as t
 from rulebender.dsl.program import (
     BOOL,
     INT,

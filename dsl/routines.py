@@ -1,8 +1,6 @@
 """Checks effects, phases, values and the named conditions: invariants, metrics and legality."""
 
-from rulebender.dsl import hooks, operators
-from rulebender.dsl import syntax as s
-from rulebender.dsl import tree as t
+from rulebender.dsl import hooks, operators, syntax as s, tree as t
 from rulebender.dsl.program import (
     BOOL,
     INT,

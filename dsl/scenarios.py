@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 
 from attrs import evolve
 
-from rulebender.dsl import syntax as s
-from rulebender.dsl import tree as t
+from rulebender.dsl import syntax as s, tree as t
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.program import BOOL, Local, Routine, Step, Test
 from rulebender.dsl.scope import Context, Frame, Scope

@@ -5,9 +5,7 @@ from contextlib import contextmanager
 
 from attrs import define, field
 
-from rulebender.dsl import limits
-from rulebender.dsl import syntax as s
-from rulebender.dsl import tree as t
+from rulebender.dsl import limits, syntax as s, tree as t
 from rulebender.dsl.diagnostics import Problems
 from rulebender.dsl.program import (
     BOOL,

@@ -116,16 +116,32 @@ def _refuse(where: Span | None, message: str, hint: str = "") -> RulesError:
     return RulesError([Diagnostic(where, message, hint)])
 
 
+def settable(program: Program) -> dict[str, Design]:
+    """The cards by name, and those declared inside them as `Card.Part`."""
+    parts = {
+        f"{name}.{part.name}": part
+        for name, design in program.designs.items()
+        for value in design.values.values()
+        for part in (value if isinstance(value, tuple) else ())
+        if isinstance(part, Design) and part.name and program.designs.get(part.name) is not part
+    }
+    return parts | program.designs
+
+
 def _printed(program: Program, name: str, where: Span | None) -> tuple[Design, Field]:
     card, dot, word = name.rpartition(".")
     if not dot:
         known = f"the params are {either(program.params, 'and')}" if program.params else "this game has none"
         raise _refuse(where, f"there is no param named `{name}`", did_you_mean(name, program.params) or known)
-    design = program.designs.get(card) or next(
-        (d for n, d in program.designs.items() if loosely(n) == loosely(card)), None
-    )
-    if not design:
-        raise _refuse(where, f'there is no card named "{card}"', did_you_mean(card, program.designs))
+    designs = settable(program)
+    matches = [card] if card in designs else [known for known in designs if loosely(known) == loosely(card)]
+    matches = matches or [known for known, part in designs.items() if loosely(part.name) == loosely(card)]
+    if not matches:
+        near = did_you_mean(card, (design.name for design in designs.values()))
+        raise _refuse(where, f'there is no card named "{card}"', near)
+    if len(matches) > 1:
+        raise _refuse(where, f'more than one card has a "{card}"', f"say which, as in `{matches[0]}.{word}`")
+    design = designs[matches[0]]
     fields = {
         field.name: field for field in design.kind.all_fields() if field.role == "printed" and field.name != "name"
     }

@@ -1,8 +1,6 @@
 """Checks statements."""
 
-from rulebender.dsl import hooks, limits, operators
-from rulebender.dsl import syntax as s
-from rulebender.dsl import tree as t
+from rulebender.dsl import hooks, limits, operators, syntax as s, tree as t
 from rulebender.dsl.expressions import Expressions, item_of
 from rulebender.dsl.program import BOOL, INT, NONE, UNKNOWN, VOID, Kind, ListOf, Local, Type
 from rulebender.dsl.scope import Scope

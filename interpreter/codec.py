@@ -12,8 +12,7 @@ from typing import Any
 import attrs
 
 from rulebender.dsl.source import printable
-from rulebender.interpreter import events as e
-from rulebender.interpreter import state as s
+from rulebender.interpreter import events as e, state as s
 
 _RECORDS = {
     record.__name__: record

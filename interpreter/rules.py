@@ -14,7 +14,7 @@ from rulebender.dsl.diagnostics import Problems, RulesError
 from rulebender.dsl.files import Files
 from rulebender.dsl.headroom import building_trees
 from rulebender.dsl.program import Constant, Deck, Param
-from rulebender.dsl.settings import settle
+from rulebender.dsl.settings import settable, settle
 from rulebender.dsl.source import Span
 from rulebender.interpreter.compiled import Compiled
 from rulebender.interpreter.core import Array
@@ -95,7 +95,8 @@ class Rules:
     @cached_property
     def params(self) -> Mapping[str, Setting]:
         """Every param, and each printed field that was set, in a form that `load` takes and that needs no file."""
-        printed = {f"{design.name}.{field.name}": value for (design, field), value in self.settings.printed.items()}
+        names = {design: name for name, design in settable(self.program).items()} if self.settings.printed else {}
+        printed = {f"{names[design]}.{field.name}": value for (design, field), value in self.settings.printed.items()}
         values = {param.name: value for param, value in self.settings.params.items()}
         return Frozen({name: _plain(value) for name, value in {**values, **printed}.items()})
 

@@ -137,3 +137,12 @@ def test_an_old_save_replays_and_says_where_changed_rules_differ(tiny, tmp_path)
     with pytest.raises(RulesError, match=r'after 2 decisions, the save has "The total is now 4\.", and'):
         saved.resume(tiny(GAME.replace("cost = 3", "cost = 5")))
     assert rulebender.fold(saved.events) == game.state
+
+
+def test_a_card_inside_another_can_be_set(tiny):
+    text = "kind Move:\n    power = 1\nkind Hero:\n    moves: list of Move = []\n"
+    text += "".join(f'Hero "{name}":\n    Move "Jab"\n    Move "{name} Kick"\n' for name in "AB")
+    rules = tiny(text, **{"a kick.power": 2, "B.Jab.power": 3})
+    assert rules.with_params({}).params == {"A.A Kick.power": 2, "B.Jab.power": 3}
+    with pytest.raises(RulesError, match="say which"):
+        tiny(text, **{"Jab.power": 2})

@@ -1,7 +1,6 @@
 """Both engines share the lowering, so the order of hooks is held against a small model of the reference instead."""
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import rulebender
 
