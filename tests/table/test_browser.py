@@ -14,7 +14,7 @@ CLASSICS = Path(__file__).resolve().parents[2] / "examples" / "classics"
 def click(page, target):
     """Clicks something that answers the decision, and waits for the table to move on."""
     turn = page.get_attribute("#prompt", "data-turn")
-    target.click()
+    target.click(force=True)  # a real click still, without the wait for two still frames
     if page.is_visible("#menu"):
         page.locator("#menu button").first.click()
     page.wait_for_selector(f'#prompt:not([data-turn="{turn}"])')
@@ -38,9 +38,17 @@ def play_to_the_end(page):
     return on_table
 
 
-@pytest.mark.parametrize(("game", "seed"), [("cardbending", 1), ("equalist-uprising", 1)])
-def test_a_game_is_played_to_its_end_by_clicking(serve, visit, game, seed):
-    table = serve(game, "human,random", seed)
+@pytest.mark.parametrize(
+    ("game", "params"),
+    [
+        pytest.param("cardbending", {"target_points": 3}, id="cardbending to 3 points"),
+        pytest.param("equalist-uprising", {}, id="equalist-uprising"),
+        pytest.param("cardbending", {}, id="cardbending", marks=pytest.mark.slow),
+        pytest.param("pro-bending", {}, id="pro-bending", marks=pytest.mark.slow),
+    ],
+)
+def test_a_game_is_played_to_its_end_by_clicking(serve, visit, game, params):
+    table = serve(game, "human,random", params=params)
     page = visit(table.links["Player 1"])
     assert play_to_the_end(page) >= 10
     saved = rulebender.read_save(table.host.shelf.path)

@@ -12,7 +12,7 @@ from rulebender.workbench.cli import build
 from rulebender.workbench.table import listening, opening
 from rulebender.workbench.table.scene import Artwork, Scene
 from rulebender.workbench.table.story import Story
-from rulebender.workbench.table.timeline import Timeline
+from rulebender.workbench.table.timeline import Timeline, choices_in
 from rulebender.workbench.testing.scenarios import Scenarios
 
 CLASSICS = sorted((Path(__file__).resolve().parents[2] / "examples" / "classics").glob("*.rules"))
@@ -186,9 +186,7 @@ def test_an_edit_that_cuts_the_game_short_can_be_taken_back(serve, duel):
     seen = edit(table, duel, '= "Dart", ', "= ")
     assert seen["designer"]["end"] == 2
     assert 'fits for 2 of its 3 decisions: then "Play Dart" is not on offer' in seen["designer"]["notice"]
-    assert len(rulebender.read_save(table.host.shelf.branches()[1]).events) > len(
-        table.host.moment.timeline.game.events
-    )
+    assert len(choices_in(rulebender.read_save(table.host.shelf.branches()[1]).events)) == 3
     assert edit(table, duel, 'of Card = "Banner"', 'of Card = "Dart", "Banner"')["designer"]["end"] == 3
 
 

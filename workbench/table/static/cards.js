@@ -51,7 +51,7 @@ function token(face, thing) {
   return make(
     ".token",
     { "--hue": face.colour },
-    make("b", {}, number ? `${thing.now?.[number.field] ?? number.value}` : "", symbol || (!number && initials(face.name))),
+    make("b", { "data-number": number?.field, title: number?.label }, number ? `${thing.now?.[number.field] ?? number.value}` : "", symbol || (!number && initials(face.name))),
     make("span", {}, face.name),
     counters(thing),
   );

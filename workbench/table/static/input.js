@@ -18,8 +18,8 @@ function press(target) {
   if (!thing) return;
   const number = target.closest("[data-number]");
   const live = target.closest(".live");
-  // A piece that fills its cell is the cell, when the cell can be chosen.
-  if (session.table.designer && number && !(live && number.closest(".cell"))) {
+  // A number fills most of a token or a cell, so there a click is an answer if it can be one.
+  if (session.table.designer && number && !(live && number.closest(".cell, .token"))) {
     explainNumbers(thing.id, number.dataset.number, number.dataset.part);
   } else if (live) {
     const worthReading = NO_HOVER.matches && live.closest(".card:not(.large)");
