@@ -22,7 +22,13 @@ from rulebender.workbench.cli.options import (
 def command(
     game: Game,
     settings: Set = None,
-    examples: Annotated[int, typer.Option(metavar="N", min=0, help="How many games to play.")] = 200,
+    examples: Annotated[int, typer.Option(metavar="N", min=0, help="How many games to play.")] = 100,
+    native: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=0, help="How many more to play in machine code: 50 for each example, from 100 up."
+        ),
+    ] = None,
     seed: Seed = 0,
     vary: Annotated[
         list[str] | None,
@@ -92,6 +98,7 @@ def command(
         scenarios=not properties,
         only=only or (),
         examples=0 if scenarios or only else examples,
+        native=50 * examples * (examples >= 100) if native is None else native,
         seed=seed or 0,
         vary=[name.strip() for names in vary or () for name in names.split(",")],
         laws=[law for law in LAWS if law not in (skip or ())],

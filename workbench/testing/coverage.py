@@ -10,6 +10,7 @@ from rulebender.dsl.source import Span
 from rulebender.interpreter.compiled import Compiled
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.runtime import memory as m
+from rulebender.workbench.testing.faults import hook_name
 from rulebender.workbench.testing.probes import entry_points, probe, reached_from, rewrite, sites_covered
 from rulebender.workbench.testing.story import fields_read
 
@@ -158,8 +159,7 @@ def _parts(routine: Routine, ran: set[tuple[str, Span]], outer: bool = True) -> 
     """Each part that can run, with a message if it did not, and whether the part around it did."""
     if routine.role == "hook" and routine.body:
         fired = ("statement", routine.body[0].span) in ran
-        whose = f' on "{routine.card}"' if routine.card else ""
-        yield Gap("hook", routine.span, "" if fired else f"never applied: `{routine.name}`{whose}"), outer
+        yield Gap("hook", routine.span, "" if fired else f"never applied: {hook_name(routine)}"), outer
         outer = outer and fired
     yield from _block(routine.body, ran, outer)
 

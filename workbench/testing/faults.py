@@ -1,19 +1,25 @@
 """What a hunt finds: something that should have held, and the game in which it did not."""
 
+from collections import Counter
+
 from attrs import frozen
 
-from rulebender.dsl.diagnostics import Diagnostic
+from rulebender.dsl.diagnostics import Diagnostic, either
+from rulebender.dsl.program import Routine
 from rulebender.dsl.source import Span
 from rulebender.interpreter.catalog import Site
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.runtime import memory as m
+
+ENDLESS = "An endless loop"
+_EVENTS_OF_A_LOOP, _TURNS_OF_A_LOOP = 5_000, 10
 
 
 @frozen
 class Clue:
-    """Where to look for a leak again: after this question, in a step that runs this line, with this guess."""
+    """Where to look for a leak again: in a step that runs this line, with this guess."""
 
-    question: int | None
     site: int | None
     guess: int
 
@@ -47,11 +53,28 @@ class Broken(Exception):
         self.fault = fault
 
 
+def hook_name(routine: Routine) -> str:
+    return f"`{routine.name}`" + f' on "{routine.card}"' * bool(routine.card)
+
+
+def _endless(error: GameError, game: Game) -> Fault:
+    """Triggers resolve from a queue, so the stack does not show the ones that go round. The last events do."""
+    hooks, turns = game.rules.compiled.catalog.hooks, game.history.raw[-_EVENTS_OF_A_LOOP:]
+    fired = Counter(hooks.at(raw[1]).routine for raw in turns if raw[0] == m.FIRED)
+    looping = [routine for routine, times in fired.items() if times > _TURNS_OF_A_LOOP]
+    if not looping:
+        return Fault("error", ENDLESS, error.message, game, error.diagnostics[0].span, stack=error.stack)
+    names = sorted(f"{hook_name(routine)} ({routine.span})" for routine in looping)
+    return Fault("error", ENDLESS, error.message, game, looping[0].span, (f"It goes round {either(names, 'and')}.",))
+
+
 def fault_of(error: GameError) -> Fault:
     assert error.game
     span = error.diagnostics[0].span
     if error.invariant:
         return Fault("invariant", error.invariant, error.message, error.game, span, stack=error.stack)
-    # A loop meets its limit on any of its lines, and a `fail` may word itself differently each time.
+    if "endless loop" in error.message:
+        return _endless(error, error.game)
+    # A limit is met on any line, and a `fail` may word itself differently each time.
     name = error.message if "limit" in error.message or not span else str(span)
     return Fault("error", name, error.message, error.game, span, stack=error.stack)

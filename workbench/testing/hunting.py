@@ -1,14 +1,18 @@
 """Plays many games in search of one that breaks an invariant or a law."""
 
+import random
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import cycle
 
 import hypothesis
 from attrs import define, evolve, field, frozen
 
 from rulebender.dsl import limits
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.rules import Rules
+from rulebender.interpreter.native.machines import chosen_engine
+from rulebender.interpreter.rules import Rules, load_files
+from rulebender.workbench.bots import play_games
 from rulebender.workbench.testing import leaks
 from rulebender.workbench.testing.faults import Broken, Fault
 from rulebender.workbench.testing.laws import LAWS, Novelty, Policy, Referee
@@ -71,8 +75,10 @@ class Hunt:
     on_fault: Callable[[Fault], object] = lambda _: None
     games: int = field(default=0, init=False)
     decisions: int = field(default=0, init=False)
+    native_games: int = field(default=0, init=False)
     endings: Counter[str] = field(factory=Counter, init=False)
     finds: dict[tuple[str, str], Find] = field(factory=dict, init=False)
+    _drawn: list[Rules] = field(factory=list, init=False)
     _novelty: Novelty = field(factory=Novelty, init=False)
 
     @property
@@ -96,9 +102,34 @@ class Hunt:
     def explore(self, examples: int, seed: int, vary: Collection[str] = ()) -> None:
         guesses = self._novelty if leaks.has_secrets(self.rules.empty_table) else lambda *_: ()
         for recipe in drawn_recipes(self.rules, vary, seed, examples * (not self.is_over)):
+            self._drawn += [recipe.rules] * (recipe.rules is not self.rules)
             self._play(Referee(self.laws, guesses), recipe.rules, recipe.seed, recipe.policy())
             if self.is_over:
                 return
+
+    def sweep(self, games: int, seed: int, progress: Callable[[], object] = lambda: None) -> None:
+        """Many more random games in machine code, if there is that engine, under the settings explored so far.
+
+        It cannot look for leaks or measure coverage. The shortest failure of a batch is played again here, and shrunk.
+        """
+        if not games or self.is_over or chosen_engine("auto") != "native":
+            return
+        dice, settings = random.Random(seed), self._drawn or [self.rules]
+        plain, batch = (
+            load_files(self.rules.program.files, self.rules.changed),
+            max(50, min(250, games // len(settings))),
+        )
+        for done, rules in zip(range(0, games, batch), cycle(settings)):
+            seeds = [dice.randrange(limits.NUMBER) for _ in range(min(batch, games - done))]
+            progress()
+            records = play_games(plain.with_params(rules.params), ["random"], seeds, check=True)
+            self.native_games += len(records)
+            failed = [r for r in records if r.error or (not r.ending and "ending" in self.laws)]
+            shortest = {str(r.error).partition("\n")[0]: r for r in sorted(failed, key=lambda r: -r.decisions)}
+            for record in sorted(shortest.values(), key=lambda r: r.decisions):
+                self._play(Referee(self.laws, lambda *_: ()), rules, record.seed, Recipe(rules, record.seed).policy())
+                if self.is_over:
+                    return
 
     def _play(self, referee: Referee, rules: Rules, seed: int, policy: Policy, known_length: int | None = None) -> None:
         try:
@@ -111,7 +142,9 @@ class Hunt:
             if fault.key not in self.finds:
                 self.on_fault(fault)
                 fault = fault if game.decisions == known_length else shrink(fault, self.rules, self.shrink_seconds)
-                self.finds[fault.key] = Find(fault, game.decisions, self.games, known_length is not None)
+                self.finds[fault.key] = Find(
+                    fault, game.decisions, self.games + self.native_games, known_length is not None
+                )
         self.games += 1
         self.decisions += game.decisions
         self.watch(game)

@@ -25,6 +25,7 @@ Guesses = Callable[[Game | None, Game], Collection[int]]
 
 # From here on a game is left to the engine's own random players, who are far quicker.
 WATCHED_DECISIONS = 1_000
+_DECISIONS_OF_A_SAMPLE = 100
 
 
 def _broken(law: str, game: Game, message: str, *details: str) -> Broken:
@@ -74,8 +75,8 @@ class Referee:
             message = (
                 f"the game does not end: random players go on from here to decision {limits.DECISIONS:,}, the limit"
             )
-            lines = narrate(last.events)[-6:]
-            raise _broken("ending", game, message, "They are still doing this:", *(f"  {line.text}" for line in lines))
+            lines = narrate(_after(game, _DECISIONS_OF_A_SAMPLE).events)[-6:]
+            raise _broken("ending", game, message, "They go on like this:", *(f"  {line.text}" for line in lines))
         return last
 
     def audit(self, game: Game) -> None:
@@ -88,6 +89,12 @@ class Referee:
             seat = game.decisions % game.rules.seats
             if fold(game.log(seat)) != game.view(seat):
                 raise _broken("events", game, f"Player {seat + 1}'s log does not add up to their view")
+
+
+def _after(game: Game, decisions: int) -> Game:
+    for _ in range(min(decisions, limits.DECISIONS - game.decisions)):
+        game = game.choose(game.random_option())
+    return game
 
 
 def _conserved(game: Game) -> None:

@@ -51,7 +51,7 @@ def leak(before: Game | None, after: Game, guess: int) -> Fault | None:
             after,
             span,
             details,
-            clue=Clue(question(before) if before else None, site, guess),
+            clue=Clue(site, guess),
         )
     return None
 

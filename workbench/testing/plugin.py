@@ -14,9 +14,9 @@ import pytest
 
 if TYPE_CHECKING:
     from rulebender.dsl.program import Test
-    from rulebender.workbench.testing.suites import Suite
+    from rulebender.workbench.testing.suites import Suite, Suites
 
-_SUITES = pytest.StashKey["Suites"]()
+_SUITES: pytest.StashKey[Suites] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -31,14 +31,14 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> RulesFile 
 class RulesFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from rulebender.dsl.diagnostics import RulesError, either
+        from rulebender.workbench.testing import suites as finding
         from rulebender.workbench.testing.laws import LAWS
-        from rulebender.workbench.testing.suites import Suites
 
         examples, skipped = str(self.config.getini("rules_examples")), self.config.getini("rules_skip")
         if not re.fullmatch("[0-9]{1,9}", examples) or not set(skipped) <= set(LAWS):
             raise self.CollectError(f"`rules_examples` is a number of games, and `rules_skip` lists {either(LAWS)}")
         laws = [law for law in LAWS if law not in skipped]
-        suites = self.config.stash.setdefault(_SUITES, Suites(self.config.rootpath, laws))
+        suites = self.config.stash.setdefault(_SUITES, finding.Suites(self.config.rootpath, laws))
         try:
             for suite, test in suites.tests_in(self.path):
                 yield ScenarioItem.from_parent(self, name=test.name, suite=suite, test=test)
@@ -48,7 +48,14 @@ class RulesFile(pytest.File):
             raise self.CollectError(str(error)) from None
 
 
-class ScenarioItem(pytest.Item):
+class _Item(pytest.Item):
+    @property
+    def funcargs(self) -> dict[str, object]:
+        """No fixtures. Some other plugins fail on an item that does not say so."""
+        return {}
+
+
+class ScenarioItem(_Item):
     def __init__(self, *, suite: Suite, test: Test, **keywords: Any) -> None:
         super().__init__(**keywords)
         self.suite, self.test = suite, test
@@ -61,7 +68,7 @@ class ScenarioItem(pytest.Item):
         return self.path, self.test.span.line - 1, self.name
 
 
-class PropertiesItem(pytest.Item):
+class PropertiesItem(_Item):
     def __init__(self, *, suite: Suite, examples: int, **keywords: Any) -> None:
         super().__init__(**keywords)
         self.suite, self.examples = suite, examples

@@ -12,7 +12,7 @@ from rulebender.dsl.source import Span
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.blocks import block_for
 from rulebender.workbench.testing.coverage import Gap, Tally
-from rulebender.workbench.testing.faults import Fault
+from rulebender.workbench.testing.faults import ENDLESS, Fault
 from rulebender.workbench.testing.hunting import Find, Hunt
 from rulebender.workbench.testing.laws import LAWS
 from rulebender.workbench.testing.mutation import Verdict
@@ -41,8 +41,9 @@ def _settings(rules: Rules) -> str:
 
 
 def _block(fault: Fault) -> str:
-    name = {"invariant": fault.name, "error": f"No error at {fault.span}"}.get(fault.law) or fault.name.capitalize()
-    block = block_for(fault.game, LAWS["secrets"].capitalize() if fault.law == "secrets" else name)
+    error = "Nothing loops for ever" if fault.name == ENDLESS else f"No error at {fault.span}"
+    name = {"invariant": fault.name, "error": error}.get(fault.law) or LAWS[fault.law].capitalize()
+    block = block_for(fault.game, name)
     # How a broken game ended is nothing to expect of the mended one.
     return block.rpartition("\n")[0] if fault.game.result else block
 
@@ -64,7 +65,7 @@ def find_lines(find: Find, saved: Path | None) -> Iterator[str]:
     )
     if frames:
         yield f"  in {', from '.join(list(frames)[:_MOST_FRAMES])}"
-    origin = "which failed last time too" if find.remembered else f"found in game {find.games + 1}"
+    origin = "which failed last time too" if find.remembered else f"found in game {find.games + 1:,}"
     origin += f" and shrunk from {find.length}" * (find.length > game.decisions)
     yield f"\nA game of {_count(game.decisions, 'decision')}, {origin} ({_settings(game.rules)}):"
     yield from (f"  {line}" for line in story(fault))
@@ -83,6 +84,8 @@ def hunt_lines(hunt: Hunt, plan: Plan, results: Results) -> Iterator[str]:
     if not hunt.is_over:
         invariants = _count(len(hunt.rules.program.invariants), "invariant")
         yield f"  checked: {invariants} and {_count(len(plan.laws), 'free law')}"
+        if hunt.native_games:
+            yield f"  and {_count(hunt.native_games, 'more game')} in machine code, for invariants and endings"
         yield "  endings: " + (", ".join(f"{name} {times}" for name, times in hunt.endings.most_common()) or "none")
     yield from (f"{place(gap.span)}: warning: {gap.message}" for gap in results.idle)
 
@@ -150,6 +153,7 @@ def as_json(results: Results, plan: Plan) -> dict[str, object]:
         "laws": list(plan.laws),
         "games": hunt.games,
         "decisions": hunt.decisions,
+        "native_games": hunt.native_games,
         "endings": dict(hunt.endings),
         "failures": [_find(find, results.saved.get(key)) for key, find in hunt.finds.items()],
         "never_exercised": list(map(_gap, results.idle)),

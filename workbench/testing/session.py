@@ -34,7 +34,8 @@ class Plan:
     params: Mapping[str, object] = field(factory=dict)
     scenarios: bool = True
     only: Sequence[str] = ()
-    examples: int = 200
+    examples: int = 100
+    native: int = 5_000
     seed: int = 0
     vary: Collection[str] = ()
     laws: Collection[str] = tuple(LAWS)
@@ -121,6 +122,9 @@ class Session:
         )
         hunt.retry(recall(self.rules, plan.failures) if plan.failures else ())
         hunt.explore(plan.examples, plan.seed, plan.vary)
+        hunt.sweep(
+            plan.native, plan.seed, lambda: self.progress(f"In machine code: {hunt.native_games} of {plan.native}")
+        )
         results.idle = [] if hunt.is_over else self.coverage.idle_invariants(self.scenarios.compiled)
         for key, find in hunt.finds.items() if plan.failures else ():
             assert plan.failures

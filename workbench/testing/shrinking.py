@@ -29,9 +29,9 @@ from rulebender.workbench.testing.laws import Policy, Referee
 from rulebender.workbench.testing.strategies import sound_variant
 
 # The box is measured in decisions, so that a seed gives the same story on any machine. The clock only guards it.
-_DECISIONS_A_SECOND = 2_000
+_DECISIONS_A_SECOND = 3_000
 _LOOK_AHEAD = 10
-_COST_OF_A_START, _COST_OF_A_GUESS = 8, 15
+_COST_OF_A_START, _COST_OF_A_GUESS, _EVENTS_A_DECISION = 8, 15, 200
 
 
 @frozen
@@ -119,10 +119,10 @@ class _Shrinker:
 
     def _guesses(self, before: Game | None, after: Game) -> Collection[int]:
         clue = self.fault.clue
-        if not clue or clue.question != (leaks.question(before) if before else None):
+        if not clue or (clue.site is not None and clue.site not in leaks.sites_run(after)):
             return ()
-        self.budget -= 2 * _COST_OF_A_GUESS
-        return clue.guess, (clue.guess + 1) % leaks.GUESSES
+        self.budget -= _COST_OF_A_GUESS
+        return (clue.guess,)
 
     def _size(self, rules: Rules, moves: Sequence[Move]) -> tuple[int, ...]:
         drawn = varied(rules, self.base).values()
@@ -154,6 +154,7 @@ class _Shrinker:
                 game = self.referee.step(game, policy(game))
             self.referee.audit(game)
         except Broken as broken:
+            self.budget -= len(broken.fault.game.history.raw) // _EVENTS_A_DECISION  # an endless loop is dear
             if broken.fault.key == self.fault.key:
                 moves = moves_of(broken.fault.game, positions)
                 size, best = self._size(rules, moves), self._size(self.rules, self.moves)

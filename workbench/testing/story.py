@@ -6,17 +6,16 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from rulebender.dsl import tree as t
-from rulebender.dsl.diagnostics import either
 from rulebender.dsl.program import Program, Routine
 from rulebender.interpreter import events as e
 from rulebender.interpreter.narration import Line, narrate
 from rulebender.interpreter.state import State
-from rulebender.workbench.testing.faults import Fault
+from rulebender.workbench.testing.faults import ENDLESS, Fault
 from rulebender.workbench.testing.leaks import in_words
 from rulebender.workbench.testing.probes import hooks_of
 
 _MOST_LINES, _MOST_OF_THE_LAST_STEP, _MOST_FACTS = 10, 6, 6
-_MOST_EVENTS_AT_ONCE = 2_000
+_LEAST_OF_THE_END, _MOST_EVENTS_AT_ONCE = 3, 2_000
 
 
 def fields_read(program: Program, code: object) -> list[str]:
@@ -24,7 +23,7 @@ def fields_read(program: Program, code: object) -> list[str]:
     names, waiting, seen = [], [code], set[Routine]()
     for part in waiting:
         for node in t.walk(part):
-            if isinstance(node, t.Read) and node.field.role != "printed" and node.field.name != "owner":
+            if isinstance(node, t.Read) and node.field.role != "printed" and node.field.name not in ("owner", "ending"):
                 names.append(node.field.name)
             elif isinstance(node, t.Call) and node.routine.role == "value" and node.routine not in seen:
                 seen.add(node.routine)
@@ -45,24 +44,21 @@ def story(fault: Fault) -> list[str]:
     """Headings, and under them the last lines that bear on the fault. The step that failed is told more fully."""
     events, suspects = fault.game.events, _suspects(fault)
     answered = max((at for at, event in enumerate(events) if isinstance(event, e.Chose)), default=0)
-    looping = _loop(fault)
+    looping = ["...and so on without end."] * (fault.name == ENDLESS)
     events = events[: answered + _MOST_EVENTS_AT_ONCE] if looping else events
     lines = narrate(events, trace=True)
     plain = {line.event for line in narrate(events)}
-    ending = [
-        at for at, line in enumerate(lines) if line.event >= answered and line.event in plain and line.style != "phase"
-    ]
+    spoken = [at for at, line in enumerate(lines) if line.event in plain and line.style != "phase"]
+    ending = [at for at in spoken if lines[at].event >= answered]
     if looping:
         ending = _first_turns(lines, ending)
     elif len(ending) > _MOST_OF_THE_LAST_STEP:
         ending = ending[:1] + ending[1 - _MOST_OF_THE_LAST_STEP :]
+    else:
+        ending = spoken[-max(len(ending), _LEAST_OF_THE_END) :]
     touching = _touching(events, lines, suspects, answered)
     if not suspects or looping:
-        touching = {
-            at
-            for at, line in enumerate(lines)
-            if line.event < answered and line.event in plain and line.style != "phase"
-        }
+        touching = {at for at in spoken if lines[at].event < answered}
     told = list(_merged(events, lines, sorted(touching.union(ending))))
     kept = told[-_MOST_LINES:]
     text = [f"({len(told) - len(kept)} earlier lines are left out)"] * (len(told) > len(kept))
@@ -107,13 +103,6 @@ def _first_turns(lines: Sequence[Line], step: list[int]) -> list[int]:
     return step[:_MOST_OF_THE_LAST_STEP]
 
 
-def _loop(fault: Fault) -> list[str]:
-    if "endless loop" not in fault.message:
-        return []
-    cards = dict.fromkeys(f'"{site.routine.card}"' for site in reversed(fault.stack) if site.routine.card)
-    return ["...and so on without end" + (f", through {either(cards, 'and')}." if cards else ".")]
-
-
 def _merged(events: Sequence[e.Event], lines: Sequence[Line], chosen: list[int]) -> Iterator[tuple[str, str]]:
     pairs = ((" > ".join(events[lines[at].event].phases), lines[at].text) for at in chosen)
     for (heading, text), same in groupby(pairs):
@@ -136,6 +125,6 @@ def _facts(state: State, names: Sequence[str]) -> list[str]:
             fixed = thing is state.game or thing in state.players
             if slot and (fixed or thing.zones.get(name) or thing.fields.get(name, slot.default) != slot.default):
                 what = f"{'the' if thing is state.game else thing.name + chr(39) + 's'} {state.box.label(name)}"
-                held = f"holds {len(thing.zones.get(name, ())) or 'nothing'}"
-                facts.append(f"{what} {held if slot.role == 'zone' else f'is {in_words(state, thing.fields[name])}'}")
-    return [f"Now {either(facts, 'and')}."] if 0 < len(facts) <= _MOST_FACTS else []
+                size = len(thing.zones.get(name, ())) or "empty"
+                facts.append(f"{what}: {size if slot.role == 'zone' else in_words(state, thing.fields[name])}")
+    return [f"At this point, {'; '.join(facts)}."] if 0 < len(facts) <= _MOST_FACTS else []

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from typing import ClassVar
 
 from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from rulebender.dsl import limits
 from rulebender.dsl.constants import show
@@ -16,6 +18,8 @@ from rulebender.interpreter.game import Game
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.laws import WATCHED_DECISIONS
 from rulebender.workbench.testing.recipes import Recipe
+
+__all__ = ["GameMachine", "decks", "finished_games", "games", "seeds", "variants"]
 
 # Hypothesis favours small and repeated integers, which as seeds would only replay the same games.
 seeds = st.binary(min_size=4, max_size=4).map(lambda drawn: int.from_bytes(drawn) % limits.NUMBER)
@@ -92,8 +96,8 @@ def decks(draw: st.DrawFn, rules: Rules, name: str) -> tuple[str, ...]:
 
 def _is_legal(rules: Rules, param: Param, designs: Sequence[Design]) -> bool:
     faces = [-rules.compiled.plan.face(design) for design in designs]
-    checks = (rule for rule in rules.program.legality if rule.parameters and rule.parameters[0].type == param.type)
-    return all(rules.empty_table.call(rule, faces)[0] for rule in checks)
+    checks = (law for law in rules.program.legality if law.parameters and law.parameters[0].type == param.type)
+    return all(rules.empty_table.call(law, faces)[0] for law in checks)
 
 
 def recipes(rules: Rules, vary: Collection[str] = ()) -> st.SearchStrategy[Recipe]:
@@ -118,3 +122,39 @@ def _positions(recipe: Recipe, check: bool) -> list[Game]:
     while (game := positions[-1]).decision and game.decisions < WATCHED_DECISIONS:
         positions.append(game.choose(policy(game)))
     return positions
+
+
+class GameMachine(RuleBasedStateMachine):
+    """Subclass it, set `game_rules`, and write `@invariant()` methods that read `self.game` and `self.before`.
+
+    The script's own invariants are on. Hypothesis takes only some fifty steps, so a step may be a run of random
+    answers; `check_decision` is called after every one of them.
+    """
+
+    game_rules: ClassVar[Rules]
+    vary: ClassVar[Collection[str]] = ()
+    game: Game
+    before: Game
+
+    def check_decision(self, before: Game, after: Game) -> None:
+        """Override it to assert something of each decision."""
+
+    @initialize(data=st.data(), seed=seeds)
+    def start(self, data: st.DataObject, seed: int) -> None:
+        rules = data.draw(variants(self.game_rules, self.vary), label="rules") if self.vary else self.game_rules
+        self.before = self.game = rules.start(seed, check=True)
+
+    @rule(option=st.integers(0, 255))
+    def answer(self, option: int) -> None:
+        if self.game.decision:
+            self._take(option % len(self.game.decision.options))
+
+    @rule(decisions=st.integers(1, 40))
+    def play_on(self, decisions: int) -> None:
+        for _ in range(decisions):
+            if self.game.decision:
+                self._take(self.game.random_option())
+
+    def _take(self, index: int) -> None:
+        self.before, self.game = self.game, self.game.choose(index)
+        self.check_decision(self.before, self.game)
