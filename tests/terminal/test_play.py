@@ -108,6 +108,11 @@ def test_identical_and_forced_options_are_not_asked():
     assert "worth 3. " in output and "2 coins" in output
 
 
+def test_an_option_tells_what_a_card_in_play_does(folder):
+    (folder / "duel.rules").write_text(DUEL.replace("Card, private", "Card, private, in play"), encoding="utf-8")
+    assert re.search(r"Ruby +worth 3\. .*2 coins", duel())
+
+
 def test_a_number_is_answered_with_itself():
     assert "Player 1's bid is now 2." in duel("1", "2")
 

@@ -9,6 +9,7 @@ from rulebender.dsl.checker import examine
 from rulebender.dsl.constants import show
 from rulebender.dsl.diagnostics import Diagnostic, RulesError, either
 from rulebender.dsl.files import Files
+from rulebender.dsl.headroom import building_trees
 from rulebender.dsl.program import INT, Deck, Param, Program
 from rulebender.dsl.settings import SettingError, Settings, settle
 from rulebender.dsl.warnings import is_authors, warnings
@@ -68,6 +69,7 @@ class Review:
         }
 
 
+@building_trees()
 def review(files: Files, params: Mapping[str, str], family: Family, *, load: bool = True) -> Review:
     """To `load` the game is slower, and checks its `legal` rules. Raises `SettingError` if `params` are at fault."""
     try:

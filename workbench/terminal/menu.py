@@ -62,7 +62,7 @@ class Menu:
         return [face for face in faces if face.kinds[-1] not in ("Player", "Cell")]
 
     def _details(self) -> list[str]:
-        """What each option's card does, said once; for one in play, its state instead."""
+        """What each option's card does, said once; for one in play, after its state."""
         view, details, said = self.sight.view, [], set()
         in_play = {
             thing.id
@@ -73,8 +73,9 @@ class Menu:
             detail = ""
             for face in self.faces(option)[-1:]:
                 things = (view.things[id_] for id_ in option.things if id_ in in_play)
-                detail = next((self.sight.status(thing) for thing in things if thing.face == face), "")
-                detail = detail or self.sight.gist(face) * (face not in said)
+                status = next((self.sight.status(thing) for thing in things if thing.face == face), "")
+                does = " ".join(self.sight.lines(face)) if status else self.sight.gist(face)
+                detail = ". ".join(filter(None, [status, does * (face not in said)]))
                 said.add(face)
             details.append(detail)
         return details
