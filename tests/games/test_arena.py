@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 import rulebender
+from rulebender.workbench.bots import play_games
+from rulebender.workbench.bots.runs import chosen_engine
 
 ROOT = Path(__file__).parents[2]
 ARENA = ROOT / "rules" / "arena"
@@ -132,11 +134,24 @@ PAIRINGS = [
 ]
 
 
-@pytest.mark.parametrize("games", [5, pytest.param(1000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("game", "first", "second"), PAIRINGS)
-def test_random_games_of_every_pairing_end_with_the_invariants_kept(game, first, second, games):
+def test_random_games_of_every_pairing_end_with_the_invariants_kept(game, first, second):
     rules = load(game).with_params({"side_1": first, "side_2": second})
-    assert all(rules.start(seed=seed, check=True).play_out().result for seed in range(games))
+    records = play_games(rules, ["random"], range(1000 if chosen_engine("auto") == "native" else 5), check=True)
+    assert [record for record in records if record.error or not record.finished] == []
+
+
+def test_greedy_players_reach_all_three_endings_with_the_invariants_kept():
+    records = play_games(load("equalist-uprising"), ["greedy"], range(30), check=True)
+    assert {record.ending for record in records} == {"amon_defeated", "team_eliminated", "bomb"}
+
+
+def test_the_recorded_game_is_a_win_from_the_normal_set_up():
+    saved = rulebender.read_save(EXAMPLES / "recorded" / "co-op-win.jsonl")
+    result = rulebender.fold(saved.events).result
+    assert (saved.game, result.ending, result.payoffs) == ("equalist-uprising", "amon_defeated", (1, 1))
+    assert saved.params.items() <= load("equalist-uprising").params.items()
+    assert story(saved).count("Amon suffers a Wound") == 2
 
 
 @pytest.mark.parametrize(
