@@ -201,6 +201,7 @@ class Routine:
 
     `role` is "effect", "phase", "value", "ability" (only a signature), "on", "hook", "game" or "check" (invariants,
     metrics, legality and the steps of tests). `this` is its `self`, and `you` stands for that thing's controller.
+    `last_log` is where in its source its last `log` statement ends, if it has one.
     """
 
     name: str
@@ -215,7 +216,7 @@ class Routine:
     you: Local | None = None
     card: str = ""
     replaces: Routine | None = None
-    logs: bool = False
+    last_log: int = 0
 
     @property
     def worded(self) -> Routine:

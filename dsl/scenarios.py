@@ -51,7 +51,9 @@ class _Steps:
         match node:
             case s.Command(verb="answer" | "chance"):
                 for label in node.operands:
-                    yield Step(node.verb, label.span, text=label.text if isinstance(label, s.String) else "")
+                    yield Step(
+                        node.verb, label.span, text=label.text if isinstance(label, s.String) else label.span.text
+                    )
             case s.Command(verb="expect", operands=(condition,)):
                 yield self._expect(condition)
             case s.Command(verb="do", operands=(s.Name(name="start"),)) if "start" not in self.context.program.routines:

@@ -112,7 +112,7 @@ class Statements(Expressions):
             case "destroy", (what,):
                 return t.Destroy(span, self.things(what, self.thing))
             case "log", (s.String() as text,):
-                self.scope.routine.logs = True
+                self.scope.routine.last_log = span.end
                 return t.Log(span, self.text(text))
             case "fail", (s.String() as text,):
                 return t.Fail(span, self.text(text))

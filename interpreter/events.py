@@ -55,7 +55,8 @@ class Cause:
     """A routine under way, the line that it has reached, and what called it.
 
     `role` is "game", "phase", "effect", "on", "hook" or "check". `source` is the thing whose code it is, and `heading`
-    a phase's. One that `tells` has a `log` of its own. A seat's log keeps only the phases.
+    a phase's. One that `tells` has a `log` of its own, and one that `will_tell` has one below this line. A seat's log
+    keeps only the phases.
     """
 
     name: str
@@ -65,6 +66,7 @@ class Cause:
     source: Mention | None = None
     heading: Words = ()
     tells: bool = False
+    will_tell: bool = False
     parent: Cause | None = field(default=None, repr=False)
 
     def chain(self) -> Iterator[Cause]:

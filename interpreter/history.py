@@ -94,8 +94,9 @@ class _Decoder:
 
     def now(self) -> e.Cause | None:
         if self.cause and self.site is not None:
-            span = self.catalog.sites[self.site].span
-            self.cause, self.site = evolve(self.cause, file=span.source.name, line=span.line), None
+            site, self.site = self.catalog.sites[self.site], None
+            span, more = site.span, site.routine.last_log > site.span.start
+            self.cause = evolve(self.cause, file=span.source.name, line=span.line, will_tell=more)
         return self.cause
 
     def place(self, holder: int, zone: int) -> Place:
@@ -110,7 +111,9 @@ class _Decoder:
                 routine = self.catalog.routines.at(number)
                 span, mention = routine.span, reader.mention(iter(source)) if source else None
                 file = "" if span.source is prelude() else span.source.name
-                self.cause = e.Cause(routine.name, routine.role, file, span.line, mention, (), routine.logs, self.now())
+                self.cause = e.Cause(
+                    routine.name, routine.role, file, span.line, mention, (), bool(routine.last_log), False, self.now()
+                )
             case (m.LEAVE,):
                 self.cause, self.site = self.cause and self.cause.parent, None
             case (m.BEGAN, *words):

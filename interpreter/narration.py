@@ -1,5 +1,6 @@
 """Events, told in words. It needs no scripts, and tells a seat's log just as it tells the referee's."""
 
+import re
 from collections.abc import Iterable
 
 from attrs import frozen
@@ -82,7 +83,9 @@ class Narrator:
                     else "triggers"
                 )
                 self._add(event, "hook", f"{source.name} {act}.")
-            case e.Chose(seat, _, words) if told and (words or self.trace) and (seat is not None or self.trace):
+            case e.Chose(seat, _, words) if self.trace or (
+                words and seat is not None and not (event.cause and event.cause.will_tell)
+            ):
                 who = "Chance" if seat is None else f"Player {seat + 1}"
                 self._add(event, "choice", f"{who} chooses{': ' + e.say(words) if words else ' in secret'}.")
             case e.Started():
@@ -101,7 +104,7 @@ class Narrator:
         match event:
             case e.Created(thing, Place() as place) if self._shown(place):
                 self._several(event, ("created", place), thing, "is put", "are put", f"in {self._zone(place)}")
-            case e.Moved(id_, origin, place) if self._shown(place) or self._shown(origin):
+            case e.Moved(id_, origin, place) if self._worth_telling(origin, place):
                 route = (
                     f"from {self._zone(origin)} to {self._zone(place)}"
                     if origin != place
@@ -121,8 +124,15 @@ class Narrator:
             case e.Changed(id_, field, value, forgotten):
                 plain = box.is_shown(field) and not forgotten and field not in ("ending", "payoff")
                 if self.trace or (plain and (isinstance(value, Hidden) or things[id_].fields.get(field, ()) != value)):
-                    now = "is set in secret" if isinstance(value, Hidden) else f"is now {self._value(value)}"
-                    self._add(event, "change", f"{self._of(id_, field)} {now}.")
+                    self._add(event, "change", self._now(id_, field, value))
+
+    def _now(self, id_: int, field: str, value: Value) -> str:
+        label = self.table.box.label(field)
+        if isinstance(value, bool) and id_ != GAME_ID:
+            return f"{self.table.things[id_].name} is {'now' if value else 'no longer'} {label}."
+        verb = "are" if re.search("[^su]s$", label) else "is"
+        now = "set in secret" if isinstance(value, Hidden) else f"now {self._value(value)}"
+        return f"{self._of(id_, field)} {verb} {now}."
 
     def _several(self, event: e.Event, key: object, thing: Thing, one: str, many: str, rest: str) -> None:
         earlier, run = self._run
@@ -134,6 +144,11 @@ class Narrator:
         names = e.say((tuple(run),)) if len(run) <= _MOST_NAMED else f"{len(run)} cards"
         self._add(event, "change", f"{names} {one if len(run) == 1 else many} {rest}.")
         self._run = (key, run)
+
+    def _worth_telling(self, origin: Place, place: Place) -> bool:
+        face = self.table.things[place.holder].face
+        matters = origin != place or self.trace or bool(face and face.slots[place.zone].ordered)
+        return matters and (self._shown(place) or self._shown(origin))
 
     def _shown(self, place: Place) -> bool:
         return self.trace or self.table.box.is_shown(place.zone)

@@ -51,7 +51,9 @@ class Witness:
 
     def see(self, event: e.Event) -> list[e.Event]:
         self.true.apply(event)
-        cause = event.cause and e.Cause("", "", tells=event.cause.tells, parent=self._phases(event.cause))
+        cause = event.cause and evolve(
+            event.cause, name="", role="", file="", line=0, source=None, heading=(), parent=self._phases(event.cause)
+        )
         told = []
         for seen in self._versions(event):
             told.append(evolve(seen, cause=cause))

@@ -56,6 +56,11 @@ def block(voice: Voice, nodes: t.Block) -> list[Step]:
     for index, node in enumerate(nodes):
         mentions, said = len(voice.mentions), len(steps)
         match node:
+            case t.If(
+                branches=((t.Apply(name="==", arguments=(t.Get(), t.Const(value=None))), (t.Return(value=None),)),),
+                otherwise=(),
+            ):
+                pass  # that nothing happens to nobody goes without saying
             case t.If(branches=((test, (t.Return(value=None),)),), otherwise=()) if voice.patient:
                 unless = t.Apply(test.span, BOOL, "not", (test,))
                 with voice.inside():
