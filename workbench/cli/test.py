@@ -88,7 +88,6 @@ def command(
     from rulebender.workbench.testing import report
     from rulebender.workbench.testing.laws import LAWS
     from rulebender.workbench.testing.session import Plan, Session
-    from rulebender.workbench.testing.strategies import params_named
 
     for law in skip or ():
         if law not in LAWS:
@@ -111,8 +110,8 @@ def command(
         session = Session(Files.of(game), plan, _progress, note)
     results = session.results
     try:
-        if plan.vary and not params_named(session.rules, plan.vary):
-            raise ValueError(f"this game has no {either(plan.vary)} to vary".replace("no all", "nothing"))
+        if plan.vary and not session.varied:
+            raise ValueError(f"`--vary {either(plan.vary)}` leaves nothing to draw: this game has none, or it is set")
         _ = session.paths
     except ValueError as error:
         raise bad_usage(str(error)) from None

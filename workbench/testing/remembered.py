@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -48,13 +48,13 @@ def remember(fault: Fault, base: Rules, folder: Path) -> Path:
     return path
 
 
-def recall(base: Rules, folder: Path) -> Iterator[Remembered]:
+def recall(base: Rules, folder: Path, fixed: Collection[str]) -> Iterator[Remembered]:
     """Each under today's settings, with those that were drawn for it. What no longer fits or reads is passed over."""
     for path in sorted(folder.glob(f"{_prefix(base)}.*.jsonl")):
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             with path.open(encoding="utf-8-sig") as file:
                 header = json.loads(file.readline())
-            drawn = {name: value for name, value in header["notes"]["drawn"].items() if name not in base.changed}
+            drawn = {name: value for name, value in header["notes"]["drawn"].items() if name not in fixed}
             moves = tuple(Move(question, (key[0], *key[1:])) for question, key in header["notes"]["moves"])
             if rules := sound_variant(base, drawn):
                 yield Remembered(rules, int(header["seed"]), moves)

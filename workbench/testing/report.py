@@ -2,7 +2,7 @@
 
 import shlex
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -25,6 +25,10 @@ _MOST_FRAMES = 3
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _some(params: Sequence[str]) -> str:
+    return either(params, "and") if len(params) <= 3 else _count(len(params), "param")
 
 
 def _share(part: int, whole: int) -> str:
@@ -77,7 +81,7 @@ def find_lines(find: Find, saved: Path | None) -> Iterator[str]:
 def hunt_lines(hunt: Hunt, plan: Plan, results: Results) -> Iterator[str]:
     for key, find in hunt.finds.items():
         yield from find_lines(find, results.saved.get(key))
-    varying = f", varying {either(plan.vary, 'and')}" if plan.vary else ""
+    varying = f", varying {_some(results.varied)}" if results.varied else ""
     played = f"{_count(hunt.games, 'game')} of {_count(hunt.decisions, 'decision')} in all"
     verdict = f"{len(hunt.finds)} failed" if hunt.finds else "passed"
     yield f"Properties: {verdict} in {played} (seed {plan.seed}, {_settings(hunt.rules)}{varying})"
@@ -86,6 +90,8 @@ def hunt_lines(hunt: Hunt, plan: Plan, results: Results) -> Iterator[str]:
         yield f"  checked: {invariants} and {_count(len(plan.laws), 'free law')}"
         if hunt.native_games:
             yield f"  and {_count(hunt.native_games, 'more game')} in machine code, for invariants and endings"
+        if results.unvaried:
+            yield f"  left at the default: {_some(results.unvaried)} (--vary all draws other settings)"
         yield "  endings: " + (", ".join(f"{name} {times}" for name, times in hunt.endings.most_common()) or "none")
     yield from (f"{place(gap.span)}: warning: {gap.message}" for gap in results.idle)
 
@@ -149,7 +155,7 @@ def as_json(results: Results, plan: Plan) -> dict[str, object]:
     properties = hunt and {
         "seed": plan.seed,
         "params": hunt.rules.changed,
-        "vary": list(plan.vary),
+        "varied": list(results.varied),
         "laws": list(plan.laws),
         "games": hunt.games,
         "decisions": hunt.decisions,

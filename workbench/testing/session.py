@@ -23,6 +23,7 @@ from rulebender.workbench.testing.laws import LAWS
 from rulebender.workbench.testing.mutation import Mutants, Verdict
 from rulebender.workbench.testing.remembered import recall, remember
 from rulebender.workbench.testing.scenarios import Outcome, Scenarios
+from rulebender.workbench.testing.strategies import params_named
 
 _GAMES_FOR_MUTANTS = 30
 
@@ -55,6 +56,8 @@ class Plan:
 class Results:
     outcomes: list[Outcome] = field(factory=list)
     hunt: Hunt | None = None
+    varied: Sequence[str] = ()
+    unvaried: Sequence[str] = ()
     saved: dict[tuple[str, str], Path] = field(factory=dict)
     idle: list[Gap] = field(factory=list)
     tally: Tally | None = None
@@ -82,6 +85,17 @@ class Session:
         tests = filter(plan.includes, self.program.tests.values())
         self.scenarios = Scenarios(self.program, tests, covering=True, laws=plan.laws)
         self.rules = Rules(self.scenarios.compiled, plan.params)
+
+    @property
+    def _fixed(self) -> set[str]:
+        return {name.strip() for name in self.plan.params}
+
+    @cached_property
+    def varied(self) -> list[str]:
+        """The params to draw. A game for several numbers of players is tried with each, unasked."""
+        fewest, most = self.program.seats
+        named = params_named(self.rules, [*self.plan.vary, *["player_count"] * (fewest < most)])
+        return [param.name for param in named if param.name not in self._fixed]
 
     @cached_property
     def paths(self) -> list[str]:
@@ -120,11 +134,14 @@ class Session:
             watch,
             lambda fault: self.progress(f"Found a failure after {fault.game.decisions} decisions; shrinking it"),
         )
-        hunt.retry(recall(self.rules, plan.failures) if plan.failures else ())
-        hunt.explore(plan.examples, plan.seed, plan.vary)
+        hunt.retry(recall(self.rules, plan.failures, self._fixed) if plan.failures else ())
+        hunt.explore(plan.examples, plan.seed, self.varied)
         hunt.sweep(
             plan.native, plan.seed, lambda: self.progress(f"In machine code: {hunt.native_games} of {plan.native}")
         )
+        results.varied = self.varied
+        every = (param.name for param in params_named(self.rules, ["all"]))
+        results.unvaried = [name for name in every if name not in self.varied and name not in self._fixed]
         results.idle = [] if hunt.is_over else self.coverage.idle_invariants(self.scenarios.compiled)
         for key, find in hunt.finds.items() if plan.failures else ():
             assert plan.failures
@@ -144,7 +161,7 @@ class Session:
         if sample is not None and sample < len(chosen):
             chosen = [chosen[at] for at in sorted(random.Random(plan.seed).sample(range(len(chosen)), sample))]
         games = min(plan.examples, _GAMES_FOR_MUTANTS) * bool(self.program.main)
-        mutants.survey(drawn_recipes(mutants.rules(plan.params), plan.vary, plan.seed, games))
+        mutants.survey(drawn_recipes(mutants.rules(plan.params), self.varied, plan.seed, games))
         self.results.verdicts = []
         for mutant in chosen:
             self.progress(f"Mutating: {len(self.results.verdicts)} of {len(chosen)}")

@@ -8,13 +8,15 @@ from itertools import groupby
 from rulebender.dsl import tree as t
 from rulebender.dsl.program import Program, Routine
 from rulebender.interpreter import events as e
+from rulebender.interpreter.fold import Table
 from rulebender.interpreter.narration import Line, narrate
 from rulebender.interpreter.state import State
 from rulebender.workbench.testing.faults import ENDLESS, Fault
 from rulebender.workbench.testing.leaks import in_words
 from rulebender.workbench.testing.probes import hooks_of
+from rulebender.workbench.testing.shrinking import moves_of, positions_of
 
-_MOST_LINES, _MOST_OF_THE_LAST_STEP, _MOST_FACTS = 10, 6, 6
+_MOST_LINES, _MOST_OF_THE_LAST_STEP, _MOST_CHOICES, _MOST_FACTS = 10, 6, 8, 6
 _LEAST_OF_THE_END, _MOST_EVENTS_AT_ONCE = 3, 2_000
 
 
@@ -59,25 +61,42 @@ def story(fault: Fault) -> list[str]:
     touching = _touching(events, lines, suspects, answered)
     if not suspects or looping:
         touching = {at for at in spoken if lines[at].event < answered}
-    told = list(_merged(events, lines, sorted(touching.union(ending))))
-    kept = told[-_MOST_LINES:]
-    text = [f"({len(told) - len(kept)} earlier lines are left out)"] * (len(told) > len(kept))
+    bearing = sorted(touching.union(ending))
+    kept = list(_merged(events, lines, sorted({*bearing[-_MOST_LINES:], *_turning_points(fault, lines)})))
+    text = ["(Earlier lines are left out.)"] * (len(bearing) > _MOST_LINES)
     for heading, group in groupby(kept, key=lambda pair: pair[0]):
         text += [heading] * bool(heading) + ["  " * bool(heading) + line for _, line in group]
     return text + (looping or _facts(fault.game.state, suspects + _outlet(events, suspects)))
 
 
+def _turning_points(fault: Fault, lines: Sequence[Line]) -> list[int]:
+    """Every real choice of a short game. Of a longer one, those that shrinking could not turn into a pass."""
+    positions = positions_of(fault.game)
+    chosen = [at for at, event in enumerate(fault.game.events) if isinstance(event, e.Chose) and event.seat is not None]
+    real, loud = set(), set()
+    for at, position, move in zip(chosen, positions, moves_of(fault.game, positions), strict=True):
+        if position.decision and len(position.decision.distinct) > 1:
+            real.add(at)
+            loud.update([at] * (not move.quiet))
+    told = next((choices for choices in (real, loud) if len(choices) <= _MOST_CHOICES), set())
+    return [at for at, line in enumerate(lines) if line.event in told]
+
+
 def _touching(events: Sequence[e.Event], lines: Sequence[Line], names: Collection[str], answered: int) -> set[int]:
     """Where a script tells a change in its own `log`, that line stands for it."""
     ends, found = [line.event for line in lines], set[int]()
+    table = Table()
     for at, event in enumerate(events):
         match event:
             case e.Moved():
                 touched = event.origin.zone in names or event.place.zone in names
             case e.Created(place=place) | e.Removed(place=place):
                 touched = bool(place and place.zone in names)
+            case e.Changed(id_, field, value, forgotten):
+                touched = field in names and not forgotten and table.things[id_].fields.get(field) != value
             case _:
-                touched = isinstance(event, e.Changed) and event.field in names and not event.forgotten
+                touched = False
+        table.apply(event)
         if touched and (own := bisect_left(ends, at)) < len(lines):
             near = sorted(range(max(0, own - 4), min(own + 5, len(lines))), key=lambda index: abs(index - own))
             said = [i for i in near if lines[i].style == "say" and _same_run(events[lines[i].event], event)][:1]
