@@ -69,9 +69,9 @@ class Problems:
     def error(self, span: Span | None, message: str, hint: str = "") -> None:
         self.found.append(Diagnostic(span, message, hint))
 
-    def unknown(self, span: Span | None, message: str, name: str, known: Iterable[str]) -> None:
+    def unknown(self, span: Span | None, message: str, name: str, known: Iterable[str], otherwise: str = "") -> None:
         """An error with the nearest known name; the search is slow, so it is skipped for errors that go unshown."""
-        self.error(span, message, did_you_mean(name, known) if len(self.found) < limits.ERRORS else "")
+        self.error(span, message, (did_you_mean(name, known) or otherwise) if len(self.found) < limits.ERRORS else "")
 
     def in_order(self) -> list[Diagnostic]:
         def key(found: Diagnostic) -> tuple[str, int, int]:

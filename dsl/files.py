@@ -50,6 +50,13 @@ def find_game(game: str | Path) -> Path:
     if isinstance(game, str) and game in bundled_games():
         return bundled_games()[game]
     path = Path(game)
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        hint = f'write a .rules file with the lines `import "GAME"` and `cards from "{path.name}"`, and name that'
+        raise RulesError([Diagnostic(None, f"`{game}` is a spreadsheet, not a game", hint)])
+    if path.suffix.lower() == ".jsonl":
+        raise RulesError(
+            [Diagnostic(None, f"`{game}` is a saved game", "open it with `replay`, or `play GAME --resume`")]
+        )
     try:
         if path.is_dir():
             return _entry_of(path).resolve()

@@ -129,7 +129,9 @@ def attribute(code: Expressions, thing: t.Expr, node: s.Name, span: Span) -> t.E
     if below := [other.name for other in code.program.kinds.values() if word in other.fields and other.is_a(kind)]:
         return code.error(node.span, message, f"test it first with `is {below[0]}`, or write `(... as {below[0]})`")
     values = (name for name, routine in code.program.routines.items() if _reads_like_a_field(routine, kind))
-    return code.context.unknown(node.span, word, message, chain((f.name for f in kind.all_fields()), builtins, values))
+    own = [field.name for field in kind.all_fields() if field.kind.parent]
+    listed = f"it has {either(own[-20:], 'and')}" if own else ""
+    return code.context.unknown(node.span, word, message, chain(own, code.thing.fields, builtins, values), listed)
 
 
 def _reads_like_a_field(routine: Routine, of: Type) -> bool:

@@ -286,6 +286,7 @@ def _unexpected(error: UnexpectedToken, text: str) -> Malformed:
     hint = did_you_mean(token, words.values()) if token.type == "NAME" else ""
     if not hint and first and not text[line_start + first.end() : token.start_pos].strip() and token.type != "_NL":
         hint = did_you_mean(first[1], _OPENERS) if first[1] not in _OPENERS else ""
+        hint = _BORROWED.get(first[1], hint)
     if not hint:
         wanted = sorted({_TOKENS.get(name) or f"`{words[name]}`" for name in accepted if name in _TOKENS | words})
         closers = [word for word in ("`:`", "`)`", "`]`", "`to`", "`then`", "`else`", "`from`") if word in wanted]
@@ -294,6 +295,11 @@ def _unexpected(error: UnexpectedToken, text: str) -> Malformed:
     return Malformed(span, found, hint)
 
 
+_BORROWED = {
+    **dict.fromkeys(("when", "whenever"), "a hook starts with `before`, `after` or `instead of`"),
+    **dict.fromkeys(("def", "function"), "write `effect` or `value`"),
+    "elif": "write `else if`",
+}
 _OPENERS = (
     *("let", "var", "if", "else", "for", "repeat", "while", "move", "shuffle", "show", "create", "destroy", "log"),
     *("end", "return", "until", "before", "after", "instead", "modify", "on", "zone", "ability", "answer", "expect"),

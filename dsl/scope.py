@@ -50,9 +50,9 @@ class Context:
         self.problems.error(span, message, hint)
         return t.Const(span, UNKNOWN, None)
 
-    def unknown(self, span: Span, name: str, message: str, known: Iterable[str]) -> t.Expr:
+    def unknown(self, span: Span, name: str, message: str, known: Iterable[str], otherwise: str = "") -> t.Expr:
         if name not in self.lost:
-            self.problems.unknown(span, message, name, known)
+            self.problems.unknown(span, message, name, known, otherwise)
         return t.Const(span, UNKNOWN, None)
 
     def refer(self, span: Span, declared: Declared) -> None:

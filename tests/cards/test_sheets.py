@@ -6,8 +6,7 @@ import zipfile
 
 import openpyxl
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 
 from rulebender.dsl.checker import examine
 from rulebender.dsl.diagnostics import RulesError

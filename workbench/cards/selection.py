@@ -50,16 +50,19 @@ def select(
     kinds: Sequence[str] = (),
     where: Sequence[str] = (),
     search: str = "",
+    files: Sequence[Path] = (),
 ) -> list[Card]:
     """The cards of the decks, or else of the whole game, that are of any of the kinds and pass every test."""
     faces = Faces(program, settings)
     counts = Counter(design for deck in decks for design in _deck(program, settings, deck))
     wanted = [program.kinds[_known(kind, list(program.kinds), "kind", "--kind")] for kind in kinds]
     tests = [_test(program, test) for test in where]
+    paths = {_file(program, file) for file in files}
     cards = (
         Card(design, faces.face(design), counts[design] if decks else faces.copies(design))
         for design in (counts if decks else program.designs.values())
         if not wanted or any(map(design.kind.is_a, wanted))
+        if not paths or design.span.source.path in paths
     )
     return [
         card
@@ -77,6 +80,14 @@ def _known(typed: str, names: list[str], what: str, option: str) -> str:
             return name
     hint = did_you_mean(typed, names) or (f"it is {either(names[:30])}" if names else "this game has none")
     raise BadFilter(f"there is no {what} `{typed}`; {hint}", option)
+
+
+def _file(program: Program, typed: Path) -> str:
+    """One of the files that declare cards, by its path from here or from the game's folder."""
+    paths = {design.span.source.name: design.span.source.path for design in program.designs.values()}
+    if (path := typed.resolve().as_posix()) in paths.values():
+        return path
+    return paths[_known(typed.as_posix(), list(paths), "file of cards", "--from")]
 
 
 def _deck(program: Program, settings: Settings, typed: str) -> tuple[Design, ...]:

@@ -22,6 +22,10 @@ Where = Annotated[
     typer.Option("--where", metavar="TEST", help='Only where a printed field passes, as in "cost>=2". Repeatable.'),
 ]
 Search = Annotated[str, typer.Option("--search", metavar="WORDS", help="Only with these words in the name or text.")]
+From = Annotated[
+    list[Path] | None,
+    typer.Option("--from", metavar="FILE", help="Only those declared in this script or sheet. Repeatable."),
+]
 Since = Annotated[
     Path | None,
     typer.Option("--since", metavar="FILE", help="Only what is new or changed since this earlier PDF or export."),
@@ -34,6 +38,7 @@ def command(
     kinds: Kinds = None,
     where: Where = None,
     search: Search = "",
+    files: From = None,
     since: Since = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Export to a .csv or .json file.")] = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print the cards as CSV.")] = False,
@@ -54,7 +59,7 @@ def command(
         as_csv, as_json = as_csv or out.suffix.lower() == ".csv", as_json or out.suffix.lower() == ".json"
     if (as_csv and as_json) or (out and not as_csv and not as_json):
         raise bad_usage("export either CSV or JSON, to a file that ends in .csv or .json", "--out")
-    program, settled, cards = pick(game, settings, decks, kinds, where, search)
+    program, settled, cards = pick(game, settings, decks, kinds, where, search, files)
     if since:
         cards = selection.changed_since(cards, selection.read_stamps(since))
     if out:
@@ -77,7 +82,7 @@ def command(
 
 
 def pick(
-    game: str, settings: Set, decks: Decks, kinds: Kinds, where: Where, search: str
+    game: str, settings: Set, decks: Decks, kinds: Kinds, where: Where, search: str, files: From
 ) -> tuple[Program, Settings, list[Card]]:
     """A set of cards needs no `game` block and no legal decks to be listed or printed, so it is only checked."""
     from rulebender.dsl.checker import check
@@ -89,7 +94,7 @@ def pick(
     with blaming("--set"):
         settled = settle(program, given)
     try:
-        return program, settled, select(program, settled, decks or (), kinds or (), where or (), search)
+        return program, settled, select(program, settled, decks or (), kinds or (), where or (), search, files or ())
     except BadFilter as error:
         raise bad_usage(*error.args) from None
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.cards import Decks, Kinds, Search, Since, Where, counted, keep_sources, pick
+from rulebender.workbench.cli.cards import Decks, From, Kinds, Search, Since, Where, counted, keep_sources, pick
 from rulebender.workbench.cli.options import Game, Json, Set, bad_usage, note, say, say_json
 
 
@@ -22,6 +22,7 @@ def command(
     kinds: Kinds = None,
     where: Where = None,
     search: Search = "",
+    files: From = None,
     since: Since = None,
     settings: Set = None,
     as_json: Json = False,
@@ -39,7 +40,7 @@ def command(
     if out.suffix.lower() != ".pdf":
         raise bad_usage(f"`{out}` does not end in .pdf", "--out")
     require("cards", "typst")
-    program, settled, wanted = pick(game, settings, decks, kinds, where, search)
+    program, settled, wanted = pick(game, settings, decks, kinds, where, search, files)
     keep_sources(program, out)
     earlier = read_stamps(since) if since else {}
     cards = changed_since(wanted, earlier)
