@@ -118,7 +118,7 @@ class _Survey:
         for kind in self.kinds if self.program.main else ():
             if kind.hooks and not any(kind.is_a(other) or other.is_a(kind) for other in in_play):
                 message = f"this hook can never fire: no zone that is `in play` holds {describe(kind)}"
-                hint = "put it in an `until` or `once` block, inside an `on`"
+                hint = "mark its zone `in play`, or put it in an `until` or `once` block inside an `on`"
                 yield from (_warning(hook.routine.span, message, hint) for hook in kind.hooks if not hook.about)
 
     def never_run(self) -> Iterator[Diagnostic]:

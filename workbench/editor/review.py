@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulebender.dsl.checker import examine
 from rulebender.dsl.constants import show
@@ -82,7 +82,8 @@ def review(files: Files, params: Mapping[str, str], family: Family, *, load: boo
     try:
         settings = settle(program, params)
         if load:
-            for reason in Rules(Compiled(program), params).unsound:
+            # Only the conditions on settings are run, so the game itself need not be lowered.
+            for reason in Rules(Compiled(evolve(program, main=None, invariants={}, metrics={})), params).unsound:
                 message = f"these settings are known to break the game: {reason}"
                 problems.found.append(Diagnostic(None, message, severity="warning"))
     except SettingError:
