@@ -222,8 +222,9 @@ def _arguments(code: Expressions, parameters: tuple[Local, ...], node: s.Call) -
 
 
 def printed_fields(kind: Kind) -> list[Field]:
-    """In the order that a design written in place takes them: the kind's own, then those that it inherits."""
-    return [field for ancestor in kind.lineage() for field in ancestor.fields.values() if field.role == "printed"]
+    """In the order that a design written in place takes them: from the topmost kind down, and last every thing's."""
+    fields = (field for field in kind.all_fields() if field.role == "printed")
+    return sorted(fields, key=lambda field: field.kind.parent is None)
 
 
 def _design(code: Expressions, kind: Kind, node: s.Call) -> t.Expr:

@@ -150,6 +150,7 @@ class Deck:
     span: Span | None
     kind: Kind
     designs: tuple[Design, ...] = ()
+    path: str = ""  # as typed, of one that a setting named
 
 
 @define(eq=False, repr=False)

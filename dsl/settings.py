@@ -35,6 +35,12 @@ class SettingError(RulesError):
     """There is no such param, or it cannot have that value."""
 
 
+class DeckList(tuple[str, ...]):
+    """The names in a deck that was read from the file at `path`. It needs that file no longer."""
+
+    path = ""
+
+
 @frozen
 class Settings:
     """A value for every param, and the printed fields that differ from the scripts."""
@@ -181,7 +187,8 @@ def _value(name: str, type_: Type, given: object, choices: tuple[Constant, ...],
 def _deck(program: Program, param: Param, default: Deck, given: object, where: Span | None) -> Deck:
     problems = Problems()
     if isinstance(given, list | tuple):
-        deck = Deck("custom", None, default.kind)
+        path = given.path if isinstance(given, DeckList) else ""
+        deck = Deck(Path(path).name or "custom", None, default.kind, path=path)
         unknown = [str(name) for name in given if str(name) not in program.designs]
         for name in dict.fromkeys(unknown):
             problems.unknown(where, f'there is no card named "{name}"', name, program.designs)
@@ -201,7 +208,7 @@ def _deck(program: Program, param: Param, default: Deck, given: object, where: S
         source = program.files.source(program.files.beside(where, typed), where)
     else:
         source = Source(Path(typed).absolute().as_posix(), Path(typed).name, decode(read_file(Path(typed))))
-    deck = Deck(Path(typed).name, None, default.kind)
+    deck = Deck(Path(typed).name, None, default.kind, path=typed)
     read_deck(source, deck, program, problems)
     problems.raise_any()
     return deck

@@ -186,7 +186,8 @@ class Game:
             return None
         words = ["rulebender", "play", nearby(self.rules.name), "--seed", str(self.seed)]
         for name, value in self.rules.changed.items():
-            words += ["--set", f"{name}={'YOUR_DECK_LIST' if isinstance(value, tuple) else show(value)}"]
+            typed = (getattr(value, "path", "") or "YOUR_DECK_LIST") if isinstance(value, tuple) else show(value)
+            words += ["--set", f"{name}={typed}"]
         words += ["--check"] * self.memory[_REGISTERS][m.CHECKING]
         return shlex.join([*words, *(["--answers", ",".join(map(str, self.answers))] if self.answers else [])])
 

@@ -14,7 +14,7 @@ from rulebender.dsl.diagnostics import Problems, RulesError
 from rulebender.dsl.files import Files
 from rulebender.dsl.headroom import building_trees
 from rulebender.dsl.program import Constant, Deck, Param
-from rulebender.dsl.settings import settable, settle
+from rulebender.dsl.settings import DeckList, settable, settle
 from rulebender.dsl.source import Span
 from rulebender.interpreter.compiled import Compiled
 from rulebender.interpreter.core import Array
@@ -172,5 +172,7 @@ class Rules:
 
 def _plain(value: Constant) -> Setting:
     if isinstance(value, Deck) and not value.span:
-        return tuple(design.name for design in value.designs)
+        names = DeckList(design.name for design in value.designs)
+        names.path = value.path
+        return names
     return value if isinstance(value, int) else show(value)

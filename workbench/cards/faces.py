@@ -145,7 +145,7 @@ class Faces:
             text=(*self._notes(shown), *filter(None, rules_text(design, self.program, settings).split("\n"))),
             parts=tuple(self.face(part, depth + 1) for part in inside if is_part(self.program, part)),
             flavour=next((str(value or "") for field, value in shown.items() if field.name in _FLAVOUR), ""),
-            back=str(settings.value(design, self.thing["back"])),
+            back=str(settings.value(design, self.thing["back"])).partition(":")[0],
             fields={field.name: self._plain(value) for field, value in values.items()},
         )
 
