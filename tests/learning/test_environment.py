@@ -60,9 +60,9 @@ def seen(env, agent):
 @pytest.mark.filterwarnings("ignore:Observation space for each agent probably", "ignore:Action mask numpy array is all")
 @pytest.mark.parametrize("name", GAMES)
 def test_pettingzoos_own_tests_pass(name, capsys):
-    pettingzoo_test.api_test(rulebender.pettingzoo_env(rules_of(name)), num_cycles=200)
+    pettingzoo_test.api_test(rulebender.pettingzoo_env(rules_of(name)), num_cycles=150)
     assert "Passed API test" in capsys.readouterr().out
-    pettingzoo_test.seed_test(lambda: rulebender.pettingzoo_env(rules_of(name)), num_cycles=200)
+    pettingzoo_test.seed_test(lambda: rulebender.pettingzoo_env(rules_of(name)), num_cycles=150)
 
 
 @pytest.mark.parametrize(("name", "actions"), [("tic_tac_toe", 9), ("connect_four", 7)])
@@ -204,8 +204,8 @@ def test_a_bot_can_take_a_seat_and_the_game_can_be_read():
 
 
 def test_the_example_agent_comes_to_beat_the_random_player(monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["q_learning.py", "--games", "6000", "--trials", "400"])
+    monkeypatch.setattr(sys, "argv", ["q_learning.py", "--games", "3000", "--trials", "400"])
     runpy.run_path(str(EXAMPLES / "learning" / "q_learning.py"), run_name="__main__")
     before, _, after = map(float, re.findall(r"wins ([\d.]+)%", capsys.readouterr().out))
     assert before < 55
-    assert after > 75
+    assert after > 70

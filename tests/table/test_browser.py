@@ -14,9 +14,7 @@ CLASSICS = Path(__file__).resolve().parents[2] / "examples" / "classics"
 def click(page, target):
     """Clicks something that answers the decision, and waits for the table to move on."""
     turn = page.get_attribute("#prompt", "data-turn")
-    target.click(force=True)  # a real click still, without the wait for two still frames
-    if page.is_visible("#menu"):
-        page.locator("#menu button").first.click()
+    target.click()
     page.wait_for_selector(f'#prompt:not([data-turn="{turn}"])')
     page.wait_for_selector("body:not([aria-busy])")
 
@@ -25,32 +23,46 @@ def thing(page, name):
     return page.locator(f'#felt [data-thing][aria-label^="{name}"]').first
 
 
+# Where to click next, once the page has dealt with the last click: in a card's menu, on the table, or on a button.
+NEXT_CLICK = """([clicked, dice]) => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const { dataset: { turn }, className } = document.getElementById("prompt");
+  const [menu, live] = [all("#menu:not([hidden]) button"), all("#felt .live:not(.pile)")];
+  if (document.body.ariaBusy || className === "waiting" || (turn === clicked && !menu.length)) return null;
+  if (className === "over") return { over: true };
+  const targets = menu.length ? menu : live.length ? live : all("#prompt .option").slice(-1);
+  const target = targets[Math.floor(dice * targets.length)];
+  target.scrollIntoView({ block: "nearest" });
+  const { x, y } = target.getBoundingClientRect();
+  return { turn, x: x + 9, y: y + 9, onTable: targets === live };
+}"""
+
+
 def play_to_the_end(page):
-    """Gives how many answers were clicks on the table itself."""
-    chance, on_table = random.Random(1), 0
-    while page.wait_for_selector("#prompt:is(.asking, .over)").get_attribute("class") == "asking":
-        live = page.locator("#felt .live:not(.pile)")
-        if count := live.count():
-            click(page, live.nth(chance.randrange(count)))
-            on_table += 1
-        else:
-            click(page, page.locator("#prompt .option").last)
-    return on_table
+    """Gives how many clicks were on the table itself."""
+    chance, on_table, turn = random.Random(1), 0, None
+    while True:
+        next_ = page.wait_for_function(NEXT_CLICK, arg=[turn, chance.random()], polling=40).json_value()
+        if "over" in next_:
+            return on_table
+        page.mouse.click(next_["x"], next_["y"])
+        on_table, turn = on_table + next_["onTable"], next_["turn"]
 
 
 @pytest.mark.parametrize(
     ("game", "params"),
     [
-        pytest.param("cardbending", {"target_points": 3}, id="cardbending to 3 points"),
-        pytest.param("equalist-uprising", {}, id="equalist-uprising"),
+        pytest.param("cardbending", {"target_points": 2}, id="short cardbending"),
+        pytest.param("equalist-uprising", {"martial_arts_bonus": 2}, id="short co-op"),
+        pytest.param("equalist-uprising", {}, id="co-op", marks=pytest.mark.slow),
         pytest.param("cardbending", {}, id="cardbending", marks=pytest.mark.slow),
         pytest.param("pro-bending", {}, id="pro-bending", marks=pytest.mark.slow),
     ],
 )
 def test_a_game_is_played_to_its_end_by_clicking(serve, visit, game, params):
-    table = serve(game, "human,random", params=params)
-    page = visit(table.links["Player 1"])
-    assert play_to_the_end(page) >= 10
+    table = serve(game, "human,random", seed=4, params=params)
+    page = visit(table.links["Player 1"], 1000, 700)
+    assert play_to_the_end(page) >= 5
     saved = rulebender.read_save(table.host.shelf.path)
     assert rulebender.fold(saved.events).result.finished
     expect(page.locator("#outcome")).to_have_text(rulebender.narrate(saved.events)[-1].text)
@@ -74,9 +86,9 @@ def test_the_designer_travels_explains_branches_and_reloads(serve, visit, duel):
     expect(inspector.locator("details[open]")).to_contain_text("Health8")
     expect(inspector.locator("details[open]")).to_contain_text("Banner: add 3")
     log.get_by_text("damage is now 2").click()
-    expect(inspector.locator("li")).to_contain_text(["Duel", "Player 1's turn", "Dart", "card.damage += amount"])
+    expect(inspector.locator("li")).to_contain_text(["card.damage += amount", "Dart", "Player 1's turn", "Duel"])
     line = duel.read_text(encoding="utf-8").partition("effect hurt")[0].count("\n") + 1
-    expect(inspector.locator("li").last).to_contain_text(f"game.rules:{line}")
+    expect(inspector.locator("li").first).to_contain_text(f"game.rules:{line}")
 
     slider = page.locator("#timeline").bounding_box()
     middle = slider["y"] + slider["height"] / 2

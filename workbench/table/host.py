@@ -48,8 +48,6 @@ class Moment:
 class Host:
     """`players` names who sits in each seat, and a bot waits `pace` seconds so that people can follow it."""
 
-    moment: Moment
-
     def __init__(
         self,
         rules: Rules,
@@ -62,6 +60,7 @@ class Host:
     ) -> None:
         self.rules, self.players, self.shelf = rules, tuple(players), shelf
         self.pace, self.check, self.report = pace, check, report
+        self.moment = Moment(Timeline(()))  # until `begin` or `open`
         self._params: Mapping[str, object] = rules.changed
         self._scripts = Scripts(rules)
         self._bots: dict[tuple[str, int], Player] = {}
@@ -208,17 +207,17 @@ class Host:
         if cut and saved is not self._intended and self.shelf.path.exists():
             notice += [f"All of it is kept in {self.shelf.set_file_aside().name}."]
         # Bots would play on at once, over the place that the designer wants to see.
-        paused = cut or (hasattr(self, "moment") and self.moment.paused and not self._intended)
-        self._play(line, " ".join(filter(None, notice)), paused=paused and not all(map(self.is_human, self._seats)))
+        self._play(line, " ".join(filter(None, notice)), pause=cut and set(self.players) != {HUMAN})
         self.rules, self._intended = rules, saved if cut else None
         if self.moment.notice:
             self.report(self.moment.notice)
 
-    def _play(self, timeline: Timeline, notice: str = "", paused: bool | None = None) -> None:
+    def _play(self, timeline: Timeline, notice: str = "", pause: bool = False) -> None:
+        """A pause that a reload caused ends with the next change; one that the designer asked for does not."""
         timeline = timeline.settled()
         self.shelf.keep(timeline.game, self._notes)
-        old = getattr(self, "moment", Moment(timeline))
-        paused = (old.paused and not self._intended) if paused is None else paused
+        old = self.moment
+        paused = pause or (old.paused and not self._intended)
         self._intended, self._moved = None, time.monotonic()
         self.moment = Moment(timeline, secrets.token_hex(8), secrets.token_hex(8), notice, old.errors, paused)
         self._stirred.set()
@@ -237,10 +236,6 @@ class Host:
         game = self.moment.timeline.game
         rules = game.rules
         return SavedGame(rules.name, rules.digest, rules.params, game.seed or 0, game.manual_chance, game.events, {})
-
-    @property
-    def _seats(self) -> range:
-        return range(len(self.players))
 
     @property
     def _notes(self) -> dict[str, Any]:

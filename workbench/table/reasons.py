@@ -17,9 +17,9 @@ _LONGEST_LINE = 240
 
 
 def why(game: Game, event: int) -> list[Json]:
-    """The routines that were under way, outermost first, each with the line that it had reached."""
+    """The routines that were under way, innermost first, each with the line that it had reached."""
     cause = game.events[event].cause
-    return [_step(game, step) for step in reversed(list(cause.chain() if cause else ())) if step.file]
+    return [_step(game, step) for step in (cause.chain() if cause else ()) if step.file]
 
 
 def _step(game: Game, cause: e.Cause) -> Json:

@@ -81,6 +81,9 @@ class Scene:
         self.state: State = game.state if seat is None else game.view(seat)
         self._reckoner = Reckoner(game, seat)
         self._faces: set[int] = set()
+        cells = [self.state.things[id_] for grid in self.box.grids for id_ in grid.cells]
+        figures = (id_ for cell in cells for held in cell.zones.values() for id_ in held)
+        self._off_cards = {*figures, *(cell.id for cell in cells), *self.box.players}
 
     def drawn(self, *, with_decision: bool) -> Json:
         state, decision = self.state, self.game.decision
@@ -109,7 +112,7 @@ class Scene:
             drawn["back"] = True
         player = player or (None if thing.owner is None else self.state.players[thing.owner])
         at_hand = not within or within.in_play or within.seen_by == "owner"
-        drawn["counters"] = list(self._counters(thing, with_values=at_hand))
+        drawn["counters"] = list(self._counters(thing, with_values=at_hand, as_card=thing.id not in self._off_cards))
         drawn["zones"] = [self._zone(thing, slot, player, depth) for slot in self._zones(thing) if depth < _DEEPEST]
         if within and at_hand and (changed := dict(self._changed_print(thing, player))):
             drawn["now"] = changed
@@ -137,15 +140,19 @@ class Scene:
             "things": [self._thing(thing, player, slot, depth + 1) for thing in things],
         }
 
-    def _counters(self, thing: Thing, *, with_values: bool) -> Iterator[Json]:
-        """A player's and the game's numbers always show; anything else only once it is set."""
+    def _counters(self, thing: Thing, *, with_values: bool, as_card: bool) -> Iterator[Json]:
+        """A player's and the game's numbers always show; anything else only once it is set.
+
+        A value that is named after a printed number takes that number's place on a card, and needs no counter.
+        """
         values: dict[str, Result] = {
             name: value
             for name, value in thing.fields.items()
             if self.box.is_shown(name) and name not in _ENGINE_FIELDS
         }
-        if with_values:
-            values |= {found.name: self._reckoner.result(found) for found in self.artwork.sums.shown(thing)}
+        for found in self.artwork.sums.shown(thing) if with_values else ():
+            if thing.face and (found.name not in thing.face.printed or not as_card):
+                values[found.name] = self._reckoner.result(found)
         for name, value in values.items():
             if value or (type(value) is int and thing.kind in ("Game", "Player")):
                 yield self._counter(name, value)

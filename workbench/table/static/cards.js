@@ -8,7 +8,11 @@ export const isPlain = (face) =>
 
 export function drawThing(thing, faces, size = "") {
   const face = faces[thing.face];
-  const element = !face ? back(thing) : size === "small" || (isPlain(face) && !size) ? token(face, thing) : drawFace(face, thing);
+  const element = !face
+    ? back(thing)
+    : size === "small" || (isPlain(face) && !size)
+      ? token(face, thing)
+      : drawFace(face, thing);
   if (size) element.classList.add(size);
   return stamped(element, thing);
 }
@@ -29,6 +33,7 @@ export function drawFace(face, thing = { counters: [] }) {
     { "--hue": face.colour },
     make(".name", {}, make("span", {}, face.name), face.cost && stat(face.cost, thing, "cost")),
     make(".kind", {}, make("span", {}, capital(face.kind)), face.tags.map(tag)),
+    counters(thing),
     make(
       ".body",
       {},
@@ -39,8 +44,12 @@ export function drawFace(face, thing = { counters: [] }) {
       reminders(face),
       isPlain(face) && make(".emblem", {}, face.symbol),
     ),
-    face.stats.length > 0 && make(".stats", {}, face.stats.map((each) => stat(each, thing, "stat"))),
-    counters(thing),
+    face.stats.length > 0 &&
+      make(
+        ".stats",
+        {},
+        face.stats.map((each) => stat(each, thing, "stat")),
+      ),
   );
 }
 
@@ -51,7 +60,12 @@ function token(face, thing) {
   return make(
     ".token",
     { "--hue": face.colour },
-    make("b", { "data-number": number?.field, title: number?.label }, number ? `${thing.now?.[number.field] ?? number.value}` : "", symbol || (!number && initials(face.name))),
+    make(
+      "b",
+      { "data-number": number?.field, title: number?.label },
+      number ? `${thing.now?.[number.field] ?? number.value}` : "",
+      symbol || (!number && initials(face.name)),
+    ),
     make("span", {}, face.name),
     counters(thing),
   );
@@ -68,13 +82,22 @@ export function drawFigure(thing, faces) {
     ".figure",
     { "--hue": face?.colour, "--ring": seatColour(thing.owner) },
     make("b", {}, face ? initials(face.name) : "?"),
-    make(".about", {}, make("span", {}, thing.name), counters(thing), carried.map((each) => stamped(make("small.carried", {}, each.name), each))),
+    make(
+      ".about",
+      {},
+      make("span", {}, thing.name),
+      counters(thing),
+      carried.map((each) => stamped(make("small.carried", {}, each.name), each)),
+    ),
   );
   return stamped(element, thing);
 }
 
 function initials(name) {
-  const words = name.split(/\s+/).filter(Boolean).map((word) => [...word]);
+  const words = name
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => [...word]);
   return words.length > 1 ? words[0][0] + words.at(-1)[0] : (words[0] ?? []).slice(0, 2).join("");
 }
 
@@ -90,11 +113,21 @@ function stat({ label, value, field }, thing, style, part = null) {
 }
 
 const tag = ({ label, symbol, colour }) =>
-  make(`span.tag${symbol ? ".marked" : ""}`, { "--hue": colour, title: label }, symbol && make("b", {}, symbol), make("i", {}, label));
+  make(
+    `span.tag${symbol ? ".marked" : ""}`,
+    { "--hue": colour, title: label },
+    symbol && make("b", {}, symbol),
+    make("i", {}, label),
+  );
 
 function iconRow({ label, icons }) {
   const drawn = icons.map(({ name, symbol, colour, value }) =>
-    make("span.icon", { "--hue": colour, title: name }, make("b", {}, symbol, value !== null && `${value}`), make("i", {}, name)),
+    make(
+      "span.icon",
+      { "--hue": colour, title: name },
+      make("b", {}, symbol, value !== null && `${value}`),
+      make("i", {}, name),
+    ),
   );
   return make(".icons", {}, label && make("small", {}, label), drawn);
 }
@@ -110,7 +143,11 @@ function part(face) {
     ".part",
     { "data-design": face.number },
     make(".line", {}, face.tags.map(tag), make("strong", {}, face.name)),
-    make(".line", {}, numbers.map((each) => stat(each, {}, "stat", face.number))),
+    make(
+      ".line",
+      {},
+      numbers.map((each) => stat(each, {}, "stat", face.number)),
+    ),
     face.rows.map(iconRow),
     face.text.map((line) => make("p", {}, line)),
   );

@@ -12,7 +12,11 @@ let picked = []; // the things clicked so far, where an option is about several
 let decisionKey;
 let forcing;
 
-const idsOf = (element) => `${element.dataset.thing ?? ""} ${element.dataset.also ?? ""} ${element.dataset.holds ?? ""}`.split(" ").filter(Boolean).map(Number);
+const idsOf = (element) =>
+  `${element.dataset.thing ?? ""} ${element.dataset.also ?? ""} ${element.dataset.holds ?? ""}`
+    .split(" ")
+    .filter(Boolean)
+    .map(Number);
 const isAbout = (option, ids) => option.things.some((id) => ids.includes(id));
 
 export function offered() {
@@ -39,7 +43,11 @@ function question(table) {
   const back = picked.length > 0 && make("button.quiet", { onclick: unpick }, "Back");
   return [
     make("p.question", {}, make("span.asked", {}, playerName(table.asked)), table.decision.prompt, past, back),
-    make(".options", {}, offered().map((option, place) => button(option, KEYS[place], outOfSight(option)))),
+    make(
+      ".options",
+      {},
+      offered().map((option, place) => button(option, KEYS[place], outOfSight(option))),
+    ),
   ];
 }
 
@@ -47,12 +55,24 @@ function standing(table) {
   if (session.handOver !== null) return make("p.question", {}, `${playerName(session.handOver)} is next.`);
   if (table.asked !== null) {
     const bot = table.who[table.asked] !== "human";
-    const doing = session.at !== null ? "is asked here." : bot && table.paused ? "is paused." : bot ? "is thinking…" : "is choosing…";
+    const doing =
+      session.at !== null
+        ? "is asked here."
+        : bot && table.paused
+          ? "is paused."
+          : bot
+            ? "is thinking…"
+            : "is choosing…";
     return make("p.question", {}, make("span.asked", {}, playerName(table.asked)), doing);
   }
   const failed = `The rules have failed here. ${table.designer ? "" : "The designer's view says why."}`;
   const ending = table.failed ? failed : table.log.findLast(([, style]) => style === "end")?.[0];
-  return make("p.question", {}, make("strong", { id: "outcome" }, ending), make("button.primary", { onclick: () => act("again") }, "New game"));
+  return make(
+    "p.question",
+    {},
+    make("strong", { id: "outcome" }, ending),
+    make("button.primary", { onclick: () => act("again") }, "New game"),
+  );
 }
 
 // A card that is not spread on the table, such as one in a pile, is drawn in its button.
@@ -79,7 +99,9 @@ function button(option, key, faces = []) {
       onfocus: point(true),
       onblur: point(false),
     },
-    faces.map((face) => make(".picture", { "data-face": face, "aria-hidden": "true" }, drawFace(session.table.faces[face]))),
+    faces.map((face) =>
+      make(".picture", { "data-face": face, "aria-hidden": "true" }, drawFace(session.table.faces[face])),
+    ),
     make("span", {}, key && make("kbd", { "aria-hidden": "true" }, key), option.label),
   );
 }
@@ -98,7 +120,8 @@ export function optionsFor(element) {
   // A design printed on a card, such as a move, counts only on the asked player's side.
   const holder = element.closest("[data-thing]");
   const own = element.closest(".side")?.classList.contains("asked");
-  const fits = (option) => (option.things.length ? holder && isAbout(option, idsOf(holder)) : own && !element.closest(".hand"));
+  const fits = (option) =>
+    option.things.length ? holder && isAbout(option, idsOf(holder)) : own && !element.closest(".hand");
   return offered().filter((option) => option.faces.includes(design) && fits(option));
 }
 
@@ -106,7 +129,10 @@ export function lightUp(root = byId("felt")) {
   for (const element of root.querySelectorAll("[data-thing], [data-holds], [data-design]")) {
     const live = optionsFor(element).length > 0;
     element.classList.toggle("live", live);
-    element.classList.toggle("picked", picked.some((ids) => ids.includes(Number(element.dataset.thing))));
+    element.classList.toggle(
+      "picked",
+      picked.some((ids) => ids.includes(Number(element.dataset.thing))),
+    );
     if (live) element.tabIndex = 0;
   }
 }
@@ -121,11 +147,16 @@ export function pick(element, closeUp = null) {
     closeSheet();
     return drawPrompt();
   }
-  const buttons = make(".options", {}, options.map((option) => button(option)));
+  const buttons = make(
+    ".options",
+    {},
+    options.map((option) => button(option)),
+  );
   if (closeUp) return closeUp(buttons);
   hide("preview");
+  const menu = float("menu", element, buttons);
   closeSheet();
-  float("menu", element, buttons).querySelector("button").focus();
+  menu.querySelector("button").focus();
 }
 
 export function unpick() {
@@ -138,7 +169,8 @@ export function takeForcedMove() {
   const { table } = session;
   const forced = offered().length === 1 && !picked.length && session.at === null && table.seats.includes(table.asked);
   // The designer may be looking on while others play, so nothing is played for them.
-  if (forced && !table.designer && byId("forced").checked) forcing = setTimeout(() => answer(offered()[0]), FORCED_DELAY);
+  if (forced && !table.designer && byId("forced").checked)
+    forcing = setTimeout(() => answer(offered()[0]), FORCED_DELAY);
 }
 
 export function curtain() {

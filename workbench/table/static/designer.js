@@ -19,15 +19,24 @@ export function drawTools(table) {
   byId("later").disabled = byId("branch").disabled = position === end;
   fill(byId("pause"), table.paused ? "Resume bots" : "Pause bots").hidden = table.who.every((who) => who === "human");
   fill(byId("notice"), designer.notice);
-  fill(byId("errors"), [errors && `${errors}\nThe game goes on under the last scripts that loaded.`, failure].filter(Boolean).join("\n\n"));
+  fill(
+    byId("errors"),
+    [errors && `${errors}\nThe game goes on under the last scripts that loaded.`, failure].filter(Boolean).join("\n\n"),
+  );
   drawEyes(table);
 }
 
 function drawEyes(table) {
   const seats = table.players.map((_, seat) => [`${seat}`, `See as ${playerName(seat)}`]);
-  const choices = [["auto", table.seats.length ? "See as whoever plays" : "See as an onlooker"], ...seats, ["all", "See everything"]];
+  const choices = table.seats.length
+    ? [["auto", "See as whoever plays"], ...seats, ["all", "See everything"]]
+    : [["auto", "See everything"], ...seats];
   const eyes = byId("eyes");
-  if (eyes.length !== choices.length) fill(eyes, choices.map(([value, text]) => make("option", { value }, text)));
+  if (eyes.length !== choices.length)
+    fill(
+      eyes,
+      choices.map(([value, text]) => make("option", { value }, text)),
+    );
   eyes.value = `${session.eyes}`;
 }
 
@@ -38,12 +47,20 @@ export function travel(steps) {
 
 async function exportTest() {
   const { text } = await get("test", viewpoint());
-  const box = make("textarea", { id: "test-text", readonly: true, spellcheck: "false", "aria-label": "The test" }, text);
+  const box = make(
+    "textarea",
+    { id: "test-text", readonly: true, spellcheck: "false", "aria-label": "The test" },
+    text,
+  );
   const copy = () => {
     box.select();
     navigator.clipboard?.writeText(text);
   };
-  const advice = make("p.aside", {}, "Paste it into one of the game's scripts, and add what you expect to happen next.");
+  const advice = make(
+    "p.aside",
+    {},
+    "Paste it into one of the game's scripts, and add what you expect to happen next.",
+  );
   openSheet("This position as a test", advice, box, make("button.primary", { onclick: copy }, "Copy"));
 }
 
@@ -75,7 +92,11 @@ function openMore() {
     ),
     branches.length > 0 && [
       make("h3", {}, "Go back to a branch that was left"),
-      make(".options", {}, branches.map((branch) => make("button", { onclick: doing("return", { branch }) }, `Branch ${branch}`))),
+      make(
+        ".options",
+        {},
+        branches.map((branch) => make("button", { onclick: doing("return", { branch }) }, `Branch ${branch}`)),
+      ),
     ],
   );
 }

@@ -27,4 +27,5 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const playerName = (seat) => `Player ${seat + 1}`;
 
 const SEAT_COLOURS = ["#e0604c", "#4c94e0", "#d9a521", "#9a6fdb", "#2fb3a0", "#d9679f", "#86a832", "#b07a4f"];
-export const seatColour = (seat) => (seat === null || seat === undefined ? "" : SEAT_COLOURS[seat % SEAT_COLOURS.length]);
+export const seatColour = (seat) =>
+  seat === null || seat === undefined ? "" : SEAT_COLOURS[seat % SEAT_COLOURS.length];

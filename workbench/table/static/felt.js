@@ -14,8 +14,19 @@ export function drawFelt(table) {
   const near = table.seat ?? table.seats[0] ?? 0;
   const others = table.players.map((_, step) => (near + step) % table.players.length).slice(1);
   const felt = byId("felt");
-  const scrolled = new Map([...felt.querySelectorAll("[data-zone]")].map((zone) => [zone.dataset.zone, zone.scrollLeft]));
-  fill(felt, make(".far", {}, others.map((seat) => side(table, seat, false))), middle(table), side(table, near, true));
+  const scrolled = new Map(
+    [...felt.querySelectorAll("[data-zone]")].map((zone) => [zone.dataset.zone, zone.scrollLeft]),
+  );
+  fill(
+    felt,
+    make(
+      ".far",
+      {},
+      others.map((seat) => side(table, seat, false)),
+    ),
+    middle(table),
+    side(table, near, true),
+  );
   for (const zone of felt.querySelectorAll("[data-zone]")) {
     if (scrolled.get(zone.dataset.zone)) zone.scrollLeft = scrolled.get(zone.dataset.zone);
   }
@@ -30,7 +41,13 @@ function side(table, seat, isNear) {
   const player = table.players[seat];
   const who = table.who[seat] !== "human" ? table.who[seat] : seat === table.seat ? "you" : "";
   const standing = table.winners?.includes(seat) ? ".winner" : table.asked === seat ? ".asked" : "";
-  const plate = make(".plate", {}, make("h2", {}, playerName(seat)), who && make("span.who", {}, who), player.counters.map(drawCounter));
+  const plate = make(
+    ".plate",
+    {},
+    make("h2", {}, playerName(seat)),
+    who && make("span.who", {}, who),
+    player.counters.map(drawCounter),
+  );
   return make(
     `section.side${isNear ? ".near" : ""}${standing}`,
     { "--seat": seatColour(seat), "aria-label": playerName(seat) },
@@ -67,12 +84,18 @@ function zones(table, holder) {
   const spreads = shown.filter((zone) => !zone.pile && !isFan(zone)).map((zone) => spread(table, zone));
   const fans = shown.filter((zone) => !zone.pile && isFan(zone)).map((zone) => spread(table, zone, ".fan"));
   return [
-    make(".zones", { "data-zone": holder.id }, make(".spreads", {}, spreads), piles.length > 0 && make(".piles", {}, piles)),
+    make(
+      ".zones",
+      { "data-zone": holder.id },
+      make(".spreads", {}, spreads),
+      piles.length > 0 && make(".piles", {}, piles),
+    ),
     fans.map((fan, place) => make(".zones", { "data-zone": `${holder.id} ${place}` }, fan)),
   ];
 }
 
-const heading = (zone) => make("h3", {}, capital(zone.label), zone.things.length > 1 && make("span", {}, `${zone.things.length}`));
+const heading = (zone) =>
+  make("h3", {}, capital(zone.label), zone.things.length > 1 && make("span", {}, `${zone.things.length}`));
 
 function spread(table, zone, style = "") {
   // The odd card that you know in another's hand is no bigger than the backs beside it.
@@ -107,7 +130,9 @@ function stacked(table, [thing, ...rest], size) {
   }
   const attached = thing.zones.filter((zone) => !zone.hidden).flatMap((zone) => zone.things);
   if (!attached.length) return element;
-  const strips = attached.map((each) => stamped(make(".strip", { "--hue": table.faces[each.face]?.colour }, each.name), each));
+  const strips = attached.map((each) =>
+    stamped(make(".strip", { "--hue": table.faces[each.face]?.colour }, each.name), each),
+  );
   return make(".laden", {}, element, strips);
 }
 
@@ -130,7 +155,12 @@ function pile(table, holder, zone) {
   );
 }
 
-export const contents = (table, zone) => make(".spread.browsing", {}, zone.things.map((thing) => drawThing(thing, table.faces)));
+export const contents = (table, zone) =>
+  make(
+    ".spread.browsing",
+    {},
+    zone.things.map((thing) => drawThing(thing, table.faces)),
+  );
 
 function board(table, grid) {
   const holdsThings = grid.cells.some((cell) => cell.zones.length > 0);

@@ -6,7 +6,6 @@ import { travel } from "./designer.js";
 import { byId, capital, make } from "./dom.js";
 import { contents, things } from "./felt.js";
 import { closeInspector, explainLine, explainNumbers } from "./inspector.js";
-import { showLatest } from "./log.js";
 import { float, hide, openSheet } from "./overlays.js";
 import { session } from "./session.js";
 
@@ -83,6 +82,5 @@ export function listen() {
   });
   byId("show-log").addEventListener("click", ({ target }) => {
     target.setAttribute("aria-expanded", document.body.classList.toggle("reading"));
-    showLatest();
   });
 }

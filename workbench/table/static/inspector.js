@@ -8,7 +8,11 @@ import { complain, look, viewpoint } from "./session.js";
 export async function explainLine(button) {
   try {
     const { text, position, steps } = await get("why", { ...viewpoint(), line: button.dataset.line });
-    const travel = make("button", { id: "travel-here", onclick: () => look({ at: position }) }, `Go to decision ${position}`);
+    const travel = make(
+      "button",
+      { id: "travel-here", onclick: () => look({ at: position }) },
+      `Go to decision ${position}`,
+    );
     show("Why?", make("p.subject", {}, text), chain(steps), travel);
     button.classList.add("explained");
   } catch (error) {

@@ -3,10 +3,10 @@
 import { byId, make } from "./dom.js";
 
 let drawn = [];
+let following = true; // whether the reader is at the end, and so wants to stay there
 
 export function drawLog(lines, clickable) {
   const log = byId("log");
-  const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
   let same = 0;
   while (same < drawn.length && same < lines.length && String(drawn[same]) === String(lines[same])) same += 1;
   if (same === drawn.length && same === lines.length) return;
@@ -14,13 +14,18 @@ export function drawLog(lines, clickable) {
   const added = document.createDocumentFragment();
   lines.slice(same).forEach(([text, style, depth], offset) => {
     const words = clickable ? make("button", { "data-line": same + offset }, text) : text;
-    added.append(make(`li.${style}${same > 0 ? ".fresh" : ""}`, { "--depth": Math.min(depth, 5) }, words));
+    added.append(make(`li.${style}`, { "--depth": Math.min(depth, 5) }, words));
   });
   log.append(added);
-  if (atEnd || same < drawn.length - 1) showLatest();
+  if (following || same < drawn.length - 1) showLatest();
   drawn = lines;
 }
 
-export function showLatest() {
+function showLatest() {
   byId("log").scrollTop = byId("log").scrollHeight;
 }
+
+byId("log").addEventListener("scroll", ({ target }) => {
+  if (target.clientHeight) following = target.scrollHeight - target.scrollTop - target.clientHeight < 60;
+});
+new ResizeObserver(() => following && showLatest()).observe(byId("log"));

@@ -30,7 +30,11 @@ export function float(id, anchor, content, { beside = false } = {}) {
   const at = anchor.getBoundingClientRect();
   const right = at.right + 12 + width < innerWidth ? at.right + 12 : at.left - 12 - width;
   const left = beside ? right : at.left + (at.width - width) / 2;
-  const top = beside ? at.top + (at.height - height) / 2 : at.top - height - 8 < 0 ? at.bottom + 8 : at.top - height - 8;
+  const top = beside
+    ? at.top + (at.height - height) / 2
+    : at.top - height - 8 < 0
+      ? at.bottom + 8
+      : at.top - height - 8;
   const floor = beside ? byId("prompt").getBoundingClientRect().top : innerHeight;
   overlay.style.left = `${Math.max(8, Math.min(left, innerWidth - width - 8))}px`;
   overlay.style.top = `${Math.max(8, Math.min(top, floor - height - 8))}px`;
