@@ -127,7 +127,13 @@ def test_tuning_confirms_its_answer_on_fresh_seeds(duel):
     vary = {"head_start": range(-20, 21)}
     found = tune(rules, vary, 1.0, measure="first_wins", trials=6, games=40, players="random", also="random")
     assert found["verdict"] == "reached" and found["best"][0]["params"]["head_start"] >= 5
+    assert found["best"][0]["also"].value == found["best"][0]["value"].value == 1
     assert (len(found["trials"]), len(found["best"]), found["best"][0]["value"].games) == (6, 3, 160)
+
+
+def test_tuning_closes_in_on_a_narrow_target(duel):
+    vary = {"Planted.power": range(20), "Poke.power": range(4)}
+    assert tune(duel, vary, 0.4, trials=12, games=100, players="random")["verdict"] == "reached"
 
 
 def test_a_target_that_is_out_of_reach_is_called_so(duel):

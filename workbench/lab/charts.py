@@ -15,7 +15,7 @@ from rulebender.workbench.lab.findings import Cell, Curve, Grid, Intervals, Tabl
 _BLUE, _ORANGE, _GREY, _INK = "#1f62b0", "#c2570c", "#8a94a3", "#1c2430"
 _SERIES = [_BLUE, "#e08a1e", "#2f9e77", "#b04a8f", "#6fb1e4", "#7a5c3e", _GREY, "#c9b400"]
 _MOST_ROWS = 150
-_FORMATS = {"rate": ".1~%", "points": "+.1~%", "number": "~g", "change": "+~g"}
+_FORMATS = {"rate": ".1~%", "number": "~g", "change": "+~g"}
 
 
 def of_table(table: Table) -> str | None:
@@ -60,7 +60,10 @@ def _intervals(found: Found, chart: Intervals) -> Any:
         colour = _BLUE if chart.mark is None or estimate.low > chart.mark else _GREY
         colour = _ORANGE if chart.mark is not None and estimate.high < chart.mark else colour
         rows.append({"label": _words(*row[: chart.labels]), "colour": colour, **_point(estimate)})
-    axis = alt.Axis(format=_FORMATS[found[0][1].unit], tickCount=8, title=printable(chart.column))
+    axis = alt.Axis(format=_FORMATS.get(found[0][1].unit, ""), tickCount=8, title=printable(chart.column))
+    if found[0][1].unit == "points":
+        title = f"{printable(chart.column)}, in points"
+        axis = alt.Axis(labelExpr="format(datum.value * 100, '~g')", tickCount=8, title=title)
     scale = alt.Scale(zero=chart.mark is None, padding=30 if chart.mark is not None else 0)
     base = alt.Chart(_data(rows)).encode(y=alt.Y("label:N", sort=None, title=None, axis=alt.Axis(labelLimit=340)))
     colours = alt.Color("colour:N", scale=None)

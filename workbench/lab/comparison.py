@@ -97,7 +97,7 @@ def compare(
             *after.cautions("After"),
         ],
         [
-            (f"a game in which the {main.label} falls, {when}", arm.replay(example))
+            (f"a seed that lowers the {main.label}, {when}", arm.replay(example))
             for when, arm in (("before", base), ("after", other))
             if (example := pairs[0].example) is not None
         ],

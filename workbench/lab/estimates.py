@@ -13,7 +13,7 @@ from attrs import define, field, frozen
 
 CONFIDENCE = 0.95
 Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-_MOST_BINS = 60
+_MOST_BINS = 40
 
 
 @frozen

@@ -124,11 +124,12 @@ def _wins(tally: Tally) -> Table:
 def _sides(tally: Tally) -> Iterator[Table]:
     if len({tuple(side_names(arm)) for arm in tally.arms}) > 1:
         rows = [(name, rate.games, rate) for name, rate in _group(tally, "side").items()]
-        even = None if _together(tally) else 1 / len(tally.arms[0].players)
-        yield Table("By deck", ("deck", "games", "win rate"), rows, Intervals("win rate", even))
+        even = sum(rate.value for _, _, rate in rows) / max(1, len(rows))
+        note = f"A draw is nobody's win. Decks that were level would each win {even:.1%}."
+        yield Table("By deck", ("deck", "games", "win rate"), rows, Intervals("win rate", even), note)
         if len(rows) > 2:
             columns = ("deck", "with" if _together(tally) else "against", "win rate")
-            yield Table("Match-ups", columns, _matchups(tally), Grid("win rate"))
+            yield Table("Match-ups", columns, _matchups(tally), Grid("win rate", even))
 
 
 def _endings(tally: Tally) -> Table:

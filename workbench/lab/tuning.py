@@ -20,7 +20,7 @@ from rulebender.workbench.lab.findings import Cell, Findings, Intervals, Provena
 from rulebender.workbench.lab.pairs import Measure, critical, measure_named
 from rulebender.workbench.lab.ranges import Ranges, is_number, settle_ranges
 from rulebender.workbench.lab.runner import MOST_GAMES, Runner, Session, seeds_of
-from rulebender.workbench.lab.tallies import Tally, endings_of
+from rulebender.workbench.lab.tallies import FIRST_PLAYER, Tally, endings_of
 
 _BEST = 3
 _ASKS_PER_TRIAL = 6
@@ -60,6 +60,7 @@ def tune(
     """
     base = Arm.of(game, players)
     measured, ranges = measure_named(measure, base, seat), settle_ranges(base, vary)
+    ranges = {name: sorted(values) if all(map(is_number, values)) else values for name, values in ranges.items()}
     second = Arm.of(base.rules, also or ("greedy" if set(base.players) == {"random"} else "random")).players
     if not ranges or trials < 1:
         raise QuestionError("name at least one param to vary, and allow at least one trial", "vary")
@@ -153,9 +154,11 @@ def _search(
             miss(values)
     else:
         study = _study(ranges, seed)
-        for _ in range(_ASKS_PER_TRIAL * trials):
+        for turn in range(_ASKS_PER_TRIAL * trials):
             if session.interrupted or sum(map(bool, found.values())) >= trials:
                 break
+            if turn % 2 and (between := _between(ranges, [trial for trial in found.values() if trial], target)):
+                study.enqueue_trial(between, skip_if_exists=True)
             asked = study.ask()
             result = miss(tuple(_suggest(asked, name, values) for name, values in ranges.items()))
             study.tell(asked, result, optuna.trial.TrialState.PRUNED if result is None else None)
@@ -181,9 +184,19 @@ def _study(ranges: Mapping[str, Sequence[Setting]], seed: int) -> optuna.Study:
     return study
 
 
+def _between(ranges: Mapping[str, Sequence[Setting]], tried: Sequence[Trial], target: float) -> dict[str, int] | None:
+    """Halfway from the nearest trial below the target to the nearest above. Optuna is not told the side."""
+    ordered = sorted(tried, key=lambda trial: trial.level.value)
+    for below, above in itertools.pairwise(ordered):
+        if below.level.value <= target < above.level.value:
+            ends = {name: [values.index(t.settings[name]) for t in (below, above)] for name, values in ranges.items()}
+            return {name: sum(at) // 2 if is_number(ranges[name][0]) else at[0] for name, at in ends.items()}
+    return None
+
+
 def _suggest(trial: optuna.Trial, name: str, values: Sequence[Setting]) -> Setting:
     if all(map(is_number, values)):
-        return sorted(values)[trial.suggest_int(name, 0, len(values) - 1)]
+        return values[trial.suggest_int(name, 0, len(values) - 1)]
     return values[trial.suggest_categorical(name, list(range(len(values))))]
 
 
@@ -215,7 +228,7 @@ def _answer(
 
 def _timing(arm: Arm) -> list[str]:
     """What endings are laid out by: the first metric, or else the game's length."""
-    return list(arm.rules.program.metrics)[:1] or ["game length in decisions"]
+    return [name for name in arm.rules.program.metrics if name != FIRST_PLAYER][:1] or ["game length in decisions"]
 
 
 def _tables(best: Sequence[Trial], others: Sequence[Trial], tried: Sequence[Trial], target: float) -> Iterator[Table]:
