@@ -9,7 +9,6 @@ import sys
 from statistics import variance
 
 import rulebender
-from rulebender.workbench.bots import play_games
 
 CHANGES: list[tuple[str, dict[str, object]]] = [
     ("cardbending", {"Flame Jab.power": 5}),
@@ -23,7 +22,7 @@ CHANGES: list[tuple[str, dict[str, object]]] = [
 
 
 def wins(rules: rulebender.Rules, seeds: range) -> list[int]:
-    return [int(0 in record.winners) for record in play_games(rules, ["random"], seeds)]
+    return [int(0 in record.winners) for record in rulebender.play_games(rules, ["random"], seeds)]
 
 
 def spread(before: list[int], after: list[int]) -> float:

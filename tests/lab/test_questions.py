@@ -5,7 +5,7 @@ import pytest
 
 import rulebender
 from rulebender.workbench.bots import play_game
-from rulebender.workbench.lab import compare, exact, impact, simulate, sweep, tune
+from rulebender import compare, exact, impact, simulate, sweep, tune
 from rulebender.workbench.lab.arms import QuestionError
 
 MIRROR = {"deck_1": "even", "deck_2": "even"}
@@ -48,15 +48,23 @@ def test_matchups_rank_the_decks(duel):
     assert found["by_deck"]["feeble"].high < min(found["by_deck"][name].low for name in ("even", "mixed"))
 
 
+def test_naming_the_players_sets_their_number_and_shared_wins_are_told(tmp_path):
+    script = 'game "Pairs" for 2..4 players: end with over, won by top 2 of players\nending over\n'
+    (tmp_path / "pairs.rules").write_text(script, encoding="utf-8")
+    found = simulate(tmp_path / "pairs.rules", games=5, players="random,random,random")
+    assert found["wins"] == [5, 5, 0]
+    assert "In 5 games the win was shared" in str(found)
+
+
 def test_memory_does_not_grow_with_the_games(example, tmp_path, monkeypatch):
     monkeypatch.setattr("rulebender.workbench.lab.runner._BATCH_GAMES", 50)
     rules, peaks = example("classics/kuhn_poker"), []
-    for games in (10, 1500, 6000):
+    for games in (150, 600, 3600):
         tracemalloc.start()
         simulate(rules, games=games, records=tmp_path / "games.csv")
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[2] < peaks[1] + 300_000
+    assert peaks[2] < peaks[1] + 200_000
 
 
 def test_a_game_compared_with_itself_shows_no_difference(duel, duel_path, tmp_path):

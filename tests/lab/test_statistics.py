@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rulebender.workbench.lab import exact, simulate
+from rulebender import exact, simulate
 from rulebender.workbench.lab.estimates import Histogram, Ratio, student, wilson
 from rulebender.workbench.lab.pairs import critical, tango
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from rulebender.workbench.lab import Runner, simulate, tune
+from rulebender import Runner, simulate, tune
 
 GAMES = 1200
 

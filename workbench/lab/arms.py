@@ -49,6 +49,9 @@ class Arm:
         if not rules.program.main:
             raise RulesError('these scripts have no `game`: declare one, or `import "..."` the game that they add to')
         names = [name.strip() for name in (players.split(",") if isinstance(players, str) else players)]
+        fewest, most = rules.program.seats
+        if len(names) not in (1, rules.seats) and fewest <= len(names) <= most and "player_count" not in rules.changed:
+            rules = rules.with_params({"player_count": len(names)})
         if len(names) not in (1, rules.seats):
             raise QuestionError(f"name one player for every seat, or {rules.seats}, not {len(names)}", "players")
         for name in names:

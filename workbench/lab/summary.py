@@ -27,6 +27,7 @@ def summarise(tally: Tally, provenance: Provenance, seconds: float, check: bool)
         "payoffs": [tally.means["payoff", seat].mean() for seat in seats],
         "by_turn_order": list(_group(tally, "order").values()),
         "by_deck": _group(tally, "side"),
+        "by_deck_without_draws": _group(tally, "side, decided"),
         "by_player": _group(tally, "player"),
         "matchups": [{"deck": one, "against": other, "win_rate": rate} for one, other, rate in _matchups(tally)],
         "length": means["decisions"],
@@ -101,6 +102,8 @@ def _answer(tally: Tally) -> Iterator[str]:
         )
     draws, unfinished, failed = (tally.rates[name,].total for name in ("draws", "unfinished", "errors"))
     yield f"Draws {draws / tally.games:.1%}, unfinished {unfinished:,}, failed {failed:,}."
+    if shared := tally.rates["shared",].total:
+        yield f"In {plural(shared, 'game')} the win was shared, and counts for each of its winners."
 
 
 def _wins(tally: Tally) -> Table:
@@ -124,9 +127,14 @@ def _wins(tally: Tally) -> Table:
 def _sides(tally: Tally) -> Iterator[Table]:
     if len({tuple(side_names(arm)) for arm in tally.arms}) > 1:
         rows = [(name, rate.games, rate) for name, rate in _group(tally, "side").items()]
+        headings = ("deck", "games", "win rate")
         even = sum(rate.value for _, _, rate in rows) / max(1, len(rows))
         note = f"A draw is nobody's win. Decks that were level would each win {even:.1%}."
-        yield Table("By deck", ("deck", "games", "win rate"), rows, Intervals("win rate", even), note)
+        if tally.rates["draws",].total:
+            fuller = [(*row, tally.rates["side, decided", row[0]].rate()) for row in rows]
+            yield Table("By deck", (*headings, "without draws"), fuller, Intervals("win rate", even), note)
+        else:
+            yield Table("By deck", headings, rows, Intervals("win rate", even))
         if len(rows) > 2:
             columns = ("deck", "with" if _together(tally) else "against", "win rate")
             yield Table("Match-ups", columns, _matchups(tally), Grid("win rate", even))

@@ -78,6 +78,7 @@ class Tally:
                 self.endings[ending] += times
             for name in ("draws", "losses", "unfinished", "errors"):
                 count(how == name, name)
+            count(1 < len(winners) < seats, "shared")
             for name in endings_of(arm):
                 count(ending == name, "ending", name)
             for seat, player in enumerate(arm.players):
@@ -85,6 +86,8 @@ class Tally:
                 count(seat in winners, "player", player)
                 if names:
                     count(seat in winners, "side", names[seat])
+                if names and winners:
+                    count(seat in winners, "side, decided", names[seat])
                 if len(names) == 2:
                     count(seat in winners, "matchup", names[seat], names[1 - seat])
                 if first is not None:
