@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+import zlib
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -77,7 +78,8 @@ class Arm:
         """The command that shows one of its games."""
         words = ["rulebender", "play", game_name(self.rules), "--seed", str(seed), "--players", ",".join(self.players)]
         for name, value in self.settings:
-            words += ["--set", f"{name}={'YOUR_DECK_LIST' if isinstance(value, tuple) else spell(value)}"]
+            nameless = isinstance(value, tuple) and not getattr(value, "path", None)
+            words += ["--set", f"{name}={'YOUR_DECK_LIST' if nameless else spell(value)}"]
         return shlex.join(words + ["--check"] * check)
 
 
@@ -94,9 +96,9 @@ def game_name(rules: Rules) -> str:
 
 
 def spell(value: object) -> str:
-    """A setting as it is typed."""
+    """A setting as it is typed. A list of cards that came from no file gets a mark, to tell it from another."""
     if isinstance(value, tuple):
-        return f"a list of {len(value)} cards"
+        return getattr(value, "path", None) or f"{len(value)} cards #{zlib.crc32(ascii(value).encode()) % 0x10000:04x}"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

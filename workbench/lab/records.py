@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.workbench.bots import Record
-from rulebender.workbench.lab.arms import Arm
+from rulebender.workbench.lab.arms import Arm, spell
 from rulebender.workbench.lab.tallies import verdict
 
 Writer = Callable[[Sequence[tuple[Record, ...]]], None]
@@ -28,7 +28,7 @@ def recording(path: str | Path | None, arms: Sequence[Arm]) -> Iterator[Writer]:
     header = ["seed", "ending", "decisions", *(f"payoff_{seat}" for seat in range(rules.seats))]
     for name in [*metrics, *varied, *["players"] * seatings]:
         header.append(f"{name}_" if name in header else name)
-    extras = [[*(_text(arm.rules.params[name]) for name in varied), *[_text(arm.players)] * seatings] for arm in arms]
+    extras = [[*(_text(arm.rules.params[name]) for name in varied), *[_text(",".join(arm.players))] * seatings] for arm in arms]
 
     def row(record: Record, extra: list[str]) -> list[object]:
         ending = record.ending or ("(error)" if verdict(record)[0] == "errors" else "(unfinished)")
@@ -44,7 +44,7 @@ def recording(path: str | Path | None, arms: Sequence[Arm]) -> Iterator[Writer]:
 
 def _text(value: object) -> str:
     """A spreadsheet would run text that starts like a formula."""
-    text = ",".join(value) if isinstance(value, tuple) else str(value)
+    text = spell(value)
     return f"'{text}" if not isinstance(value, int) and text.startswith(("=", "+", "-", "@")) else text
 
 

@@ -33,7 +33,7 @@ def verdict(record: Record) -> tuple[str, tuple[int, ...]]:
 def side_names(arm: Arm) -> list[str]:
     """Each seat's deck or side, if the game has such params."""
     params = arm.rules.params
-    return [f"the list for {n}" if isinstance(params[n], tuple) else spell(params[n]) for n in seat_params(arm.rules)]
+    return [spell(params[name]) for name in seat_params(arm.rules)]
 
 
 @define
