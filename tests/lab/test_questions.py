@@ -4,8 +4,8 @@ import tracemalloc
 import pytest
 
 import rulebender
-from rulebender.workbench.bots import play_game
 from rulebender import compare, exact, impact, simulate, sweep, tune
+from rulebender.workbench.bots import play_game
 from rulebender.workbench.lab.arms import QuestionError
 
 MIRROR = {"deck_1": "even", "deck_2": "even"}

@@ -145,10 +145,20 @@ class Findings:
 
     def to_pandas(self, title: str | None = None) -> pandas.DataFrame:
         """The main table, or the one with this title."""
+        return self._table(title).to_pandas()
+
+    def to_svg(self, title: str | None = None) -> str | None:
+        """That table's chart, if it has one."""
+        require("lab", "altair", "vl_convert")
+        from rulebender.workbench.lab.charts import of_table
+
+        return of_table(self._table(title))
+
+    def _table(self, title: str | None) -> Table:
         tables = {table.title: table for table in self.tables}
         if title is not None and title not in tables:
             raise KeyError(f"there is no table {title!r}; there are {list(tables)}")
-        return (tables[title] if title else self.tables[0]).to_pandas()
+        return tables[title] if title else self.tables[0]
 
     def to_json(self) -> dict[str, Any]:
         whole = {"answer": self.answer, "warnings": self.cautions, **self.facts}

@@ -28,7 +28,10 @@ def recording(path: str | Path | None, arms: Sequence[Arm]) -> Iterator[Writer]:
     header = ["seed", "ending", "decisions", *(f"payoff_{seat}" for seat in range(rules.seats))]
     for name in [*metrics, *varied, *["players"] * seatings]:
         header.append(f"{name}_" if name in header else name)
-    extras = [[*(_text(arm.rules.params[name]) for name in varied), *[_text(",".join(arm.players))] * seatings] for arm in arms]
+    extras = [
+        [*(_text(arm.rules.params[name]) for name in varied), *[_text(",".join(arm.players))] * seatings]
+        for arm in arms
+    ]
 
     def row(record: Record, extra: list[str]) -> list[object]:
         ending = record.ending or ("(error)" if verdict(record)[0] == "errors" else "(unfinished)")
