@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable
 from itertools import islice
+from pathlib import Path
 
 from attrs import frozen
 
@@ -12,6 +13,8 @@ from rulebender.dsl import limits
 from rulebender.dsl.source import Span, printable
 
 _WIDTH = 160
+BUNDLED = Path(__file__).resolve().parent.parent / "rules"
+_BUNDLED = os.path.join(BUNDLED, "")
 
 
 @frozen
@@ -39,8 +42,10 @@ class Diagnostic:
 
 
 def nearby(path: str) -> str:
-    """The path from the working folder, if it lies within it."""
-    return os.path.normpath(path).removeprefix(os.path.join(os.getcwd(), ""))
+    """The path from the working folder, if it lies within it. A bundled game's starts at the game's own folder."""
+    path, here = os.path.normpath(path), os.getcwd()
+    bundled = path.startswith(_BUNDLED) and os.path.join(here, "rules", "") != _BUNDLED
+    return path.removeprefix(_BUNDLED if bundled else os.path.join(here, ""))
 
 
 def place(span: Span) -> str:

@@ -10,10 +10,9 @@ from posixpath import normpath
 from attrs import define, field
 
 from rulebender.dsl import limits
-from rulebender.dsl.diagnostics import Diagnostic, RulesError, did_you_mean, either
+from rulebender.dsl.diagnostics import BUNDLED, Diagnostic, RulesError, did_you_mean, either
 from rulebender.dsl.source import Source, Span, decode
 
-BUNDLED = Path(__file__).resolve().parent.parent / "rules"
 _HEADER = re.compile(r'^(replace )?game\s+"', re.MULTILINE)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import shlex
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,7 @@ from rulebender.dsl.constants import show
 from rulebender.dsl.diagnostics import Diagnostic, did_you_mean, either, nearby
 from rulebender.dsl.program import BOOL, TEXT, Enum, Kind, ListOf, Routine, Type, ZoneOf, describe
 from rulebender.interpreter import events as e
+from rulebender.interpreter.catalog import Site
 from rulebender.interpreter.core import Array
 from rulebender.interpreter.decisions import Decision, Option
 from rulebender.interpreter.errors import GameError, IllegalAnswer
@@ -310,5 +312,12 @@ def _error(failed: Failed, game: Game) -> GameError:
     catalog = game.rules.compiled.catalog
     failure, stack = catalog.failures[failed.failure], [catalog.sites[site] for site in reversed(failed.sites)]
     message = e.say(game.rules.reader.words(iter(game.memory[Array.WORDS]))) if failure.worded else failure.message
+    if failed.failure in (m.ENDLESS, m.TOO_DEEP):
+        # A trigger that was held until its cause had returned is part of the loop, but not of the stack.
+        fired = Counter(catalog.hooks.at(raw[1]).routine for raw in game.history.raw[-2000:] if raw[0] == m.FIRED)
+        absent = [
+            hook for hook, times in fired.items() if times > 2 and all(site.routine is not hook for site in stack)
+        ]
+        stack[1:1] = [Site(hook.span, hook, "hook") for hook in absent]
     span = failure.span or next((site.span for site in stack if site.span.source.name != "prelude.rules"), None)
     return GameError(Diagnostic(span, message), stack, game, failure.invariant.name if failure.invariant else None)

@@ -82,7 +82,7 @@ class Narrator:
                     if self.trace
                     else "triggers"
                 )
-                self._add(event, "hook", f"{source.name} {act}.")
+                self._add(event, "hook", f"{'A rule' if source.kind == 'Game' else source.name} {act}.")
             case e.Chose(seat, _, words) if self.trace or (
                 words and seat is not None and not (event.cause and event.cause.will_tell)
             ):

@@ -166,7 +166,8 @@ class Rules:
                 designs = [-self.compiled.plan.face(design) for design in deck.designs]
                 if param.type == rule.parameters[0].type and not self.empty_table.call(rule, designs)[0]:
                     message = f"the deck `{deck.name}` for `{param.name}` is not legal: {rule.name}"
-                    problems.error(rule.body[0].span, message, f"it has {len(designs)} cards")
+                    span = rule.body[0].span
+                    problems.error(span, message, f"it has {len(designs)} cards" * ("count(deck)" in span.text))
         problems.raise_any()
 
 
