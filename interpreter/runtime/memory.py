@@ -100,7 +100,9 @@ NEXT_CULL = 11
 PATH = 12  # the last node of this iteration
 STARTED = 13  # how many games of the batch
 UNDER_WAY = 14
-CONTEXTS = 15  # for each seat, a hash of what it has witnessed in this iteration
+TOGETHER = 15  # whether all the seats have one score in this world
+FIRST_SCORE = 16  # the searching seat's, just after its own move
+CONTEXTS = 17  # for each seat, a hash of what it has witnessed in this iteration
 RANGES = CONTEXTS + limits.PLAYERS  # for each seat, the lowest and highest payoff, and the same for its score
 BUDGETS = RANGES + 4 * limits.PLAYERS  # for each seat
 SEEDS = BUDGETS + limits.PLAYERS  # of the batch's games, to the end of the array
@@ -109,6 +111,8 @@ GREEDY = -1
 # A node is one seat's option after what that seat has witnessed.
 NODE_KEY, CHAIN, ABOVE, MOVER, INDEX, VISITS, OFFERS, OFFERED_AT, PAYOFFS, SCORES = range(10)
 UNIT = 1 << 16  # 1 in fixed point
+GLANCES = 6  # how many options a careful rollout compares at each decision
+CAREFUL_HORIZON = 24
 EXPLORATION = UNIT * 6 // 10
 
 # A row is a game's status, ending and decisions, then each payoff and each metric. A failed game has only zeros.

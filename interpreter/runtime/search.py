@@ -56,8 +56,8 @@ def begin_search() -> None:
     job[m.ROUND] = 0
     job[m.WORLD] = 0
     for at in range(m.RANGES, m.RANGES + 4 * data[m.SEATS], 2):
-        job[at] = limits.NUMBER
-        job[at + 1] = -limits.NUMBER
+        job[at] = 2 * limits.NUMBER
+        job[at + 1] = -2 * limits.NUMBER
     plan_cull()
     job[m.THINKING] = 1
 
@@ -134,7 +134,16 @@ def enter_world() -> None:
     registers[m.FUEL] = limits.STEPS
     guess(registers[m.ASKED], luck(job[m.ROUND] + 1))
     answer(m.AGAIN)
+    job[m.TOGETHER] = job[m.BUDGET] != m.GREEDY and share_a_score()
     job[m.WORLD] = save()
+
+
+def share_a_score() -> int:
+    first = score_of(0)
+    for seat in range(1, data[m.SEATS]):
+        if score_of(seat) != first:
+            return 0
+    return first != 0
 
 
 def try_option(node: int) -> None:
@@ -153,15 +162,55 @@ def try_option(node: int) -> None:
 
 
 def descend(index: int) -> None:
-    """Follows the tree until it adds a node, and lets random players go on from there."""
-    limit = registers[m.DECISIONS] + job[m.HORIZON]
+    """Follows the tree until it adds a node, and plays on from there.
+
+    Rivals play on at random, since their blunders cancel out. A team's would only add up, so it plays with care.
+    """
+    limit = registers[m.DECISIONS] + (m.CAREFUL_HORIZON if job[m.TOGETHER] else job[m.HORIZON])
     registers[m.DECISION_LIMIT] = limit if limit < limits.DECISIONS else limits.DECISIONS
+    mover = registers[m.ASKED]
+    take(index)
+    job[m.FIRST_SCORE] = score_of(mover)
     while tree[job[m.PATH] + m.VISITS] and is_waiting():
-        take(index)
-        index = select() if is_waiting() and len(options) > registers[m.WIDTH] else 0
-    if is_waiting():
+        take(select() if len(options) > registers[m.WIDTH] else 0)
+    if job[m.TOGETHER]:
+        while is_waiting():
+            answer(likely_option() if len(options) > registers[m.WIDTH] else 0)
+    elif is_waiting():
         registers[m.RANDOM_SEATS] = data[m.EVERYONE]
+        answer(m.AT_RANDOM)
+
+
+def likely_option() -> int:
+    """Of a few options from one drawn by lot, that which leaves the mover with the best score."""
+    mover = registers[m.ASKED]
+    count = len(options) // registers[m.WIDTH]
+    first = mix(registers[m.SEED], registers[m.DECISIONS]) % count
+    tries = count if count < m.GLANCES else m.GLANCES
+    start = save()
+    best = 0
+    highest = -(1 << 62)
+    for turn in range(tries):
+        index = (first + turn * count // tries) % count
         answer(index)
+        score = score_of(mover) + (payoff_of(mover) << 31)
+        best = index if score > highest else best
+        highest = score if score > highest else highest
+        restore(start)
+    truncate(saved, start)
+    return best
+
+
+def score_of(seat: int) -> int:
+    leave_game()
+    points = script("score", player_at(seat))
+    registers[m.UNWINDING] = 1
+    return points
+
+
+def payoff_of(seat: int) -> int:
+    """A game that has not ended pays nothing."""
+    return table[player_at(seat) + m.PAYOFF] if registers[m.STATUS] == m.OVER else 0
 
 
 def take(index: int) -> None:
@@ -227,23 +276,23 @@ def share(total: int, visits: int, bounds: int) -> int:
 
 
 def learn() -> None:
-    """A game that has not ended pays nothing."""
-    over = registers[m.STATUS] == m.OVER
     for seat in range(data[m.SEATS]):
         if job[m.BUDGET] != m.GREEDY or seat == tree[job[m.PATH] + m.MOVER]:
-            leave_game()
-            credit(seat, table[player_at(seat) + m.PAYOFF] if over else 0, script("score", player_at(seat)))
+            credit(seat, payoff_of(seat), score_of(seat))
 
 
 def credit(seat: int, payoff: int, score: int) -> None:
     widen(m.RANGES + 4 * seat, payoff)
-    widen(m.RANGES + 4 * seat + 2, score)
+    widen(m.RANGES + 4 * seat + 2, 2 * score)
     node = job[m.PATH]
     while node:
         if tree[node + m.MOVER] == seat:
             tree[node + m.VISITS] += 1
             tree[node + m.PAYOFFS] += payoff
-            tree[node + m.SCORES] += score
+            # At the root, what a move gains at once is sure, and so counts as much as all that may follow.
+            first = score if tree[node + m.ABOVE] or job[m.BUDGET] == m.GREEDY else job[m.FIRST_SCORE]
+            tree[node + m.SCORES] += score + first
+            widen(m.RANGES + 4 * seat + 2, score + first)
         node = tree[node + m.ABOVE]
 
 

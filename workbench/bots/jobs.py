@@ -7,7 +7,6 @@ from functools import partial
 from queue import SimpleQueue
 from typing import TypeVar
 
-from rulebender.dsl import limits
 from rulebender.interpreter.core import Array
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.lowering.functions import is_score
@@ -21,11 +20,12 @@ from rulebender.workbench.bots.records import row_width
 T = TypeVar("T")
 Task = Callable[[Machine], T]
 
-RANDOM = 0  # as a budget
+RANDOM, USUAL = 0, -2  # as budgets
 _SEEDS = 1 << 62
 _BATCH_WORDS = 1 << 16
 # With a score to judge by, short rollouts say more than long ones, whose end is mostly the random players' doing.
-_HORIZON, _HORIZON_WITHOUT_SCORE = 40, 1000
+_HORIZON, _HORIZON_WITHOUT_SCORE = 40, 400
+_ITERATIONS, _ITERATIONS_WITHOUT_SCORE = 200, 3000
 
 
 def entry_for(budgets: Sequence[int]) -> str:
@@ -40,7 +40,7 @@ def play_rows(
     memory[Array.REGISTERS][m.CHECKING] = int(check)
     memory[Array.REGISTERS][m.RANDOM_SEATS] = sum(1 << seat for seat, budget in enumerate(budgets) if not budget)
     job = _job(rules)
-    job[m.BUDGETS : m.BUDGETS + len(budgets)] = budgets
+    job[m.BUDGETS : m.BUDGETS + len(budgets)] = [_iterations(rules, budget) for budget in budgets]
 
     def play(machine: Machine, batch: Sequence[int]) -> bytes:
         try:
@@ -64,7 +64,7 @@ def play_rows(
 def search(game: Game, budget: int, seed: int, engine: str) -> int:
     """The index of the option that the search settles on."""
     rules, job = game.rules, _job(game.rules)
-    job[m.BUDGET], job[m.BOT_SEED] = budget, seed % _SEEDS
+    job[m.BUDGET], job[m.BOT_SEED] = _iterations(rules, budget), seed % _SEEDS
 
     def decide(machine: Machine) -> int:
         _load(machine, rules, game.memory, job)
@@ -83,10 +83,17 @@ def _words(seeds: Sequence[int]) -> "array[int]":
         return array("q", [seed % _SEEDS for seed in seeds])
 
 
+def _has_score(rules: Rules) -> bool:
+    return is_score(rules.program.routines.get("score"), rules.program.kinds["Player"])
+
+
+def _iterations(rules: Rules, budget: int) -> int:
+    return budget if budget != USUAL else _ITERATIONS if _has_score(rules) else _ITERATIONS_WITHOUT_SCORE
+
+
 def _job(rules: Rules) -> list[int]:
-    job, program = [0] * m.SEEDS, rules.program
-    scored = is_score(program.routines.get("score"), program.kinds["Player"])
-    job[m.HORIZON] = min(limits.DECISIONS, _HORIZON if scored else _HORIZON_WITHOUT_SCORE)
+    job = [0] * m.SEEDS
+    job[m.HORIZON] = _HORIZON if _has_score(rules) else _HORIZON_WITHOUT_SCORE
     return job
 
 

@@ -9,9 +9,9 @@ from rulebender.interpreter.game import Game
 from rulebender.interpreter.native.machines import chosen_engine
 from rulebender.interpreter.runtime import memory as m
 from rulebender.workbench.bots.custom import CustomPlayer
-from rulebender.workbench.bots.jobs import RANDOM, search
+from rulebender.workbench.bots.jobs import RANDOM, USUAL, search
 
-BUDGETS = {"random": RANDOM, "greedy": m.GREEDY, "mcts": 1000, "bot": 1000}
+BUDGETS = {"random": RANDOM, "greedy": m.GREEDY, "mcts": USUAL, "bot": USUAL}
 MOST_ITERATIONS = 250_000
 
 
