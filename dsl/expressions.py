@@ -32,6 +32,19 @@ def item_of(type_: Type | None) -> Type:
     return type_.item if isinstance(type_, ListOf | ZoneOf) else UNKNOWN
 
 
+def _is_out_of_sight(items: t.Expr) -> bool:
+    """Whether these are things from a zone that not everybody sees, as far as the script tells."""
+    match items:
+        case t.Query(result=None) | t.Apply(name="without" | "reversed" | "top" | "bottom"):
+            inner = items.items if isinstance(items, t.Query) else items.arguments[items.name in ("top", "bottom")]
+            return _is_out_of_sight(inner)
+        case t.Apply(name="join", arguments=parts):
+            return all(map(_is_out_of_sight, parts))
+        case t.Apply(name="contents", arguments=(zone,)):
+            return not isinstance(zone, t.Read) or zone.field.seen_by != "all"
+    return items.type is UNKNOWN
+
+
 class Expressions:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
@@ -209,9 +222,11 @@ class Expressions:
         type_: Type = BOOL if not items else item_of(items.type) if node.form in ("one", "may") else items.type
         if node.form == "may" and not isinstance(type_, Kind | Enum) and type_ is not UNKNOWN:
             self.error(node.span, f"`may choose` gives `none` for no answer, and {describe(type_)} is never `none`")
-        if node.secret and items and not fits(items.type, ListOf(self.thing)) and node is not self.kept_secret:
+        if node.secret and items and not _is_out_of_sight(items) and node is not self.kept_secret:
             hint_ = "as in `player.bid = player secretly chooses ...`, with `var bid = 0 in 0..3, private`"
-            self.error(node.span, "a secret answer must go straight into a private field", hint_)
+            self.error(
+                node.span, "a secret answer must come from a private zone, or go straight into a private field", hint_
+            )
         return t.Choice(node.span, type_, node.form, player, amount, items, prompt, node.secret)
 
     def _create(self, node: s.Create) -> t.Expr:

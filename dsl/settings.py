@@ -102,12 +102,13 @@ def settle(program: Program, given: Mapping[str, object], where: Span | None = N
     params: dict[Param, Constant] = {param: param.default for param in program.params.values()}
     printed: dict[tuple[Design, Field], Constant] = {}
     problems = Problems()
-    for name, value in given.items():
+    for key, value in given.items():
+        name = str(key).strip()
         try:
-            if param := program.params.get(name.strip()):
+            if param := program.params.get(name):
                 params[param] = _param(program, param, value, where)
             else:
-                design, field = _printed(program, name.strip(), where)
+                design, field = _printed(program, name, where)
                 printed[design, field] = _value(name, field.type, value, (), where)
         except RulesError as error:
             problems.found += error.diagnostics

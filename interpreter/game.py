@@ -7,7 +7,7 @@ import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from attrs import frozen
 
@@ -88,7 +88,7 @@ class Game:
         """What a random player answers here. Its seed is apart from chance, and by default follows from the game's."""
         if not self.decision:
             raise IllegalAnswer("the game is not waiting for an answer")
-        salt = self.memory[_REGISTERS][m.RANDOM_SEED] if seed is None else seed & _WORD
+        salt = self.memory[_REGISTERS][m.RANDOM_SEED] if seed is None else whole(seed, "a seed") & _WORD
         memory = [list(array) if number == Array.TALLIES else array for number, array in enumerate(self.memory)]
         return self.rules.compiled.recording.run("_random_option", (salt,), memory, self.rules.data, [])
 
@@ -99,7 +99,9 @@ class Game:
         memory = self.thaw()
         memory[_REGISTERS][m.RANDOM_SEATS] = (1 << self.rules.seats) - 1
         game = self.resume(m.AT_RANDOM, memory)[0]
-        while game.decision and game.decision.player is None and game.decisions < limits.DECISIONS:
+        for _ in range(limits.CHANCE_PICKS):
+            if not game.decision or game.decision.player is not None:
+                break
             game = game.resume(m.AT_RANDOM)[0]
         game.memory[_REGISTERS][m.RANDOM_SEATS] = 0
         return game
@@ -110,7 +112,9 @@ class Game:
         It has no past: its events only lay out the table as it is.
         """
         memory = self.thaw()
-        self.rules.compiled.recording.run("_guess", (self._seat(seat), seed & _WORD), memory, self.rules.data, [])
+        self.rules.compiled.recording.run(
+            "_guess", (self._seat(seat), whole(seed, "a seed") & _WORD), memory, self.rules.data, []
+        )
         history = History(None, (), opening=Opening(self.rules.reader, memory))
         guessed = Game(self.rules, memory, history, None, self.waiting_in)
         return guessed.resume(m.AGAIN)[0] if guessed.decision else guessed
@@ -286,9 +290,17 @@ class Game:
         raise ValueError(f"`{parameter.name}` must be {describe(type_)}, not {argument!r}")
 
     def _seat(self, seat: int) -> int:
-        if not 0 <= seat < self.rules.seats:
+        if not 0 <= (seat := whole(seat, "a seat")) < self.rules.seats:
             raise ValueError(f"there is no seat {seat}: they run from 0 to {self.rules.seats - 1}")
         return seat
+
+
+def whole(number: SupportsIndex, what: str) -> int:
+    """Python's own integer for any other, such as NumPy's, whose arithmetic would overflow."""
+    try:
+        return operator.index(number)
+    except TypeError:
+        raise TypeError(f"{what} is a whole number, not {number!r}") from None
 
 
 def option_index(answer: object, options: Sequence[Option]) -> int:

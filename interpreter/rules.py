@@ -19,7 +19,7 @@ from rulebender.dsl.source import Span
 from rulebender.interpreter.compiled import Compiled
 from rulebender.interpreter.core import Array
 from rulebender.interpreter.events import say
-from rulebender.interpreter.game import Game
+from rulebender.interpreter.game import Game, whole
 from rulebender.interpreter.history import History
 from rulebender.interpreter.python_engine import RawEvent
 from rulebender.interpreter.reading import Reader
@@ -129,7 +129,7 @@ class Rules:
 
     def table(self, seed: int | None = None, *, manual_chance: bool = False, check: bool = False) -> Game:
         """The table before anything has been played."""
-        seed = secrets.randbelow(1_000_000_000) if seed is None else seed
+        seed = secrets.randbelow(1_000_000_000) if seed is None else whole(seed, "a seed")
         memory = self.empty_table.thaw()
         memory[Array.REGISTERS][m.MANUAL_CHANCE], memory[Array.REGISTERS][m.CHECKING] = int(manual_chance), int(check)
         self.compiled.recording.run("_sow", (seed % _SEEDS,), memory, self.data, [])

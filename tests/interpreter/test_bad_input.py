@@ -146,3 +146,12 @@ def test_a_card_inside_another_can_be_set(tiny):
     assert rules.with_params({}).params == {"A.A Kick.power": 2, "B.Jab.power": 3}
     with pytest.raises(RulesError, match="say which"):
         tiny(text, **{"Jab.power": 2})
+
+
+def test_any_kind_of_integer_is_a_seed_and_nothing_else_is(tiny):
+    numpy, rules = pytest.importorskip("numpy"), tiny(GAME)
+    game = rules.start(numpy.int64(5))
+    assert game.random_option(numpy.int64(3)) == rules.start(5).random_option(3)
+    assert game.guess(numpy.int64(0), numpy.int64(3)).state == game.guess(0, 3).state
+    with pytest.raises(TypeError, match="a seed is a whole number"):
+        rules.start("5")
