@@ -95,7 +95,7 @@ class Table:
             self.post("Designer", "answer", turn=seen["turn"], option=index).raise_for_status()
 
     def after_change(self, stamp):
-        for _ in range(15):
+        for _ in range(40):
             if self.get("Designer", "news", stamp=stamp).json()["stamp"] != stamp:
                 return self.seen("Designer", seat="all")
         raise AssertionError("nothing changed")

@@ -95,5 +95,6 @@ def command(
             say(f"  {link.name:<11} {site}/{link.token}/")
         say("Give each player only their own link. Press Ctrl+C to stop.")
         if browser and sys.stdout.isatty() and opening.has_display():
-            threading.Thread(target=webbrowser.open, args=[f"{site}/{links[0].token}/"], daemon=True).start()
+            first = links[-1] if load else links[0]
+            threading.Thread(target=webbrowser.open, args=[f"{site}/{first.token}/"], daemon=True).start()
         listening.serve(host, listener, address, names or ())

@@ -31,7 +31,7 @@ from rulebender.workbench.table.scene import Json
 from rulebender.workbench.testing.blocks import block_for
 
 STATIC = Path(__file__).with_name("static")
-_LONGEST_WAIT, _NAP = 2.0, 0.02
+_LONGEST_WAIT, _NAP = 1.0, 0.02
 _Query = Mapping[str, str]
 
 
