@@ -41,7 +41,7 @@ def test_a_failure_shrinks_to_the_shortest_game_and_tells_only_what_bears_on_it(
     assert found["shrunk_from"] > 3
     assert 'answer "Sell Pear", "Pass", "Sell Pear"' in found["test"]
     story = "\n".join(found["story"])
-    assert "Player 1's coins is now 5" in story and "the bank: 96" in story and "shuffled" not in story
+    assert re.search("Player 1's coins.* 5", story) and "the bank: 96" in story and "shuffled" not in story
 
 
 def test_the_same_seed_gives_the_same_report(run, market):
@@ -89,6 +89,8 @@ def test_a_failure_is_tried_first_until_it_is_mended(report, market):
 def test_a_failure_under_one_setting_does_not_haunt_the_others(report, market):
     assert not report(market(), "--set", "refunds=ruinous")["passed"]
     assert report(market())["passed"]
+    other = failure(report(market('invariant "Nothing is sold": bank == 100')))
+    assert (other["name"], other["remembered"]) == ("Nothing is sold", False)
 
 
 @pytest.mark.parametrize("junk", [b"", b"\xff\xfe", b"[]", b'{"notes": {"drawn": 3}}', b"[" * 100_000])
@@ -134,7 +136,20 @@ def test_the_story_of_a_short_game_has_the_choice_that_set_the_trap_and_no_idle_
     """
     story = failure(report(script(text)))["story"]
     assert sum(line.count("chooses: Yes") * (1 + ("2 times" in line)) for line in story) == 2
-    assert "The n is now 0." not in story
+    assert not any(re.search(r"\b0\b", line) for line in story)
+
+
+def test_the_story_shows_a_card_leaving_play_if_that_is_what_was_read(report, market):
+    bug = """
+        value showing = count(card in every Card where card is in play)
+        invariant "Stalls never shrink": showing >= old(showing)
+        before turn(player) if count(player.stall) == 1:
+            move player.stall to player.hand
+            idle
+        effect idle:
+            for n in 1..12: log "Time passes: {n}."
+    """
+    assert any("stall to Player 1's hand" in line for line in failure(report(market(bug)))["story"])
 
 
 def test_unsound_settings_are_not_drawn(report, market):

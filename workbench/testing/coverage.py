@@ -12,7 +12,7 @@ from rulebender.interpreter.game import Game
 from rulebender.interpreter.runtime import memory as m
 from rulebender.workbench.testing.faults import hook_name
 from rulebender.workbench.testing.probes import entry_points, probe, reached_from, rewrite, sites_covered
-from rulebender.workbench.testing.story import fields_read
+from rulebender.workbench.testing.story import IN_PLAY, fields_read
 
 
 @frozen
@@ -104,7 +104,7 @@ class Coverage:
                 reason = " or ".join(assumed + ["its moment never came"] * bool(invariant.target or not assumed))
             elif unseen := [heart for heart in hearts if heart not in ran]:
                 reason = f"no game got as far as `{_excerpt(unseen[0].span)}`"
-            elif read and not changed.intersection(read) and not invariant.target:
+            elif read and IN_PLAY not in read and not changed.intersection(read) and not invariant.target:
                 reason = "nothing that it reads ever changed"
             else:
                 continue

@@ -97,7 +97,7 @@ class Hunt:
             return follow(game) if game.decisions < last else game.random_option()
 
         referee = Referee(self.laws, lambda _, after: range(leaks.GUESSES * (after.decisions == last)))
-        self._play(referee, known.rules, known.seed, answer, last)
+        self._play(referee, known.rules, known.seed, answer, known)
 
     def explore(self, examples: int, seed: int, vary: Collection[str] = ()) -> None:
         guesses = self._novelty if leaks.has_secrets(self.rules.empty_table) else lambda *_: ()
@@ -131,20 +131,23 @@ class Hunt:
                 if self.is_over:
                     return
 
-    def _play(self, referee: Referee, rules: Rules, seed: int, policy: Policy, known_length: int | None = None) -> None:
+    def _play(self, referee: Referee, rules: Rules, seed: int, policy: Policy, known: Remembered | None = None) -> None:
         try:
             game = referee.play(referee.start(rules, seed), policy)
-            if self.games % _AUDIT_EVERY == 0 or known_length is not None:
+            if self.games % _AUDIT_EVERY == 0 or known:
                 referee.audit(game)
             self.endings[game.result.ending if game.result else "no end"] += 1
         except Broken as broken:
             game = (fault := broken.fault).game
             if fault.key not in self.finds:
                 self.on_fault(fault)
-                fault = fault if game.decisions == known_length else shrink(fault, self.rules, self.shrink_seconds)
-                self.finds[fault.key] = Find(
-                    fault, game.decisions, self.games + self.native_games, known_length is not None
+                again = known if known and known.key == fault.key else None
+                fault = (
+                    fault
+                    if again and game.decisions == len(again.moves)
+                    else shrink(fault, self.rules, self.shrink_seconds)
                 )
+                self.finds[fault.key] = Find(fault, game.decisions, self.games + self.native_games, bool(again))
         self.games += 1
         self.decisions += game.decisions
         self.watch(game)

@@ -23,6 +23,7 @@ class Remembered:
     rules: Rules
     seed: int
     moves: tuple[Move, ...]
+    key: tuple[str, ...]
 
 
 def _slug(text: str) -> str:
@@ -44,7 +45,11 @@ def remember(fault: Fault, base: Rules, folder: Path) -> Path:
     mark = hashlib.sha256(repr(fault.key).encode()).hexdigest()[:4]
     path = folder / f"{_prefix(base)}.{_slug(fault.name if fault.law == 'invariant' else fault.law)}-{mark}.jsonl"
     moves = [(move.question, move.key) for move in moves_of(fault.game, positions_of(fault.game))]
-    save(fault.game, path, {"failure": fault.message, "drawn": varied(fault.game.rules, base), "moves": moves})
+    save(
+        fault.game,
+        path,
+        {"failure": fault.message, "key": fault.key, "drawn": varied(fault.game.rules, base), "moves": moves},
+    )
     return path
 
 
@@ -57,4 +62,4 @@ def recall(base: Rules, folder: Path, fixed: Collection[str]) -> Iterator[Rememb
             drawn = {name: value for name, value in header["notes"]["drawn"].items() if name not in fixed}
             moves = tuple(Move(question, (key[0], *key[1:])) for question, key in header["notes"]["moves"])
             if rules := sound_variant(base, drawn):
-                yield Remembered(rules, int(header["seed"]), moves)
+                yield Remembered(rules, int(header["seed"]), moves, tuple(header["notes"]["key"]))

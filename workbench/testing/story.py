@@ -10,12 +10,13 @@ from rulebender.dsl.program import Program, Routine
 from rulebender.interpreter import events as e
 from rulebender.interpreter.fold import Table
 from rulebender.interpreter.narration import Line, narrate
-from rulebender.interpreter.state import State
+from rulebender.interpreter.state import Place, State
 from rulebender.workbench.testing.faults import ENDLESS, Fault
 from rulebender.workbench.testing.leaks import in_words
 from rulebender.workbench.testing.probes import hooks_of
 from rulebender.workbench.testing.shrinking import moves_of, positions_of
 
+IN_PLAY = "in play"  # stands among the fields read, for code that asks whether a thing is
 _MOST_LINES, _MOST_OF_THE_LAST_STEP, _MOST_CHOICES, _MOST_FACTS = 10, 6, 8, 6
 _LEAST_OF_THE_END, _MOST_EVENTS_AT_ONCE = 3, 2_000
 
@@ -27,6 +28,8 @@ def fields_read(program: Program, code: object) -> list[str]:
         for node in t.walk(part):
             if isinstance(node, t.Read) and node.field.role != "printed" and node.field.name not in ("owner", "ending"):
                 names.append(node.field.name)
+            elif isinstance(node, t.Apply) and node.name == IN_PLAY:
+                names.append(IN_PLAY)
             elif isinstance(node, t.Call) and node.routine.role == "value" and node.routine not in seen:
                 seen.add(node.routine)
                 waiting += [node.routine, *(hook for hook in hooks_of(program) if hook.target is node.routine)]
@@ -61,6 +64,8 @@ def story(fault: Fault) -> list[str]:
     touching = _touching(events, lines, suspects, answered)
     if not suspects or looping:
         touching = {at for at in spoken if lines[at].event < answered}
+    elif any(lines[at].event > answered for at in touching):
+        ending = ending[:1] + ending[-1:]  # the step's other lines would only bury the ones that count
     bearing = sorted(touching.union(ending))
     kept = list(_merged(events, lines, sorted({*bearing[-_MOST_LINES:], *_turning_points(fault, lines)})))
     text = ["(Earlier lines are left out.)"] * (len(bearing) > _MOST_LINES)
@@ -89,7 +94,8 @@ def _touching(events: Sequence[e.Event], lines: Sequence[Line], names: Collectio
     for at, event in enumerate(events):
         match event:
             case e.Moved():
-                touched = event.origin.zone in names or event.place.zone in names
+                crosses = IN_PLAY in names and _is_in_play(table, event.origin) != _is_in_play(table, event.place)
+                touched = crosses or event.origin.zone in names or event.place.zone in names
             case e.Created(place=place) | e.Removed(place=place):
                 touched = bool(place and place.zone in names)
             case e.Changed(id_, field, value, forgotten):
@@ -102,6 +108,11 @@ def _touching(events: Sequence[e.Event], lines: Sequence[Line], names: Collectio
             said = [i for i in near if lines[i].style == "say" and _same_run(events[lines[i].event], event)][:1]
             found.update(said, [own] * (not said or at > answered))
     return found
+
+
+def _is_in_play(table: Table, place: Place) -> bool:
+    face = table.things[place.holder].face
+    return bool(face and face.slots[place.zone].in_play)
 
 
 def _same_run(one: e.Event, other: e.Event) -> bool:
