@@ -47,7 +47,8 @@ def spending(steps: c.Expr) -> c.Block:
 
 class Code:
     """Lists lie on a stack. A loop gives back after each turn what that turn took, and a function at its end, unless a
-    list must outlive them: the function's result, or one assigned to a `var` (which `pins` counts)."""
+    list must outlive them: the function's result, or one assigned to a `var` from outside the loop. `pins` has
+    the number of each variable so assigned."""
 
     def __init__(self, plan: Plan, routine: Routine) -> None:
         self.plan, self.layout, self.catalog, self.routine = plan, plan.layout, plan.catalog, routine
@@ -59,7 +60,8 @@ class Code:
         self.solid: set[c.Expr] = set()  # what is known to be a thing on the table: neither `none` nor a design
         self.pure = routine.role == "value"
         self.floors: list[str] = []  # sizes of `lists` that no loop may go below, since a list there is in use
-        self.count = self.allocations = self.pins = 0
+        self.count = self.allocations = 0
+        self.pins: list[int] = []
 
     def add(self, *statements: c.Statement) -> None:
         self.statements += statements
@@ -120,10 +122,10 @@ class Code:
 
     @contextmanager
     def loop(self, test: c.Expr) -> Iterator[None]:
-        allocations, pins = self.allocations, self.pins
+        allocations, pins, outside = self.allocations, len(self.pins), self.count
         with self.collecting() as block:
             yield
-        if self.allocations > allocations and self.pins == pins:
+        if self.allocations > allocations and all(number > outside for number in self.pins[pins:]):
             size: c.Expr = self.keep(c.Size(Array.LISTS))
             for floor in self.floors:
                 size = c.Cond(op(">", floor, size), floor, size)

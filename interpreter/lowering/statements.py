@@ -124,8 +124,9 @@ class Statements(Decisions):
         target = node.target
         value = self.atom(self.value(node.value))
         if isinstance(target, t.Get):
-            self.pins += isinstance(target.type, ListOf)
             place = self.place(target.local)
+            if isinstance(target.type, ListOf):
+                self.pins.append(int(place[1:]) if isinstance(place, str) and target.local not in self.lazy else 0)
             self.add(
                 store(place, value if node.operator == "=" else self.within_limit(op(node.operator[0], place, value)))
             )

@@ -116,6 +116,18 @@ def reversed(items: int) -> int:
     return built(start)
 
 
+def distinct(items: int) -> int:
+    start = len(building)
+    for at in range(items + 1, items + 1 + lists[items]):
+        spend(len(building) - start + 1)
+        seen = start
+        while seen < len(building) and building[seen] != lists[at]:
+            seen += 1
+        if seen == len(building):
+            push(building, lists[at])
+    return built(start)
+
+
 def abs(number: int) -> int:
     return -number if number < 0 else number
 

@@ -42,12 +42,12 @@ class CustomPlayer:
         if not game.decision or game.decision.player is None:
             return game.random_option()
         world = game.guess(game.decision.player, mix(self._seed, game.decisions))
-        world = world if world.decision else game
+        if not world.decision:
+            return game.random_option(self._seed)
         try:
             answer = self._player.choose(world)
         except Exception as error:
             raise self._fault(error) from error
-        assert world.decision
         try:
             index = option_index(answer, world.decision.options)
             if not 0 <= index < len(world.decision.options):
