@@ -112,7 +112,7 @@ class _Checker:
         self.conditions()
         for finish in context.last:
             finish()
-        for part in context.parts:
+        for part in context.parts.values():
             kinds.check_complete(context, part)
 
     def types(self) -> None:

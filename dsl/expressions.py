@@ -14,6 +14,7 @@ from rulebender.dsl.program import (
     UNKNOWN,
     VOID,
     Constant,
+    Design,
     Enum,
     Kind,
     ListOf,
@@ -75,6 +76,8 @@ class Expressions:
         hint = ""
         if isinstance(wanted, Kind) and isinstance(value.type, Kind) and wanted.is_a(value.type):
             hint = f"test it first with `is {wanted.name}`, or write `as {wanted.name}`"
+        elif wanted is BOOL and isinstance(value.type, ListOf | ZoneOf | Kind):
+            hint = f"add `is not {'none' if isinstance(value.type, Kind) else 'empty'}`"
         return self.error(value.span, f"this is {describe(value.type)}, but {describe(wanted)} is needed", hint)
 
     def listed(self, value: t.Expr) -> t.Expr:
@@ -90,11 +93,19 @@ class Expressions:
         value = self.listed(self.check(node, kind))
         return self.fit(value, ListOf(kind) if isinstance(value.type, ListOf) else kind)
 
+    def made(self, things: t.Expr) -> t.Expr:
+        """Refuses a design where only a thing on the table will do."""
+        if isinstance(things, t.Const) and isinstance(things.value, Design):
+            hint = f"`create` one, or write `the {things.span.text}`"
+            return self.error(things.span, "this is a design, not a thing on the table", hint)
+        return things
+
     def zone(self, node: s.Expr) -> t.Expr:
         return self.fit(self.check(node), ZoneOf(self.thing))
 
     def single(self, value: t.Expr) -> t.Expr:
-        return self.error(value.span, "a list cannot hold lists") if isinstance(value.type, ListOf) else value
+        hint = "a query needs no square brackets" if isinstance(value, t.Query) else "join lists with `+`"
+        return self.error(value.span, "a list cannot hold lists", hint) if isinstance(value.type, ListOf) else value
 
     def text(self, node: s.String) -> t.Text:
         with self.purely("text"):
@@ -192,6 +203,9 @@ class Expressions:
     def _index(self, node: s.Index) -> t.Expr:
         items = self.items(node.items)
         indexes = tuple(self.expect(index, INT) for index in node.indexes)
+        for index in indexes:
+            if isinstance(index, t.Const) and isinstance(index.value, int) and index.value < 1 and len(indexes) == 1:
+                self.error(index.span, "positions count from 1", "`first(...)` and `last(...)` give the ends")
         if len(indexes) == 1:
             return t.Apply(node.span, item_of(items.type), "at", (items, *indexes))
         if isinstance(items, t.Cells):

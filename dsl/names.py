@@ -33,6 +33,12 @@ if TYPE_CHECKING:
     from rulebender.dsl.expressions import Expressions
 
 WORDS: dict[str, tuple[Type, bool | None]] = {"true": (BOOL, True), "false": (BOOL, False), "none": (NONE, None)}
+_BORROWED = {
+    "len": "write `count(...)`",
+    "range": "write `1..3`",
+    "pass": "write `do nothing`",
+    "print": 'write `log "..."`',
+}
 _OF_SELF = ("zone", "holder", "controller")
 
 
@@ -81,7 +87,18 @@ def name(code: Expressions, node: s.Name, hint: Type | None) -> t.Expr:
         program.decks,
     )
     known = chain(nearby, *groups, context.members)
-    return context.unknown(span, word, f"there is nothing named `{word}`", known)
+    return context.unknown(
+        span, word, f"there is nothing named `{word}`", () if word in _BORROWED else known, _advice(code, word)
+    )
+
+
+def _advice(code: Expressions, word: str) -> str:
+    """For a name that is not a misspelling."""
+    if word in code.player.fields:
+        return f"say whose, as in `player.{word}`"
+    if word in code.program.designs:
+        return f'a card\'s name goes in quotes: "{word}"'
+    return _BORROWED.get(word, "a new name starts with `let` or `var`")
 
 
 def _deck(code: Expressions, word: str) -> Type:
@@ -110,7 +127,7 @@ def attribute(code: Expressions, thing: t.Expr, node: s.Name, span: Span) -> t.E
     if isinstance(kind, Kind):
         if found := kind.find(word):
             code.context.refer(node.span, found)
-            return t.Read(span, found.type, thing, found)
+            return t.Read(span, found.type, thing if found.role == "printed" else code.made(thing), found)
         if (ability := kind.ability(word)) and not ability.parameters:
             return _perform(code, thing, ability, s.Call(span, None, node, ()))
     if (routine := code.program.routines.get(word)) and _reads_like_a_field(routine, kind):
@@ -125,7 +142,11 @@ def attribute(code: Expressions, thing: t.Expr, node: s.Name, span: Span) -> t.E
         return _applied(code, builtins[word], (thing,), span)
     message = f"{describe(kind)} has no `{word}`"
     if not isinstance(kind, Kind):
-        return code.error(node.span, message, f"write `{word}(...)`" if word in BUILTINS else "")
+        return code.error(
+            node.span,
+            message,
+            f"write `{word if word in BUILTINS else 'count'}(...)`" * isinstance(kind, ListOf | ZoneOf),
+        )
     if below := [other.name for other in code.program.kinds.values() if word in other.fields and other.is_a(kind)]:
         return code.error(node.span, message, f"test it first with `is {below[0]}`, or write `(... as {below[0]})`")
     values = (name for name, routine in code.program.routines.items() if _reads_like_a_field(routine, kind))
@@ -156,7 +177,8 @@ def call(code: Expressions, node: s.Call) -> t.Expr:
     if word in BUILTINS or word == "old":
         return _builtin(code, node)
     message = f"there is no {'kind' if word[0].isupper() else 'effect or value'} named `{word}`"
-    return code.context.unknown(node.name.span, word, message, chain(BUILTINS, program.kinds, program.routines))
+    known = () if word in _BORROWED else chain(BUILTINS, program.kinds, program.routines)
+    return code.context.unknown(node.name.span, word, message, known, _BORROWED.get(word, ""))
 
 
 def _method(code: Expressions, thing: t.Expr, node: s.Call) -> t.Expr:
@@ -233,7 +255,7 @@ def _design(code: Expressions, kind: Kind, node: s.Call) -> t.Expr:
     design = Design("", node.span, kind)
     for word, value in _pair(code, list(fields), node).items():
         design.values[fields[word]] = constant(code.context, code.expect(value, fields[word].type))
-    code.context.parts.append(design)
+    design = code.context.parts.setdefault((kind, frozenset(design.values.items())), design)
     return t.Const(node.span, kind, design)
 
 
@@ -267,5 +289,7 @@ def _named(code: Expressions, word: str) -> Type:
 
 def _applied(code: Expressions, builtin: Builtin, arguments: tuple[t.Expr, ...], span: Span) -> t.Expr:
     first = arguments[0].type
+    if builtin.name == "count" and first == ListOf(BOOL) and isinstance(arguments[0], t.Query):
+        code.error(span, "this would count the false ones too", "write `count(item in ... where ...)`")
     relative = {"same": first, "several": ListOf(first), "item": first.item if isinstance(first, ListOf) else UNKNOWN}
     return t.Apply(span, relative.get(builtin.result) or _named(code, builtin.result), builtin.name, arguments)

@@ -8,6 +8,7 @@ from rulebender.dsl import syntax as s, tree as t
 from rulebender.dsl.program import (
     BOOL,
     INT,
+    NONE,
     UNKNOWN,
     Design,
     Enum,
@@ -134,6 +135,8 @@ def _needs_hint(code: Expressions, node: s.Expr) -> bool:
 def equality(code: Expressions, one: t.Expr, other: t.Expr, span: Span) -> t.Expr:
     if isinstance(one.type, ListOf) or isinstance(other.type, ListOf):
         one, other = code.listed(one), code.listed(other)
+    if other.type is NONE and isinstance(one, t.Read) and isinstance(one.type, ZoneOf):
+        return code.error(span, "a zone is never `none`", "write `is empty`")
     related = fits(one.type, other.type) or fits(other.type, one.type)
     if isinstance(one.type, ListOf | ZoneOf) or _is_design(one) or _is_design(other):
         related = common(one.type, other.type) is not None

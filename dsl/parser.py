@@ -287,6 +287,8 @@ def _unexpected(error: UnexpectedToken, text: str) -> Malformed:
     if not hint and first and not text[line_start + first.end() : token.start_pos].strip() and token.type != "_NL":
         hint = did_you_mean(first[1], _OPENERS) if first[1] not in _OPENERS else ""
         hint = _BORROWED.get(first[1], hint)
+    line = text[line_start : token.end_pos]
+    hint = next((advice for habit, advice in _HABITS.items() if re.search(habit, line)), hint)
     if not hint:
         wanted = sorted({_TOKENS.get(name) or f"`{words[name]}`" for name in accepted if name in _TOKENS | words})
         closers = [word for word in ("`:`", "`)`", "`]`", "`to`", "`then`", "`else`", "`from`") if word in wanted]
@@ -295,6 +297,15 @@ def _unexpected(error: UnexpectedToken, text: str) -> Malformed:
     return Malformed(span, found, hint)
 
 
+# What the line so far looks like, when it follows the ways of another language.
+_HABITS = {
+    r"^\s*(if|else if|while|expect)\b[^:]*[^=!<>]=$": "write `is` or `==` to compare",
+    r"\bfor \w+ in [^:\"]* if$": "a query says `where`",
+    r"[0-9]\.[0-9]+$": "there are only whole numbers",
+    r"^(effect|phase|value) \w+\((\w+: [^,]+, )*\w+[,)]$": "a parameter needs a type, as in `card: Card`",
+    r"^(let|[a-z_]+ =)$": "outside a block, write `var`, `param` or `value`",
+    r"^\s+\w+: *[0-9\"]\S*$": "a card prints a field with `=`",
+}
 _BORROWED = {
     **dict.fromkeys(("when", "whenever"), "a hook starts with `before`, `after` or `instead of`"),
     **dict.fromkeys(("def", "function"), "write `effect` or `value`"),

@@ -1,5 +1,7 @@
 """Checks effects, phases, values and the named conditions: invariants, metrics and legality."""
 
+from functools import reduce
+
 from rulebender.dsl import hooks, operators, syntax as s, tree as t
 from rulebender.dsl.program import (
     BOOL,
@@ -14,6 +16,7 @@ from rulebender.dsl.program import (
     Param,
     Routine,
     Type,
+    common,
     fits,
     spell,
 )
@@ -50,8 +53,10 @@ def body(scope: Scope, node: s.Routine) -> None:
         routine.body = (t.Return(value.span, value),)
         if routine.result is UNKNOWN:
             routine.result = value.type
-        if routine.result is NONE:
-            routine.result = code.error(node.name.span, "this needs a type", "add `gives Card`, for example").type
+        if routine.result is NONE or (isinstance(node.body, s.ListOf) and routine.result == ListOf(UNKNOWN)):
+            routine.result = code.error(
+                node.name.span, "this needs a type", "add `gives Card` or `gives list of Card`"
+            ).type
         return
     routine.body = code.block(node.body)
     if routine.result is not VOID and falls_through(routine.body):
@@ -103,11 +108,12 @@ def metric(context: Context, node: s.Metric) -> Routine:
 
 
 def legality(context: Context, node: s.Legal) -> Routine:
-    """A deck rule takes the deck, as a list of the kind that the first deck param holds."""
+    """A deck rule takes the deck, as a list of the narrowest kind that fits every deck param."""
     routine = Routine(node.name.text, node.span, "check", result=BOOL)
     if node.form == "legal deck":
-        decks = [param.type for param in context.program.params.values() if isinstance(param.type, ListOf)]
-        routine.parameters = (Local("deck", node.span, decks[0] if decks else UNKNOWN),)
+        decks: list[Type] = [param.type for param in context.program.params.values() if isinstance(param.type, ListOf)]
+        shared = reduce(lambda one, other: common(one, other) or one, decks) if decks else UNKNOWN
+        routine.parameters = (Local("deck", node.span, shared),)
         if not decks:
             context.error(node.name.span, "there is no deck param for this rule to check")
     code = Statements(scope_of(context, routine, pure="a rule of legality"))

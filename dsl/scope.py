@@ -1,6 +1,6 @@
 """What names mean at one place in a script."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 
 from attrs import define, field
@@ -30,7 +30,8 @@ from rulebender.dsl.source import Span
 class Context:
     """What the checking of a whole program shares.
 
-    `unchecked` finishes a value whose type must be worked out from its body. `parts` are the designs written in place.
+    `unchecked` finishes a value whose type must be worked out from its body. `parts` are the designs written in place,
+    of which two that are written alike are one.
     `last` are the checks that wait until everything else is known.
     """
 
@@ -39,7 +40,7 @@ class Context:
     lost: set[str]
     members: dict[str, list[Member]] = field(factory=dict)
     unchecked: dict[Routine, Callable[[], None]] = field(factory=dict)
-    parts: list[Design] = field(factory=list)
+    parts: dict[Hashable, Design] = field(factory=dict)
     last: list[Callable[[], None]] = field(factory=list)
 
     def finish(self, routine: Routine) -> None:

@@ -112,6 +112,11 @@ def settle(program: Program, given: Mapping[str, object], where: Span | None = N
                 printed[design, field] = _value(name, field.type, value, (), where)
         except RulesError as error:
             problems.found += error.diagnostics
+    for kind in program.kinds.values():
+        for field, start in kind.defaults.items():
+            number = params[start] if isinstance(start, Param) else None
+            if field.bounds and isinstance(number, int) and not field.bounds[0] <= number <= field.bounds[1]:
+                problems.error(field.span, f"`{field.name}` would start at {number}, outside its range")
     if problems.found:
         raise (RulesError if any(found.span for found in problems.found) else SettingError)(problems.found)
     fewest, most = program.seats

@@ -59,7 +59,7 @@ class Statements(Expressions):
         else:
             value = self.check(node.value)
             type_ = _widened(value.type) if node.mutable else value.type
-            if type_ is NONE or (node.mutable and isinstance(node.value, s.ListOf) and not node.value.items):
+            if type_ is NONE or (isinstance(node.value, s.ListOf) and not node.value.items):
                 example = "Card = none" if type_ is NONE else "list of Card = []"
                 type_ = self.error(node.name.span, "this needs a type", f"such as `{node.name.name}: {example}`").type
         if node.name.name in self.scope.frames[-1].locals:
@@ -110,7 +110,7 @@ class Statements(Expressions):
             case "show", (what, *to):
                 return t.Show(span, self.things(what, self.thing), self.expect(to[0], self.player) if to else None)
             case "destroy", (what,):
-                return t.Destroy(span, self.things(what, self.thing))
+                return t.Destroy(span, self.made(self.things(what, self.thing)))
             case "log", (s.String() as text,):
                 self.scope.routine.last_log = span.end
                 return t.Log(span, self.text(text))
@@ -155,7 +155,7 @@ class Statements(Expressions):
                 where, position = inner, self.expect(index, INT)
         zone = self.zone(where)
         kind = self.thing if zone.type is UNKNOWN else item_of(zone.type)
-        return t.Move(node.span, self.things(what, kind), zone, position)
+        return t.Move(node.span, self.made(self.things(what, kind)), zone, position)
 
     def _return(self, node: s.Command, given: tuple[s.Expr, ...]) -> t.Node:
         routine = self.scope.routine

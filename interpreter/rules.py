@@ -164,7 +164,7 @@ class Rules:
                 problems.error(rule.body[0].span, f"these settings are not legal: {rule.name}")
             for param, deck in decks.items() if rule.parameters else ():
                 designs = [-self.compiled.plan.face(design) for design in deck.designs]
-                if param.type == rule.parameters[0].type and not self.empty_table.call(rule, designs)[0]:
+                if not self.empty_table.call(rule, designs)[0]:
                     message = f"the deck `{deck.name}` for `{param.name}` is not legal: {rule.name}"
                     span = rule.body[0].span
                     problems.error(span, message, f"it has {len(designs)} cards" * ("count(deck)" in span.text))

@@ -155,3 +155,11 @@ def test_any_kind_of_integer_is_a_seed_and_nothing_else_is(tiny):
     assert game.guess(numpy.int64(0), numpy.int64(3)).state == game.guess(0, 3).state
     with pytest.raises(TypeError, match="a seed is a whole number"):
         rules.start("5")
+
+
+def test_every_deck_param_must_be_legal_and_every_start_in_range(tiny):
+    narrow = 'kind Unit is Card\nUnit "U"\ndeck units of Unit = 4 of "U"\nparam other = units\n'
+    with pytest.raises(RulesError, match="`other` is not legal"):
+        tiny(GAME + narrow)
+    with pytest.raises(RulesError, match="outside its range"):
+        tiny(GAME + "var secret = rounds in 0..3, hidden", rounds=4)
