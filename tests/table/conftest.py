@@ -173,7 +173,7 @@ def visit(browser, serve):
     """Opens a link. Any error in the page, or request to another site, fails the test."""
     pages, problems = [], []
 
-    def start(address, width=1280, height=800, before=lambda page: None, **options):
+    def start(address, width=1000, height=700, before=lambda page: None, **options):
         page = browser.new_page(viewport={"width": width, "height": height}, reduced_motion="reduce", **options)
         pages.append(page)
         site = address.rsplit("/", 2)[0]

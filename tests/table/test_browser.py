@@ -61,7 +61,7 @@ def play_to_the_end(page):
 )
 def test_a_game_is_played_to_its_end_by_clicking(serve, visit, game, params):
     table = serve(game, "human,random", seed=4, params=params)
-    page = visit(table.links["Player 1"], 1000, 700)
+    page = visit(table.links["Player 1"], 840, 600)
     assert play_to_the_end(page) >= 5
     saved = rulebender.read_save(table.host.shelf.path)
     assert rulebender.fold(saved.events).result.finished
@@ -190,9 +190,9 @@ def test_on_a_phone_a_tap_shows_a_card_before_playing_it(serve, visit, duel):
 def test_a_column_is_chosen_by_its_cells_and_a_double_click_counts_once(serve, visit):
     table = serve(CLASSICS / "connect_four.rules")
     page = visit(table.links["One screen"])
-    thing(page, "d2").dblclick(delay=150)
-    expect(thing(page, "d6")).to_have_attribute("aria-label", "d6, disc red")
-    click(page, thing(page, "a1"))
+    thing(page, "column 4, row 2").dblclick(delay=150)
+    expect(thing(page, "column 4, row 6")).to_have_attribute("aria-label", "column 4, row 6, disc red")
+    click(page, thing(page, "column 1, row 1"))
     assert table.host.moment.timeline.game.answers == (3, 0)
 
 
