@@ -112,7 +112,7 @@ def test_a_planted_card_ranks_first_and_a_renamed_plain_one_is_not_flagged(duel,
     assert cards["Planted"]["drawn"] == cards["Planted"]["playable"] > cards["Planted"]["played"] > 0
     assert cards["Too Dear"]["drawn"] > cards["Too Dear"]["playable"] == 0
     assert found["never_fired"] == ["Too Dear"]
-    assert "seldom play Too Dear" in str(found)
+    assert "Too Dear could seldom be played" in str(found)
 
 
 def test_cards_are_ranked_in_a_game_without_deck_params(duel_path, tmp_path):
@@ -142,6 +142,25 @@ def test_tuning_confirms_its_answer_on_fresh_seeds(duel):
 def test_tuning_closes_in_on_a_narrow_target(duel):
     vary = {"Planted.power": range(20), "Poke.power": range(4)}
     assert tune(duel, vary, 0.4, trials=12, games=100, players="random")["verdict"] == "reached"
+
+
+def test_a_card_that_the_bot_passes_over_is_not_just_called_weak(duel):
+    rules = duel.with_params({"Planted.power": -5, "hand_size": 8})
+    assert "seldom play Planted" in str(impact(rules, cards=["Planted"], games=20, players="greedy"))
+
+
+def test_a_co_op_has_one_win_rate(tmp_path):
+    script = """game "Climb" for 2 players:
+    if roll(10) <= grip: end with summit, won by players
+    end with fall, lost by players
+param grip = 9 in 0..10
+ending summit
+ending fall
+"""
+    (tmp_path / "climb.rules").write_text(script, encoding="utf-8")
+    found = tune(tmp_path / "climb.rules", {"grip": None}, 0.4, games=200, players="random", also="random")
+    assert str(found).startswith("With grip=4, the players' win rate is")
+    assert "the players win" in str(simulate(tmp_path / "climb.rules", games=20))
 
 
 def test_a_target_that_is_out_of_reach_is_called_so(duel):

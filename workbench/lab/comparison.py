@@ -49,6 +49,7 @@ def compare(
     with (runner or Runner()).session() as session:
         before, after = contrast(session, [base, other], [[], measures], seeds_of(seed, games))
         broken = _broken(base.rules, other.rules) if scenarios and not session.interrupted else None
+    main = main.worded(session)
     pairs = [pair for pair in after.pairs if pair.measure == main or _worth_showing(pair)]
     changes = [pair.change(1 if pair.measure == main else len(measures) - 1) for pair in pairs]
     rows = [

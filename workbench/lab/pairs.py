@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import closing
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 from scipy.optimize import brentq
 from scipy.special import ndtri, stdtrit
 
@@ -26,9 +26,14 @@ class Measure:
 
     name: str
     source: str
-    label: str
+    label: str = field(eq=False)
     is_rate: bool
     seat: int = 0
+
+    def worded(self, session: Session) -> "Measure":
+        """Only play shows whether one seat's win is everybody's."""
+        together = session.co_operative and (self.name, self.source) == ("wins", "built in")
+        return evolve(self, label="players' win rate") if together else self
 
     def read(self, record: Record) -> int | None:
         """A rate counts every game. Other numbers are missing from one that failed."""
@@ -191,4 +196,6 @@ def contrast(
             for row in rows:
                 for place, found in zip(places, contrasts, strict=True):
                     found.add(row[0], row[place])
+    for pair in (pair for found in contrasts for pair in found.pairs):
+        pair.measure = pair.measure.worded(session)
     return contrasts

@@ -187,7 +187,7 @@ def _rank(suspect: Suspect, played: Contrast, usage: Usage, comparisons: int) ->
         return Ranked(suspect, played, worth, (drawn, None, None), verdict)
     verdict = "strong" if worth.low > 0 else "weak" if worth.high < 0 else "plain" if not played.arm.swap else ""
     if verdict != "strong" and drawn and taken < _SELDOM * drawn:
-        verdict = f"{verdict}, seldom played".removeprefix(", ")
+        verdict = f"{verdict}, seldom {'playable' if offered < _SELDOM * drawn else 'played'}".removeprefix(", ")
     return Ranked(suspect, played, worth, (drawn, offered, taken), verdict)
 
 
@@ -211,7 +211,12 @@ def _answer(ranked: Sequence[Ranked], games: int) -> Iterator[str]:
 
 
 def _warnings(ranked: Sequence[Ranked], base: Arm) -> Iterator[str]:
-    if seldom := list(dict.fromkeys(card.suspect.swap.card for card in ranked if "seldom" in card.verdict)):
+    def marked(words: str) -> list[str]:
+        return list(dict.fromkeys(card.suspect.swap.card for card in ranked if words in card.verdict))
+
+    if stuck := marked("seldom playable"):
+        yield f"{either(stuck, 'and')} could seldom be played in the positions that these players reach."
+    if seldom := marked("seldom played"):
         yield (
             f"These players seldom play {either(seldom, 'or')} after drawing {'it' if len(seldom) == 1 else 'them'}, "
             "so a low rank may be the bot's fault and not the card's."

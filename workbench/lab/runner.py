@@ -79,6 +79,8 @@ class Session:
     resumed: int = 0
     seconds: float = 0.0
     journals: list[Journal] = field(factory=list)
+    _rivals: bool = False
+    _allies: bool = False
     _pool: Pool | None = None
     _busy_until: float = 0.0
     _seconds_a_game: dict[tuple[str, ...], float] = field(factory=dict)
@@ -87,6 +89,11 @@ class Session:
         if self.interrupted:
             raise KeyboardInterrupt
         self.interrupted = True
+
+    @property
+    def co_operative(self) -> bool:
+        """Whether the games so far were all won or lost together."""
+        return self._allies and not self._rivals
 
     def plan(self, games: int) -> None:
         """Says how many games are still to come."""
@@ -119,6 +126,9 @@ class Session:
         self.seconds += max(0.0, min(batch.seconds, ended - self._busy_until)) * rows / len(batch.rows)
         self._busy_until, self.engine = max(self._busy_until, ended), batch.engine
         self.played += rows * len(batch.rows[0])
+        for payoffs in () if self._rivals else {record.payoffs for row in batch.rows[:rows] for record in row}:
+            self._rivals |= len(set(payoffs)) > 1
+            self._allies |= len(payoffs) > 1 and any(payoffs)
         self.plan(max(0, self.planned - self.played))
 
     def _batches(self, arms: Sequence[Arm], seeds: range) -> Iterator[Batch]:

@@ -62,13 +62,20 @@ def sweep(
     with (runner or Runner()).session() as session:
         arms = [base, *(arm for _, arm in tried)]
         first, *others = contrast(session, arms, [[measured]] * len(arms), seeds_of(seed, games))
+    measured = measured.worded(session)
     comparisons = len(set(arms)) - 1
     points = [
         Point(settings, played, played.pairs[0].level(played.pairs[0].after), played.pairs[0].change(comparisons))
         for (settings, _), played in zip(tried, others, strict=True)
     ]
     if not vary:
-        points.sort(key=lambda point: (-max(point.change.low, -point.change.high, 0), -point.played.upset))
+        points.sort(
+            key=lambda point: (
+                -max(point.change.low, -point.change.high, 0),
+                -abs(point.change.value),
+                -point.played.upset,
+            )
+        )
     start = first.pairs[0].level(first.pairs[0].before)
     facts = {
         "games": first.games,
@@ -152,9 +159,8 @@ def _answer(points: Sequence[Point], measure: Measure, start: Estimate, is_grid:
         yield f"The ruling that matters most is {spell_all(real[0].settings)}: it moves the {measure.label} by {size}."
     else:
         yield f"No ruling clearly moves the {measure.label}."
-        if points[0].played.upset:
-            share = points[0].played.upset / points[0].played.games
-            yield f"{spell_all(points[0].settings)} changes the most results: {share:.0%} of games end another way."
+        if points[0].change.value:
+            yield f"The largest change, {points[0].change} with {spell_all(points[0].settings)}, may be only luck."
     yield (
         f"As the game stands it is {start}. Of {plural(len(points), 'setting')}, with {plural(start.games, 'game')} "
         f"each, {len(real)} really differ{'s' * (len(real) == 1)} from that."

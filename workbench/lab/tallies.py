@@ -108,6 +108,7 @@ class Tally:
             self._add_mean(("metric", name) if name else ("decisions",), [[v for v, _ in row] for row in values])
             for (value, ending), times in Counter(pair for row in values for pair in row).items():
                 self.histograms[name or "game length in decisions"].add(int(value), ending or "unfinished", times)
+                self.means["metric by ending", name or "", ending].add(value, 1, times)
 
     def _add_mean(self, key: Key, rows: Sequence[Sequence[int]]) -> None:
         for (total, games), times in Counter((sum(row), len(row)) for row in rows).items():

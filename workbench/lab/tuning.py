@@ -80,6 +80,7 @@ def tune(
             evolve(trial.arm, players=(second * len(trial.arm.players))[: len(trial.arm.players)]) for trial in best
         ]
         others = [_play(session, trial.settings, arm, measured, fresh) for trial, arm in zip(best, arms, strict=True)]
+    measured = measured.worded(session)
     verdict = _verdict(best, tried, target)
     everything = [*tried, *best, *others]
     apart = {name: sum(trial.tally.rates[name,].total for trial in everything) for name in ("unfinished", "errors")}
@@ -231,6 +232,14 @@ def _timing(arm: Arm) -> list[str]:
     return [name for name in arm.rules.program.metrics if name != FIRST_PLAYER][:1] or ["game length in decisions"]
 
 
+def _by_ending(trial: Trial) -> Table:
+    means = trial.tally.means
+    endings = [name for name in endings_of(trial.arm) if trial.tally.endings[name]]
+    names = [name for name in trial.arm.rules.program.metrics if name != FIRST_PLAYER]
+    rows = [[name, *(means["metric by ending", name, ending].mean() for ending in endings)] for name in names]
+    return Table("Mean metrics of the nearest, by ending", ("metric", *endings), rows)
+
+
 def _tables(best: Sequence[Trial], others: Sequence[Trial], tried: Sequence[Trial], target: float) -> Iterator[Table]:
     if best:
         main, second = (",".join(trials[0].arm.players) for trials in (best, others))
@@ -243,6 +252,7 @@ def _tables(best: Sequence[Trial], others: Sequence[Trial], tried: Sequence[Tria
         endings = [name for name in endings_of(best[0].arm) if any(trial.tally.endings[name] for trial in best)]
         split: list[list[Cell]] = [[t.name, *(t.tally.rates["ending", name].rate() for name in endings)] for t in best]
         yield Table("How their games end", ("setting", *endings), split)
+        yield _by_ending(best[0])
     note = "These figures chose the candidates, so the best of them are flattered by luck."
     rough = [(trial.name, trial.level.games, trial.level) for trial in sorted(tried, key=lambda t: -t.level.value)]
     yield Table("The search", ("setting", "games", "rough"), rough, Intervals("rough", target), note, shown="report")

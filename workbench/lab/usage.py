@@ -20,8 +20,8 @@ Held = tuple[int | None, str]  # a card's owner or chooser, and its name
 class Usage:
     """`seen` counts the games in which something happened to a card: "drawn", "ran", or being offered or taken.
 
-    An option that is only the card's name ("named") may be a discard or a target. So where a card is ever offered in
-    words of the script's own ("worded"), such as "Play {card}", only those count as playing it.
+    An option that is only the card's name ("named") may be a discard or a target. So if the game offers cards in
+    words of its own ("worded"), such as "Play {card}", only those options count as playing one.
     """
 
     arm: Arm
@@ -39,7 +39,8 @@ class Usage:
 
     def share(self, what: str, card: Held) -> float:
         if what in ("offered", "taken"):
-            what = f"{'worded' if self.seen['worded offered', card] else 'named'} {what}"
+            worded = any(self.seen["worded offered", other] for other in self.drawn())
+            what = f"{'worded' if worded else 'named'} {what}"
         return self.seen[what, card] / max(1, self.games)
 
     def drawn(self) -> list[Held]:
