@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from rulebender.dsl import limits
-from rulebender.dsl import tree as t
+from rulebender.dsl import limits, tree as t
 from rulebender.dsl.program import BOOL, INT, Deck, Design, Enum, Kind, ListOf, Param, ZoneOf
 from rulebender.interpreter import core as c
 from rulebender.interpreter.catalog import enter

@@ -21,8 +21,7 @@ from rulebender.interpreter.lowering.code import data, lists, negated, register,
 from rulebender.interpreter.lowering.hooked import Hooked, uses_old
 from rulebender.interpreter.lowering.plan import Job, Plan
 from rulebender.interpreter.lowering.resumable import resumable
-from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.runtime import translate
+from rulebender.interpreter.runtime import memory as m, translate
 from rulebender.interpreter.runtime.translate import call, op
 
 _TABLES = {"guards": ("this", "arguments"), "amounts": ("this", "arguments"), "afterwards": ("this",)}

@@ -143,6 +143,8 @@ class Statements(Decisions):
                 op("or", op("<", value, bounds[0]), op(">", value, bounds[1])), self.failure(node.span, problem)
             )
         self.change(thing, target.field, value)
+        if self.layout.slots[target.field] == m.OWNER:
+            self.run("hand_over", thing)
 
     def change(self, thing: c.Expr, field: Field, value: c.Expr) -> None:
         if isinstance(field.type, Kind):

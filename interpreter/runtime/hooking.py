@@ -35,12 +35,16 @@ def is_live(hook: int, this: int) -> int:
     return table[this + m.ALIVE] if data[hook + m.LASTING] else data[hook + m.ABOUT] or is_hooked_up(this)
 
 
+def run_hook(hook: int, this: int, arguments: int, applied: int) -> int:
+    if RECORDING:
+        announce(m.FIRED, data[hook + m.HOOK_NUMBER], source_of(hook, this))
+    return dispatch("bodies", data[hook + m.BODY], this, arguments, applied)
+
+
 def fire(hook: int, this: int, arguments: int, applied: int) -> int:
     if data[hook + m.ONCE] and table[this + m.ALIVE]:
         stop_block(this)
-    if RECORDING:
-        announce(m.FIRED, data[hook + m.HOOK_NUMBER], source_of(hook, this))
-    result = dispatch("bodies", data[hook + m.BODY], this, arguments, applied)
+    result = run_hook(hook, this, arguments, applied)
     if data[hook + m.ONCE]:
         afterwards(this)
     return result
@@ -169,6 +173,8 @@ def resolve_triggers(start: int) -> None:
         triggers[record + m.DONE] = 1
         registers[m.TRIGGER] = record
         script("resolve_trigger", trigger_source(record))
+        if data[triggers[record + m.TRIGGER_HOOK] + m.ONCE]:
+            afterwards(triggers[record + m.THIS])
         record = next_trigger(start)
     registers[m.TRIGGER] = outer
     truncate(triggers, start)
@@ -209,5 +215,5 @@ def run_trigger() -> None:
     if record >= 0:
         start = len(lists)
         copy(lists, triggers, record + m.TRIGGER_ARGUMENTS, triggers[record + m.TRIGGER_SIZE] - m.TRIGGER_ARGUMENTS)
-        fire(triggers[record + m.TRIGGER_HOOK], triggers[record + m.THIS], start, 0)
+        run_hook(triggers[record + m.TRIGGER_HOOK], triggers[record + m.THIS], start, 0)
         truncate(lists, start)

@@ -16,7 +16,10 @@ from rulebender.interpreter.runtime.machine import (
 def tell(thing: int) -> None:
     """A thing is three words: its id, its face's number and who knows it."""
     if thing > 0:
-        push(words, table[thing + m.ID], data[table[thing] + m.NUMBER], table[thing + m.KNOWN])
+        known = table[thing + m.KNOWN]
+        if table[thing + m.ZONE] and table[thing + m.PICKED]:  # naming it would tell which was picked
+            known &= table[thing + m.PICKED] | table[table[thing + m.ZONE] + m.VIEWERS]
+        push(words, table[thing + m.ID], data[table[thing] + m.NUMBER], known)
     else:
         push(words, 0, data[-thing + m.NUMBER] if thing else -1, data[m.EVERYONE])
 

@@ -64,6 +64,8 @@ def create(design: int, zone: int, owner: int) -> int:
         return 0
     if not zone:
         fail(m.NO_ZONE)
+    if not holder_id(zone):
+        return 0
     if design > 0 and table[design + m.ID] and not table[design + m.ZONE]:
         fail(m.NOT_A_DESIGN)
     table[m.THING_COUNT] += 1
@@ -125,6 +127,8 @@ def move(thing: int, zone: int, place: int) -> None:
     if not origin:
         return
     outer = zone or fail(m.NO_ZONE)
+    if not holder_id(zone):  # its holder has been destroyed
+        return
     while outer:
         if table[outer + m.HOLDER] == thing:
             fail(m.INSIDE_ITSELF)
@@ -165,6 +169,8 @@ def destroy(thing: int) -> None:
             destroy(table[thing + data[data[at] + m.SLOT] + m.FIRST])
     origin = table[thing + m.ZONE]
     if origin:
+        if table[thing + m.PICKED]:
+            rename(origin, thing, table[thing + m.PICKED] & data[m.EVERYONE])
         clear_pointers(thing)
         if RECORDING:
             emit(m.REMOVED, table[thing + m.ID], holder_id(origin), zone_number(origin))
@@ -212,7 +218,18 @@ def clear_pointers(thing: int) -> None:
         spend(steps >> 2)
 
 
+def hand_over(thing: int) -> None:
+    """After its owner has changed: who sees into its private zones changes too."""
+    owner = table[thing + m.OWNER]
+    zones = data[table[thing] + m.ZONES]
+    for at in range(zones + 1, zones + 1 + data[zones]):
+        if data[data[at] + m.SEEN_BY] == m.ITS_OWNER:
+            table[thing + data[data[at] + m.SLOT] + m.VIEWERS] = 1 << table[owner + m.SEAT] if owner else 0
+
+
 def show(thing: int, seats: int) -> None:
+    if thing > 0 and table[thing + m.ZONE] and table[thing + m.PICKED]:
+        table[thing + m.PICKED] |= seats
     if thing > 0 and table[thing + m.ID] and table[thing + m.KNOWN] & seats != seats:
         table[thing + m.KNOWN] |= seats
         if RECORDING:

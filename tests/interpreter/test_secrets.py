@@ -141,3 +141,29 @@ game "Backs" for 1 player:
     assert len(decks) > 40 and all(sum("Wound" in name for name in deck) == 1 for deck in decks)
     assert len({rules.start(seed).guess(0, 1).state.things for seed in range(20)}) == 1
     assert len({sight(rules.start(seed), 0) for seed in range(20)}) == 1
+
+
+@pytest.mark.parametrize("then", ['log "Picked {card}"', "destroy card"])
+def test_a_pick_among_known_cards_stays_secret_without_a_move(tiny, then):
+    game = f"""
+game "Pick" for 2 players:
+    create every printed Card in players[1].hand
+    show players[1].hand
+    let card = players[1] chooses from players[1].hand
+    {then}
+"""
+    assert len({sight(tiny(CARDS + game).start(0).choose(index), 1) for index in range(4)}) == 1
+
+
+def test_a_private_zone_follows_its_holders_owner(tiny):
+    game = """
+kind Box:
+    zone stash of Card, private
+zone shelf of Box
+game "Hand over" for 2 players:
+    let box = create Box in shelf owned by players[2]
+    box.owner = players[1]
+    create "Card 1" in box.stash
+"""
+    (card,) = (thing for thing in tiny(CARDS + game).start(0).state.things.values() if thing.kind == "Card")
+    assert card.is_known_to(0) and not card.is_known_to(1)
