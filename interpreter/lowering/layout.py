@@ -1,9 +1,10 @@
 """Numbers the kinds and hook points, and gives every field its place."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rulebender.dsl import tree as t
-from rulebender.dsl.program import Design, Field, Hook, Kind, Program, Routine, ZoneOf
+from rulebender.dsl.program import Design, Field, Hook, Kind, Program, Routine, Type, ZoneOf
 from rulebender.interpreter.runtime import memory as m
 
 
@@ -64,7 +65,18 @@ class Layout:
                 if not kind.card:
                     face, record = self._printed(kind, face), self._changing(kind, record)
             self.face_size[root] = face
-            self.record_size[root] = max([record, *(self._changing(kind, record) for kind in kinds if kind.card)])
+            self.record_size[root] = record + self._overlapping([kind for kind in kinds if kind.card], record)
+
+    def _overlapping(self, cards: list[Kind], start: int) -> int:
+        """Only fields of one type share a slot, so that a guess which swaps faces never makes a number a thing."""
+        shared: dict[tuple[Type, int], int] = {}
+        for kind in cards:
+            used: Counter[Type] = Counter()
+            for field in kind.fields.values():
+                type_ = field.type.root if isinstance(field.type, Kind) else field.type
+                self.slots[field] = shared.setdefault((type_, used[type_]), start + len(shared))
+                used[type_] += 1
+        return len(shared)
 
     def _printed(self, kind: Kind, slot: int) -> int:
         members: list[Field | Routine] = [field for field in kind.fields.values() if field.role == "printed"]
