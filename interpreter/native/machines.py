@@ -17,8 +17,7 @@ from rulebender.interpreter.native.builds import why_unavailable
 from rulebender.interpreter.native.engine import NativeEngine, NativeMachine
 from rulebender.interpreter.native.instructions import Assumptions
 from rulebender.interpreter.python_engine import Failed, PythonEngine
-from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.runtime import translate
+from rulebender.interpreter.runtime import memory as m, translate
 
 RANDOM_GAMES, BOT_GAMES, DECIDE = "_play_at_random", "_play_with_bots", "_decide"
 

@@ -45,11 +45,15 @@ def draw(key: int) -> int:
 
 
 def random_option(seed: int) -> int:
+    return random_record(seed, tally(registers[m.ASKED_KEY], 0)) // registers[m.WIDTH]
+
+
+def random_record(seed: int, asked_before: int) -> int:
     """The option whose key hashes lowest: uniform, and seldom changed by the coming or going of another option."""
     width = registers[m.WIDTH]
     if len(options) == width:
         return 0
-    salt = mix(registers[m.ASKED_KEY] ^ tally(registers[m.ASKED_KEY], 0), seed)
+    salt = mix(registers[m.ASKED_KEY] ^ asked_before, seed)
     best = 0
     lowest = 1 << 62
     at = 0
@@ -58,7 +62,7 @@ def random_option(seed: int) -> int:
         best = at if hashed < lowest else best
         lowest = hashed if hashed < lowest else lowest
         at += width
-    return best // width
+    return best
 
 
 def seat_of(player: int) -> int:
@@ -85,12 +89,10 @@ def ask(seat: int, key: int, width: int, secret: int) -> int:
         index = registers[m.ANSWER]
         if index == m.AGAIN:
             return m.AGAIN
-    if index == m.AT_RANDOM:
-        index = random_option(registers[m.RANDOM_SEED])
-    tally(registers[m.ASKED_KEY], 1)
+    asked_before = tally(registers[m.ASKED_KEY], 1)
+    record = random_record(registers[m.RANDOM_SEED], asked_before) if index == m.AT_RANDOM else index * width
     registers[m.DECISIONS] += seat >= 0
     registers[m.FUEL] = limits.STEPS
-    record = index * width
     things = options[record + m.BRANCH] & (1 << m.BRANCH_SHIFT) - 1
     at = record + m.ARGUMENTS
     while things:
@@ -99,6 +101,7 @@ def ask(seat: int, key: int, width: int, secret: int) -> int:
         things >>= 1
         at += 1
     if RECORDING:
+        index = record // width
         truncate(words, labels[index + 2] if index + 2 < len(labels) else len(words))
         emit_words(labels[index + 1], m.CHOSE, seat, index, secret)
         truncate(words, 0)

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import rulebender
 from rulebender import play_game, play_games
@@ -68,7 +67,8 @@ metric lead = score(players[1])
 zones = st.sampled_from(["deck", "pile", "p.hand", "p.field", "p.next.field"])
 operators = st.sampled_from(["+", "-", "*", "/", "%"])
 numbers = st.recursive(
-    st.sampled_from(["total", "p.points", "3", "(-7)", "2", "40000", "count(strong(p))"]) | zones.map("count({})".format),
+    st.sampled_from(["total", "p.points", "3", "(-7)", "2", "40000", "count(strong(p))"])
+    | zones.map("count({})".format),
     lambda inner: st.one_of(
         st.builds("({} {} {})".format, inner, operators, inner),
         st.builds("(if {} < {} then {} else {})".format, inner, inner, inner, inner),
@@ -126,7 +126,9 @@ hooks = st.sampled_from(
 
 @st.composite
 def programs(draw):
-    designs = [block(f'Card "C{n}":', f"rank = {n}", f"copies = {draw(st.integers(1, 4))}", draw(hooks)) for n in range(3)]
+    designs = [
+        block(f'Card "C{n}":', f"rank = {n}", f"copies = {draw(st.integers(1, 4))}", draw(hooks)) for n in range(3)
+    ]
     turn = block("phase turn(p: Player):", *draw(st.lists(statements, min_size=3, max_size=6)))
     game = block(
         'game "Drawn" for 2 players:',

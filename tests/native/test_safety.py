@@ -151,7 +151,9 @@ def test_ctrl_c_stops_a_game_that_would_take_hours(tiny):
 def test_records_do_not_depend_on_workers_or_on_the_seeds_around_them(tiny):
     rules, seeds = tiny(COIN, sides=1000), [*range(-50, 50), 2**62 + 3, 2**70]
     records = play_games(rules, ["random"], seeds)
-    assert records == play_games(rules, ["random"], seeds, workers=3) == play_games(rules, ["random"], seeds[::-1])[::-1]
+    assert (
+        records == play_games(rules, ["random"], seeds, workers=3) == play_games(rules, ["random"], seeds[::-1])[::-1]
+    )
     assert [record.metrics for record in records] == [play_game(rules, ["random"], seed).metrics for seed in seeds]
 
 

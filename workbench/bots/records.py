@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
+from rulebender.dsl.headroom import building_trees
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.runtime import memory as m
@@ -44,7 +45,8 @@ def records_of(rules: Rules, seeds: Sequence[int], rows: bytes) -> list[Record]:
     """A small game is played in less time than one call of Python takes, so rows that are alike are read just once."""
     split = map(operator.itemgetter(0), struct.iter_unpack(f"{8 * row_width(rules)}s", rows))
     fields = map(operator.add, zip(seeds), map(_Outcomes(rules).__getitem__, split))
-    return list(map(tuple.__new__, repeat(Record), fields))
+    with building_trees():  # or the cycle collector would take longer than the games did
+        return list(map(tuple.__new__, repeat(Record), fields))
 
 
 class _Outcomes(dict[bytes, tuple[Any, ...]]):
