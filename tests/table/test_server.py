@@ -162,6 +162,13 @@ def test_a_bad_command_line_is_explained(duel, arguments, message):
     assert message in result.output
 
 
+@pytest.mark.parametrize(("path", "message"), [(".", "not a file"), ("..", "not a file"), ("game.rules/x", "folder")])
+def test_a_place_that_cannot_hold_a_save_is_explained(duel, monkeypatch, path, message):
+    monkeypatch.chdir(duel.parent)
+    with pytest.raises(rulebender.RulesError, match=f"cannot be kept in .*{message}"):
+        opening.open_table(rulebender.load(duel), opening.Wishes(save=Path(path)))
+
+
 def test_a_busy_port_is_explained():
     with listening.listen("127.0.0.1", 0) as taken, pytest.raises(rulebender.RulesError, match="cannot listen"):
         listening.listen("127.0.0.1", taken.getsockname()[1])

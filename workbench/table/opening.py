@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from rulebender.dsl.diagnostics import RulesError
+from rulebender.dsl.diagnostics import Diagnostic, RulesError
 from rulebender.dsl.files import bundled_games
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.saves import SavedGame, read_save
@@ -83,7 +83,8 @@ def _in_progress(
     try:
         saved = read_save(shelf.path)
     except RulesError as error:
-        raise RulesError(f"{_unprefixed(error)}\nGive {'another --save' if wishes.save else '--new'}.") from None
+        advice = Diagnostic(None, f"to leave it be, give {'another --save' if wishes.save else '--new'}", "", "note")
+        raise RulesError([*error.diagnostics, advice]) from None
     if wishes.new:
         report(f"The earlier game is kept in {shelf.set_file_aside()}")
         return None
@@ -109,10 +110,6 @@ def _was_dealt_again(saved: SavedGame) -> bool:
     return isinstance(kept, dict) and kept.get("dealt_again") is True
 
 
-def _unprefixed(error: RulesError) -> str:
-    return str(error).removeprefix("error: ")
-
-
 def _seating(given: str, seats: int) -> list[str]:
     names = [HUMAN if name.strip().lower() == HUMAN else name.strip() for name in given.split(",")]
     if len(names) > seats:
@@ -121,5 +118,5 @@ def _seating(given: str, seats: int) -> list[str]:
         try:
             player_named(name)
         except RulesError as error:
-            raise BadPlayers(f"{_unprefixed(error)} (a person is `{HUMAN}`)") from None
+            raise BadPlayers(f"{str(error).removeprefix('error: ')} (a person is `{HUMAN}`)") from None
     return names + names[-1:] * (seats - len(names))

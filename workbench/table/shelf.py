@@ -33,12 +33,15 @@ class Shelf:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        if not path.name or (os.path.exists(path) and not os.path.isfile(path)):
+            raise RulesError(f"the game cannot be kept in `{path}`, which is not a file")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._lock = self._claim()
             self.secret = self._secret()
         except OSError as error:
-            raise RulesError(f"the game cannot be kept in `{path}`: {error.strerror}") from None
+            reason = f"`{error.filename}` is not a folder" if isinstance(error, FileExistsError) else error.strerror
+            raise RulesError(f"the game cannot be kept in `{path}`: {reason}") from None
 
     def close(self) -> None:
         self._lock.close()
