@@ -27,6 +27,7 @@ BUILTINS = {
         Builtin("first", ("list",), "item", "the first of {0}", "The first item, or `none`."),
         Builtin("last", ("list",), "item", "the last of {0}", "The last item, or `none`."),
         Builtin("reversed", ("list",), "same", "{0} in reverse order", "The list from last to first."),
+        Builtin("distinct", ("list",), "same", "{0}", "The list with each item once, where it first comes."),
         Builtin("any", ("list",), "bool", "there is {0}", "Whether any is true; of other lists, whether there is one."),
         Builtin("all", ("bools",), "bool", "always {0}", "Whether every one is true."),
         Builtin("min", ("ints",), "int", "the least of {0}", "The lowest of some numbers, or of a list (0 if empty)."),

@@ -1,10 +1,9 @@
-"""The `rulebender` command. Each module here with a `command` function is one subcommand, named after the module.
+"""The `rulebender` command. Each subcommand is the function `command` in the module of its name.
 
 `--help` must answer at once, so these modules import nothing but typer until their command runs.
 """
 
 import importlib
-import pkgutil
 import sys
 from typing import Annotated
 
@@ -12,6 +11,12 @@ import typer
 
 from rulebender import __version__
 from rulebender.workbench.cli.options import note
+
+COMMANDS = (
+    *("new", "check", "play", "serve", "replay", "test"),
+    *("simulate", "compare", "sweep", "impact", "tune"),
+    *("cards", "print", "fmt", "lsp"),
+)
 
 
 def _version(wanted: bool) -> None:
@@ -35,10 +40,8 @@ def build() -> typer.Typer:
         rich_markup_mode=None,
     )
     app.callback()(_options)
-    for found in pkgutil.iter_modules(__path__):
-        module = importlib.import_module(f"{__name__}.{found.name}")
-        if hasattr(module, "command"):
-            app.command(found.name)(module.command)
+    for name in COMMANDS:
+        app.command(name)(importlib.import_module(f"{__name__}.{name}").command)
     return app
 
 
