@@ -152,6 +152,16 @@ def test_the_story_shows_a_card_leaving_play_if_that_is_what_was_read(report, ma
     assert any("stall to Player 1's hand" in line for line in failure(report(market(bug)))["story"])
 
 
+def test_a_loop_before_the_first_decision_is_told_and_saved_briefly(report, script):
+    found = failure(report(script('game "Loop" for 1 player:\n    forever: n = 1 - n\nvar n = 0')))
+    assert "endless loop" in found["message"] and len(found["story"]) < 10
+    assert len(rulebender.read_save(found["saved"]).events) < 10_000
+
+
+def test_a_metric_that_fails_is_a_failure(report, market):
+    assert "divides by zero" in failure(report(market("metric share = 1 / (bank - bank)")))["message"]
+
+
 def test_unsound_settings_are_not_drawn(report, market):
     assert report(market(), "--vary", "params", "--examples", 60)["passed"]
 

@@ -10,6 +10,7 @@ from rulebender.dsl.source import Span
 from rulebender.interpreter.catalog import Site
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.history import History
 from rulebender.interpreter.runtime import memory as m
 
 ENDLESS = "An endless loop"
@@ -57,11 +58,18 @@ def hook_name(routine: Routine) -> str:
     return f"`{routine.name}`" + f' on "{routine.card}"' * bool(routine.card)
 
 
+def _cut_short(game: Game) -> Game:
+    """A step that ran into a limit may have a million events, and its first ones tell and replay as well as all."""
+    history = History(game.history.parent, game.history.raw[:_EVENTS_OF_A_LOOP])
+    return Game(game.rules, game.memory, history, game.seed, game.waiting_in)
+
+
 def _endless(error: GameError, game: Game) -> Fault:
     """Triggers resolve from a queue, so the stack does not show the ones that go round. The last events do."""
     hooks, turns = game.rules.compiled.catalog.hooks, game.history.raw[-_EVENTS_OF_A_LOOP:]
     fired = Counter(hooks.at(raw[1]).routine for raw in turns if raw[0] == m.FIRED)
     looping = [routine for routine, times in fired.items() if times > _TURNS_OF_A_LOOP]
+    game = _cut_short(game)
     if not looping:
         return Fault("error", ENDLESS, error.message, game, error.diagnostics[0].span, stack=error.stack)
     names = sorted(f"{hook_name(routine)} ({routine.span})" for routine in looping)
@@ -76,5 +84,8 @@ def fault_of(error: GameError) -> Fault:
     if "endless loop" in error.message:
         return _endless(error, error.game)
     # A limit is met on any line, and a `fail` may word itself differently each time.
-    name = error.message if "limit" in error.message or not span else str(span)
-    return Fault("error", name, error.message, error.game, span, stack=error.stack)
+    at_limit = "the limit of" in error.message
+    name = error.message if at_limit or not span else str(span)
+    return Fault(
+        "error", name, error.message, _cut_short(error.game) if at_limit else error.game, span, stack=error.stack
+    )

@@ -50,6 +50,7 @@ class Referee:
     def _judged(self, before: Game | None, play: Callable[[], Game]) -> Game:
         try:
             after = play()
+            _ = after.result and after.metrics  # one that fails would spoil every experiment
         except GameError as error:
             raise Broken(fault_of(error)) from None
         if "options" in self.laws and not (after.decision.options if after.decision else after.result):

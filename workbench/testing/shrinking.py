@@ -24,14 +24,14 @@ from rulebender.interpreter.game import Game
 from rulebender.interpreter.rules import Rules, Setting
 from rulebender.interpreter.runtime import memory as m
 from rulebender.workbench.testing import leaks
-from rulebender.workbench.testing.faults import Broken, Fault
+from rulebender.workbench.testing.faults import ENDLESS, Broken, Fault
 from rulebender.workbench.testing.laws import Policy, Referee
 from rulebender.workbench.testing.strategies import sound_variant
 
 # The box is measured in decisions, so that a seed gives the same story on any machine. The clock only guards it.
 _DECISIONS_A_SECOND = 3_000
 _LOOK_AHEAD = 10
-_COST_OF_A_START, _COST_OF_A_GUESS, _EVENTS_A_DECISION = 8, 15, 200
+_COST_OF_A_START, _COST_OF_A_GUESS, _COST_OF_A_LOOP = 8, 15, 1_500
 
 
 @frozen
@@ -154,7 +154,7 @@ class _Shrinker:
                 game = self.referee.step(game, policy(game))
             self.referee.audit(game)
         except Broken as broken:
-            self.budget -= len(broken.fault.game.history.raw) // _EVENTS_A_DECISION  # an endless loop is dear
+            self.budget -= _COST_OF_A_LOOP * (broken.fault.name == ENDLESS)
             if broken.fault.key == self.fault.key:
                 moves = moves_of(broken.fault.game, positions)
                 size, best = self._size(rules, moves), self._size(self.rules, self.moves)
@@ -169,6 +169,8 @@ class _Shrinker:
         if self.moves and not self.attempt(following(self.moves)):
             return
         self._drop_settings()
+        if self.fault.name == ENDLESS:
+            self._deal_again(200)  # each edit that still loops is dear, and most new deals do not
         self._edit_moves(smallest=len(self.moves) // 8)
         idle = 0
         while idle < 3 and (self.moves or varied(self.rules, self.base)):

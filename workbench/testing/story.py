@@ -18,7 +18,7 @@ from rulebender.workbench.testing.shrinking import moves_of, positions_of
 
 IN_PLAY = "in play"  # stands among the fields read, for code that asks whether a thing is
 _MOST_LINES, _MOST_OF_THE_LAST_STEP, _MOST_CHOICES, _MOST_FACTS = 10, 6, 8, 6
-_LEAST_OF_THE_END, _MOST_EVENTS_AT_ONCE = 3, 2_000
+_LEAST_OF_THE_END = 3
 
 
 def fields_read(program: Program, code: object) -> list[str]:
@@ -50,7 +50,6 @@ def story(fault: Fault) -> list[str]:
     events, suspects = fault.game.events, _suspects(fault)
     answered = max((at for at, event in enumerate(events) if isinstance(event, e.Chose)), default=0)
     looping = ["...and so on without end."] * (fault.name == ENDLESS)
-    events = events[: answered + _MOST_EVENTS_AT_ONCE] if looping else events
     lines = narrate(events, trace=True)
     plain = {line.event for line in narrate(events)}
     spoken = [at for at, line in enumerate(lines) if line.event in plain and line.style != "phase"]
