@@ -24,6 +24,7 @@ from rulebender.workbench.lab.tallies import FIRST_PLAYER, Tally, endings_of
 
 _BEST = 3
 _ASKS_PER_TRIAL = 6
+_RECENT = 30
 
 
 @frozen
@@ -158,8 +159,8 @@ def _search(
         for turn in range(_ASKS_PER_TRIAL * trials):
             if session.interrupted or sum(map(bool, found.values())) >= trials:
                 break
-            if turn % 2 and (between := _between(ranges, [trial for trial in found.values() if trial], target)):
-                study.enqueue_trial(between, skip_if_exists=True)
+            if turn % 2 and (between := _between(ranges, found, target)):
+                study.enqueue_trial(between)
             asked = study.ask()
             result = miss(tuple(_suggest(asked, name, values) for name, values in ranges.items()))
             study.tell(asked, result, optuna.trial.TrialState.PRUNED if result is None else None)
@@ -185,13 +186,27 @@ def _study(ranges: Mapping[str, Sequence[Setting]], seed: int) -> optuna.Study:
     return study
 
 
-def _between(ranges: Mapping[str, Sequence[Setting]], tried: Sequence[Trial], target: float) -> dict[str, int] | None:
-    """Halfway from the nearest trial below the target to the nearest above. Optuna is not told the side."""
-    ordered = sorted(tried, key=lambda trial: trial.level.value)
-    for below, above in itertools.pairwise(ordered):
-        if below.level.value <= target < above.level.value:
-            ends = {name: [values.index(t.settings[name]) for t in (below, above)] for name, values in ranges.items()}
-            return {name: sum(at) // 2 if is_number(ranges[name][0]) else at[0] for name, at in ends.items()}
+def _between(
+    ranges: Mapping[str, Sequence[Setting]], found: Mapping[tuple[Setting, ...], Trial | None], target: float
+) -> dict[str, int] | None:
+    """A new point halfway between the two closest trials that lie on either side of the target.
+
+    Optuna is told only the size of each miss, so it cannot know that the target lies between two of them.
+    """
+    axes = list(ranges.values())
+    places = {point: [axis.index(value) for axis, value in zip(axes, point, strict=True)] for point in found}
+    below, above = (
+        [places[point] for point, trial in found.items() if trial and (trial.level.value > target) == side][-_RECENT:]
+        for side in (False, True)
+    )
+
+    def distance(pair: tuple[list[int], list[int]]) -> float:
+        return sum(abs(one - other) / len(axis) for axis, one, other in zip(axes, *pair, strict=True))
+
+    for pair in sorted(itertools.product(below, above), key=distance):
+        half = [(a + b) // 2 if is_number(axis[0]) else a for axis, a, b in zip(axes, *pair, strict=True)]
+        if half not in places.values():
+            return dict(zip(ranges, half, strict=True))
     return None
 
 
@@ -236,7 +251,9 @@ def _by_ending(trial: Trial) -> Table:
     means = trial.tally.means
     endings = [name for name in endings_of(trial.arm) if trial.tally.endings[name]]
     names = [name for name in trial.arm.rules.program.metrics if name != FIRST_PLAYER]
-    rows = [[name, *(means["metric by ending", name, ending].mean() for ending in endings)] for name in names]
+    rows: list[list[Cell]] = [
+        [name, *(means["metric by ending", name, ending].mean() for ending in endings)] for name in names
+    ]
     return Table("Mean metrics of the nearest, by ending", ("metric", *endings), rows)
 
 
