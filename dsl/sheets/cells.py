@@ -6,8 +6,7 @@ from decimal import Decimal
 
 from attrs import evolve
 
-from rulebender.dsl import limits
-from rulebender.dsl import syntax as s
+from rulebender.dsl import limits, syntax as s
 from rulebender.dsl.diagnostics import Diagnostic, RulesError, did_you_mean, either
 from rulebender.dsl.parser import parse_expression, parse_members
 from rulebender.dsl.program import BOOL, INT, TEXT, Enum, Kind, ListOf, Program, Type

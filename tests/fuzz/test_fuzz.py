@@ -5,8 +5,7 @@ from pathlib import Path
 
 import lark
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from hypothesis.extra.lark import from_lark
 
 from rulebender.dsl.parser import GRAMMAR
