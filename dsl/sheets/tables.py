@@ -40,7 +40,7 @@ class Table:
 
 
 def as_name(typed: str) -> str:
-    """A heading or a member as a script would spell it: `Chi Loss` is `chi_loss`."""
+    """A heading or a member as a script would spell it: `Hit Points` is `hit_points`."""
     return re.sub(r"[\s_-]+", "_", loosely(typed))
 
 

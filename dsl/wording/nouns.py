@@ -122,7 +122,7 @@ def _field(voice: Voice, value: t.Read) -> Noun:
 
 
 def zone_name(voice: Voice, zone: t.Read) -> str:
-    """A label that names the zone's contents, such as "Ready Chi", says more than the zone's own name."""
+    """A label that names the zone's contents, such as "Spent coins", says more than the zone's own name."""
     label = str(voice.settings.styles.get(zone.field.name, {}).get("label", ""))
     kind = voice.called(zone.type)
     if all(word in label.lower().replace("-", "") for word in zone.field.name.split("_")):
