@@ -42,7 +42,8 @@ def last_line(code: str, *arguments: str) -> str:
 
 
 def simulate(game: str, games: int) -> list[float]:
-    return list(json.loads(last_line(SIMULATE, "simulate", game, "--games", str(games), "--workers", "1", "--json")))
+    options = f"--games {games} --engine native --workers 1 --json".split()
+    return list(json.loads(last_line(SIMULATE, "simulate", game, *options)))
 
 
 def unused_cards(folder: Path) -> None:
@@ -62,14 +63,15 @@ def unused_cards(folder: Path) -> None:
 
 
 def main(games: list[str], folder: Path) -> None:
-    os.environ["RULEBENDER_CACHE"] = str(folder)
+    os.environ["RULEBENDER_CACHE"] = os.environ["PYTHONPYCACHEPREFIX"] = str(folder)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode ready
     for game in games:
         random, bots = (float(last_line(BUILD, game, player)) for player in ("random", "greedy"))
         print(f"{game}: a cold build takes {random:.1f} s for random players and {bots:.1f} s for bots;", end=" ")
-        print(f"then all of `simulate --games 1` takes {simulate(game, 1)[0]:.2f} s", flush=True)
-    unused_cards(folder)
-    for count in (10_000, 50_000):
+        print(f"then all of `simulate --games 1` takes {min(simulate(game, 1)[0] for _ in range(2)):.2f} s", flush=True)
+    for count in (1, 50_000):
         print(f"{count:,} games of Cardbending: at most {simulate('cardbending', count)[1]:.0f} MB", flush=True)
+    unused_cards(folder)  # last, since a new process starts with its parent's peak of memory
 
 
 if __name__ == "__main__":
