@@ -22,7 +22,7 @@ def decks(games, players):
 def co_op(games, players):
     """How often is the co-op won, and how is it lost?"""
     found = rulebender.simulate(
-        "equalist-uprising", games=games or 300, players=players or "mcts:20", seed=10, runner=RUNNER
+        "equalist-uprising", games=games or 240, players=players or "mcts:40", seed=10, runner=RUNNER
     )
     return found, "Endings"
 
