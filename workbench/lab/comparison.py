@@ -50,7 +50,7 @@ def compare(
         before, after = contrast(session, [base, other], [[], measures], seeds_of(seed, games))
         broken = _broken(base.rules, other.rules) if scenarios and not session.interrupted else None
     main = main.worded(session)
-    pairs = [pair for pair in after.pairs if pair.measure == main or _worth_showing(pair)]
+    pairs = [pair for pair in after.pairs if pair.measure == main or _worth_showing(pair, after.pairs[0])]
     changes = [pair.change(1 if pair.measure == main else len(measures) - 1) for pair in pairs]
     rows = [
         (
@@ -105,8 +105,11 @@ def compare(
     )
 
 
-def _worth_showing(pair: Pair) -> bool:
-    """Not what never happens, nor a payoff that only repeats the win rate."""
+def _worth_showing(pair: Pair, main: Pair) -> bool:
+    """Not what never happens, nor an ending or a payoff that only repeats the win rate."""
+    counts = [(each.before, each.after, each.differences) for each in (pair, main)]
+    if pair.measure.source == "ending" and counts[0] == counts[1]:
+        return False
     if pair.measure.name == "payoff" and pair.measure.source == "built in":
         return max(pair.before.squares, pair.after.squares) > pair.before.games
     return bool(pair.before.squares or pair.after.squares)
