@@ -1,9 +1,10 @@
 """The Python engine beside RLCard's hand-written UNO, taking turns in one run, in CPU time. pip install rlcard
 
-Both are stepped from Python with a random legal move at each decision. Also: the memory of one whole game, and how
-long `rulebender check cardbending` takes.
+All play at random. Cardbending is played in whole games, as `simulate` does, and a step at a time, which also makes an
+immutable game, its events and its labels at each decision. Also: one game's memory, and the time of `check`.
 """
 
+import os
 import random
 import subprocess
 import sys
@@ -31,19 +32,24 @@ def uno(environment):
 
 def main():
     rules, environment = rulebender.load("cardbending"), rlcard.make("uno", config={"seed": 0})
-    plays = {"Cardbending": lambda seed: cardbending(rules, seed).decisions, "RLCard UNO": lambda _: uno(environment)}
+    plays = {
+        "Cardbending, whole games": lambda seed: (
+            rulebender.play_games(rules, ["random"], [seed], engine="python")[0].decisions
+        ),
+        "Cardbending, by `choose`": lambda seed: cardbending(rules, seed).decisions,
+        "RLCard UNO": lambda _: sum(uno(environment) for _ in range(5)),
+    }
     totals = {name: [0, 0.0] for name in plays}
-    for seed in range(-10, 150):
+    for seed in range(160):
         for name, play in plays.items():
             start = time.process_time()
-            decisions = sum(play(seed) for _ in range(1 if name == "Cardbending" else 5))
-            if seed >= 0:
+            decisions = play(seed)
+            if seed >= 10:
                 totals[name][0] += decisions
                 totals[name][1] += time.process_time() - start
     rates = {name: decisions / seconds for name, (decisions, seconds) in totals.items()}
     for name, rate in rates.items():
-        print(f"{name}: {rate:,.0f} decisions a second")
-    print(f"ratio: {rates['Cardbending'] / rates['RLCard UNO']:.2f}")
+        print(f"{name}: {rate:,.0f} decisions a second, {rate / rates['RLCard UNO']:.2f} of UNO's")
 
     rulebender.fold(cardbending(rules, 0).events)
     tracemalloc.start()
@@ -57,10 +63,10 @@ def main():
     command = [sys.executable, "-P", "-c", "from rulebender.workbench.cli import main; main()", "check", "cardbending"]
     times = []
     for _ in range(3):
-        start = time.perf_counter()
+        start = sum(os.times()[2:4])
         subprocess.run(command, check=True, capture_output=True)
-        times.append(time.perf_counter() - start)
-    print(f"check cardbending: {min(times):.2f} s (the best of three, by the clock)")
+        times.append(sum(os.times()[2:4]) - start)
+    print(f"check cardbending: {min(times):.2f} s (the best of three, in CPU time)")
 
 
 if __name__ == "__main__":
