@@ -121,7 +121,7 @@ def growth(folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        for part in (refusals, growth):
-            if sys.argv[1:] in ([], [part.__name__]):
+    for part in (refusals, growth):
+        if sys.argv[1:] in ([], [part.__name__]):
+            with tempfile.TemporaryDirectory() as scratch:
                 part(Path(scratch))
