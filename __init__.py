@@ -11,15 +11,15 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "dsl.diagnostics": ("RulesError",),
-    "interpreter": ("events",),
+    "interpreter.history": ("events",),
     "interpreter.decisions": ("Decision", "Option"),
     "interpreter.errors": ("GameError", "IllegalAnswer"),
-    "interpreter.fold": ("fold",),
+    "interpreter.history.fold": ("fold",),
     "interpreter.game": ("Game",),
-    "interpreter.narration": ("narrate",),
+    "interpreter.history.narration": ("narrate",),
     "interpreter.rules": ("Rules", "load"),
     "interpreter.saves": ("SavedGame", "read_save", "save"),
-    "interpreter.state": ("HIDDEN", "Face", "Printed", "Ref", "Result", "State", "Thing"),
+    "interpreter.history.state": ("HIDDEN", "Face", "Printed", "Ref", "Result", "State", "Thing"),
     "workbench.bots": ("Record", "play_game", "play_games", "player_named"),
     "workbench.lab": ("Runner", "compare", "exact", "impact", "simulate", "sweep", "tune"),
     "workbench.learning.environment": ("pettingzoo_env",),
@@ -29,15 +29,13 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from rulebender.dsl.diagnostics import RulesError as RulesError
-    from rulebender.interpreter import events as events
     from rulebender.interpreter.decisions import Decision as Decision, Option as Option
     from rulebender.interpreter.errors import GameError as GameError, IllegalAnswer as IllegalAnswer
-    from rulebender.interpreter.fold import fold as fold
     from rulebender.interpreter.game import Game as Game
-    from rulebender.interpreter.narration import narrate as narrate
-    from rulebender.interpreter.rules import Rules as Rules, load as load
-    from rulebender.interpreter.saves import SavedGame as SavedGame, read_save as read_save, save as save
-    from rulebender.interpreter.state import (
+    from rulebender.interpreter.history import events as events
+    from rulebender.interpreter.history.fold import fold as fold
+    from rulebender.interpreter.history.narration import narrate as narrate
+    from rulebender.interpreter.history.state import (
         HIDDEN as HIDDEN,
         Face as Face,
         Printed as Printed,
@@ -46,6 +44,8 @@ if TYPE_CHECKING:
         State as State,
         Thing as Thing,
     )
+    from rulebender.interpreter.rules import Rules as Rules, load as load
+    from rulebender.interpreter.saves import SavedGame as SavedGame, read_save as read_save, save as save
     from rulebender.workbench.bots import (
         Record as Record,
         play_game as play_game,

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import openpyxl
 
-from rulebender.dsl.checker import check
+from rulebender.dsl.checking.checker import check
 from rulebender.dsl.settings import settle
 from rulebender.workbench.cards.export import as_csv
 from rulebender.workbench.cards.selection import select

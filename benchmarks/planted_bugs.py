@@ -11,7 +11,7 @@ import sys
 import time
 from pathlib import Path
 
-from rulebender.dsl.files import Files
+from rulebender.dsl.reading.files import Files
 from rulebender.workbench.testing.report import find_lines
 from rulebender.workbench.testing.session import Plan, Session
 

@@ -8,14 +8,14 @@ from functools import cached_property
 from itertools import islice
 
 from rulebender.dsl.program import Kind
-from rulebender.interpreter import events as e
-from rulebender.interpreter.catalog import Branch
-from rulebender.interpreter.core import Array
-from rulebender.interpreter.python_engine import Memory
-from rulebender.interpreter.reading import Reader
-from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.state import unknown
-from rulebender.interpreter.views import words_for
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.decoding.reader import Reader
+from rulebender.interpreter.engines.python_engine import Memory
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.state import unknown
+from rulebender.interpreter.history.views import words_for
+from rulebender.interpreter.lowering.catalog import Branch
+from rulebender.interpreter.runtime import memory_map as m
 
 Key = tuple[str | int | None, ...]
 _REGISTERS, _TABLE, _OPTIONS = map(int, (Array.REGISTERS, Array.TABLE, Array.OPTIONS))

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rulebender.dsl.diagnostics import Diagnostic, RulesError, place
-from rulebender.dsl.loader import prelude
+from rulebender.dsl.parsing.imports import prelude
 from rulebender.dsl.source import printable
-from rulebender.interpreter.catalog import Site
+from rulebender.interpreter.lowering.catalog import Site
 
 if TYPE_CHECKING:
     from rulebender.interpreter.game import Game

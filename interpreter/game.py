@@ -12,19 +12,19 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 from attrs import frozen
 
 from rulebender.dsl import limits
-from rulebender.dsl.constants import show
+from rulebender.dsl.checking.constants import show
 from rulebender.dsl.diagnostics import Diagnostic, did_you_mean, either, nearby
 from rulebender.dsl.program import BOOL, TEXT, Enum, Kind, ListOf, Routine, Type, ZoneOf, describe
-from rulebender.interpreter import events as e
-from rulebender.interpreter.catalog import Site
-from rulebender.interpreter.core import Array
+from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decisions import Decision, Option
+from rulebender.interpreter.decoding.journal import History, Opening
+from rulebender.interpreter.engines.python_engine import Failed, Memory, RawEvent
 from rulebender.interpreter.errors import GameError, IllegalAnswer
-from rulebender.interpreter.history import History, Opening
-from rulebender.interpreter.python_engine import Failed, Memory, RawEvent
-from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.state import Frozen, Printed, Ref, Result, State, Thing, Value
-from rulebender.interpreter.views import log_of, view_of, words_for
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.state import Frozen, Printed, Ref, Result, State, Thing, Value
+from rulebender.interpreter.history.views import log_of, view_of, words_for
+from rulebender.interpreter.lowering.catalog import Site
+from rulebender.interpreter.runtime import memory_map as m
 
 if TYPE_CHECKING:
     from rulebender.interpreter.rules import Rules

@@ -8,23 +8,23 @@ from functools import cached_property
 from pathlib import Path
 
 from rulebender.dsl import limits
-from rulebender.dsl.checker import check
-from rulebender.dsl.constants import show
+from rulebender.dsl.checking.checker import check
+from rulebender.dsl.checking.constants import show
 from rulebender.dsl.diagnostics import Problems, RulesError
-from rulebender.dsl.files import Files
-from rulebender.dsl.headroom import building_trees
 from rulebender.dsl.program import Constant, Deck, Param
+from rulebender.dsl.reading.files import Files
+from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.settings import DeckList, settable, settle
 from rulebender.dsl.source import Span
-from rulebender.interpreter.compiled import Compiled
-from rulebender.interpreter.core import Array
-from rulebender.interpreter.events import say
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.decoding.journal import History
+from rulebender.interpreter.decoding.reader import Reader
+from rulebender.interpreter.engines.compiled import Compiled
+from rulebender.interpreter.engines.python_engine import RawEvent
 from rulebender.interpreter.game import Game, whole
-from rulebender.interpreter.history import History
-from rulebender.interpreter.python_engine import RawEvent
-from rulebender.interpreter.reading import Reader
-from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.state import Frozen
+from rulebender.interpreter.history.events import say
+from rulebender.interpreter.history.state import Frozen
+from rulebender.interpreter.runtime import memory_map as m
 
 Setting = int | str | tuple[str, ...]
 _SEEDS = 1 << 62

@@ -7,8 +7,7 @@ from functools import partial
 
 from attrs import evolve, frozen
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import BOOL, INT, VOID, ListOf, Local, Routine
+from rulebender.dsl.program import BOOL, INT, VOID, ListOf, Local, Routine, tree as t
 from rulebender.dsl.wording import amounts, changes, conditions, english, groups, nouns, says, triggers
 from rulebender.dsl.wording.english import YOU, Clause, Noun
 from rulebender.dsl.wording.voice import Voice, is_brief

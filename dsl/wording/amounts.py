@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import Routine
+from rulebender.dsl.program import Routine, tree as t
 from rulebender.dsl.wording import english, groups, nouns
 from rulebender.dsl.wording.english import PREPOSITIONS, Noun
 from rulebender.dsl.wording.voice import ANY_AMOUNT, THAT_AMOUNT, Voice

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import BOOL, ListOf
+from rulebender.dsl.program import BOOL, ListOf, tree as t
 from rulebender.dsl.wording import amounts, english, groups, nouns
 from rulebender.dsl.wording.english import YOU, Clause, Noun
 from rulebender.dsl.wording.voice import Voice

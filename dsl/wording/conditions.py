@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import INT, Design, Kind, Member, Routine
+from rulebender.dsl.program import INT, Design, Kind, Member, Routine, tree as t
 from rulebender.dsl.wording import english, groups, nouns, says, triggers
 from rulebender.dsl.wording.english import Clause, Noun
 from rulebender.dsl.wording.voice import Voice

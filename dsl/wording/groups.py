@@ -7,9 +7,8 @@ from collections.abc import Callable
 
 from attrs import define, field
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.builtins import BUILTINS
-from rulebender.dsl.program import INT, Enum, Kind, Local, Member, Routine, Type
+from rulebender.dsl.program import INT, Enum, Kind, Local, Member, Routine, Type, tree as t
+from rulebender.dsl.program.builtins import BUILTINS
 from rulebender.dsl.wording import amounts, conditions, english, nouns
 from rulebender.dsl.wording.english import IT, PREPOSITIONS, THEM, THIS, YOU, Noun
 from rulebender.dsl.wording.voice import Voice

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import BOOL, Hook
+from rulebender.dsl.program import BOOL, Hook, tree as t
 from rulebender.dsl.wording import amounts, conditions, english, nouns, patterns
 from rulebender.dsl.wording.english import PREPOSITIONS, Clause
 from rulebender.dsl.wording.says import HOLE, Wording

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.builtins import BUILTINS
-from rulebender.dsl.program import BOOL, INT, Design, Kind, ListOf, Local, ZoneOf
+from rulebender.dsl.program import BOOL, INT, Design, Kind, ListOf, Local, ZoneOf, tree as t
+from rulebender.dsl.program.builtins import BUILTINS
 from rulebender.dsl.wording import amounts, conditions, english, groups, says
 from rulebender.dsl.wording.english import IT, THEM, YOU, Noun
 from rulebender.dsl.wording.voice import Voice, is_brief

@@ -8,8 +8,7 @@ from functools import partial
 
 from attrs import define
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import INT, Hook, Kind, Local
+from rulebender.dsl.program import INT, Hook, Kind, Local, tree as t
 from rulebender.dsl.wording import conditions, english, groups, nouns
 from rulebender.dsl.wording.english import Noun
 from rulebender.dsl.wording.says import Wording

@@ -9,8 +9,7 @@ from __future__ import annotations
 
 import re
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import BOOL, INT, Enum, Kind, ListOf, Local, Routine, ZoneOf
+from rulebender.dsl.program import BOOL, INT, Enum, Kind, ListOf, Local, Routine, ZoneOf, tree as t
 from rulebender.dsl.wording import amounts, english, nouns
 from rulebender.dsl.wording.english import PREPOSITIONS, YOU, Clause, Noun
 from rulebender.dsl.wording.voice import ANY_AMOUNT, Voice

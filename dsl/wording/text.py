@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from rulebender.dsl import tree as t
 from rulebender.dsl.diagnostics import Diagnostic, either
-from rulebender.dsl.program import Constant, Design, Hook, Program, Routine, Template
+from rulebender.dsl.program import Constant, Design, Hook, Program, Routine, Template, tree as t
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.wording import actions, english, triggers
 from rulebender.dsl.wording.voice import Voice

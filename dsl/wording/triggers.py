@@ -6,8 +6,7 @@ import re
 
 from attrs import evolve
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import Hook, Kind, Routine
+from rulebender.dsl.program import Hook, Kind, Routine, tree as t
 from rulebender.dsl.wording import actions, english, groups, modifiers, nouns, patterns
 from rulebender.dsl.wording.english import Clause, Noun
 from rulebender.dsl.wording.says import HOLE, Wording

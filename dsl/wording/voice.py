@@ -9,8 +9,7 @@ from typing import Any
 
 from attrs import define, field
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import INT, Design, Enum, Kind, ListOf, Local, Program, Routine, Type, ZoneOf
+from rulebender.dsl.program import INT, Design, Enum, Kind, ListOf, Local, Program, Routine, Type, ZoneOf, tree as t
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.wording.english import THIS, YOU, Noun, plural, spaced
 

@@ -6,9 +6,9 @@ Loops pay for their own turns where they are written.
 from attrs import evolve
 
 from rulebender.dsl import limits
-from rulebender.interpreter import core as c
+from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering.code import register, spending, store
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import op
 
 _UNPAID_CALLS = 200

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from rulebender.dsl.program import ListOf, Local, Routine
 from rulebender.dsl.source import Span
-from rulebender.interpreter import core as c
-from rulebender.interpreter.catalog import Failure, Site, enter
-from rulebender.interpreter.core import Array
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.lowering.catalog import Failure, Site, enter
 from rulebender.interpreter.lowering.plan import Plan
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call, op
 
 T = TypeVar("T")

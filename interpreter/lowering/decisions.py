@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import Kind, ListOf, Local, Type
-from rulebender.interpreter import core as c
-from rulebender.interpreter.catalog import Branch, enter
-from rulebender.interpreter.core import Array
+from rulebender.dsl.program import Kind, ListOf, Local, Type, tree as t
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.lowering.catalog import Branch, enter
 from rulebender.interpreter.lowering.code import data, lists, register, table
 from rulebender.interpreter.lowering.expressions import Expressions
 from rulebender.interpreter.lowering.plan import key_of
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call, op
 
 Parts = Sequence[str | t.Expr]

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from functools import partial
 
-from rulebender.dsl import limits, tree as t
-from rulebender.dsl.program import BOOL, INT, Deck, Design, Enum, Kind, ListOf, Param, ZoneOf
-from rulebender.interpreter import core as c
-from rulebender.interpreter.catalog import enter
-from rulebender.interpreter.core import Array
+from rulebender.dsl import limits
+from rulebender.dsl.program import BOOL, INT, Deck, Design, Enum, Kind, ListOf, Param, ZoneOf, tree as t
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.lowering.catalog import enter
 from rulebender.interpreter.lowering.code import data, lists, negated, table
 from rulebender.interpreter.lowering.rewind import rewound
 from rulebender.interpreter.lowering.sequences import Sequences, may_be_design
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call, op
 
 _BUILT = ("contents", "range", "players", "list", "join", "without", "top", "bottom", "neighbours")

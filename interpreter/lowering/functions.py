@@ -9,19 +9,18 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.loader import prelude
-from rulebender.dsl.program import Kind, Routine
-from rulebender.interpreter import core as c
-from rulebender.interpreter.catalog import Failure, enter
-from rulebender.interpreter.core import Array
+from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.program import Kind, Routine, tree as t
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering import rewind
 from rulebender.interpreter.lowering.budget import with_budget
+from rulebender.interpreter.lowering.catalog import Failure, enter
 from rulebender.interpreter.lowering.code import data, lists, negated, register, store
 from rulebender.interpreter.lowering.hooked import Hooked, uses_old
 from rulebender.interpreter.lowering.plan import Job, Plan
 from rulebender.interpreter.lowering.resumable import resumable
-from rulebender.interpreter.runtime import memory as m, translate
+from rulebender.interpreter.runtime import memory_map as m, translate
 from rulebender.interpreter.runtime.translate import call, op
 
 _TABLES = {"guards": ("this", "arguments"), "amounts": ("this", "arguments"), "afterwards": ("this",)}

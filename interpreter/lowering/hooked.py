@@ -1,12 +1,11 @@
 """What stands between the call of an effect or value and its own code. Only what some hook needs is there."""
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import Invariant, Kind, ListOf
-from rulebender.interpreter import core as c
-from rulebender.interpreter.core import Array
+from rulebender.dsl.program import Invariant, Kind, ListOf, tree as t
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.code import data, negated, register, store, table
 from rulebender.interpreter.lowering.statements import Statements
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call, op
 
 

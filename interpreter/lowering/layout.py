@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import Design, Field, Hook, Kind, Program, Routine, Type, ZoneOf
-from rulebender.interpreter.runtime import memory as m
+from rulebender.dsl.program import Design, Field, Hook, Kind, Program, Routine, Type, ZoneOf, tree as t
+from rulebender.interpreter.runtime import memory_map as m
 
 
 class Layout:

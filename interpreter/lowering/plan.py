@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.hooks import OPERATIONS
+from rulebender.dsl.checking.hooks import OPERATIONS
 from rulebender.dsl.program import (
     BOOL,
     INT,
@@ -22,11 +21,12 @@ from rulebender.dsl.program import (
     Routine,
     ZoneOf,
     fits,
+    tree as t,
 )
 from rulebender.dsl.settings import Settings
-from rulebender.interpreter.catalog import Catalog, Numbering, enter
+from rulebender.interpreter.lowering.catalog import Catalog, Numbering, enter
 from rulebender.interpreter.lowering.layout import Layout
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 
 
 @frozen

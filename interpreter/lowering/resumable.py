@@ -10,10 +10,10 @@ Calls are numbered in the order written, so every statement covers a range of nu
 
 from attrs import evolve
 
-from rulebender.interpreter import core as c
-from rulebender.interpreter.core import Array
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.code import negated, register, store
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import op
 
 _UNWINDING = register(m.UNWINDING)

@@ -4,8 +4,8 @@ from typing import TypeVar, cast
 
 from attrs import evolve
 
-from rulebender.interpreter import core as c
-from rulebender.interpreter.core import Array
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
 
 PREFIX = "old_"
 T = TypeVar("T")

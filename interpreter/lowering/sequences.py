@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping
 
 from attrs import evolve
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import Kind, ListOf, Type
-from rulebender.interpreter import core as c
-from rulebender.interpreter.core import Array
+from rulebender.dsl.program import Kind, ListOf, Type, tree as t
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.code import Code, data, lists, negated, spending, table
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call, op
 
 Consume = Callable[[c.Expr], None]

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import Field, Kind, ListOf, Local
-from rulebender.interpreter import core as c
-from rulebender.interpreter.catalog import Failure, enter
-from rulebender.interpreter.core import Array
+from rulebender.dsl.program import Field, Kind, ListOf, Local, tree as t
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.lowering.catalog import Failure, enter
 from rulebender.interpreter.lowering.code import data, negated, register, spending, store, table
 from rulebender.interpreter.lowering.decisions import Decisions, chosen
 from rulebender.interpreter.lowering.sequences import Consume, is_one_loop
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call, op
 
 _PLAIN = (t.Break, t.Return, t.If, t.For, t.Repeat, t.While, t.Let, t.AtOnce)

@@ -3,11 +3,11 @@
 When the rules fail, the run is abandoned, and the driver calls the same entry again: it notes the failure and goes on.
 """
 
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.choices import sow
-from rulebender.interpreter.runtime.copies import answer, is_waiting, leave_game, player_at, restore, save
-from rulebender.interpreter.runtime.machine import data, job, push, registers, rows, saved, script, table, truncate
+from rulebender.interpreter.runtime.primitives import data, job, push, registers, rows, saved, script, table, truncate
 from rulebender.interpreter.runtime.search import begin_search, search
+from rulebender.interpreter.runtime.snapshots import answer, is_waiting, leave_game, player_at, restore, save
 
 
 def play_at_random() -> None:

@@ -1,9 +1,9 @@
 """Decisions and chance."""
 
 from rulebender.dsl import limits
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.library import zone
-from rulebender.interpreter.runtime.machine import (
+from rulebender.interpreter.runtime.primitives import (
     RECORDING,
     data,
     emit_words,

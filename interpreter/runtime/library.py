@@ -1,8 +1,8 @@
 """Lists, and the meaning of each built-in function. A list is an address in `lists`."""
 
 from rulebender.dsl import limits
-from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.runtime.machine import (
+from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.primitives import (
     building,
     copy,
     data,

@@ -5,10 +5,9 @@ Of the true game it reads only the options on offer: every move is tried in a gu
 """
 
 from rulebender.dsl import limits
-from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.runtime.copies import answer, is_waiting, leave_game, player_at, restore, save
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.guessing import guess
-from rulebender.interpreter.runtime.machine import (
+from rulebender.interpreter.runtime.primitives import (
     copy,
     data,
     job,
@@ -22,6 +21,7 @@ from rulebender.interpreter.runtime.machine import (
     tree,
     truncate,
 )
+from rulebender.interpreter.runtime.snapshots import answer, is_waiting, leave_game, player_at, restore, save
 
 
 def decide() -> int:

@@ -1,11 +1,12 @@
 """Things and their zones. A zone is a doubly linked list, so that it needs no capacity."""
 
 from rulebender.dsl import limits
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.choices import ask, draw, tally
 from rulebender.interpreter.runtime.library import face_of, spend, thing_at
-from rulebender.interpreter.runtime.live import end_blocks_mentioning, hook_up, unhook
-from rulebender.interpreter.runtime.machine import (
+from rulebender.interpreter.runtime.live_hooks import end_blocks_mentioning, hook_up, unhook
+from rulebender.interpreter.runtime.mentions import holder_id, reference, start_labels, tell, zone_number
+from rulebender.interpreter.runtime.primitives import (
     RECORDING,
     building,
     copy,
@@ -23,7 +24,6 @@ from rulebender.interpreter.runtime.machine import (
     truncate,
     words,
 )
-from rulebender.interpreter.runtime.telling import holder_id, reference, start_labels, tell, zone_number
 
 
 def make(face: int, owner: int, key: int) -> int:

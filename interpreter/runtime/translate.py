@@ -6,8 +6,8 @@ from functools import cache, reduce
 from pathlib import Path
 
 from rulebender.dsl import limits
-from rulebender.interpreter import core as c
-from rulebender.interpreter.runtime import memory
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.runtime import memory_map as memory
 
 _OPERATORS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%", ast.And: "and", ast.Or: "or"},
@@ -21,7 +21,7 @@ def _definitions() -> dict[str, ast.FunctionDef]:
     modules = (
         path
         for path in sorted(Path(__file__).parent.glob("*.py"))
-        if path.stem not in ("memory", "translate", "machine")
+        if path.stem not in ("memory_map", "translate", "primitives")
     )
     trees = (ast.parse(path.read_text(encoding="utf-8")) for path in modules)
     return {node.name: node for tree in trees for node in tree.body if isinstance(node, ast.FunctionDef)}

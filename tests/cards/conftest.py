@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from rulebender.dsl.checker import check
+from rulebender.dsl.checking.checker import check
 from rulebender.dsl.settings import settle
 from rulebender.workbench.cli import main
 

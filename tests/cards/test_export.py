@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rulebender.dsl.checker import check
+from rulebender.dsl.checking.checker import check
 from rulebender.dsl.settings import settle
 from rulebender.workbench.cards.export import as_csv, as_json
 from rulebender.workbench.cards.selection import select

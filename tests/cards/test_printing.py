@@ -5,7 +5,7 @@ from pathlib import Path
 import pypdf
 import pytest
 
-from rulebender.dsl.checker import check
+from rulebender.dsl.checking.checker import check
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.settings import settle
 from rulebender.workbench.cards.printing import print_cards

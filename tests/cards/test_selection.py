@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from rulebender.dsl.checker import check
+from rulebender.dsl.checking.checker import check
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.settings import settle
 from rulebender.workbench.cards.selection import BadFilter, select

@@ -8,9 +8,9 @@ import openpyxl
 import pytest
 from hypothesis import HealthCheck, given, settings, strategies as st
 
-from rulebender.dsl.checker import examine
+from rulebender.dsl.checking.checker import examine
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.files import Files
+from rulebender.dsl.reading.files import Files
 from rulebender.workbench.cards.selection import select
 
 ROWS = [

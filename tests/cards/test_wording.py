@@ -2,8 +2,8 @@ import textwrap
 
 import pytest
 
-from rulebender.dsl.checker import check
-from rulebender.dsl.files import bundled_games
+from rulebender.dsl.checking.checker import check
+from rulebender.dsl.reading.files import bundled_games
 from rulebender.dsl.settings import settle
 from rulebender.dsl.wording import actions, english, rules_text, stray_numbers
 from rulebender.dsl.wording.voice import Voice

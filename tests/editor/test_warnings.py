@@ -2,7 +2,7 @@
 
 import re
 
-from rulebender.dsl.files import Files
+from rulebender.dsl.reading.files import Files
 from rulebender.workbench.editor.family import Family
 from rulebender.workbench.editor.review import review
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import rulebender
-from rulebender.dsl.checker import check
+from rulebender.dsl.checking.checker import check
 from rulebender.workbench.testing.scenarios import Scenarios
 
 versions = pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import rulebender
-from rulebender.dsl.checker import check
+from rulebender.dsl.checking.checker import check
 from rulebender.workbench.bots import play_games
 from rulebender.workbench.testing.scenarios import Scenarios
 

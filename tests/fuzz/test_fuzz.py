@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 from hypothesis.extra.lark import from_lark
 
-from rulebender.dsl.parser import GRAMMAR
+from rulebender.dsl.parsing.parser import GRAMMAR
 
 fuzz = runpy.run_path(str(Path(__file__).with_name("targets.py")))
 

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 import rulebender
-from rulebender.interpreter.state import HIDDEN
+from rulebender.interpreter.history.state import HIDDEN
 
 CARDS = """
 kind Card:

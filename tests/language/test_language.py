@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from rulebender.dsl.checker import check, examine
-from rulebender.dsl.files import Files
+from rulebender.dsl.checking.checker import check, examine
+from rulebender.dsl.reading.files import Files
 from rulebender.workbench.testing.scenarios import Scenarios
 
 HERE = Path(__file__).parent

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import rulebender
-from rulebender.dsl.files import bundled_games
-from rulebender.interpreter.state import HIDDEN
+from rulebender.dsl.reading.files import bundled_games
+from rulebender.interpreter.history.state import HIDDEN
 from rulebender.workbench.bots import player_named
 
 np = pytest.importorskip("numpy")

@@ -11,13 +11,13 @@ import pytest
 
 import rulebender
 from rulebender import play_game, play_games
-from rulebender.interpreter import core as c
-from rulebender.interpreter.core import Array
-from rulebender.interpreter.native import builds
-from rulebender.interpreter.native.engine import NativeEngine, NativeMachine, NoRoom
-from rulebender.interpreter.native.instructions import Assumptions
-from rulebender.interpreter.native.machines import PythonMachine
-from rulebender.interpreter.python_engine import PythonEngine
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.engines.machines import PythonMachine
+from rulebender.interpreter.engines.native import builds
+from rulebender.interpreter.engines.native.engine import NativeEngine, NativeMachine, NoRoom
+from rulebender.interpreter.engines.native.instructions import Assumptions
+from rulebender.interpreter.engines.python_engine import PythonEngine
 
 pytest.importorskip("llvmlite")
 

@@ -6,8 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 import rulebender
-from rulebender.dsl.checker import check
-from rulebender.dsl.files import Files, bundled_games
+from rulebender.dsl.checking.checker import check
+from rulebender.dsl.reading.files import Files, bundled_games
 from rulebender.workbench.cli import build
 from rulebender.workbench.table import listening, opening
 from rulebender.workbench.table.scene import Artwork, Scene

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 import rulebender
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.files import BUNDLED, bundled_games
+from rulebender.dsl.reading.files import BUNDLED, bundled_games
 from rulebender.workbench.cli import build
 
 DUEL = """

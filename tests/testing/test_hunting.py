@@ -8,9 +8,9 @@ import pytest
 from attrs import evolve
 
 import rulebender
-from rulebender.dsl.checker import check
-from rulebender.interpreter import events as e
-from rulebender.interpreter.state import Frozen
+from rulebender.dsl.checking.checker import check
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.state import Frozen
 from rulebender.workbench.testing.blocks import block_for
 from rulebender.workbench.testing.faults import Broken
 from rulebender.workbench.testing.laws import LAWS, Referee

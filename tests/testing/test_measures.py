@@ -3,8 +3,8 @@
 import pytest
 
 import rulebender
-from rulebender.dsl.checker import check
-from rulebender.dsl.files import Files
+from rulebender.dsl.checking.checker import check
+from rulebender.dsl.reading.files import Files
 from rulebender.workbench.testing.mutation import Mutants
 from rulebender.workbench.testing.scenarios import Scenarios
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from rulebender.dsl.diagnostics import RulesError, did_you_mean
-from rulebender.interpreter.core import mix
+from rulebender.interpreter.core_language import mix
 from rulebender.interpreter.decisions import Option
 from rulebender.interpreter.errors import IllegalAnswer
 from rulebender.interpreter.game import Game, option_index

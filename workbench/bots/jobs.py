@@ -7,14 +7,14 @@ from functools import partial
 from queue import SimpleQueue
 from typing import TypeVar
 
-from rulebender.interpreter.core import Array
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.engines.machines import BOT_GAMES, DECIDE, RANDOM_GAMES, Machine, machine_for
+from rulebender.interpreter.engines.native.engine import NoRoom
+from rulebender.interpreter.engines.python_engine import Memory
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.lowering.functions import is_score
-from rulebender.interpreter.native.engine import NoRoom
-from rulebender.interpreter.native.machines import BOT_GAMES, DECIDE, RANDOM_GAMES, Machine, machine_for
-from rulebender.interpreter.python_engine import Memory
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.workbench.bots.records import row_width
 
 T = TypeVar("T")

@@ -5,9 +5,9 @@ from typing import Protocol
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import RulesError, did_you_mean
+from rulebender.interpreter.engines.machines import chosen_engine
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.native.machines import chosen_engine
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.workbench.bots.custom import CustomPlayer
 from rulebender.workbench.bots.jobs import RANDOM, USUAL, search
 

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from rulebender.dsl.headroom import building_trees
+from rulebender.dsl.recursion_limit import building_trees
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.history.state import Frozen, Result
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.state import Frozen, Result
+from rulebender.interpreter.runtime import memory_map as m
 
 
 class Record(NamedTuple):

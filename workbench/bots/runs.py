@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError
+from rulebender.interpreter.engines.machines import DECIDE, chosen_engine, machine_for
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.native.machines import DECIDE, chosen_engine, machine_for
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.workbench.bots.jobs import RANDOM, entry_for, play_rows
 from rulebender.workbench.bots.players import Bot, player_named
 from rulebender.workbench.bots.records import Record, record_of, records_of, row_width

@@ -7,11 +7,11 @@ import textwrap
 from collections.abc import Iterator
 from functools import partial
 
-from rulebender.dsl.constants import show
+from rulebender.dsl.checking.constants import show
+from rulebender.dsl.checking.sheet_cells import BRACES, FORMULA
+from rulebender.dsl.checking.sheet_rows import KIND_HEADINGS, SCRIPT_HEADINGS
 from rulebender.dsl.program import Constant, Design, Field, Program, Template, spell
 from rulebender.dsl.settings import Settings
-from rulebender.dsl.sheets.cards import KIND_HEADINGS, SCRIPT_HEADINGS
-from rulebender.dsl.sheets.cells import BRACES, FORMULA
 from rulebender.dsl.source import Span
 from rulebender.workbench.cards.faces import is_part, printed_fields
 from rulebender.workbench.cards.selection import Card

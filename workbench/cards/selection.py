@@ -9,12 +9,12 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from rulebender.dsl.decks import read_deck
 from rulebender.dsl.diagnostics import Problems, RulesError, did_you_mean, either
-from rulebender.dsl.files import read_file
 from rulebender.dsl.program import BOOL, INT, Deck, Design, Enum, Field, Program
+from rulebender.dsl.reading.files import read_file
+from rulebender.dsl.reading.tables import as_name, read_tables
 from rulebender.dsl.settings import Settings
-from rulebender.dsl.sheets.tables import as_name, read_tables
+from rulebender.dsl.settings.deck_lists import read_deck
 from rulebender.dsl.source import Source, decode, loosely
 from rulebender.workbench.cards.faces import Face, Faces, printed_fields
 

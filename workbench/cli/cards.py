@@ -52,7 +52,7 @@ def command(
     import json
     import sys
 
-    from rulebender.interpreter.atomic import write_atomically
+    from rulebender.interpreter.output import write_atomically
     from rulebender.workbench.cards import export, selection
 
     if out:
@@ -85,7 +85,7 @@ def pick(
     game: str, settings: Set, decks: Decks, kinds: Kinds, where: Where, search: str, files: From
 ) -> tuple[Program, Settings, list[Card]]:
     """A set of cards needs no `game` block and no legal decks to be listed or printed, so it is only checked."""
-    from rulebender.dsl.checker import check
+    from rulebender.dsl.checking.checker import check
     from rulebender.dsl.settings import settle
     from rulebender.workbench.cards.selection import BadFilter, select
 

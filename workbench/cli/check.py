@@ -52,8 +52,8 @@ def command(
 
 def _check(game: str, given: dict[str, str], params: bool, as_json: bool) -> Review:
     from rulebender.dsl.diagnostics import RulesError
-    from rulebender.dsl.files import Files
     from rulebender.dsl.program import Program
+    from rulebender.dsl.reading.files import Files
     from rulebender.workbench.editor.family import Family
     from rulebender.workbench.editor.review import Review, review
 

@@ -28,12 +28,12 @@ def command(
 
     Example: rulebender new game treasure_hunt
     """
-    from rulebender.dsl.checker import check
+    from rulebender.dsl.checking.checker import check
     from rulebender.dsl.diagnostics import RulesError, either
-    from rulebender.dsl.files import bundled_games
-    from rulebender.dsl.format import format_script
+    from rulebender.dsl.parsing.formatter import format_script
+    from rulebender.dsl.reading.files import bundled_games
     from rulebender.dsl.source import Source, printable
-    from rulebender.interpreter.atomic import write_atomically
+    from rulebender.interpreter.output import write_atomically
     from rulebender.workbench.editor import scaffold
 
     path = Path(name if name.endswith(".rules") else f"{name}.rules")

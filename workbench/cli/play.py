@@ -35,7 +35,7 @@ def command(
     Example: rulebender play my_game.rules --players human,bot --save game.jsonl
     """
     from rulebender.dsl.diagnostics import either
-    from rulebender.dsl.files import bundled_games
+    from rulebender.dsl.reading.files import bundled_games
     from rulebender.interpreter.saves import read_save
     from rulebender.workbench.terminal.sitting import Sitting
 

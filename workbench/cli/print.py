@@ -32,7 +32,7 @@ def command(
     Example: rulebender print GAME --out new.pdf --since yesterday.pdf
     """
     from rulebender.dsl.wording import stray_numbers
-    from rulebender.interpreter.atomic import write_atomically
+    from rulebender.interpreter.output import write_atomically
     from rulebender.workbench.cards.printing import print_cards
     from rulebender.workbench.cards.selection import changed_since, read_stamps
     from rulebender.workbench.extras import require

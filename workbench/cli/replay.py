@@ -23,7 +23,7 @@ def command(
     """
     import attrs
 
-    from rulebender.interpreter.fold import fold
+    from rulebender.interpreter.history.fold import fold
     from rulebender.interpreter.saves import read_save
     from rulebender.workbench.terminal.console import SafeConsole
     from rulebender.workbench.terminal.dialogue import title

@@ -84,7 +84,7 @@ def command(
     set_hypothesis_home_dir(user_cache_path("rulebender") / "hypothesis")  # or it litters the working folder
 
     from rulebender.dsl.diagnostics import did_you_mean, either
-    from rulebender.dsl.files import Files
+    from rulebender.dsl.reading.files import Files
     from rulebender.workbench.testing import report
     from rulebender.workbench.testing.laws import LAWS
     from rulebender.workbench.testing.session import Plan, Session
@@ -148,9 +148,9 @@ def _progress(text: str) -> None:
 
 
 def _list_rule_numbers(game: str, rulebook: Path | None, as_json: bool) -> None:
-    from rulebender.dsl.checker import check
+    from rulebender.dsl.checking.checker import check
     from rulebender.dsl.diagnostics import RulesError, place
-    from rulebender.dsl.files import read_file
+    from rulebender.dsl.reading.files import read_file
     from rulebender.dsl.source import Source, decode
     from rulebender.workbench.testing.rule_numbers import numbers_cited, untested
 

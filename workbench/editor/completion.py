@@ -9,8 +9,7 @@ from functools import cache
 
 from attrs import frozen
 
-from rulebender.dsl.builtins import BUILTINS
-from rulebender.dsl.parser import GRAMMAR
+from rulebender.dsl.parsing.parser import GRAMMAR
 from rulebender.dsl.program import (
     UNKNOWN,
     Declared,
@@ -25,6 +24,7 @@ from rulebender.dsl.program import (
     Type,
     fits,
 )
+from rulebender.dsl.program.builtins import BUILTINS
 from rulebender.workbench.editor.lookup import declarations, locals_in, signature
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.builtins import BUILTINS
-from rulebender.dsl.constants import show
+from rulebender.dsl.checking.constants import show
+from rulebender.dsl.checking.warnings import routines
 from rulebender.dsl.program import (
     VOID,
     Deck,
@@ -18,10 +17,11 @@ from rulebender.dsl.program import (
     Program,
     Routine,
     spell,
+    tree as t,
 )
+from rulebender.dsl.program.builtins import BUILTINS
 from rulebender.dsl.settings import settle
 from rulebender.dsl.source import Span
-from rulebender.dsl.warnings import routines
 from rulebender.dsl.wording import rules_text
 from rulebender.workbench.editor.review import Review
 

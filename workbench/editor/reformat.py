@@ -9,10 +9,10 @@ from pathlib import Path
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.files import read_file
-from rulebender.dsl.format import format_script
+from rulebender.dsl.parsing.formatter import format_script
+from rulebender.dsl.reading.files import read_file
 from rulebender.dsl.source import Source, decode
-from rulebender.interpreter.atomic import write_atomically
+from rulebender.interpreter.output import write_atomically
 
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252")
 

@@ -5,16 +5,16 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from rulebender.dsl.checker import examine
-from rulebender.dsl.constants import show
+from rulebender.dsl.checking.checker import examine
+from rulebender.dsl.checking.constants import show
+from rulebender.dsl.checking.warnings import is_authors, warnings
 from rulebender.dsl.diagnostics import Diagnostic, RulesError, either
-from rulebender.dsl.files import Files
-from rulebender.dsl.headroom import building_trees
 from rulebender.dsl.program import INT, Deck, Param, Program
+from rulebender.dsl.reading.files import Files
+from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.settings import SettingError, Settings, settle
-from rulebender.dsl.warnings import is_authors, warnings
 from rulebender.dsl.wording import stray_numbers
-from rulebender.interpreter.compiled import Compiled
+from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.editor.family import Family
 

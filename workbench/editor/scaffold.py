@@ -6,13 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.constants import show
+from rulebender.dsl.checking.constants import show
+from rulebender.dsl.checking.warnings import routines
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.files import Files
-from rulebender.dsl.program import INT, Constant, Deck, Design, Kind, Param, Program, Template, spell
+from rulebender.dsl.program import INT, Constant, Deck, Design, Kind, Param, Program, Template, spell, tree as t
+from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Span
-from rulebender.dsl.warnings import routines
 from rulebender.workbench.editor.lookup import quoted, signature
 
 _SAMPLES = 3

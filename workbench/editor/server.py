@@ -9,9 +9,9 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from rulebender.dsl.diagnostics import Diagnostic, RulesError
-from rulebender.dsl.files import Files
-from rulebender.dsl.format import format_script
+from rulebender.dsl.parsing.formatter import format_script
 from rulebender.dsl.program import Declared, Design, Field, Kind, Local, Member, Param, Routine
+from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Source, Span, decode
 from rulebender.workbench.editor import lookup
 from rulebender.workbench.editor.completion import suggest

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.files import Files, read_file
+from rulebender.dsl.reading.files import Files, read_file
 
 _PAUSE = 0.25
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from attrs import evolve, field, frozen
 
-from rulebender.dsl.constants import show
+from rulebender.dsl.checking.constants import show
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.files import Files
 from rulebender.dsl.program import BOOL, Enum, Param
+from rulebender.dsl.reading.files import Files
 from rulebender.interpreter.rules import Rules, Setting, load, load_files
 from rulebender.workbench.bots import player_named
 from rulebender.workbench.lab.swaps import Swap, swapped

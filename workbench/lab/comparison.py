@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import asdict
 
-from rulebender.dsl.checker import check
-from rulebender.dsl.files import Files
+from rulebender.dsl.checking.checker import check
+from rulebender.dsl.reading.files import Files
 from rulebender.interpreter.rules import Rules, load
 from rulebender.workbench.lab.arms import Arm, GameLike, Players, QuestionError, game_name, spell_all
 from rulebender.workbench.lab.findings import Findings, Intervals, Provenance, Table, plural

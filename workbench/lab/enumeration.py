@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 
-from rulebender.interpreter.core import Array
+from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.workbench.lab.arms import Arm, GameLike, QuestionError
 from rulebender.workbench.lab.findings import Cell, Findings, Provenance, Table, plural
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import asdict, field, frozen
 
 import rulebender
-from rulebender.interpreter.atomic import write_atomically
+from rulebender.interpreter.output import write_atomically
 from rulebender.interpreter.rules import Setting
 from rulebender.workbench.extras import require
 from rulebender.workbench.lab.arms import Arm, game_name, spell_all

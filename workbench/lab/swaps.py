@@ -10,7 +10,7 @@ from statistics import median_low
 from attrs import evolve, frozen
 
 from rulebender.dsl.program import INT, Deck, Design, Field, Program
-from rulebender.interpreter.compiled import Compiled
+from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.rules import Rules
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from attrs import define, field
 
-from rulebender.interpreter.state import Result
+from rulebender.interpreter.history.state import Result
 from rulebender.workbench.bots import Record
 from rulebender.workbench.lab.arms import Arm, seat_params, spell
 from rulebender.workbench.lab.estimates import Histogram, Ratio

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from attrs import define, field
 
 from rulebender.dsl.program import Design
-from rulebender.interpreter import events as e
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.history import events as e
 from rulebender.workbench.bots import play_game
 from rulebender.workbench.lab.arms import Arm
 

@@ -12,13 +12,12 @@ from math import prod
 
 from attrs import frozen
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import BOOL, INT, Enum, Kind, Type
-from rulebender.interpreter.catalog import Branch
-from rulebender.interpreter.core import Array
+from rulebender.dsl.program import BOOL, INT, Enum, Kind, Type, tree as t
+from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decisions import Decision
-from rulebender.interpreter.python_engine import Memory
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.engines.python_engine import Memory
+from rulebender.interpreter.lowering.catalog import Branch
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.workbench.learning.bounds import bounds_of
 from rulebender.workbench.learning.pieces import Pieces
 

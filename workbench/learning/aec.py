@@ -13,14 +13,14 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from rulebender.dsl import limits
 from rulebender.dsl.source import printable
-from rulebender.interpreter.core import Array
+from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decisions import Option
+from rulebender.interpreter.engines.python_engine import Failed
 from rulebender.interpreter.errors import IllegalAnswer
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.narration import narrate
-from rulebender.interpreter.python_engine import Failed
+from rulebender.interpreter.history.narration import narrate
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.workbench.learning.actions import SPARE, Actions
 from rulebender.workbench.learning.observations import Observer
 from rulebender.workbench.learning.pieces import Pieces

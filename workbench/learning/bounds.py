@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import Local
+from rulebender.dsl.program import Local, tree as t
 from rulebender.dsl.settings import Settings
 
 Bounds = tuple[int, int]

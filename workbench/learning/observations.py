@@ -14,7 +14,7 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from rulebender.dsl.program import Enum, Field, Kind, ZoneOf
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.workbench.learning.pieces import Pieces
 
 Vector = NDArray[np.float32]

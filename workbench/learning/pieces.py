@@ -4,7 +4,7 @@ from functools import cache
 
 from rulebender.dsl.program import Kind
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 
 
 class Pieces:

@@ -10,8 +10,8 @@ from attrs import frozen
 from rulebender.dsl.program import BOOL, INT, Enum, Kind, ListOf, Routine, ZoneOf
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.history.state import HIDDEN, Printed, Ref, State, Thing, Value
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.state import HIDDEN, Printed, Ref, State, Thing, Value
 
 Result = Value | tuple[Value, ...]
 _GUESSES = 3

@@ -12,8 +12,8 @@ from attrs import evolve, frozen
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.interpreter import events as e
 from rulebender.interpreter.errors import GameError
+from rulebender.interpreter.history import events as e
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.saves import SavedGame, read_save
 from rulebender.workbench.bots import Player, player_named

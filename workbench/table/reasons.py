@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulebender.dsl.loader import prelude
-from rulebender.interpreter import events as e
+from rulebender.dsl.parsing.imports import prelude
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.state import Ref, State, Thing
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.state import Ref, State, Thing
 from rulebender.workbench.table.figures import Reckoner, Sum, Sums
 from rulebender.workbench.table.scene import Json, words
 

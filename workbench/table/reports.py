@@ -6,9 +6,9 @@ import threading
 
 from attrs import frozen
 
-from rulebender.interpreter import events as e
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.narration import Line
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.narration import Line
 from rulebender.workbench.table import reasons
 from rulebender.workbench.table.host import HUMAN, Host, Moment, Refused
 from rulebender.workbench.table.links import Link, links_of

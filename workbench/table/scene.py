@@ -12,8 +12,8 @@ import attrs
 from rulebender.dsl.wording.english import spaced
 from rulebender.interpreter.decisions import Decision, Option
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.history.state import Hidden, Printed, Ref, Slot, State, Thing
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.state import Hidden, Printed, Ref, Slot, State, Thing
 from rulebender.workbench.cards.faces import Faces
 from rulebender.workbench.table.figures import Reckoner, Result, Sums
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.files import Files
+from rulebender.dsl.reading.files import Files
 from rulebender.interpreter.rules import Rules, load_files
 
 _Stamp = tuple[int, int] | None

@@ -15,8 +15,8 @@ from typing import Any
 from platformdirs import user_state_path
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.interpreter.atomic import write_atomically
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.output import write_atomically
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.saves import save
 

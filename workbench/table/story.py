@@ -1,8 +1,8 @@
 """The log of a timeline, as one seat reads it."""
 
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.narration import Line, Narrator
-from rulebender.interpreter.views import Witness
+from rulebender.interpreter.history.narration import Line, Narrator
+from rulebender.interpreter.history.views import Witness
 from rulebender.workbench.table.timeline import Timeline
 
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 
 from attrs import frozen
 
-from rulebender.interpreter import events as e
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.history import events as e
 from rulebender.interpreter.rules import Rules
 
 

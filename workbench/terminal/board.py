@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from rulebender.interpreter.state import Grid, Ref, Thing
+from rulebender.interpreter.history.state import Grid, Ref, Thing
 from rulebender.workbench.terminal.faces import Sight, seat_colour
 
 _NARROWEST_BOX = 7

@@ -8,7 +8,7 @@ from attrs import evolve, field, frozen
 from rich.console import Group
 from rich.text import Text
 
-from rulebender.interpreter.state import Face, Hidden, Printed, Ref, State, Thing, Value
+from rulebender.interpreter.history.state import Face, Hidden, Printed, Ref, State, Thing, Value
 from rulebender.workbench.terminal.rows import Rows
 
 Shown = Value | tuple[Value, ...]

@@ -12,7 +12,7 @@ from rulebender.dsl.program import Kind
 from rulebender.dsl.source import loosely
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.state import Face, Thing
+from rulebender.interpreter.history.state import Face, Thing
 from rulebender.workbench.terminal.faces import Shown, Sight
 from rulebender.workbench.terminal.table import zones_of
 

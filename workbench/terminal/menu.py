@@ -10,7 +10,7 @@ from rulebender.dsl.diagnostics import did_you_mean, either
 from rulebender.dsl.source import loosely
 from rulebender.interpreter.decisions import Decision, Option
 from rulebender.interpreter.errors import IllegalAnswer
-from rulebender.interpreter.state import Face
+from rulebender.interpreter.history.state import Face
 from rulebender.workbench.terminal.faces import Sight, seat_colour
 from rulebender.workbench.terminal.rows import Rows
 

@@ -6,9 +6,9 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from rulebender.interpreter import events as e
-from rulebender.interpreter.narration import Line, Narrator
-from rulebender.interpreter.views import Witness
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.narration import Line, Narrator
+from rulebender.interpreter.history.views import Witness
 
 _STYLES = {"phase": "bold", "end": "bold reverse", "hook": "italic", "choice": "dim", "change": "dim"}
 

@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.rule import Rule
 from rich.text import Text
 
-from rulebender.interpreter.state import Slot, Thing
+from rulebender.interpreter.history.state import Slot, Thing
 from rulebender.workbench.terminal.board import Board
 from rulebender.workbench.terminal.faces import Sight, seat_colour
 from rulebender.workbench.terminal.rows import Rows

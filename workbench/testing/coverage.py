@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from attrs import frozen
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import BOOL, Design, Invariant, Program, Routine
+from rulebender.dsl.program import BOOL, Design, Invariant, Program, Routine, tree as t
 from rulebender.dsl.source import Span
-from rulebender.interpreter.compiled import Compiled
+from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.workbench.testing.faults import hook_name
 from rulebender.workbench.testing.probes import entry_points, probe, reached_from, rewrite, sites_covered
 from rulebender.workbench.testing.story import IN_PLAY, fields_read

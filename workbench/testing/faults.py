@@ -7,11 +7,11 @@ from attrs import frozen
 from rulebender.dsl.diagnostics import Diagnostic, either
 from rulebender.dsl.program import Routine
 from rulebender.dsl.source import Span
-from rulebender.interpreter.catalog import Site
+from rulebender.interpreter.decoding.journal import History
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.history import History
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.lowering.catalog import Site
+from rulebender.interpreter.runtime import memory_map as m
 
 ENDLESS = "An endless loop"
 _EVENTS_OF_A_LOOP, _TURNS_OF_A_LOOP = 5_000, 10

@@ -9,8 +9,8 @@ import hypothesis
 from attrs import define, evolve, field, frozen
 
 from rulebender.dsl import limits
+from rulebender.interpreter.engines.machines import chosen_engine
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.native.machines import chosen_engine
 from rulebender.interpreter.rules import Rules, load_files
 from rulebender.workbench.bots import play_games
 from rulebender.workbench.testing import leaks

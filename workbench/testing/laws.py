@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Collection
 
 from rulebender.dsl import limits
-from rulebender.interpreter import events as e
 from rulebender.interpreter.errors import GameError
-from rulebender.interpreter.fold import fold
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.narration import narrate
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.fold import fold
+from rulebender.interpreter.history.narration import narrate
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing import leaks
 from rulebender.workbench.testing.faults import Broken, Fault, fault_of

@@ -7,14 +7,14 @@ different cards move, the rules are making somebody act on what they hold, and t
 
 from collections.abc import Iterator, Sequence
 
-from rulebender.interpreter import events as e
-from rulebender.interpreter.core import Array
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.engines.python_engine import RawEvent
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.python_engine import RawEvent
-from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.state import Printed, Ref, State, Value
-from rulebender.interpreter.views import words_for
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.state import Printed, Ref, State, Value
+from rulebender.interpreter.history.views import words_for
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.workbench.testing.faults import Clue, Fault
 
 GUESSES = 8

@@ -13,12 +13,11 @@ from functools import partial
 
 from attrs import frozen
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.checker import check
+from rulebender.dsl.checking.checker import check
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.files import Files
-from rulebender.dsl.loader import prelude
-from rulebender.dsl.program import BOOL, INT, Param, Routine, Test
+from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.program import BOOL, INT, Param, Routine, Test, tree as t
+from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Span
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.faults import Broken

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 import attrs
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.loader import prelude
-from rulebender.dsl.program import BOOL, Hook, Program, Routine
+from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.program import BOOL, Hook, Program, Routine, tree as t
 from rulebender.dsl.source import Span
-from rulebender.interpreter.catalog import Site
-from rulebender.interpreter.compiled import Compiled
+from rulebender.interpreter.engines.compiled import Compiled
+from rulebender.interpreter.lowering.catalog import Site
 
 
 def hooks_of(program: Program) -> list[Hook]:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.interpreter.atomic import write_atomically
+from rulebender.interpreter.output import write_atomically
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.saves import save
 from rulebender.workbench.testing.faults import Fault

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from rulebender.dsl.constants import show
+from rulebender.dsl.checking.constants import show
 from rulebender.dsl.diagnostics import either, place
 from rulebender.dsl.source import Span
 from rulebender.interpreter.rules import Rules

@@ -9,15 +9,15 @@ from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import Diagnostic, RulesError, did_you_mean, either
 from rulebender.dsl.program import ListOf, Local, Program, Routine, Step, Test
 from rulebender.dsl.source import loosely, printable
-from rulebender.interpreter.compiled import Compiled
-from rulebender.interpreter.core import Array
+from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decisions import Decision
+from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Argument, Game
-from rulebender.interpreter.narration import narrate
+from rulebender.interpreter.history.narration import narrate
+from rulebender.interpreter.history.state import Printed, Ref, Value
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.runtime import memory as m
-from rulebender.interpreter.state import Printed, Ref, Value
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.workbench.testing.faults import Broken
 from rulebender.workbench.testing.laws import review
 

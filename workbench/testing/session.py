@@ -10,10 +10,10 @@ from pathlib import Path
 
 from attrs import define, field, frozen
 
-from rulebender.dsl.checker import check
+from rulebender.dsl.checking.checker import check
 from rulebender.dsl.diagnostics import RulesError, did_you_mean
-from rulebender.dsl.files import Files
 from rulebender.dsl.program import Test
+from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import loosely
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.rules import Rules

@@ -17,12 +17,12 @@ from functools import partial
 from attrs import frozen
 
 from rulebender.dsl import limits
-from rulebender.interpreter.core import Array
+from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decisions import Key
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.rules import Rules, Setting
-from rulebender.interpreter.runtime import memory as m
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.workbench.testing import leaks
 from rulebender.workbench.testing.faults import ENDLESS, Broken, Fault
 from rulebender.workbench.testing.laws import Policy, Referee

@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
-from rulebender.dsl import tree as t
-from rulebender.dsl.program import Program, Routine
-from rulebender.interpreter import events as e
-from rulebender.interpreter.fold import Table
-from rulebender.interpreter.narration import Line, narrate
-from rulebender.interpreter.state import Place, State
+from rulebender.dsl.program import Program, Routine, tree as t
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.fold import Table
+from rulebender.interpreter.history.narration import Line, narrate
+from rulebender.interpreter.history.state import Place, State
 from rulebender.workbench.testing.faults import ENDLESS, Fault
 from rulebender.workbench.testing.leaks import in_words
 from rulebender.workbench.testing.probes import hooks_of

@@ -6,11 +6,11 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from rulebender.dsl.checker import check
+from rulebender.dsl.checking.checker import check
 from rulebender.dsl.diagnostics import Problems, RulesError
-from rulebender.dsl.files import Files, read_file
-from rulebender.dsl.loader import Loader
+from rulebender.dsl.parsing.imports import Loader
 from rulebender.dsl.program import Test
+from rulebender.dsl.reading.files import Files, read_file
 from rulebender.dsl.source import decode, printable
 from rulebender.interpreter.rules import load_files
 from rulebender.workbench.testing.scenarios import Scenarios
