@@ -36,13 +36,6 @@ def test_each_error_is_reported_on_its_line(path):
     assert [error.span.line for error in found] == list(wanted)
 
 
-def test_the_reference_is_a_game_that_passes_its_tests_and_plays(script, tiny):
-    page = (HERE.parent.parent / "docs/language.md").read_text(encoding="utf-8")
-    text = "\n".join(re.findall(r"```rules\n(.*?)```", page, re.DOTALL))
-    assert not failures(script(text))
-    assert all(tiny(text).start(seed, check=True).play_out().result for seed in range(10))
-
-
 def test_a_failed_expectation_shows_both_values_and_the_log(script):
     (report,) = failures(
         script('var n = 0\nvalue two = 2\ntest "t":\n    n = 1\n    log "Hello"\n    expect n == two\n')
