@@ -152,7 +152,7 @@ class Rules:
             if namer := next((kind.namer for kind in grid.kind.lineage() if kind.namer), None):
                 for index, face in enumerate(faces):
                     cell = plan.layout.grids[grid] + index * plan.layout.record_size[grid.kind.root]
-                    named = self.empty_table.run(plan.function_name("name", namer), cell)[0]
+                    named = self.empty_table.run(self.compiled.naming_entry(namer), cell)[0]
                     names[self.data[face + m.NUMBER]] = say(self.reader.words(iter(named.history.raw[-1][1:])))
         self.reader.names |= names
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from rulebender.dsl.program import Program, Routine
 from rulebender.dsl.recursion_limit import headroom
 from rulebender.interpreter.engines.python_engine import PythonEngine
-from rulebender.interpreter.lowering.functions import lower
+from rulebender.interpreter.lowering.functions import is_score, lower
 from rulebender.interpreter.lowering.layout import Layout
 from rulebender.interpreter.lowering.plan import Plan
 
@@ -44,6 +44,14 @@ class Compiled:
 
     def entry(self, routine: Routine) -> str:
         return self.plan.function_name("call", routine)
+
+    def naming_entry(self, namer: Routine) -> str:
+        """It takes a cell, and emits the cell's name as a SAID event."""
+        return self.plan.function_name("name", namer)
+
+    @property
+    def has_score(self) -> bool:
+        return is_score(self.program.routines.get("score"), self.program.kinds["Player"])
 
     @cached_property
     def recording(self) -> PythonEngine:

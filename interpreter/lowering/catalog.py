@@ -5,7 +5,7 @@ from typing import TypeVar
 from attrs import define, field, frozen
 
 from rulebender.dsl.program import TEXT, Design, Field, Hook, Invariant, Routine, Type
-from rulebender.dsl.program.tree import Expr
+from rulebender.dsl.program.tree import Expr, Lasting
 from rulebender.dsl.source import Span
 from rulebender.interpreter.runtime import memory_map as m
 
@@ -40,6 +40,14 @@ class Branch:
     sources: tuple[Expr, ...] = ()  # the list that each argument is drawn from, if a script says
 
 
+@frozen
+class LastingSite:
+    """A lasting block, and the routine whose code starts it."""
+
+    block: Lasting
+    routine: Routine
+
+
 Phrase = tuple[str | Type, ...]
 
 
@@ -64,6 +72,7 @@ class Catalog:
     failures: list[Failure] = field(factory=lambda: [Failure(message) for message in m.FAILURES])
     phrases: list[Phrase] = field(factory=list)
     branches: list[Branch] = field(factory=list)
+    lasting: dict[int, LastingSite] = field(factory=dict)  # by the block's address in the data
     designs: Numbering[Design] = field(factory=Numbering)
     fields: Numbering[Field] = field(factory=Numbering)
     hooks: Numbering[Hook] = field(factory=Numbering)

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from rulebender.dsl.program import Field, Kind, ListOf, Local, tree as t
+from rulebender.dsl.program import Field, Kind, ListOf, Local, Type, ZoneOf, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
-from rulebender.interpreter.lowering.catalog import Failure, enter
+from rulebender.interpreter.lowering.catalog import Failure, LastingSite, enter
 from rulebender.interpreter.lowering.code import data, negated, register, spending, store, table
 from rulebender.interpreter.lowering.decisions import Decisions, chosen
 from rulebender.interpreter.lowering.sequences import Consume, is_one_loop
@@ -129,6 +129,9 @@ class Statements(Decisions):
             self.add(
                 store(place, value if node.operator == "=" else self.within_limit(op(node.operator[0], place, value)))
             )
+            if isinstance(place, c.Load):  # the local is kept in the record of a lasting block
+                with self.recording():
+                    self.run("announce_block", m.LASTING_CHANGED, "this")
             return
         thing = self.atom(self.value(target.thing)) if target.thing else self.layout.game
         if target.thing and thing not in self.solid:
@@ -286,13 +289,15 @@ class Statements(Decisions):
         plan, count = self.plan, len(node.captures)
         mentions = [m.CAPTURES + index for index, local in enumerate(node.captures) if isinstance(local.type, Kind)]
         hooks = plan.listed([plan.hook(hook, node) for hook in (*node.timers, *node.hooks)])
+        keeps = plan.listed([*(_sort_of(local.type) for local in node.captures), m.THING])
         block = plan.reserve(
-            [hooks, plan.listed([*mentions, m.CAPTURES + count]), plan.job("afterwards", node.afterwards, node)]
+            [hooks, plan.listed([*mentions, m.CAPTURES + count]), plan.job("afterwards", node.afterwards, node), keeps]
         )
+        self.catalog.lasting[block] = LastingSite(node, self.routine)
         leaves = self.atom(self.value(node.leaves)) if node.leaves else 0
         kept = (0 if local is node.armed else self.place(local) for local in node.captures)
         record = self.keep(c.Size(Array.TABLE))
-        self.add(c.Push(Array.TABLE, (block, self.source or self.layout.game, 1, *kept, leaves)))
+        self.add(c.Push(Array.TABLE, (block, self.source or self.layout.game, m.IN_FORCE, *kept, leaves)))
         self.run("begin_block", record)
         if node.leaves:
             with self.when(negated(call("in_play", leaves))):
@@ -315,6 +320,12 @@ class Statements(Decisions):
         names = [self.variable() for _ in locals_]
         self.places |= dict(zip(locals_, names, strict=True))
         return names
+
+
+def _sort_of(type_: Type) -> int:
+    if isinstance(type_, ZoneOf):
+        return m.WHOLE_ZONE
+    return m.THING if isinstance(type_, Kind) else m.PLAIN
 
 
 def _assigns(body: t.Block) -> bool:

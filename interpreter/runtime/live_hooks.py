@@ -5,7 +5,20 @@ A hook's `this` is its card, or the record of its lasting block. Each block also
 
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.library import face_of, in_play, spend
-from rulebender.interpreter.runtime.primitives import data, dispatch, fail, hooks, lists, push, table, truncate
+from rulebender.interpreter.runtime.mentions import holder_id, reference, zone_number
+from rulebender.interpreter.runtime.primitives import (
+    RECORDING,
+    data,
+    dispatch,
+    emit_words,
+    fail,
+    hooks,
+    lists,
+    push,
+    table,
+    truncate,
+    words,
+)
 
 
 def hook_up(own: int, this: int) -> None:
@@ -66,12 +79,53 @@ def begin_block(record: int) -> None:
     """The caller has just pushed the block's record on the table."""
     if len(table) > m.TABLE_LIMIT:
         fail(m.TOO_MANY_THINGS)
+    source = table[record + m.SOURCE]
+    known = table[source + m.KNOWN] if source > 0 else data[m.EVERYONE]
+    face_number = data[face_of(source) + m.NUMBER]
+    table[record + m.ALIVE] = m.IN_FORCE | known << m.KNOWN_SHIFT | face_number << m.SOURCE_FACE_SHIFT
     push(hooks, 0, 0, record)
     table[m.LIVE] += 1
     hook_up(data[table[record + m.BLOCK] + m.BLOCK_HOOKS], record)
+    if RECORDING:
+        announce_block(m.LASTING_BEGAN, record)
+
+
+def announce_block(event: int, record: int) -> None:
+    """Emits the block's place among those in force, and all that its record holds: two words for each local."""
+    if not is_told(record):
+        return
+    start = len(words)
+    block = table[record + m.BLOCK]
+    keeps = data[block + m.KEEPS]
+    for index in range(data[keeps]):
+        kept = table[record + m.CAPTURES + index]
+        if data[keeps + 1 + index] == m.WHOLE_ZONE:
+            push(words, holder_id(kept), zone_number(kept))
+        elif data[keeps + 1 + index] == m.THING:
+            push(words, reference(kept), 0)
+        else:
+            push(words, kept, 0)
+    source = table[record + m.SOURCE]
+    emit_words(start, event, told_before(record), block, table[record + m.ALIVE], reference(source))
+    truncate(words, start)
+
+
+def is_told(record: int) -> int:
+    return table[record + m.ALIVE] and not table[record + m.ALIVE] & m.UNTOLD
+
+
+def told_before(record: int) -> int:
+    """How many older blocks are in force."""
+    older = 0
+    for at in range(0, len(hooks), 3):
+        if hooks[at] == 0 and hooks[at + 2] < record and is_told(hooks[at + 2]):
+            older += 1
+    return older
 
 
 def stop_block(record: int) -> None:
+    if RECORDING:
+        announce_block(m.LASTING_ENDED, record)
     table[record + m.ALIVE] = 0
     unhook(record)
 

@@ -49,6 +49,11 @@ LIVE = HEADER + 2  # for each hook point, how many hooks are live; point 0 count
 TABLE_LIMIT = 1 << 24
 
 BLOCK, SOURCE, ALIVE, CAPTURES = range(4)  # a lasting block's record
+# ALIVE is 0 once the block has ended. Until then it has IN_FORCE set, and above that what is known of the block.
+IN_FORCE = 1
+UNTOLD = 2  # in a guessed world: the seat does not know of the block, so it is in no event and no state
+KNOWN_SHIFT = 2  # a mask of the seats that knew its source when it began
+SOURCE_FACE_SHIFT = KNOWN_SHIFT + limits.PLAYERS  # the number of the face that its source had then
 
 # ---------------------------------------------------------------- data
 
@@ -65,12 +70,12 @@ COLUMN, ROW, DIAGONAL, NEIGHBOURS = range(-4, 0)  # a cell's face has these in f
 SLOT, FIELD_NUMBER, SEEN_BY, FIELD_KEY, FIRST_KIND, LAST_KIND, FIELD_FAMILY, LOWEST, GUESSES, HOLDS, SHARED = range(11)
 ORDERED = SHARED + 1
 ALL, ITS_OWNER, NOBODY = range(3)
-PLAIN, MEMBER, THING = range(3)  # what a `var` HOLDS
+PLAIN, MEMBER, THING, WHOLE_ZONE = range(4)  # what a `var` HOLDS, or a lasting block KEEPS
 
 # A hook. ABOUT is 1 + the argument that must be `self`, or 0.
 POINT, GUARD, BODY, OPERATION, ABOUT, LASTING, ONCE, HOOK_NUMBER, HOOK_NAME = range(9)
 SET_TO, ADD, MULTIPLY, SUBTRACT, AT_LEAST, AT_MOST = range(6)
-BLOCK_HOOKS, MENTIONS, AFTERWARDS = range(3)  # a lasting block
+BLOCK_HOOKS, MENTIONS, AFTERWARDS, KEEPS = range(4)  # a lasting block
 
 # ---------------------------------------------------------------- options, triggers and tallies
 
@@ -123,6 +128,8 @@ ROW_HEADER = 3
 (AT, ENTER, LEAVE, BEGAN, CREATED, MOVED, CHANGED, SHOWN, SHUFFLED, REMOVED, SAID, CHOSE, FIRED, MODIFIED, ENDED) = (
     range(15)
 )
+
+LASTING_BEGAN, LASTING_CHANGED, LASTING_ENDED = range(ENDED + 1, ENDED + 4)
 
 # ---------------------------------------------------------------- failures
 

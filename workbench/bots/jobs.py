@@ -12,7 +12,6 @@ from rulebender.interpreter.engines.machines import BOT_GAMES, DECIDE, RANDOM_GA
 from rulebender.interpreter.engines.native.engine import NoRoom
 from rulebender.interpreter.engines.python_engine import Memory
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.lowering.functions import is_score
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.workbench.bots.records import row_width
@@ -84,7 +83,7 @@ def _words(seeds: Sequence[int]) -> "array[int]":
 
 
 def _has_score(rules: Rules) -> bool:
-    return is_score(rules.program.routines.get("score"), rules.program.kinds["Player"])
+    return rules.compiled.has_score
 
 
 def _iterations(rules: Rules, budget: int) -> int:
