@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Iterable
+from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 
@@ -17,12 +18,18 @@ BUNDLED = Path(__file__).resolve().parent.parent / "rules"
 _BUNDLED = os.path.join(BUNDLED, "")
 
 
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
 @frozen
 class Diagnostic:
     span: Span | None
     message: str
     hint: str = ""
-    severity: str = "error"
+    severity: Severity = Severity.ERROR
 
     def __str__(self) -> str:
         span = self.span

@@ -17,7 +17,7 @@ from rulebender.dsl.checking.styles import style
 from rulebender.dsl.diagnostics import Diagnostic, Problems, RulesError, place
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.parsing.imports import Loader, prelude
-from rulebender.dsl.program import INT, UNKNOWN, Deck, Design, Enum, Grid, Kind, Param, Program, Routine, describe
+from rulebender.dsl.program import INT, UNKNOWN, Deck, Design, Enum, Grid, Kind, Param, Program, Role, Routine, describe
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.settings.deck_lists import fill, read_deck
@@ -166,7 +166,7 @@ class _Checker:
         for node in self.all(s.Game):
             if self.admit(node, node.title.span, "`game`", program.main.span if program.main else None):
                 program.title, program.seats = node.title.text, (node.fewest, node.most)
-                program.main = Routine("game", node.span, "game", replaces=program.main)
+                program.main = Routine("game", node.span, Role.GAME, replaces=program.main)
                 mains.append((node, program.main))
                 if not 1 <= node.fewest <= node.most <= limits.PLAYERS:
                     self.context.error(node.title.span, f"a game is for 1 to {limits.PLAYERS} players")

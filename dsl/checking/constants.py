@@ -4,12 +4,12 @@ import operator
 
 from rulebender.dsl import limits
 from rulebender.dsl.checking.scope import Context
-from rulebender.dsl.program import UNKNOWN, Constant, Deck, Design, Local, Member, Param, tree as t
+from rulebender.dsl.program import UNKNOWN, Constant, Local, show as show, tree as t
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
 
-def constant(context: Context, value: t.Expr, given: dict[Local, Constant] | None = None) -> Constant:
+def constant(context: Context, value: t.Expression, given: dict[Local, Constant] | None = None) -> Constant:
     """The value of an expression, with `given` for the names of a card's `for`. A param stays a param."""
     match value:
         case t.Const():
@@ -33,24 +33,10 @@ def constant(context: Context, value: t.Expr, given: dict[Local, Constant] | Non
     return None
 
 
-def bounds(context: Context, value: t.Expr) -> tuple[int, int] | None:
+def bounds(context: Context, value: t.Expression) -> tuple[int, int] | None:
     if isinstance(value, t.Apply) and value.name == "range":
         low, high = (constant(context, end) for end in value.arguments)
         if isinstance(low, int) and isinstance(high, int) and low <= high:
             return low, high
     context.error(value.span, "this must be a range of numbers, from low to high", "such as `0..10`")
     return None
-
-
-def show(value: Constant) -> str:
-    """A constant as it is typed in a setting."""
-    match value:
-        case bool():
-            return str(value).lower()
-        case None:
-            return "none"
-        case Member() | Design() | Deck() | Param():
-            return value.name
-        case tuple():
-            return ", ".join(map(show, value))
-    return str(value)

@@ -16,12 +16,15 @@ from rulebender.dsl.program import (
     TEXT,
     UNKNOWN,
     VOID,
+    ChoiceForm,
     Constant,
     Design,
     Enum,
     Kind,
     ListOf,
     Local,
+    Operator,
+    Ranking,
     Type,
     ZoneOf,
     common,
@@ -36,7 +39,7 @@ def item_of(type_: Type | None) -> Type:
     return type_.item if isinstance(type_, ListOf | ZoneOf) else UNKNOWN
 
 
-def _is_out_of_sight(items: t.Expr) -> bool:
+def _is_out_of_sight(items: t.Expression) -> bool:
     """Whether these are things from a zone that not everybody sees, as far as the script tells."""
     match items:
         case t.Query(result=None) | t.Apply(name="without" | "reversed" | "top" | "bottom"):
@@ -58,7 +61,7 @@ class Expressions:
         self.thing, self.player = self.program.kinds["Thing"], self.program.kinds["Player"]
         self.kept_secret: s.Expr | None = None  # what is being assigned to a private field
 
-    def check(self, node: s.Expr, hint: Type | None = None, *, statement: bool = False) -> t.Expr:
+    def check(self, node: s.Expr, hint: Type | None = None, *, statement: bool = False) -> t.Expression:
         """`hint` settles what is ambiguous, such as a member of two enums; it is not enforced."""
         if self.scope.depth >= limits.NESTING:
             return self.error(node.span, f"this is nested over the limit of {limits.NESTING}", "name a part with `let`")
@@ -69,10 +72,10 @@ class Expressions:
             return self.error(node.span, f"`{node.span.text}` does something, but gives nothing to use")
         return checked
 
-    def expect(self, node: s.Expr, wanted: Type) -> t.Expr:
+    def expect(self, node: s.Expr, wanted: Type) -> t.Expression:
         return self.fit(self.check(node, wanted), wanted)
 
-    def fit(self, value: t.Expr, wanted: Type) -> t.Expr:
+    def fit(self, value: t.Expression, wanted: Type) -> t.Expression:
         value = self.listed(value) if isinstance(wanted, ListOf) else value
         if fits(value.type, wanted):
             return value
@@ -83,30 +86,30 @@ class Expressions:
             hint = f"add `is not {'none' if isinstance(value.type, Kind) else 'empty'}`"
         return self.error(value.span, f"this is {describe(value.type)}, but {describe(wanted)} is needed", hint)
 
-    def listed(self, value: t.Expr) -> t.Expr:
+    def listed(self, value: t.Expression) -> t.Expression:
         if isinstance(value.type, ZoneOf):
-            return t.Apply(value.span, ListOf(value.type.item), "contents", (value,))
+            return t.Apply(value.span, ListOf(value.type.item), Operator.CONTENTS, (value,))
         return value
 
-    def items(self, node: s.Expr, item: Type | None = None) -> t.Expr:
+    def items(self, node: s.Expr, item: Type | None = None) -> t.Expression:
         return self.fit(self.check(node, item and ListOf(item)), ListOf(UNKNOWN))
 
-    def things(self, node: s.Expr, kind: Type) -> t.Expr:
+    def things(self, node: s.Expr, kind: Type) -> t.Expression:
         """One thing of a kind, or a list of them."""
         value = self.listed(self.check(node, kind))
         return self.fit(value, ListOf(kind) if isinstance(value.type, ListOf) else kind)
 
-    def made(self, things: t.Expr) -> t.Expr:
+    def made(self, things: t.Expression) -> t.Expression:
         """Refuses a design where only a thing on the table will do."""
         if isinstance(things, t.Const) and isinstance(things.value, Design):
             hint = f"`create` one, or write `the {things.span.text}`"
             return self.error(things.span, "this is a design, not a thing on the table", hint)
         return things
 
-    def zone(self, node: s.Expr) -> t.Expr:
+    def zone(self, node: s.Expr) -> t.Expression:
         return self.fit(self.check(node), ZoneOf(self.thing))
 
-    def single(self, value: t.Expr) -> t.Expr:
+    def single(self, value: t.Expression) -> t.Expression:
         hint = "a query needs no square brackets" if isinstance(value, t.Query) else "join lists with `+`"
         return self.error(value.span, "a list cannot hold lists", hint) if isinstance(value.type, ListOf) else value
 
@@ -137,9 +140,9 @@ class Expressions:
         if key and not isinstance(key.type, Enum):
             key = self.fit(key, INT)
         item = self.scope.get(node.span, local).type if where else local.type
-        return t.Query(node.span, ListOf(item), local, items, where, node.ranking, key)
+        return t.Query(node.span, ListOf(item), local, items, where, Ranking(node.ranking), key)
 
-    def _check(self, node: s.Expr, hint: Type | None) -> t.Expr:
+    def _check(self, node: s.Expr, hint: Type | None) -> t.Expression:
         match node:
             case s.Number():
                 return t.Const(node.span, INT, node.value)
@@ -167,7 +170,7 @@ class Expressions:
                 return self._create(node)
         raise TypeError(node)
 
-    def _query(self, node: s.Query, each: tuple[s.Each, ...], hint: Type | None) -> t.Expr:
+    def _query(self, node: s.Query, each: tuple[s.Each, ...], hint: Type | None) -> t.Expression:
         with self.scope.block():
             query = evolve(self.each(each[0]), span=node.span)
             if not node.result:
@@ -179,7 +182,7 @@ class Expressions:
                 result = self.single(self.check(node.result, item_of(hint)))
             return evolve(query, type=ListOf(result.type), result=result)
 
-    def _string(self, node: s.String, hint: Type | None) -> t.Expr:
+    def _string(self, node: s.String, hint: Type | None) -> t.Expression:
         if not all(isinstance(part, str) for part in node.parts):
             return self.error(node.span, "only labels, prompts and the log can show values in braces")
         if hint is TEXT:
@@ -195,27 +198,27 @@ class Expressions:
     def design(self, node: s.String, kind: Kind) -> Constant:
         return constant(self.context, self.expect(node, kind))
 
-    def list_of(self, span: Span, nodes: tuple[s.Expr, ...], hint: Type) -> t.Expr:
+    def list_of(self, span: Span, nodes: tuple[s.Expr, ...], hint: Type) -> t.Expression:
         item: Type = UNKNOWN
         items = []
         for node in nodes:
             items.append(self.single(self.check(node, item if hint is UNKNOWN else hint)))
             item = common(item, items[-1].type) or self.fit(items[-1], item).type
-        return t.Apply(span, ListOf(item), "list", tuple(items))
+        return t.Apply(span, ListOf(item), Operator.LIST, tuple(items))
 
-    def _index(self, node: s.Index) -> t.Expr:
+    def _index(self, node: s.Index) -> t.Expression:
         items = self.items(node.items)
         indexes = tuple(self.expect(index, INT) for index in node.indexes)
         for index in indexes:
             if isinstance(index, t.Const) and isinstance(index.value, int) and index.value < 1 and len(indexes) == 1:
                 self.error(index.span, "positions count from 1", "`first(...)` and `last(...)` give the ends")
         if len(indexes) == 1:
-            return t.Apply(node.span, item_of(items.type), "at", (items, *indexes))
+            return t.Apply(node.span, item_of(items.type), Operator.AT, (items, *indexes))
         if isinstance(items, t.Cells):
             return t.Cells(node.span, items.grid.kind, items.grid, indexes)
         return items if items.type is UNKNOWN else self.error(node.span, "only a grid takes a column and a row")
 
-    def _every(self, node: s.Every) -> t.Expr:
+    def _every(self, node: s.Every) -> t.Expression:
         if (enum := self.program.enums.get(node.kind.name)) and not node.within:
             self.context.refer(node.kind.span, enum)
             return t.Const(node.span, ListOf(enum), tuple(enum.members.values()))
@@ -229,7 +232,7 @@ class Expressions:
         where = operators.is_kind(self, t.Get(node.span, local.type, local), kind, node.span, BOOL)
         return t.Query(node.span, ListOf(kind), local, items, where)
 
-    def _choice(self, node: s.Choice, hint: Type | None) -> t.Expr:
+    def _choice(self, node: s.Choice, hint: Type | None) -> t.Expression:
         self.changing(node.span, "ask a player")
         player = self.expect(node.player, self.player)
         amount = self.expect(node.amount, INT) if node.amount else None
@@ -244,9 +247,9 @@ class Expressions:
             self.error(
                 node.span, "a secret answer must come from a private zone, or go straight into a private field", hint_
             )
-        return t.Choice(node.span, type_, node.form, player, amount, items, prompt, node.secret)
+        return t.Choice(node.span, type_, ChoiceForm(node.form), player, amount, items, prompt, node.secret)
 
-    def _create(self, node: s.Create) -> t.Expr:
+    def _create(self, node: s.Create) -> t.Expression:
         self.changing(node.span, "create things")
         amount = self.expect(node.amount, INT) if node.amount else None
         zone = self.zone(node.zone)

@@ -12,13 +12,20 @@ from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.program import (
     BOOL,
     INT,
+    OPERATIONS as OPERATIONS,
     UNKNOWN,
     VOID,
+    Assignment,
     Hook,
     Kind,
     ListOf,
     Local,
+    Operation,
+    Operator,
+    Role,
     Routine,
+    Timing,
+    Until,
     describe,
     fits,
     tree as t,
@@ -28,11 +35,9 @@ from rulebender.dsl.source import Span
 if TYPE_CHECKING:
     from rulebender.dsl.checking.statements import Statements
 
-OPERATIONS = ("set to", "add", "multiply by", "subtract", "at least", "at most")
-
 
 def hook_routine(node: s.Hook) -> Routine:
-    return Routine(f"{node.timing.replace('instead', 'instead of')} {node.pattern.name.name}", node.span, "hook")
+    return Routine(f"{node.timing.replace('instead', 'instead of')} {node.pattern.name.name}", node.span, Role.HOOK)
 
 
 def hook(code: Statements, node: s.Hook) -> Hook | None:
@@ -50,7 +55,7 @@ def hook(code: Statements, node: s.Hook) -> Hook | None:
             with code.purely("a modifier"):
                 routine.result = target.result
                 routine.body = (t.Return(change.span, code.expect(amount, target.result)),)
-            return Hook("modify", target, routine, operation, about)
+            return Hook(Timing.MODIFY, target, routine, Operation(operation), about)
         case "instead", _:
             code.scope.replacing, routine.result = target, target.result
     routine.body = code.block(node.body)
@@ -59,7 +64,7 @@ def hook(code: Statements, node: s.Hook) -> Hook | None:
         for use in t.walk(routine.body):
             if isinstance(use, t.Get) and use.local in lists:
                 code.error(use.span, "a list does not last until a trigger resolves", "use it in the `if`, or `before`")
-    return Hook(node.timing, target, routine, about=about)
+    return Hook(Timing(node.timing), target, routine, about=about)
 
 
 def pattern(code: Statements, node: s.Pattern, target: Routine) -> tuple[int, ...]:
@@ -89,11 +94,11 @@ def pattern(code: Statements, node: s.Pattern, target: Routine) -> tuple[int, ..
     return tuple(about)
 
 
-def conjunction(span: Span, tests: list[t.Expr]) -> t.Expr | None:
-    return t.Apply(span, BOOL, "and", tuple(tests)) if len(tests) > 1 else next(iter(tests), None)
+def conjunction(span: Span, tests: list[t.Expression]) -> t.Expression | None:
+    return t.Apply(span, BOOL, Operator.AND, tuple(tests)) if len(tests) > 1 else next(iter(tests), None)
 
 
-def _match(code: Statements, given: s.Expr | s.Parameter, declared: Local, local: Local) -> t.Expr | None:
+def _match(code: Statements, given: s.Expr | s.Parameter, declared: Local, local: Local) -> t.Expression | None:
     passed = t.Get(given.span, local.type, local)
     match given:
         case s.Name(name="_"):
@@ -133,19 +138,21 @@ def lasting(code: Statements, node: s.Lasting) -> t.Lasting:
         frames = [*outer.frames, Frame(captures=captures), Frame()]
         return type(code)(evolve(outer, routine=routine, frames=frames, replacing=None, in_lasting=True, loops=0))
 
-    def timer(timing: str, until: s.Pattern, action: t.Node, *given: t.Expr) -> list[Hook]:
-        timing_code = inner(routine := Routine(f"until {until.name.name}", until.span, "hook", body=(action,)))
+    def timer(timing: str, until: s.Pattern, action: t.Statement, *given: t.Expression) -> list[Hook]:
+        timing_code = inner(routine := Routine(f"until {until.name.name}", until.span, Role.HOOK, body=(action,)))
         if target := operators.routine_named(timing_code, until.name, "effect"):
             pattern(timing_code, until, target)
             routine.guard = conjunction(until.span, [*given, *([routine.guard] if routine.guard else [])])
-        return [Hook(timing, target, routine)] if target else []
+        return [Hook(Timing(timing), target, routine)] if target else []
 
     timers, armed, leaves = [], None, None
     match node.until:
         case s.Until(form="end next", what=s.Pattern() as until):
             captures.append(armed := Local("", until.span, BOOL, mutable=True))
             started = t.Get(until.span, BOOL, armed)
-            timers += timer("starts", until, t.Assign(until.span, started, "=", t.Const(until.span, BOOL, True)))
+            timers += timer(
+                "starts", until, t.Assign(until.span, started, Assignment.SET, t.Const(until.span, BOOL, True))
+            )
             timers += timer("ends", until, t.Expire(until.span), started)
         case s.Until(form=form, what=s.Pattern() as until):
             timers += timer("ends" if form == "end" else "starts", until, t.Expire(until.span))
@@ -154,7 +161,7 @@ def lasting(code: Statements, node: s.Lasting) -> t.Lasting:
     hooks = tuple(found for one in node.hooks if (found := hook(inner(hook_routine(one)), one)))
     afterwards = None
     if node.afterwards:
-        afterwards = Routine("afterwards", node.afterwards[0].span, "hook", result=VOID)
+        afterwards = Routine("afterwards", node.afterwards[0].span, Role.HOOK, result=VOID)
         afterwards.body = inner(afterwards).block(node.afterwards)
     for local in captures:
         if isinstance(local.type, ListOf):
@@ -162,4 +169,6 @@ def lasting(code: Statements, node: s.Lasting) -> t.Lasting:
     if node.once and node.hooks and all(one.timing == "modify" for one in node.hooks):
         code.error(node.span, "reading a value uses nothing up, so `once` needs a hook that fires", "add an `after`")
     form = node.until.form if node.until else ""
-    return t.Lasting(node.span, node.once, form, tuple(timers), armed, leaves, hooks, afterwards, tuple(captures))
+    return t.Lasting(
+        node.span, node.once, Until(form), tuple(timers), armed, leaves, hooks, afterwards, tuple(captures)
+    )

@@ -22,10 +22,13 @@ from rulebender.dsl.program import (
     Design,
     Enum,
     Field,
+    FieldRole,
     Kind,
     ListOf,
     Local,
+    Role,
     Routine,
+    SeenBy,
     Template,
     Type,
     ZoneOf,
@@ -40,7 +43,7 @@ _FLAGS = {"zone": ("private", "hidden", "in play", "ordered"), "var": ("private"
 
 def before_play(context: Context, span: Span) -> Statements:
     """For checking what must be constant."""
-    return Statements(scope_of(context, Routine("", span, "check"), pure="a declaration"))
+    return Statements(scope_of(context, Routine("", span, Role.CHECK), pure="a declaration"))
 
 
 def declare_members(context: Context, kind: Kind, members: s.Block) -> None:
@@ -82,7 +85,9 @@ def _field(context: Context, kind: Kind, node: s.Field) -> None:
         if flag.name not in _FLAGS[node.role]:
             context.error(flag.span, f"a {node.role} cannot be `{flag.name}`", f"it can be {either(_FLAGS[node.role])}")
     seen_by = "nobody" if "hidden" in flags else "owner" if "private" in flags else "all"
-    field = Field(word, node.name.span, kind, node.role, type_, seen_by, "in play" in flags, "ordered" in flags)
+    field = Field(
+        word, node.name.span, kind, FieldRole(node.role), type_, SeenBy(seen_by), "in play" in flags, "ordered" in flags
+    )
     if node.bounds:
         field.bounds = bounds(context, before_play(context, node.span).expect(node.bounds, ListOf(type_)))
     guessable = type_ in (BOOL, UNKNOWN) or isinstance(type_, Enum) or (type_ is INT and node.bounds)
@@ -120,7 +125,7 @@ def set_defaults(context: Context, kind: Kind, members: s.Block) -> None:
 
 def check_wording(context: Context, kind: Kind, says: s.String) -> None:
     """A cell is named once the grid exists, so its wording may use values; any other shows printed fields."""
-    routine = Routine(kind.name, says.span, "check")
+    routine = Routine(kind.name, says.span, Role.CHECK)
     routine.says = Statements(scope_of(context, routine, kind)).text(says)
     if kind.is_a(context.program.kinds["Cell"]):
         kind.namer = routine
@@ -141,9 +146,9 @@ def _template(context: Context, text: t.Text) -> Template:
     return Template(tuple(parts))
 
 
-def _printed(code: Statements, kind: Kind, node: s.Expr, type_: Type) -> t.Expr:
+def _printed(code: Statements, kind: Kind, node: s.Expr, type_: Type) -> t.Expression:
     if type_ is TEXT and isinstance(node, s.String) and any(isinstance(part, s.Expr) for part in node.parts):
-        text = Statements(scope_of(code.context, Routine(kind.name, node.span, "check"), kind)).text(node)
+        text = Statements(scope_of(code.context, Routine(kind.name, node.span, Role.CHECK), kind)).text(node)
         return t.Const(node.span, TEXT, _template(code.context, text))
     return code.expect(node, type_)
 
@@ -167,7 +172,9 @@ def _implement(context: Context, kind: Kind, node: s.Routine) -> None:
         context.error(node.name.span, f"this card already has an `on {word}`")
     context.refer(node.name.span, ability)
     parameters = tuple(Local(given.name, given.span, given.type, optional=True) for given in ability.parameters)
-    routine = Routine(f"on {word}", node.span, "on", parameters, ability.result, replaces=kind.implementation(ability))
+    routine = Routine(
+        f"on {word}", node.span, Role.ON, parameters, ability.result, replaces=kind.implementation(ability)
+    )
     routines.body(scope_of(context, routine, kind), node)
     kind.implementations[ability] = routine
 
@@ -213,7 +220,7 @@ class Card:
         context, fields = self.context, {field.name: field for field in printed_fields(self.kind)}
         if self.kind.card:
             set_defaults(context, self.kind, self.node.members)
-        values: dict[Field, t.Expr] = {}
+        values: dict[Field, t.Expression] = {}
         for local in self.code.scope.frames[-1].locals.values():
             if field := fields.get(local.name):
                 values[field] = self.code.fit(t.Get(local.span, local.type, local), field.type)

@@ -13,6 +13,7 @@ from rulebender.dsl.program import (
     INT,
     NONE,
     UNKNOWN,
+    CallMode,
     Design,
     Enum,
     Field,
@@ -20,6 +21,8 @@ from rulebender.dsl.program import (
     ListOf,
     Local,
     Member,
+    Operator,
+    Primitive,
     Routine,
     Type,
     ZoneOf,
@@ -43,7 +46,7 @@ _BORROWED = {
 _OF_SELF = ("zone", "holder", "controller")
 
 
-def name(code: Expressions, node: s.Name, hint: Type | None) -> t.Expr:
+def name(code: Expressions, node: s.Name, hint: Type | None) -> t.Expression:
     """Looks among locals, members of the expected enum, the fields of `self`, the game's names, and other members."""
     word, span, program, context = node.name, node.span, code.program, code.context
     if word in WORDS:
@@ -68,7 +71,7 @@ def name(code: Expressions, node: s.Name, hint: Type | None) -> t.Expr:
         context.refer(span, grid)
         return t.Cells(span, ListOf(grid.kind), grid)
     if word == "players":
-        return t.Apply(span, ListOf(code.player), "players", ())
+        return t.Apply(span, ListOf(code.player), Operator.PLAYERS, ())
     if word in program.routines or word in program.kinds or word == "original" or (own and own.ability(word)):
         return _bare(code, node)
     if len(members) == 1:
@@ -106,12 +109,12 @@ def _deck(code: Expressions, word: str) -> Type:
     return ListOf(code.program.decks[word].kind)
 
 
-def _member(code: Expressions, span: Span, member: Member) -> t.Expr:
+def _member(code: Expressions, span: Span, member: Member) -> t.Expression:
     code.context.refer(span, member)
     return t.Const(span, member.enum, member)
 
 
-def _bare(code: Expressions, node: s.Name) -> t.Expr:
+def _bare(code: Expressions, node: s.Name) -> t.Expression:
     routine = code.program.routines.get(node.name)
     if routine and [parameter.name for parameter in routine.parameters] in (["you"], ["self"]):
         implied = routine.parameters[0].name
@@ -121,7 +124,7 @@ def _bare(code: Expressions, node: s.Name) -> t.Expr:
     return call(code, s.Call(node.span, None, node, ()))
 
 
-def attribute(code: Expressions, thing: t.Expr, node: s.Name, span: Span) -> t.Expr:
+def attribute(code: Expressions, thing: t.Expression, node: s.Name, span: Span) -> t.Expression:
     word, kind = node.name, thing.type
     if kind is UNKNOWN:
         return t.Const(span, UNKNOWN, None)
@@ -160,16 +163,16 @@ def _reads_like_a_field(routine: Routine, of: Type) -> bool:
     return routine.role == "value" and len(routine.parameters) == 1 and fits(of, routine.parameters[0].type)
 
 
-def call(code: Expressions, node: s.Call) -> t.Expr:
+def call(code: Expressions, node: s.Call) -> t.Expression:
     word, scope, program = node.name.name, code.scope, code.program
     if node.receiver:
         return _method(code, code.check(node.receiver), node)
     if word == "original":
         if not (earlier := scope.routine.replaces):
             return code.error(node.name.span, "there is no `original` here", "it belongs in a `replace` or an `on`")
-        return _call(code, earlier, node, "original")
+        return _call(code, earlier, node, CallMode.ORIGINAL)
     if routine := program.routines.get(word):
-        return _call(code, routine, node, "onward" if routine is scope.replacing else "plain")
+        return _call(code, routine, node, CallMode.ONWARD if routine is scope.replacing else CallMode.PLAIN)
     this = scope.peek("self")
     if this and isinstance(this.type, Kind) and (ability := this.type.ability(word)):
         return _perform(code, scope.get(node.name.span, this), ability, node)
@@ -182,7 +185,7 @@ def call(code: Expressions, node: s.Call) -> t.Expr:
     return code.context.unknown(node.name.span, word, message, known, _BORROWED.get(word, ""))
 
 
-def _method(code: Expressions, thing: t.Expr, node: s.Call) -> t.Expr:
+def _method(code: Expressions, thing: t.Expression, node: s.Call) -> t.Expression:
     kind, word = thing.type, node.name.name
     if isinstance(kind, Kind) and (ability := kind.ability(word)):
         return _perform(code, thing, ability, node)
@@ -195,13 +198,13 @@ def _method(code: Expressions, thing: t.Expr, node: s.Call) -> t.Expr:
     return code.context.unknown(node.name.span, word, message, known)
 
 
-def _perform(code: Expressions, thing: t.Expr, ability: Routine, node: s.Call) -> t.Expr:
+def _perform(code: Expressions, thing: t.Expression, ability: Routine, node: s.Call) -> t.Expression:
     code.changing(node.span, "use an ability")
     code.context.refer(node.name.span, ability)
     return t.Perform(node.span, ability.result, thing, ability, _arguments(code, ability.parameters, node))
 
 
-def _call(code: Expressions, routine: Routine, node: s.Call, how: str) -> t.Expr:
+def _call(code: Expressions, routine: Routine, node: s.Call, how: CallMode) -> t.Expression:
     if routine.role != "value":
         code.changing(node.span, f"run `{routine.name}`")
     code.context.refer(node.name.span, routine)
@@ -235,7 +238,7 @@ def _pair(code: Expressions, names: list[str], node: s.Call) -> dict[str, s.Expr
     return paired
 
 
-def _arguments(code: Expressions, parameters: tuple[Local, ...], node: s.Call) -> tuple[t.Expr, ...]:
+def _arguments(code: Expressions, parameters: tuple[Local, ...], node: s.Call) -> tuple[t.Expression, ...]:
     names = [parameter.name for parameter in parameters]
     given = _pair(code, names, node)
     if len(node.arguments) < len(names):
@@ -250,7 +253,7 @@ def printed_fields(kind: Kind) -> list[Field]:
     return sorted(fields, key=lambda field: field.kind.parent is None)
 
 
-def _design(code: Expressions, kind: Kind, node: s.Call) -> t.Expr:
+def _design(code: Expressions, kind: Kind, node: s.Call) -> t.Expression:
     code.context.refer(node.name.span, kind)
     fields = {field.name: field for field in printed_fields(kind)}
     design = Design("", node.span, kind)
@@ -260,13 +263,13 @@ def _design(code: Expressions, kind: Kind, node: s.Call) -> t.Expr:
     return t.Const(node.span, kind, design)
 
 
-def _builtin(code: Expressions, node: s.Call) -> t.Expr:
+def _builtin(code: Expressions, node: s.Call) -> t.Expression:
     word = node.name.name
     builtin = BUILTINS.get(word)
     given = tuple(argument for argument in node.arguments if isinstance(argument, s.Expr))
     if word in ("min", "max") and len(given) > 1:
-        numbers = t.Apply(node.span, ListOf(INT), "list", tuple(code.expect(number, INT) for number in given))
-        return t.Apply(node.span, INT, word, (numbers,))
+        numbers = t.Apply(node.span, ListOf(INT), Operator.LIST, tuple(code.expect(number, INT) for number in given))
+        return t.Apply(node.span, INT, Primitive(word), (numbers,))
     wanted = len(builtin.parameters) if builtin else 1
     if len(given) != wanted or len(node.arguments) != wanted:
         return code.error(node.span, f"`{word}` takes {wanted} thing{'s' * (wanted > 1)} in its brackets")
@@ -274,11 +277,13 @@ def _builtin(code: Expressions, node: s.Call) -> t.Expr:
         if not code.scope.in_invariant:
             return code.error(node.span, "only an invariant can use `old`")
         value = code.listed(code.check(given[0]))
-        return t.Apply(node.span, value.type, "old", (value,))
+        return t.Apply(node.span, value.type, Operator.OLD, (value,))
     if word == "roll":
         code.changing(node.span, "roll a die")
-        sides = t.Apply(node.span, ListOf(INT), "range", (t.Const(node.span, INT, 1), code.expect(given[0], INT)))
-        return t.Apply(node.span, INT, "random", (sides,))
+        sides = t.Apply(
+            node.span, ListOf(INT), Operator.RANGE, (t.Const(node.span, INT, 1), code.expect(given[0], INT))
+        )
+        return t.Apply(node.span, INT, Operator.RANDOM, (sides,))
     types = (_named(code, parameter) for parameter in builtin.parameters)
     return _applied(code, builtin, tuple(map(code.expect, given, types)), node.span)
 
@@ -288,9 +293,11 @@ def _named(code: Expressions, word: str) -> Type:
     return {"int": INT, "bool": BOOL, "zone": ZoneOf(code.thing), **lists}.get(word) or code.program.kinds[word]
 
 
-def _applied(code: Expressions, builtin: Builtin, arguments: tuple[t.Expr, ...], span: Span) -> t.Expr:
+def _applied(code: Expressions, builtin: Builtin, arguments: tuple[t.Expression, ...], span: Span) -> t.Expression:
     first = arguments[0].type
     if builtin.name == "count" and first == ListOf(BOOL) and isinstance(arguments[0], t.Query):
         code.error(span, "this would count the false ones too", "write `count(item in ... where ...)`")
     relative = {"same": first, "several": ListOf(first), "item": first.item if isinstance(first, ListOf) else UNKNOWN}
-    return t.Apply(span, relative.get(builtin.result) or _named(code, builtin.result), builtin.name, arguments)
+    return t.Apply(
+        span, relative.get(builtin.result) or _named(code, builtin.result), Primitive(builtin.name), arguments
+    )

@@ -16,7 +16,9 @@ from rulebender.dsl.program import (
     Kind,
     ListOf,
     Local,
+    Moment,
     Param,
+    Role,
     Routine,
     Type,
     common,
@@ -36,7 +38,7 @@ def signature(context: Context, node: s.Routine) -> Routine:
     result: Type = context.type(node.result) if node.result else UNKNOWN if isinstance(node.body, s.Expr) else VOID
     if node.role == "value" and result is VOID:
         context.error(node.name.span, "a value with a block must say what it gives", "add `gives int`, for example")
-    return Routine(node.name.name, node.span, node.role, tuple(parameters.values()), result)
+    return Routine(node.name.name, node.span, Role(node.role), tuple(parameters.values()), result)
 
 
 def wording(context: Context, routine: Routine, node: s.Routine, kind: Kind | None = None) -> None:
@@ -76,7 +78,7 @@ def check_replacement(context: Context, routine: Routine, earlier: Routine) -> N
 
 
 def invariant(context: Context, node: s.Invariant) -> Invariant:
-    routine = Routine(f'invariant "{node.name.text}"', node.span, "check", result=BOOL)
+    routine = Routine(f'invariant "{node.name.text}"', node.span, Role.CHECK, result=BOOL)
     code = Statements(scope_of(context, routine, pure="an invariant"))
     assuming = _about_params(code, node.assuming) if node.assuming else None
     code.scope.in_invariant = True
@@ -86,10 +88,10 @@ def invariant(context: Context, node: s.Invariant) -> Invariant:
     if target or not node.pattern:
         routine.body = (t.Return(node.condition.span, code.expect(node.condition, BOOL)),)
     routine.guard = hooks.conjunction(node.span, [test for test in (assuming, routine.guard) if test])
-    return Invariant(node.name.text, routine, node.timing, target, assuming)
+    return Invariant(node.name.text, routine, Moment(node.timing), target, assuming)
 
 
-def _about_params(code: Statements, node: s.Expr) -> t.Expr:
+def _about_params(code: Statements, node: s.Expr) -> t.Expression:
     condition = code.expect(node, BOOL)
     parts = list(t.walk(condition))
     about = any(
@@ -101,7 +103,7 @@ def _about_params(code: Statements, node: s.Expr) -> t.Expr:
 
 
 def metric(context: Context, node: s.Metric) -> Routine:
-    routine = Routine(node.name.name, node.span, "check", result=INT)
+    routine = Routine(node.name.name, node.span, Role.CHECK, result=INT)
     code = Statements(scope_of(context, routine, pure="a metric"))
     value = code.check(node.value)
     routine.body = (t.Return(value.span, value if value.type is BOOL else code.fit(value, INT)),)
@@ -111,7 +113,7 @@ def metric(context: Context, node: s.Metric) -> Routine:
 
 def legality(context: Context, node: s.Legal) -> Routine:
     """A deck rule takes the deck, as a list of the narrowest kind that fits every deck param."""
-    routine = Routine(node.name.text, node.span, "check", result=BOOL)
+    routine = Routine(node.name.text, node.span, Role.CHECK, result=BOOL)
     if node.form == "legal deck":
         decks: list[Type] = [param.type for param in context.program.params.values() if isinstance(param.type, ListOf)]
         shared = reduce(lambda one, other: common(one, other) or one, decks) if decks else UNKNOWN

@@ -49,11 +49,11 @@ class Context:
         if finish := self.unchecked.pop(routine, None):
             finish()
 
-    def error(self, span: Span, message: str, hint: str = "") -> t.Expr:
+    def error(self, span: Span, message: str, hint: str = "") -> t.Expression:
         self.problems.error(span, message, hint)
         return t.Const(span, UNKNOWN, None)
 
-    def unknown(self, span: Span, name: str, message: str, known: Iterable[str], otherwise: str = "") -> t.Expr:
+    def unknown(self, span: Span, name: str, message: str, known: Iterable[str], otherwise: str = "") -> t.Expression:
         if name not in self.lost:
             self.problems.unknown(span, message, name, known, otherwise)
         return t.Const(span, UNKNOWN, None)
@@ -135,7 +135,7 @@ class Scope:
         return [name for frame in self.frames for name in frame.locals]
 
     @contextmanager
-    def block(self, given: t.Expr | None = None, holds: bool = True) -> Iterator[Frame]:
+    def block(self, given: t.Expression | None = None, holds: bool = True) -> Iterator[Frame]:
         """A new frame, in which the condition `given` is known to hold, or not to."""
         self.frames.append(Frame())
         self.learn(given, holds)
@@ -144,7 +144,7 @@ class Scope:
         finally:
             self.frames.pop()
 
-    def learn(self, condition: t.Expr | None, holds: bool = True) -> None:
+    def learn(self, condition: t.Expression | None, holds: bool = True) -> None:
         match condition:
             case t.IsKind(thing=t.Get(local=local, type=Kind() as known), kind=kind) if holds and not local.mutable:
                 self.frames[-1].narrowed[local] = known if known.is_a(kind) else kind

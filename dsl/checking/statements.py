@@ -5,7 +5,20 @@ from rulebender.dsl.checking import hooks, operators
 from rulebender.dsl.checking.expressions import Expressions, item_of
 from rulebender.dsl.checking.scope import Scope
 from rulebender.dsl.parsing import syntax as s
-from rulebender.dsl.program import BOOL, INT, NONE, UNKNOWN, VOID, Kind, ListOf, Local, Type, tree as t
+from rulebender.dsl.program import (
+    BOOL,
+    INT,
+    NONE,
+    UNKNOWN,
+    VOID,
+    Assignment,
+    Kind,
+    ListOf,
+    Local,
+    Outcome,
+    Type,
+    tree as t,
+)
 
 
 class Statements(Expressions):
@@ -15,7 +28,7 @@ class Statements(Expressions):
         super().__init__(scope)
         self.leaving: list[str] = []
 
-    def block(self, nodes: s.Block, given: t.Expr | None = None, within: str = "") -> t.Block:
+    def block(self, nodes: s.Block, given: t.Expression | None = None, within: str = "") -> t.Block:
         if self.scope.depth >= limits.NESTING:
             self.error(nodes[0].span, f"this is nested over the limit of {limits.NESTING}", "make a part an effect")
             return ()
@@ -27,7 +40,7 @@ class Statements(Expressions):
         self.scope.depth -= 1
         return checked
 
-    def statement(self, node: s.Node) -> t.Node | None:
+    def statement(self, node: s.Node) -> t.Statement | None:
         match node:
             case s.Let():
                 return self.let(node)
@@ -68,7 +81,7 @@ class Statements(Expressions):
             self.error(node.name.span, f"`{node.name.name}` is already named in this block")
         return t.Let(node.span, self.scope.declare(Local(node.name.name, node.name.span, type_, node.mutable)), value)
 
-    def _assign(self, node: s.Assign) -> t.Node | None:
+    def _assign(self, node: s.Assign) -> t.Statement | None:
         target = self.check(node.target)
         match target:
             case t.Get(local=local) if not local.mutable:
@@ -90,13 +103,13 @@ class Statements(Expressions):
                 self.check(node.value)
                 return None
         if node.operator == "=":
-            return t.Assign(node.span, target, "=", self.expect(node.value, target.type))
+            return t.Assign(node.span, target, Assignment.SET, self.expect(node.value, target.type))
         changed = self.fit(operators.add(self, node.operator[0], target, node.value, node.span), target.type)
         if isinstance(changed, t.Apply) and changed.type is INT:
-            return t.Assign(node.span, target, node.operator, changed.arguments[1])
-        return t.Assign(node.span, target, "=", changed)
+            return t.Assign(node.span, target, Assignment(node.operator), changed.arguments[1])
+        return t.Assign(node.span, target, Assignment.SET, changed)
 
-    def _command(self, node: s.Command) -> t.Node | None:
+    def _command(self, node: s.Command) -> t.Statement | None:
         span = node.span
         if node.verb not in ("do", "do nothing", "break", "return", "fail"):
             self.changing(span, f"use `{node.verb.split()[0]}`")
@@ -135,11 +148,14 @@ class Statements(Expressions):
                     return t.Fail(span, t.Text(span, ()))
                 self.context.refer(name.span, endings[name.name])
                 return t.End(
-                    span, endings[name.name], verb[4:], self.things(players[0], self.player) if players else None
+                    span,
+                    endings[name.name],
+                    Outcome(verb[4:]),
+                    self.things(players[0], self.player) if players else None,
                 )
         raise ValueError(node.verb)
 
-    def _do(self, node: s.Expr) -> t.Node:
+    def _do(self, node: s.Expr) -> t.Statement:
         call = self.check(node, statement=True)
         does = isinstance(call, t.Perform | t.Create | t.Choice) or (
             isinstance(call, t.Call) and call.routine.role != "value"
@@ -148,8 +164,8 @@ class Statements(Expressions):
             self.error(node.span, "this is a value, and by itself does nothing")
         return t.Do(node.span, call)
 
-    def _move(self, node: s.Command, what: s.Expr, where: s.Expr) -> t.Node:
-        position: t.Expr | None = None
+    def _move(self, node: s.Command, what: s.Expr, where: s.Expr) -> t.Statement:
+        position: t.Expression | None = None
         match where:
             case s.Operator(operator="top" | "bottom" as end, operands=(inner,)):
                 where, position = inner, t.Const(where.span, INT, 1) if end == "top" else None
@@ -159,7 +175,7 @@ class Statements(Expressions):
         kind = self.thing if zone.type is UNKNOWN else item_of(zone.type)
         return t.Move(node.span, self.made(self.things(what, kind)), zone, position)
 
-    def _return(self, node: s.Command, given: tuple[s.Expr, ...]) -> t.Node:
+    def _return(self, node: s.Command, given: tuple[s.Expr, ...]) -> t.Statement:
         routine = self.scope.routine
         if "at once" in self.leaving or routine.role == "check":
             self.error(node.span, f"`return` cannot leave {'a test' if routine.role == 'check' else '`at once`'}")
@@ -171,7 +187,7 @@ class Statements(Expressions):
             self.error(node.span, f"`{routine.name}` must give something here")
         return t.Return(node.span, None)
 
-    def _if(self, node: s.If) -> t.Node:
+    def _if(self, node: s.If) -> t.Statement:
         branches = []
         with self.scope.block():
             for test, body in node.branches:
@@ -185,7 +201,7 @@ class Statements(Expressions):
             self.scope.learn(condition, holds=False)
         return t.If(node.span, tuple(branches), otherwise)
 
-    def _loop(self, node: s.Loop) -> t.Node:
+    def _loop(self, node: s.Loop) -> t.Statement:
         with self.scope.block():
             over = node.over
             head = self.each(over) if isinstance(over, s.Each) else None

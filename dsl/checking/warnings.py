@@ -9,8 +9,8 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 
 from rulebender.dsl.checking.statements import falls_through
-from rulebender.dsl.diagnostics import Diagnostic, Problems
-from rulebender.dsl.program import Deck, Design, Hook, Kind, ListOf, Program, Routine, ZoneOf, describe, tree as t
+from rulebender.dsl.diagnostics import Diagnostic, Problems, Severity
+from rulebender.dsl.program import Deck, Hook, ListOf, Program, Routine, ZoneOf, describe, tree as t
 from rulebender.dsl.source import Span
 
 _CALLED_FROM_OUTSIDE = ("score", "trigger_rank", "trigger_chooser", "replacement_chooser", "resolve_trigger")
@@ -39,19 +39,10 @@ def is_authors(program: Program, span: Span) -> bool:
     )
 
 
-def routines(program: Program) -> Iterator[Routine]:
-    """All the code of a program, but for the hooks of lasting blocks, which `tree.walk` reaches."""
-    for routine in (*program.routines.values(), *_roots(program)):
-        earlier: Routine | None = routine
-        while earlier:
-            yield earlier
-            earlier = earlier.replaces
-
-
 def _roots(program: Program) -> Iterator[Routine]:
     """The code that can run without being called by name."""
     yield from [program.main] if program.main else []
-    for kind in _kinds(program):
+    for kind in program.kinds_with_parts():
         yield from (*kind.implementations.values(), *kind.abilities.values(), *(hook.routine for hook in kind.hooks))
         yield from [kind.namer] if kind.namer else []
     yield from (hook.routine for hook in program.hooks)
@@ -63,27 +54,15 @@ def _roots(program: Program) -> Iterator[Routine]:
             yield routine
 
 
-def _kinds(program: Program) -> list[Kind]:
-    """With the kinds of cards that are declared inside others."""
-    kinds, waiting = dict.fromkeys(program.kinds.values()), list(program.designs.values())
-    while waiting:
-        design = waiting.pop()
-        kinds[design.kind] = None
-        lists = (value for value in design.values.values() if isinstance(value, tuple))
-        parts = (part for items in lists for part in items if isinstance(part, Design))
-        waiting += (part for part in parts if part.kind.card and part.kind not in kinds)
-    return list(kinds)
-
-
 def _warning(span: Span, message: str, hint: str = "") -> Diagnostic:
     heading = span.text.partition("\n")[0].rstrip()
-    return Diagnostic(Span(span.source, span.start, span.start + len(heading)), message, hint, "warning")
+    return Diagnostic(Span(span.source, span.start, span.start + len(heading)), message, hint, Severity.WARNING)
 
 
 class _Survey:
     def __init__(self, program: Program, used_elsewhere: Collection[str]) -> None:
-        self.program, self.elsewhere, self.kinds = program, used_elsewhere, _kinds(program)
-        self.code = {routine: list(t.walk((routine, routine.says))) for routine in routines(program)}
+        self.program, self.elsewhere, self.kinds = program, used_elsewhere, program.kinds_with_parts()
+        self.code = {routine: list(t.walk((routine, routine.says))) for routine in program.all_routines()}
         self.nodes = [node for nodes in self.code.values() for node in nodes]
         self.named = {id(declared) for _, declared in program.references}
         self.reached = self._reach(_roots(program))

@@ -1,4 +1,8 @@
-"""Checked code: every name is resolved and every expression has a type."""
+"""Checked code: every name is resolved and every expression has a type.
+
+`Expression` and `Statement` list every node of their sort. A `match` over one that ends in `assert_never` makes mypy
+point at each place that a new node needs. Their base classes, `Expr` and `Node`, are for `isinstance`.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +11,9 @@ from collections.abc import Iterator
 import attrs
 from attrs import frozen
 
-from rulebender.dsl.program import Constant, Field, Grid, Hook, Kind, Local, Member, Routine, Type
+from rulebender.dsl.parsing.tags import Assignment, ChoiceForm, Outcome, Ranking, Until
+from rulebender.dsl.program.declarations import Constant, Field, Grid, Hook, Kind, Local, Member, Routine, Type
+from rulebender.dsl.program.tags import CallMode, Operator, Primitive
 from rulebender.dsl.source import Span
 
 
@@ -23,7 +29,7 @@ class Expr(Node):
 
 @frozen(eq=False)
 class Text(Node):
-    parts: tuple[str | Expr, ...]
+    parts: tuple[str | Expression, ...]
 
 
 @frozen(eq=False)
@@ -42,7 +48,7 @@ class Get(Expr):
 class Read(Expr):
     """A field or zone of a thing, or of the game if `thing` is None."""
 
-    thing: Expr | None
+    thing: Expression | None
     field: Field
 
 
@@ -51,7 +57,7 @@ class Cells(Expr):
     """All the cells of a grid, or the one at a column and row."""
 
     grid: Grid
-    at: tuple[Expr, ...] = ()
+    at: tuple[Expression, ...] = ()
 
 
 @frozen(eq=False)
@@ -62,38 +68,31 @@ class Every(Expr):
 
 @frozen(eq=False)
 class Call(Expr):
-    """`how` is "plain", "original" (the replaced code, without hooks) or "onward" (an `instead of` going on)."""
-
     routine: Routine
-    arguments: tuple[Expr, ...]
-    how: str = "plain"
+    arguments: tuple[Expression, ...]
+    how: CallMode = CallMode.PLAIN
 
 
 @frozen(eq=False)
 class Perform(Expr):
-    thing: Expr
+    thing: Expression
     ability: Routine
-    arguments: tuple[Expr, ...]
+    arguments: tuple[Expression, ...]
 
 
 @frozen(eq=False)
 class Apply(Expr):
-    """An operator, or a function of `builtins`.
+    """An operator, or a built-in function that the engine implements."""
 
-    The operators are `+ - * / % < <= > >= == != and or not if`, `same design`, `range`, `list` (its items), `join`,
-    `without`, `in`, `in play`, `empty`, `contents` (a zone as a list), `at`, `top`, `bottom` (a number and a list),
-    `the`, `players`, `random` and `old`.
-    """
-
-    name: str
-    arguments: tuple[Expr, ...]
+    name: Operator | Primitive
+    arguments: tuple[Expression, ...]
 
 
 @frozen(eq=False)
 class IsKind(Expr):
     """`thing is Kind` if its type is bool, and otherwise `thing as Kind`."""
 
-    thing: Expr
+    thing: Expression
     kind: Kind
 
 
@@ -104,63 +103,61 @@ class During(Expr):
 
 @frozen(eq=False)
 class Query(Expr):
-    """`ranking` is "lowest", "highest", "sorted" or empty. With no `result`, it gives the items themselves.
+    """With no `result`, it gives the items themselves.
 
     A `result` that is a list comes from a further `for`, and those lists are joined.
     """
 
     local: Local
-    items: Expr
-    where: Expr | None = None
-    ranking: str = ""
-    key: Expr | None = None
-    result: Expr | None = None
+    items: Expression
+    where: Expression | None = None
+    ranking: Ranking = Ranking.NONE
+    key: Expression | None = None
+    result: Expression | None = None
 
 
 @frozen(eq=False)
 class Choice(Expr):
-    """`form` is "one", "may", "exactly", "up to", "order" or "agree"."""
-
-    form: str
-    player: Expr
-    amount: Expr | None
-    items: Expr | None
+    form: ChoiceForm
+    player: Expression
+    amount: Expression | None
+    items: Expression | None
     prompt: Text | None
     secret: bool
 
 
 @frozen(eq=False)
 class Create(Expr):
-    amount: Expr | None
-    design: Expr
-    zone: Expr
-    owner: Expr | None
+    amount: Expression | None
+    design: Expression
+    zone: Expression
+    owner: Expression | None
 
 
-Block = tuple[Node, ...]
+Expression = Const | Get | Read | Cells | Every | Call | Perform | Apply | IsKind | During | Query | Choice | Create
 
 
 @frozen(eq=False)
 class Let(Node):
     local: Local
-    value: Expr
+    value: Expression
 
 
 @frozen(eq=False)
 class Assign(Node):
     target: Get | Read
-    operator: str
-    value: Expr
+    operator: Assignment
+    value: Expression
 
 
 @frozen(eq=False)
 class Do(Node):
-    call: Expr
+    call: Expression
 
 
 @frozen(eq=False)
 class If(Node):
-    branches: tuple[tuple[Expr, Block], ...]
+    branches: tuple[tuple[Expression, Block], ...]
     otherwise: Block
 
 
@@ -172,13 +169,13 @@ class For(Node):
 
 @frozen(eq=False)
 class Repeat(Node):
-    times: Expr
+    times: Expression
     body: Block
 
 
 @frozen(eq=False)
 class While(Node):
-    condition: Expr | None
+    condition: Expression | None
     body: Block
 
 
@@ -189,32 +186,32 @@ class Break(Node):
 
 @frozen(eq=False)
 class Return(Node):
-    value: Expr | None
+    value: Expression | None
 
 
 @frozen(eq=False)
 class Move(Node):
     """To a position from 1, or else to the end."""
 
-    what: Expr
-    zone: Expr
-    position: Expr | None
+    what: Expression
+    zone: Expression
+    position: Expression | None
 
 
 @frozen(eq=False)
 class Shuffle(Node):
-    zone: Expr
+    zone: Expression
 
 
 @frozen(eq=False)
 class Show(Node):
-    what: Expr
-    player: Expr | None
+    what: Expression
+    player: Expression | None
 
 
 @frozen(eq=False)
 class Destroy(Node):
-    what: Expr
+    what: Expression
 
 
 @frozen(eq=False)
@@ -229,11 +226,9 @@ class Fail(Node):
 
 @frozen(eq=False)
 class End(Node):
-    """`outcome` is "won", "lost", "unfinished" or empty."""
-
     ending: Member
-    outcome: str
-    players: Expr | None
+    outcome: Outcome
+    players: Expression | None
 
 
 @frozen(eq=False)
@@ -245,29 +240,29 @@ class AtOnce(Node):
 class Option(Node):
     label: Text
     each: tuple[Query, ...]
-    guard: Expr | None
+    guard: Expression | None
     body: Block
 
 
 @frozen(eq=False)
 class Menu(Node):
-    player: Expr
+    player: Expression
     prompt: Text | None
     options: tuple[Option, ...]
 
 
 @frozen(eq=False)
 class Lasting(Node):
-    """`until` is "end", "end next", "start", "leaves" or empty.
+    """An `until`, `once` or `from now on` block. `captures` are the locals from outside that it keeps a copy of.
 
-    The `timers` are hooks that end it; for "end next", the first sets the local `armed` when the phase starts.
+    The `timers` are hooks that end it. For `until end of next`, the first sets the local `armed` when the phase starts.
     """
 
     once: bool
-    until: str
+    until: Until
     timers: tuple[Hook, ...]
     armed: Local | None
-    leaves: Expr | None
+    leaves: Expression | None
     hooks: tuple[Hook, ...]
     afterwards: Routine | None
     captures: tuple[Local, ...]
@@ -276,6 +271,31 @@ class Lasting(Node):
 @frozen(eq=False)
 class Expire(Node):
     pass
+
+
+Statement = (
+    Let
+    | Assign
+    | Do
+    | If
+    | For
+    | Repeat
+    | While
+    | Break
+    | Return
+    | Move
+    | Shuffle
+    | Show
+    | Destroy
+    | Log
+    | Fail
+    | End
+    | AtOnce
+    | Menu
+    | Lasting
+    | Expire
+)
+Block = tuple[Statement, ...]
 
 
 def walk(code: object) -> Iterator[Node]:
@@ -291,8 +311,11 @@ def walk(code: object) -> Iterator[Node]:
         case Lasting():
             yield code
             yield from walk((code.leaves, code.timers, code.hooks, code.afterwards))
+        case Const():
+            yield code  # its value may be a tuple, but holds no nodes
         case Node():
             yield code
             for attribute in attrs.fields(type(code)):
-                if isinstance(child := getattr(code, attribute.name), Node | tuple) and not isinstance(code, Const):
+                child = getattr(code, attribute.name)
+                if isinstance(child, Node | tuple):
                     yield from walk(child)

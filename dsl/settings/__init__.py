@@ -7,7 +7,6 @@ from pathlib import Path
 from attrs import frozen
 
 from rulebender.dsl import limits
-from rulebender.dsl.checking.constants import show
 from rulebender.dsl.diagnostics import Diagnostic, Problems, RulesError, did_you_mean, either
 from rulebender.dsl.program import (
     BOOL,
@@ -23,6 +22,7 @@ from rulebender.dsl.program import (
     Program,
     Template,
     Type,
+    show,
 )
 from rulebender.dsl.reading.files import read_file
 from rulebender.dsl.settings.deck_lists import read_deck

@@ -7,7 +7,7 @@ from functools import partial
 
 from attrs import evolve, frozen
 
-from rulebender.dsl.program import BOOL, INT, VOID, ListOf, Local, Routine, tree as t
+from rulebender.dsl.program import BOOL, INT, VOID, Assignment, ChoiceForm, ListOf, Local, Operator, Routine, tree as t
 from rulebender.dsl.wording import amounts, changes, conditions, english, groups, nouns, says, triggers
 from rulebender.dsl.wording.english import YOU, Clause, Noun
 from rulebender.dsl.wording.voice import Voice, is_brief
@@ -61,7 +61,7 @@ def block(voice: Voice, nodes: t.Block) -> list[Step]:
             ):
                 pass  # that nothing happens to nobody goes without saying
             case t.If(branches=((test, (t.Return(value=None),)),), otherwise=()) if voice.patient:
-                unless = t.Apply(test.span, BOOL, "not", (test,))
+                unless = t.Apply(test.span, BOOL, Operator.NOT, (test,))
                 with voice.inside():
                     return steps + _if(voice, t.If(node.span, ((unless, nodes[index + 1 :]),), ()))
             case t.Let() if counters := _spent(voice, nodes[index : index + 2]):
@@ -134,7 +134,7 @@ def _led(lead: str, steps: list[Step]) -> list[Step]:
     return [Step(lead + _nested(steps), closed=True)] if steps else []
 
 
-def _do(voice: Voice, call: t.Expr) -> list[Step]:
+def _do(voice: Voice, call: t.Expression) -> list[Step]:
     match call:
         case t.Call(routine=routine, arguments=arguments):
             if not _spelt_out(voice, routine):
@@ -164,7 +164,7 @@ def _spelt_out(voice: Voice, routine: Routine) -> bool:
     return routine.role == "on" or (routine.result is VOID and len(list(t.walk(routine))) <= _SPELT_OUT)
 
 
-def _call(voice: Voice, routine: Routine, arguments: tuple[t.Expr, ...]) -> list[Step]:
+def _call(voice: Voice, routine: Routine, arguments: tuple[t.Expression, ...]) -> list[Step]:
     if routine.role == "phase":
         with voice.inside(routine.worded.parameters, arguments):
             return [step(voice, Clause(None, "carry out", f" {triggers.phase(voice, routine.worded, 'an extra')}"))]
@@ -181,7 +181,7 @@ def _call(voice: Voice, routine: Routine, arguments: tuple[t.Expr, ...]) -> list
     # An effect that is given `none` does nothing, so a pick that may be declined makes the whole of it optional.
     optional = next((one for one in arguments if isinstance(one, t.Choice) and one.form == "may"), None)
     if optional and voice.means(optional.player, YOU):
-        arguments = tuple(evolve(optional, form="one") if one is optional else one for one in arguments)
+        arguments = tuple(evolve(optional, form=ChoiceForm.ONE) if one is optional else one for one in arguments)
         done = step(voice, says.clause(voice, routine, arguments))
         return [_may(YOU, [done])]
     return [step(voice, says.clause(voice, routine, arguments))]
@@ -225,7 +225,7 @@ def _let(voice: Voice, node: t.Let, rest: t.Block) -> list[Step]:
     local, value = node.local, node.value
     acts = any(_acts(part) for part in t.walk(value))
     if local.mutable and local.type is not INT:
-        start = t.Assign(node.span, t.Get(node.span, local.type, local), "=", value)
+        start = t.Assign(node.span, t.Get(node.span, local.type, local), Assignment.SET, value)
         return [] if voice.constant(value) else _statement(voice, start)
     straight = rest[:1] and isinstance(rest[0], t.Do | t.Move | t.Destroy | t.Show) and _uses(local, rest[:1]) == 1
     chance = isinstance(value, t.Apply) and value.name == "random"

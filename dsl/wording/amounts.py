@@ -13,7 +13,7 @@ _NUMBER_OF = re.compile(r"the number of (\w+ )?\w+s\b")
 _SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 
 
-def amount(voice: Voice, value: t.Expr, countable: bool = False, each: bool = True) -> Noun:
+def amount(voice: Voice, value: t.Expression, countable: bool = False, each: bool = True) -> Noun:
     """A number short enough to stand before its unit. What more there is to say waits for the end of the sentence."""
     value = voice.resolve(value)
     if (number := voice.number(value)) is not None:
@@ -53,7 +53,7 @@ def amount(voice: Voice, value: t.Expr, countable: bool = False, each: bool = Tr
     return Noun(letter)
 
 
-def _for_each(voice: Voice, value: t.Expr) -> bool:
+def _for_each(voice: Voice, value: t.Expression) -> bool:
     """Whether it counts things, in which case the sentence will end "for each ..."."""
     if voice.asides:
         return False
@@ -83,14 +83,14 @@ def _each(number_of: str) -> str:
     return "each " + head.sub(lambda word: english.singular(word[0]), counted, count=1)
 
 
-def counted(voice: Voice, value: t.Expr | None, one: str, many: str) -> str:
+def counted(voice: Voice, value: t.Expression | None, one: str, many: str) -> str:
     """ "a charge", "2 charges"."""
     number = amount(voice, value, countable=True) if value else Noun("1", number=1)
     return english.indefinite(one) if number.text == "1" else f"{number.text} {one if number.number == 1 else many}"
 
 
 def calculation(voice: Voice, value: t.Apply) -> Noun | None:
-    def said(part: t.Expr, *looser: str) -> str:
+    def said(part: t.Expression, *looser: str) -> str:
         part = voice.resolve(part)
         text = nouns.noun(voice, part).text
         return f"({text})" if isinstance(part, t.Apply) and part.name in looser and voice.number(part) is None else text

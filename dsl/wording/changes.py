@@ -13,7 +13,7 @@ from rulebender.dsl.wording.voice import Voice
 def change(voice: Voice, node: t.Node) -> Clause | None:
     """Nothing for a statement that players need not be told of, such as `log`."""
 
-    def said(value: t.Expr) -> str:
+    def said(value: t.Expression) -> str:
         return nouns.noun(voice, value).text
 
     match node:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rulebender.dsl.program import INT, Design, Kind, Member, Routine, tree as t
+from rulebender.dsl.program import INT, Design, Kind, Member, Operator, Routine, tree as t
 from rulebender.dsl.wording import english, groups, nouns, says, triggers
 from rulebender.dsl.wording.english import Clause, Noun
 from rulebender.dsl.wording.voice import Voice
@@ -16,18 +16,18 @@ _COUNTED = {"<": "fewer than {}", "<=": "{} or fewer", ">": "more than {}", ">="
 _COUNTED |= {"!=": "other than {}"}
 
 
-def conjuncts(test: t.Expr | None) -> list[t.Expr]:
+def conjuncts(test: t.Expression | None) -> list[t.Expression]:
     if isinstance(test, t.Apply) and test.name == "and":
         return [inner for part in test.arguments for inner in conjuncts(part)]
     return [test] if test else []
 
 
-def all_of(voice: Voice, tests: list[t.Expr]) -> str:
+def all_of(voice: Voice, tests: list[t.Expression]) -> str:
     tests = [test for test in tests if not ((known := voice.constant(test)) and known.value)] or tests
     return english.listing([_part(voice, test, True) if tests[1:] else condition(voice, test) for test in tests])
 
 
-def condition(voice: Voice, test: t.Expr, holds: bool = True) -> str:
+def condition(voice: Voice, test: t.Expression, holds: bool = True) -> str:
     match test := voice.resolve(test):
         case t.Apply(name="not", arguments=(inner,)):
             return condition(voice, inner, not holds)
@@ -53,15 +53,15 @@ def _opens(voice: Voice, routine: Routine) -> bool:
     return not routine.worded.says and not named and voice.depth < 3 and len(list(t.walk(routine))) < 20
 
 
-def _part(voice: Voice, test: t.Expr, holds: bool) -> str:
+def _part(voice: Voice, test: t.Expression, holds: bool) -> str:
     said = condition(voice, test, holds)
     if isinstance(test, t.Apply) and test.name in ("and", "or"):
         return f"{'either' if (test.name == 'or') == holds else 'both'} {said}"
     return said
 
 
-def clause(voice: Voice, test: t.Expr, holds: bool = True) -> Clause:
-    def said(value: t.Expr) -> Noun:
+def clause(voice: Voice, test: t.Expression, holds: bool = True) -> Clause:
+    def said(value: t.Expression) -> Noun:
         return nouns.noun(voice, value)
 
     match test:
@@ -84,8 +84,8 @@ def clause(voice: Voice, test: t.Expr, holds: bool = True) -> Clause:
         case t.Apply(name="in", arguments=(item, items)):
             found = Clause(said(item), "is", f" {groups.group(voice, items).one()}")
         case t.Apply(name="empty", arguments=(t.Apply(name="contents", arguments=(zone,)),)):
-            name = said(zone).text
-            found = Clause(Noun(name, english.is_plural(name)), "is", " empty")
+            place = said(zone).text
+            found = Clause(Noun(place, english.is_plural(place)), "is", " empty")
         case t.Apply(name="any" | "all" as name, arguments=(t.Query(result=t.Expr() as inner) as query,)):
             return _quantified(voice, query, inner, name == "all", holds)
         case t.Apply(name="any" | "empty" as name, arguments=(items,)):
@@ -124,17 +124,17 @@ def _there_is(items: groups.Group, any_: bool) -> Clause:
     return Clause(Noun("there", plural=True), "is", f" {items.some('none' if items.whole or items.owner else 'no')}")
 
 
-def _quantified(voice: Voice, query: t.Query, test: t.Expr, every: bool, holds: bool) -> Clause:
+def _quantified(voice: Voice, query: t.Query, test: t.Expression, every: bool, holds: bool) -> Clause:
     items = groups.filtered(voice, query)
     if every:
-        test = t.Apply(test.span, test.type, "not", (test,))
+        test = t.Apply(test.span, test.type, Operator.NOT, (test,))
     tests = [part for part in conjuncts(test) if not items.absorb(query.local, part)]
     if tests:
         items.details.append(lambda many: groups.relative(voice, query.local, tests, many))
     return _there_is(items, holds != every)
 
 
-def _exists(voice: Voice, value: t.Expr) -> Clause:
+def _exists(voice: Voice, value: t.Expression) -> Clause:
     value = voice.resolve(value)
     if isinstance(value, t.Get) and value.local in voice.offers:
         return Clause(voice.offers[value.local], "does")
@@ -152,7 +152,7 @@ def _exists(voice: Voice, value: t.Expr) -> Clause:
     return Clause(Noun(owner), "has", f" {english.indefinite(owned)}") if mark else Clause(said, "exists")
 
 
-def _comparison(voice: Voice, sign: str, left: t.Expr, right: t.Expr) -> Clause:
+def _comparison(voice: Voice, sign: str, left: t.Expression, right: t.Expression) -> Clause:
     if voice.number(left) is not None and voice.number(right) is None:
         sign, left, right = _MIRRORED[sign], right, left
     left, number = voice.resolve(left), voice.number(right)

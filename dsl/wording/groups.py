@@ -32,7 +32,7 @@ class Group:
     pile: bool = False
     narrowed: bool = False
     other: bool = False
-    owner: t.Expr | None = None
+    owner: t.Expression | None = None
     alternatives: list[str] = field(factory=list)
     adjectives: list[str] = field(factory=list)
     details: list[Callable[[bool], str]] = field(factory=list)
@@ -86,11 +86,11 @@ class Group:
         self.place = f" from {self.place[4:]}" if self.pile else self.place
         return self
 
-    def absorb(self, local: Local, test: t.Expr) -> bool:
+    def absorb(self, local: Local, test: t.Expression) -> bool:
         """Takes in a test of one of them, if that can be said with an adjective."""
         voice = self.voice
 
-        def about(value: t.Expr) -> bool:
+        def about(value: t.Expression) -> bool:
             return isinstance(value, t.Get) and value.local is local
 
         match test:
@@ -119,12 +119,12 @@ class Group:
         return True
 
 
-def _mentions(value: t.Expr, local: Local) -> bool:
+def _mentions(value: t.Expression, local: Local) -> bool:
     """`none` is no more an owner to speak of than the thing itself is."""
     return any(isinstance(node, t.Const) or (isinstance(node, t.Get) and node.local is local) for node in t.walk(value))
 
 
-def _owned(value: t.Expr) -> t.Expr | None:
+def _owned(value: t.Expression) -> t.Expression | None:
     """The thing whose owner or controller this is."""
     if isinstance(value, t.Read) and value.field.name == "owner":
         return value.thing
@@ -135,7 +135,7 @@ def within(zone: str) -> str:
     return f"{'on' if _SURFACES.search(zone) else 'in'} {zone}"
 
 
-def group(voice: Voice, value: t.Expr) -> Group:
+def group(voice: Voice, value: t.Expression) -> Group:
     value = voice.resolve(value)
     made = Group(voice, getattr(value.type, "item", value.type))
     match value:
@@ -207,7 +207,7 @@ def filtered(voice: Voice, query: t.Query) -> Group:
     return made
 
 
-def relative(voice: Voice, local: Local, tests: list[t.Expr], many: bool) -> str:
+def relative(voice: Voice, local: Local, tests: list[t.Expression], many: bool) -> str:
     """ " that has damage", " whose cost is 2", or failing those, " for which ..."."""
     pronoun = THEM if many else IT
     later = voice.meanings.get(local)
@@ -225,7 +225,7 @@ def relative(voice: Voice, local: Local, tests: list[t.Expr], many: bool) -> str
     return " " + english.listing([said[0], *(text.removeprefix(f"{who} ") for text in said[1:])])
 
 
-def _ranking(voice: Voice, query: t.Query, key: t.Expr) -> str:
+def _ranking(voice: Voice, query: t.Query, key: t.Expression) -> str:
     later, voice.meanings[query.local] = voice.meanings.get(query.local), IT
     said = re.sub("^(its|the|their) ", "", nouns.noun(voice, key).text).replace("from it to", "from")
     voice.meanings[query.local] = later or voice.that(query.local.type)

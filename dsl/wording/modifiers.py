@@ -24,7 +24,7 @@ def modifier(voice: Voice, hook: Hook) -> str:
         return voice.finish(said)
 
 
-def _fact(voice: Voice, wording: Wording, hook: Hook, value: t.Expr) -> str:
+def _fact(voice: Voice, wording: Wording, hook: Hook, value: t.Expression) -> str:
     operation = hook.operation
     if hook.target.result is BOOL:
         if known := voice.constant(value):

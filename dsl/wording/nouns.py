@@ -9,7 +9,7 @@ from rulebender.dsl.wording.english import IT, THEM, YOU, Noun
 from rulebender.dsl.wording.voice import Voice, is_brief
 
 
-def noun(voice: Voice, value: t.Expr) -> Noun:
+def noun(voice: Voice, value: t.Expression) -> Noun:
     value = voice.resolve(value)
     for pronoun in (YOU, IT, THEM):
         if voice.means(value, pronoun):
@@ -35,7 +35,7 @@ def noun(voice: Voice, value: t.Expr) -> Noun:
     return said
 
 
-def recall(voice: Voice, local: Local) -> t.Expr | Noun:
+def recall(voice: Voice, local: Local) -> t.Expression | Noun:
     """What to say for a name. Whatever is long is said once, and is "that card" from then on."""
     meaning = voice.meanings.get(local)
     if meaning is None:
@@ -66,7 +66,7 @@ def _constant(voice: Voice, known: t.Const) -> Noun:
     return Noun(voice.settings.words(known.value))
 
 
-def _described(voice: Voice, value: t.Expr) -> Noun:
+def _described(voice: Voice, value: t.Expression) -> Noun:
     match value:
         case t.Get(local=local):
             if isinstance(meaning := recall(voice, local), Noun):

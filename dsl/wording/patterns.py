@@ -22,7 +22,7 @@ class Pattern:
     voice: Voice
     hook: Hook
     wording: Wording
-    tests: list[t.Expr]
+    tests: list[t.Expression]
     narrowed: list[Local]
 
     def unmentioned(self) -> str:
@@ -77,7 +77,7 @@ def _introduced(described: groups.Group, local: Local, many: bool) -> Noun:
     return Noun(described.several(), plural=True) if many else Noun(described.one())
 
 
-def _equated(test: t.Expr, local: Local, parameters: tuple[Local, ...]) -> t.Expr | None:
+def _equated(test: t.Expression, local: Local, parameters: tuple[Local, ...]) -> t.Expression | None:
     """What the parameter must be, if the test says so in terms of nothing else that was passed."""
     match test:
         case t.Apply(name="==" | "same design", arguments=(t.Get(local=left), other)) if left is local:
@@ -86,7 +86,7 @@ def _equated(test: t.Expr, local: Local, parameters: tuple[Local, ...]) -> t.Exp
     return None
 
 
-def _goes_unsaid(voice: Voice, test: t.Expr, parameters: tuple[Local, ...]) -> bool:
+def _goes_unsaid(voice: Voice, test: t.Expression, parameters: tuple[Local, ...]) -> bool:
     """ "When you draw cards" already means more than none."""
     match test:
         case t.Apply(name=">", arguments=(t.Get(local=local), t.Const(value=0))):

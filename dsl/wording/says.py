@@ -38,7 +38,7 @@ class Wording:
     def mentions(self, local: Local) -> bool:
         return any(isinstance(node, t.Get) and node.local is local for node in t.walk(tuple(self.holes)))
 
-    def hole(self, mark: str) -> t.Expr:
+    def hole(self, mark: str) -> t.Expression:
         return self.holes[int(mark.strip("\0"))]
 
     def noun(self, text: str | None = None) -> Noun:
@@ -123,7 +123,7 @@ class Wording:
                 said += amount.text
         return said
 
-    def _placed(self, value: t.Expr, before: str, after: str, one: bool) -> tuple[str, str]:
+    def _placed(self, value: t.Expression, before: str, after: str, one: bool) -> tuple[str, str]:
         """The words for a hole, and the text after it, each bent to suit the other."""
         noun = nouns.noun(self.voice, value)
         if after.startswith("'s"):
@@ -140,12 +140,12 @@ class Wording:
         return noun.text, after
 
 
-def _from_name(voice: Voice, routine: Routine) -> tuple[str | t.Expr, ...]:
+def _from_name(voice: Voice, routine: Routine) -> tuple[str | t.Expression, ...]:
     """The wording of what has no `says`, guessed from its name and parameters."""
     words = voice.label(routine.name)
     holes = [t.Get(local.span, local.type, local) for local in routine.parameters]
     verb, _, rest = words.partition(" ")
-    parts: list[str | t.Expr]
+    parts: list[str | t.Expression]
     if (
         holes
         and routine.role == "value"
@@ -180,7 +180,7 @@ def is_about(voice: Voice, routine: Routine, index: int) -> bool:
     return isinstance(first, t.Get) and first.local is routine.worded.parameters[index]
 
 
-def clause(voice: Voice, routine: Routine, arguments: tuple[t.Expr, ...]) -> Clause:
+def clause(voice: Voice, routine: Routine, arguments: tuple[t.Expression, ...]) -> Clause:
     worded = routine.worded
     if not voice.patient:
         return Clause(None, english.spaced(routine.name))
@@ -188,7 +188,7 @@ def clause(voice: Voice, routine: Routine, arguments: tuple[t.Expr, ...]) -> Cla
         return Wording(voice, worded).clause()
 
 
-def noun(voice: Voice, routine: Routine, arguments: tuple[t.Expr, ...]) -> Noun:
+def noun(voice: Voice, routine: Routine, arguments: tuple[t.Expression, ...]) -> Noun:
     worded = routine.worded
     if not voice.patient:
         return Noun(f"the {english.spaced(routine.name)}")

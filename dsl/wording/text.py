@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rulebender.dsl.diagnostics import Diagnostic, either
+from rulebender.dsl.diagnostics import Diagnostic, Severity, either
 from rulebender.dsl.program import Constant, Design, Hook, Program, Routine, Template, tree as t
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.wording import actions, english, triggers
@@ -66,7 +66,9 @@ def stray_numbers(program: Program, settings: Settings) -> Iterator[Diagnostic]:
         if stray := [str(number) for number in dict.fromkeys(shown) if number not in known]:
             seen.add(design.span)
             message = f'the text of "{settings.name(design)}" says {either(stray, "and")}, but its script does not'
-            yield Diagnostic(design.span, message, "correct it, or leave `text` out to have it worded", "warning")
+            yield Diagnostic(
+                design.span, message, "correct it, or leave `text` out to have it worded", Severity.WARNING
+            )
 
 
 def _with_parts(design: Design, settings: Settings) -> Iterator[Design]:

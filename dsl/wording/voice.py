@@ -14,7 +14,7 @@ from rulebender.dsl.settings import Settings
 from rulebender.dsl.wording.english import THIS, YOU, Noun, plural, spaced
 
 # A name stands for an expression, for fixed words, or for words that introduce it and are then replaced.
-Meaning = t.Expr | Noun | Callable[[], Noun]
+Meaning = t.Expression | Noun | Callable[[], Noun]
 
 THAT_AMOUNT = Noun("that amount")
 ANY_AMOUNT = Noun("any amount")
@@ -58,7 +58,7 @@ class Voice:
         return self.depth < _DEPTH and self.expansions < _EXPANSIONS
 
     @contextmanager
-    def inside(self, parameters: tuple[Local, ...] = (), arguments: tuple[t.Expr, ...] = ()) -> Iterator[None]:
+    def inside(self, parameters: tuple[Local, ...] = (), arguments: tuple[t.Expression, ...] = ()) -> Iterator[None]:
         outer = {local: self.meanings.get(local) for local in parameters}
         self.meanings.update(zip(parameters, [self.resolve(argument) for argument in arguments], strict=False))
         self.depth += 1
@@ -71,7 +71,7 @@ class Voice:
             else:
                 self.meanings[local] = meaning
 
-    def resolve(self, value: t.Expr) -> t.Expr:
+    def resolve(self, value: t.Expression) -> t.Expression:
         """What a name stands for, as far as that can be said again and again."""
         for _ in range(_DEPTH):
             meaning = self.meanings.get(value.local) if isinstance(value, t.Get) else None
@@ -80,11 +80,11 @@ class Voice:
             value = meaning
         return value
 
-    def means(self, value: t.Expr, noun: Noun) -> bool:
+    def means(self, value: t.Expression, noun: Noun) -> bool:
         value = self.resolve(value)
         return isinstance(value, t.Get) and self.meanings.get(value.local) == noun
 
-    def identity(self, value: t.Expr, depth: int = 0) -> Hashable:
+    def identity(self, value: t.Expression, depth: int = 0) -> Hashable:
         """Equal for two mentions of the same thing."""
         value = self.resolve(value)
         match value if depth < 4 else None:
@@ -98,7 +98,7 @@ class Voice:
                 return name, self.identity(inner, depth + 1)
         return value
 
-    def constant(self, value: t.Expr, depth: int = 0) -> t.Const | None:
+    def constant(self, value: t.Expression, depth: int = 0) -> t.Const | None:
         """Its value if the card or the settings fix it, so that the numbers printed are the ones played."""
         match self.resolve(value) if depth < 6 else None:
             case t.Const(value=fixed):
@@ -118,7 +118,7 @@ class Voice:
                     return t.Const(value.span, value.type, _OPERATORS[name](one.value, other.value))
         return None
 
-    def number(self, value: t.Expr) -> int | None:
+    def number(self, value: t.Expression) -> int | None:
         known = self.constant(value) if value.type is INT else None
         return known.value if known and isinstance(known.value, int) else None
 
@@ -162,7 +162,7 @@ class Voice:
         return type_ is self.program.kinds["Player"]
 
 
-def is_brief(value: t.Expr) -> bool:
+def is_brief(value: t.Expression) -> bool:
     """Whether it is a name or a chain of fields, which can be repeated where something longer becomes "that card"."""
     match value:
         case t.Const() | t.Get() | t.Read(thing=None):

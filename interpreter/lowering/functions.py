@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from attrs import evolve
 
 from rulebender.dsl.parsing.imports import prelude
-from rulebender.dsl.program import Kind, Routine, tree as t
+from rulebender.dsl.program import Kind, Outcome, Role, Routine, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering import rewind
@@ -61,7 +61,7 @@ class _Writer:
         return self.functions[name]
 
     def code(self, routine: Routine | None = None) -> Hooked:
-        return Hooked(self.plan, routine or Routine("", self.plan.thing.span, "game"))
+        return Hooked(self.plan, routine or Routine("", self.plan.thing.span, Role.GAME))
 
     def _write(self, name: str) -> c.Function:
         if name.startswith(rewind.PREFIX):
@@ -100,7 +100,7 @@ class _Writer:
                 assert self.program.main
                 code = self.code(main := self.program.main)
                 code.add(c.Do(c.Call(plan.function_name("code", main), ())))
-                code.end(t.End(main.span, self.program.enums["Ending"].members["finished"], "", None))
+                code.end(t.End(main.span, self.program.enums["Ending"].members["finished"], Outcome.NONE, None))
             case "check_invariants":
                 standing = [found for found in self.program.invariants.values() if not found.target]
                 start = code.keep(c.Size(Array.PAST))

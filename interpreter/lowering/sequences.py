@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from attrs import evolve
 
-from rulebender.dsl.program import Kind, ListOf, Type, tree as t
+from rulebender.dsl.program import Kind, ListOf, Ranking, Type, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.code import Code, data, lists, negated, spending, table
@@ -65,7 +65,7 @@ class Sequences(Code):
                 self._query(node, consume, going, repeatable)
             case t.Query(result=t.Expr()):
                 ranked = evolve(node, type=ListOf(node.local.type), result=None)
-                self._query(evolve(node, items=ranked, where=None, ranking=""), consume, going, repeatable)
+                self._query(evolve(node, items=ranked, where=None, ranking=Ranking.NONE), consume, going, repeatable)
             case t.Apply(name="without", arguments=(items, others)):
                 self._without(items, self.atom(self.value(others)), consume, going)
             case t.Apply(name="top", arguments=(amount, items)):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from rulebender.dsl.program import Field, Kind, ListOf, Local, Type, ZoneOf, tree as t
+from rulebender.dsl.program import Field, Kind, ListOf, Local, Operator, Type, ZoneOf, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.catalog import Failure, LastingSite, enter
@@ -247,7 +247,7 @@ class Statements(Decisions):
                     player, kinds["Player"].fields["payoff"], self.keep(c.Cond(among, sign, c.Cond(seats, -sign, 0)))
                 )
 
-            self.each(t.Apply(node.span, ListOf(kinds["Player"]), "players", ()), pay)
+            self.each(t.Apply(node.span, ListOf(kinds["Player"]), Operator.PLAYERS, ()), pay)
         self.change(self.layout.game, kinds["Game"].fields["ending"], node.ending.number)
         self.run("finish", m.UNFINISHED if node.outcome == "unfinished" else m.OVER)
 

@@ -20,7 +20,7 @@ from typing import Any
 import attrs
 from attrs import frozen
 
-from rulebender.dsl.diagnostics import Diagnostic, RulesError, either
+from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity, either
 from rulebender.dsl.program import Program
 from rulebender.dsl.source import Source, Span, loosely
 from rulebender.workbench.cards.selection import Card, stamp
@@ -82,7 +82,9 @@ def print_cards(
         (own / "job.json").write_text(json.dumps(job), encoding="utf-8")
         report = _typeset(root, template, seconds or 60 + total / 10)
         warnings = [*_cramped(cards, report["shrunk"]), *_unprintable(cards, report["missing"])]
-        warnings += [Diagnostic(None, f"the template: {warning}", "", "warning") for warning in report["warnings"]]
+        warnings += [
+            Diagnostic(None, f"the template: {warning}", "", Severity.WARNING) for warning in report["warnings"]
+        ]
         return Printed((own / "cards.pdf").read_bytes(), -(-total // 9) * (1 + backs), tuple(warnings))
 
 
@@ -159,7 +161,7 @@ def _cramped(cards: list[Card], shrunk: list[tuple[str, float]]) -> Iterator[Dia
     for card in cards:
         if (scale := scales.get(card.face.name, 1)) < _SMALLEST:
             problem = f'"{card.face.name[:80]}" fits only at {scale:.0%} of the usual size, which is hard to read'
-            yield Diagnostic(card.design.span, problem, "shorten its text", "warning")
+            yield Diagnostic(card.design.span, problem, "shorten its text", Severity.WARNING)
 
 
 def _unprintable(cards: list[Card], missing: list[str]) -> Iterator[Diagnostic]:
@@ -167,4 +169,6 @@ def _unprintable(cards: list[Card], missing: list[str]) -> Iterator[Diagnostic]:
         if lacking := sorted(_letters(attrs.asdict(card.face)) & set(missing)):
             shown = either([f"{letter} (U+{ord(letter):04X})" for letter in lacking[:5]])
             problem = f'no font has {shown}{" and more" * (len(lacking) > 5)}, so "{card.face.name[:80]}" shows boxes'
-            yield Diagnostic(card.design.span, problem, "install a font for this alphabet, such as Noto", "warning")
+            yield Diagnostic(
+                card.design.span, problem, "install a font for this alphabet, such as Noto", Severity.WARNING
+            )

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 
 from rulebender.dsl.checking.constants import show
-from rulebender.dsl.checking.warnings import routines
 from rulebender.dsl.program import (
     VOID,
     Deck,
@@ -43,7 +42,7 @@ def declarations(program: Program) -> Iterator[Declared]:
 
 
 def locals_in(program: Program, path: str) -> Iterator[Local]:
-    for routine in routines(program):
+    for routine in program.all_routines():
         if routine.span.source.path == path:
             yield from filter(None, (routine.this, routine.you, *routine.parameters))
             for node in t.walk(routine):

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from rulebender.dsl.checking.checker import examine
 from rulebender.dsl.checking.constants import show
 from rulebender.dsl.checking.warnings import is_authors, warnings
-from rulebender.dsl.diagnostics import Diagnostic, RulesError, either
+from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity, either
 from rulebender.dsl.program import INT, Deck, Param, Program
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.recursion_limit import building_trees
@@ -85,7 +85,7 @@ def review(files: Files, params: Mapping[str, str], family: Family, *, load: boo
             # Only the conditions on settings are run, so the game itself need not be lowered.
             for reason in Rules(Compiled(evolve(program, main=None, invariants={}, metrics={})), params).unsound:
                 message = f"these settings are known to break the game: {reason}"
-                problems.found.append(Diagnostic(None, message, severity="warning"))
+                problems.found.append(Diagnostic(None, message, severity=Severity.WARNING))
     except SettingError:
         raise
     except RulesError as error:

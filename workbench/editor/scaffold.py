@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rulebender.dsl.checking.constants import show
-from rulebender.dsl.checking.warnings import routines
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.program import INT, Constant, Deck, Design, Kind, Param, Program, Template, spell, tree as t
 from rulebender.dsl.reading.files import Files
@@ -113,7 +112,7 @@ def _card(model: Design, name: str, dealt: bool) -> str:
 
 
 def _is_dealt(kind: Kind, program: Program) -> bool:
-    nodes = t.walk(tuple(routines(program)))
+    nodes = t.walk(tuple(program.all_routines()))
     return any(isinstance(node, t.Every) and node.printed and kind.is_a(node.kind) for node in nodes)
 
 
@@ -162,7 +161,7 @@ def _plain_test(model: Design, name: str) -> str:
 
 def _is_singled_out(model: Design, program: Program) -> bool:
     """Whether the rules name the card, so that a copy of it would not be treated the same."""
-    rules = tuple(routine for routine in routines(program) if not routine.name.startswith("test "))
+    rules = tuple(routine for routine in program.all_routines() if not routine.name.startswith("test "))
     return any(isinstance(node, t.Const) and node.value is model for node in t.walk(rules))
 
 

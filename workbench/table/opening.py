@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from rulebender.dsl.diagnostics import Diagnostic, RulesError
+from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity
 from rulebender.dsl.reading.files import bundled_games
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.saves import SavedGame, read_save
@@ -83,7 +83,9 @@ def _in_progress(
     try:
         saved = read_save(shelf.path)
     except RulesError as error:
-        advice = Diagnostic(None, f"to leave it be, give {'another --save' if wishes.save else '--new'}", "", "note")
+        advice = Diagnostic(
+            None, f"to leave it be, give {'another --save' if wishes.save else '--new'}", "", Severity.NOTE
+        )
         raise RulesError([*error.diagnostics, advice]) from None
     if wishes.new:
         report(f"The earlier game is kept in {shelf.set_file_aside()}")

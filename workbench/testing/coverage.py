@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from attrs import frozen
 
-from rulebender.dsl.program import BOOL, Design, Invariant, Program, Routine, tree as t
+from rulebender.dsl.program import BOOL, Design, Invariant, Operator, Primitive, Program, Routine, tree as t
 from rulebender.dsl.source import Span
 from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.game import Game
@@ -52,30 +52,35 @@ class Coverage:
         yes, no = (probe(side.span, "a branch") for side in sides)
         for side in (yes, no):
             self._branches.append((side.routine, Gap("branch", side.span, f"never chosen: {_excerpt(side.span)}")))
-        passed, failed = t.Apply(test.span, BOOL, "and", (test, yes)), t.Apply(test.span, BOOL, "not", (no,))
-        return t.Apply(node.span, node.type, "if", (t.Apply(test.span, BOOL, "or", (passed, failed)), *sides))
+        passed, failed = (
+            t.Apply(test.span, BOOL, Operator.AND, (test, yes)),
+            t.Apply(test.span, BOOL, Operator.NOT, (no,)),
+        )
+        return t.Apply(
+            node.span, node.type, Operator.IF, (t.Apply(test.span, BOOL, Operator.OR, (passed, failed)), *sides)
+        )
 
     def _probe_heart(self, invariant: Invariant) -> list[Routine]:
         """`a or b`, and `all(b for ...)`, can hold without `b` ever being looked at. Each such `b` gets a probe."""
         probes = []
 
-        def probed(node: t.Expr) -> t.Expr:
+        def probed(node: t.Expression) -> t.Expression:
             match node:
                 case t.Apply(name="or", arguments=(*_, t.Apply(name="old"))):
                     pass  # "unless it was so already" is the excuse, though it comes last
                 case t.Apply(name="or", arguments=(*excuses, last)):
-                    return t.Apply(node.span, BOOL, "or", (*excuses, probed(last)))
+                    return t.Apply(node.span, BOOL, Operator.OR, (*excuses, probed(last)))
                 case t.Apply(name="and"):
-                    return t.Apply(node.span, BOOL, "and", tuple(map(probed, node.arguments)))
+                    return t.Apply(node.span, BOOL, Operator.AND, tuple(map(probed, node.arguments)))
                 case t.Apply(name="all", arguments=(t.Query(result=t.Expr()) as query,)):
-                    return t.Apply(node.span, BOOL, "all", (probed(query),))
-                case t.Query(result=t.Expr() as result):
+                    return t.Apply(node.span, BOOL, Primitive.ALL, (probed(query),))
+                case t.Query(result=result) if result:
                     fields = (node.local, node.items, node.where, node.ranking, node.key)
                     return t.Query(node.span, node.type, *fields, probed(result))
                 case _ if node.type is not BOOL:
                     return node
             probes.append((found := probe(node.span, invariant.routine.name)).routine)
-            return t.Apply(node.span, BOOL, "and", (found, node))
+            return t.Apply(node.span, BOOL, Operator.AND, (found, node))
 
         (returned,) = invariant.routine.body
         assert isinstance(returned, t.Return) and returned.value

@@ -16,7 +16,7 @@ from attrs import frozen
 from rulebender.dsl.checking.checker import check
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.parsing.imports import prelude
-from rulebender.dsl.program import BOOL, INT, Param, Routine, Test, tree as t
+from rulebender.dsl.program import BOOL, INT, Operator, Param, Routine, Test, tree as t
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Span
 from rulebender.interpreter.rules import Rules
@@ -82,10 +82,10 @@ class Mutants:
         self._tests: dict[Mutant, list[tuple[int, Test]]] = defaultdict(list)
         self._games: dict[Mutant, list[Recipe]] = defaultdict(list)
 
-    def _is_on(self, span: Span, change: str) -> t.Expr:
+    def _is_on(self, span: Span, change: str) -> t.Expression:
         mutant = Mutant(span, change)
         number = t.Const(span, INT, self._numbers.setdefault(mutant, len(self._numbers) + 1))
-        found = probe(span, "a mutant", t.Apply(span, BOOL, "==", (t.Const(span, INT, self._switch), number)))
+        found = probe(span, "a mutant", t.Apply(span, BOOL, Operator.EQUAL, (t.Const(span, INT, self._switch), number)))
         self._probes[found.routine] = mutant
         return found
 
@@ -93,15 +93,20 @@ class Mutants:
         span = node.span
         match node:
             case t.Const(value=int(number)) if node.type is INT and span.text == str(number):
-                return t.Apply(span, INT, "if", (self._is_on(span, "number"), t.Const(span, INT, number + 1), node))
+                return t.Apply(
+                    span, INT, Operator.IF, (self._is_on(span, "number"), t.Const(span, INT, number + 1), node)
+                )
             # A hook's brackets are checked by comparisons that nobody wrote, and those have their operand's span.
             case t.Apply(name=name) if name in _COMPARISONS and all(part.span != span for part in node.arguments):
-                kept = t.Apply(span, BOOL, "not", (self._is_on(span, "comparison"),))
+                kept = t.Apply(span, BOOL, Operator.NOT, (self._is_on(span, "comparison"),))
                 return t.Apply(
-                    span, BOOL, "==", (t.Apply(span, BOOL, "not", (t.Apply(span, BOOL, "not", (node,)),)), kept)
+                    span,
+                    BOOL,
+                    Operator.EQUAL,
+                    (t.Apply(span, BOOL, Operator.NOT, (t.Apply(span, BOOL, Operator.NOT, (node,)),)), kept),
                 )
         if isinstance(node, _DROPPED) or (isinstance(node, t.Return) and not node.value):
-            return t.If(span, ((t.Apply(span, BOOL, "not", (self._is_on(span, "statement"),)), (node,)),), ())
+            return t.If(span, ((t.Apply(span, BOOL, Operator.NOT, (self._is_on(span, "statement"),)), (node,)),), ())
         return node
 
     def rules(self, params: Mapping[str, object]) -> Rules:

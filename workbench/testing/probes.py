@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 import attrs
 
 from rulebender.dsl.parsing.imports import prelude
-from rulebender.dsl.program import BOOL, Hook, Program, Routine, tree as t
+from rulebender.dsl.program import BOOL, Hook, Program, Role, Routine, tree as t
 from rulebender.dsl.source import Span
 from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.lowering.catalog import Site
@@ -42,10 +42,10 @@ def reached_from(routines: Iterable[Routine]) -> list[Routine]:
     return [routine for routine in found if routine.span.source is not prelude()]
 
 
-def probe(span: Span, name: str, answer: t.Expr | None = None) -> t.Call:
+def probe(span: Span, name: str, answer: t.Expression | None = None) -> t.Call:
     """A condition, true unless it has another `answer`."""
     body = (t.Return(span, answer or t.Const(span, BOOL, True)),)
-    return t.Call(span, BOOL, Routine(name, span, "value", result=BOOL, body=body), ())
+    return t.Call(span, BOOL, Routine(name, span, Role.VALUE, result=BOOL, body=body), ())
 
 
 def rewrite(code: object, change: Callable[[t.Node], t.Node], enter: Callable[[t.Node], bool] = lambda _: True) -> None:

@@ -1,0 +1,94 @@
+"""The choices of word that a script makes, which the checked program keeps as they were written."""
+
+from enum import StrEnum
+
+
+class FieldRole(StrEnum):
+    PRINTED = "printed"
+    VAR = "var"
+    ZONE = "zone"
+
+
+class Role(StrEnum):
+    """What a routine is for. A script declares the first five by these words, and the checker makes the others."""
+
+    EFFECT = "effect"
+    PHASE = "phase"
+    VALUE = "value"
+    ABILITY = "ability"  # only a signature, which each card fills with an `on` block
+    ON = "on"
+    HOOK = "hook"
+    GAME = "game"
+    CHECK = "check"  # an invariant, a metric, a rule of legality or a step of a test
+
+
+class Timing(StrEnum):
+    """When a hook acts. The last two cannot be written: they time the end of a lasting block."""
+
+    BEFORE = "before"
+    INSTEAD = "instead"
+    AFTER = "after"
+    MODIFY = "modify"
+    STARTS = "starts"
+    ENDS = "ends"
+
+
+class Operation(StrEnum):
+    """What a modifier does to a value, in the order in which modifiers apply."""
+
+    NONE = ""  # of a hook that is not a modifier
+    SET_TO = "set to"
+    ADD = "add"
+    MULTIPLY_BY = "multiply by"
+    SUBTRACT = "subtract"
+    AT_LEAST = "at least"
+    AT_MOST = "at most"
+
+
+class Moment(StrEnum):
+    """When an invariant is checked: between any two steps of the game, or around one effect."""
+
+    ALWAYS = ""
+    BEFORE = "before"
+    AFTER = "after"
+
+
+class Ranking(StrEnum):
+    NONE = ""
+    LOWEST = "lowest"
+    HIGHEST = "highest"
+    SORTED = "sorted"
+
+
+class ChoiceForm(StrEnum):
+    ONE = "one"
+    MAY = "may"
+    EXACTLY = "exactly"
+    UP_TO = "up to"
+    ORDER = "order"
+    AGREE = "agree"
+
+
+class Assignment(StrEnum):
+    SET = "="
+    ADD = "+="
+    SUBTRACT = "-="
+
+
+class Outcome(StrEnum):
+    """What an `end with` says of the players."""
+
+    NONE = ""
+    WON = "won"
+    LOST = "lost"
+    UNFINISHED = "unfinished"
+
+
+class Until(StrEnum):
+    """What ends a lasting block, besides `once` and `expire`."""
+
+    NONE = ""
+    END = "end"
+    END_NEXT = "end next"
+    START = "start"
+    LEAVES = "leaves"

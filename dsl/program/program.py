@@ -1,0 +1,108 @@
+"""A whole checked program, and the one list of the code in it."""
+
+from collections.abc import Iterator
+
+from attrs import define, field
+
+from rulebender.dsl.program import tree
+from rulebender.dsl.program.declarations import (
+    Deck,
+    Declared,
+    Design,
+    Enum,
+    Grid,
+    Hook,
+    Invariant,
+    Kind,
+    Param,
+    Routine,
+    Test,
+)
+from rulebender.dsl.reading.files import Files
+from rulebender.dsl.source import Source, Span
+
+
+@define(eq=False, repr=False)
+class Program:
+    """`references` pairs each use of a name with its declaration. `main` is missing from a file of parts."""
+
+    files: Files
+    sources: list[Source] = field(factory=list)
+    title: str = ""
+    seats: tuple[int, int] = (2, 2)
+    main: Routine | None = None
+    enums: dict[str, Enum] = field(factory=dict)
+    kinds: dict[str, Kind] = field(factory=dict)
+    designs: dict[str, Design] = field(factory=dict)
+    params: dict[str, Param] = field(factory=dict)
+    grids: dict[str, Grid] = field(factory=dict)
+    decks: dict[str, Deck] = field(factory=dict)
+    routines: dict[str, Routine] = field(factory=dict)
+    hooks: list[Hook] = field(factory=list)
+    invariants: dict[str, Invariant] = field(factory=dict)
+    legality: list[Routine] = field(factory=list)
+    unsound: list[Routine] = field(factory=list)
+    metrics: dict[str, Routine] = field(factory=dict)
+    tests: dict[str, Test] = field(factory=dict)
+    styles: dict[str, dict[str, int | str]] = field(factory=dict)
+    template: tuple[Span, str] | None = None
+    references: list[tuple[Span, Declared]] = field(factory=list)
+
+    def all_kinds(self) -> list[Kind]:
+        """The named kinds, then those that belong to one card."""
+        return list(dict.fromkeys([*self.kinds.values(), *(design.kind for design in self.designs.values())]))
+
+    def kinds_with_parts(self) -> list[Kind]:
+        """`all_kinds`, then the kinds of cards that are declared inside other cards."""
+        kinds = dict.fromkeys(self.all_kinds())
+        designs = list(self.designs.values())
+        for design in designs:  # the list grows as parts are found
+            for part in design.listed_designs():
+                if part.kind.card and part.kind not in kinds:
+                    kinds[part.kind] = None
+                    designs.append(part)
+        return list(kinds)
+
+    def standing_hooks(self) -> list[Hook]:
+        """The hooks of the game and of its kinds and cards. The others are in `lasting_blocks`."""
+        return [*self.hooks, *(hook for kind in self.kinds_with_parts() for hook in kind.hooks)]
+
+    def entry_points(self) -> list[Routine]:
+        """What runs in play with no call by name: the game, hooks, `on` blocks, and the routines of the prelude."""
+        found = [self.main] if self.main else []
+        found += (hook.routine for hook in self.standing_hooks())
+        for kind in self.kinds_with_parts():
+            found += kind.implementations.values()
+        for routine in self.routines.values():
+            if any(version.built_in for version in routine.versions()):
+                found.append(routine)
+        return found
+
+    def checks(self) -> list[Routine]:
+        """The code that looks at a game from outside: invariants, rules of legality, metrics and tests."""
+        found = [invariant.routine for invariant in self.invariants.values()]
+        found += [*self.legality, *self.unsound, *self.metrics.values()]
+        for test in self.tests.values():
+            found += (routine for step in test.steps for routine in step.routines)
+        return found
+
+    def all_routines(self) -> list[Routine]:
+        """All the code, each routine once: the entry points, the named routines, abilities, cells' names and checks.
+
+        Each is followed by those that it replaced. The routines inside lasting blocks are left out, because
+        `tree.walk` reaches them from the routine that holds the block.
+        """
+        latest = [*self.entry_points(), *self.routines.values()]
+        for kind in self.kinds_with_parts():
+            latest += kind.abilities.values()
+            if kind.namer:
+                latest.append(kind.namer)
+        latest += self.checks()
+        return list(dict.fromkeys(version for routine in latest for version in routine.versions()))
+
+    def lasting_blocks(self) -> Iterator[tuple[Routine, tree.Lasting]]:
+        """Each lasting block, after the one of `all_routines` whose code holds it."""
+        for routine in self.all_routines():
+            for node in tree.walk(routine):
+                if isinstance(node, tree.Lasting):
+                    yield routine, node
