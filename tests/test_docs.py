@@ -1,4 +1,4 @@
-"""Runs the commands, scripts and Python of the manual. The reference and the cards tutorial have tests of their own.
+"""Runs the commands, scripts and Python of the manual. The language and the cards page have tests of their own.
 
 Each command is given a small budget, since the point is that it still works as written.
 """
@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 from rulebender.workbench.cli import build
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 FEW = ["--games", "8", "--workers", "1"]
 BUDGETS = {
     **dict.fromkeys(("simulate", "compare", "sweep"), FEW),
@@ -36,9 +36,14 @@ def commands(text):
     return [shlex.split(line, comments=True) for line in lines]
 
 
+def has_its_own_test(page):
+    return page.name in ("language.md", "cards.md") or page.parent.name == "language"
+
+
 def runs(page):
-    own_test = page.name in ("language.md", "cards.md")
-    return not own_test and any(kind in ("python", "rules") or commands(text) for kind, text in blocks(page))
+    if has_its_own_test(page):
+        return False
+    return any(kind in ("python", "rules") or commands(text) for kind, text in blocks(page))
 
 
 def run(words):
@@ -46,9 +51,41 @@ def run(words):
         get_command(build()).commands[words[0]].make_context(words[0], words[1:])
         return
     words = [re.sub(r"\bmcts(:\d+)?", "mcts:3", word) for word in words]
-    done = CliRunner().invoke(build(), [*words, *BUDGETS.get(words[0], []) * ("--exact" not in words)], input="")
+    if "--exact" not in words:
+        words += BUDGETS.get(words[0], [])
+    done = CliRunner().invoke(build(), words, input="")
     found_a_fault = words[0] == "test" and "--set" in words and "FAILED" in done.output
     assert done.exit_code == 0 or found_a_fault, f"{shlex.join(words)}\n{done.output}\n{done.exception}"
+
+
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+
+
+def links(page):
+    text = re.sub(r"`[^`\n]*`", "", prose(page))
+    return re.findall(r"\]\((?!https?:)([^)]+)\)", text)
+
+
+def anchors(page):
+    """The anchors that GitHub makes from the page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def target(page, link):
+    path = link.partition("#")[0]
+    if not path:
+        return page
+    return (page.parent / path).resolve()
+
+
+def resolves(page, link):
+    file = target(page, link)
+    anchor = link.partition("#")[2]
+    if not file.exists():
+        return False
+    return not anchor or anchor in anchors(file)
 
 
 @pytest.mark.parametrize("page", list(filter(runs, PAGES)), ids=lambda page: page.name)
@@ -69,7 +106,21 @@ def test_the_page_works_as_written(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_links_lead_somewhere(page):
-    text = re.sub(r"(?ms)^```.*?^```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", text)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def test_the_links_and_their_anchors_lead_somewhere(page):
+    assert [link for link in links(page) if not resolves(page, link)] == []
+
+
+def test_another_page_links_to_each_page():
+    linked = set()
+    for page in PAGES:
+        linked |= {target(page, link) for link in links(page)} - {page}
+    assert [page.name for page in PAGES if page.resolve() not in linked] == []
+
+
+def test_the_pages_that_the_source_names_exist():
+    named = set()
+    for folder in ("dsl", "interpreter", "workbench", "rules", "examples"):
+        for path in (ROOT / folder).rglob("*"):
+            if path.suffix in (".py", ".rules"):
+                named.update(re.findall(r"\bdocs/[\w/-]+\.md", path.read_text(encoding="utf-8")))
+    assert [name for name in named if not (ROOT / name).exists()] == []
