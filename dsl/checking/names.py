@@ -298,6 +298,4 @@ def _applied(code: Expressions, builtin: Builtin, arguments: tuple[t.Expression,
     if builtin.name == "count" and first == ListOf(BOOL) and isinstance(arguments[0], t.Query):
         code.error(span, "this would count the false ones too", "write `count(item in ... where ...)`")
     relative = {"same": first, "several": ListOf(first), "item": first.item if isinstance(first, ListOf) else UNKNOWN}
-    return t.Apply(
-        span, relative.get(builtin.result) or _named(code, builtin.result), Primitive(builtin.name), arguments
-    )
+    return t.Apply(span, relative.get(builtin.gives) or _named(code, builtin.gives), Primitive(builtin.name), arguments)

@@ -319,3 +319,24 @@ def walk(code: object) -> Iterator[Node]:
                 child = getattr(code, attribute.name)
                 if isinstance(child, Node | tuple):
                     yield from walk(child)
+
+
+def size(code: object) -> int:
+    """How many nodes `walk` finds."""
+    return sum(1 for _ in walk(code))
+
+
+def use_of(local: Local) -> Get:
+    """A use of a local that no script wrote. It has the place of the local's declaration."""
+    return Get(local.span, local.type, local)
+
+
+def is_use_of(local: Local, node: Node | None) -> bool:
+    return isinstance(node, Get) and node.local is local
+
+
+def zone_listed(items: Expression) -> Expression | None:
+    """The zone, if this list is simply a zone's contents."""
+    if isinstance(items, Apply) and items.name is Operator.CONTENTS:
+        return items.arguments[0]
+    return None

@@ -1,10 +1,39 @@
 """English from the script: what a card says, worded from what it does.
 
-The checked code is read as a tree. `actions` words statements, `triggers` and `modifiers` hooks, and `nouns`, `groups`,
-`amounts` and `conditions` expressions; `says` bends the game's own wordings to fit, and a `Voice` remembers what has
-been said, for pronouns. They call one another as freely as the parts of a sentence nest.
+The checked code is read as a tree, and each sort of node becomes a part of speech.
+
+    card_text.py       a whole card
+    lasting_blocks.py  `until`, `once` and `from now on`, on a card or by themselves
+    number_check.py    the warning about a number in written text that the script lacks
+
+    triggers.py        `before`, `instead of` and `after`: "When ...", "If ... would ..."
+    modifiers.py       `modify`: "The wearer has +1 defence"
+    patterns.py        a hook's brackets and condition, for both of those
+
+    statements.py      blocks, branches, loops and menus, as steps
+    calls.py           a call or a choice, as steps
+    lets.py            whether a `let` is said where it stands or where it is used
+    changes.py         `move`, assignment and the other built-in statements, as clauses
+    steps.py           steps joined into sentences
+
+    nouns.py           expressions as noun phrases
+    groups.py          lists
+    amounts.py         numbers
+    conditions.py      conditions as clauses
+    says_templates.py  a routine's `says`, bent to fit where it stands
+
+    context.py         what has been said so far, and what the script's names stand for
+    english.py         grammar, with no knowledge of scripts
+
+A noun can hold a condition, and a condition a noun, so these modules call one another in circles. They therefore import
+one another whole (`nouns.noun`), which Python allows, and not by name.
+
+Wording a thing changes the `Context`: its second mention is "it". So the parts of a sentence must be worded once each,
+in the order in which they are read.
 """
 
-from rulebender.dsl.wording.text import rules_text, stray_numbers
+from rulebender.dsl.wording.card_text import rules_text
+from rulebender.dsl.wording.lasting_blocks import lasting_text
+from rulebender.dsl.wording.number_check import stray_numbers
 
-__all__ = ["rules_text", "stray_numbers"]
+__all__ = ["lasting_text", "rules_text", "stray_numbers"]

@@ -1,125 +1,192 @@
-"""Numbers in words: "2 damage", "that many cards", "1 less damage", "X damage, where X is ..."."""
+"""Numbers in words: "2 damage", "that many cards", "1 less damage", "X damage, where X is ...".
+
+A number usually stands before its unit, where there is room for only a word or two. `amount` gives those words, and
+leaves the rest of the explanation as an aside for the end of the sentence. `calculation` words a sum in full, for
+places where there is room.
+"""
 
 from __future__ import annotations
 
 import re
 
-from rulebender.dsl.program import Routine, tree as t
+from rulebender.dsl.program import Operator, Primitive, Routine, tree as t
 from rulebender.dsl.wording import english, groups, nouns
+from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.english import PREPOSITIONS, Noun
-from rulebender.dsl.wording.voice import ANY_AMOUNT, THAT_AMOUNT, Voice
 
+_ONE = Noun("1", number=1)
 _NUMBER_OF = re.compile(r"the number of (\w+ )?\w+s\b")
-_SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
+_HEAD_NOUN = re.compile(rf"\w+(?= (?:{PREPOSITIONS}|that|you|they|removed)\b|$)")
+
+_SUMS = (Operator.ADD, Operator.SUBTRACT)
+# A quotient ends in "rounded down", so it needs brackets even within a sum.
+_SUMS_AND_QUOTIENTS = (*_SUMS, Operator.DIVIDE)
+_ALL_ARITHMETIC = (*_SUMS_AND_QUOTIENTS, Operator.MULTIPLY)
 
 
-def amount(voice: Voice, value: t.Expression, countable: bool = False, each: bool = True) -> Noun:
-    """A number short enough to stand before its unit. What more there is to say waits for the end of the sentence."""
-    value = voice.resolve(value)
-    if (number := voice.number(value)) is not None:
+def amount(context: Context, value: t.Expression, countable: bool = False, for_each: bool = True) -> Noun:
+    """A number short enough to stand before its unit. What more there is to say waits for the end of the sentence.
+
+    A `countable` unit takes "many" and "fewer". `for_each` is false where "1 ... for each card" would be misread.
+    """
+    value = context.resolve(value)
+    number = context.number(value)
+    if number is not None:
         return Noun(str(number), number=number)
+
     that_much = "that many" if countable else "that much"
     match value:
         case t.Get(local=local):
-            meaning = nouns.recall(voice, local)
-            if isinstance(meaning, t.Expr):
-                with voice.inside():
-                    return amount(voice, meaning, countable, each)
+            meaning = nouns.recall(context, local)
+            if not isinstance(meaning, Noun):
+                with context.inside():
+                    return amount(context, meaning, countable, for_each)
             if meaning is ANY_AMOUNT:
-                voice.meanings[local] = THAT_AMOUNT
-            if meaning is ANY_AMOUNT or len(meaning.text) == 1:
+                context.meanings[local] = THAT_AMOUNT
                 return meaning
-            if meaning in (THAT_AMOUNT, voice.that(local.type)):
+            is_letter = len(meaning.text) == 1
+            if is_letter or local in context.given:
+                return meaning
+            if meaning in (THAT_AMOUNT, context.that(local.type)):
                 return Noun(that_much)
-        case t.Apply(name="+" | "-" as sign, arguments=(left, right)) if voice.means(left, THAT_AMOUNT):
-            difference = amount(voice, right, countable, each=False)
-            word = "more" if sign == "+" else "fewer" if countable else "less"
-            return Noun(f"{difference.text} {word}", number=difference.number)
-        case t.Apply(name="*", arguments=(left, right)):
+        case t.Apply(name=name, arguments=(left, right)) if name in _SUMS and context.means(left, THAT_AMOUNT):
+            difference = amount(context, right, countable, for_each=False)
+            less = "fewer" if countable else "less"
+            direction = "more" if name is Operator.ADD else less
+            return Noun(f"{difference.text} {direction}", number=difference.number)
+        case t.Apply(name=Operator.MULTIPLY, arguments=(left, right)):
             for factor, other in ((left, right), (right, left)):
-                if voice.number(factor) == 2 and voice.means(other, THAT_AMOUNT):
+                times = context.number(factor)
+                if times == 2 and context.means(other, THAT_AMOUNT):
                     return Noun(f"twice {that_much}")
-                if (times := voice.number(factor)) and each and _for_each(voice, other):
+                if times and for_each and _add_for_each(context, other):
                     return Noun(str(times), number=times)
-    if each and _for_each(voice, value):
-        return Noun("1", number=1)
-    letter, meanings = voice.letter(), dict(voice.meanings)
+    if for_each and _add_for_each(context, value):
+        return _ONE
+    return _as_letter(context, value)
 
-    def explained() -> str:
-        voice.meanings, voice.last_player = meanings | voice.meanings, None
-        return f", where {letter} is {nouns.noun(voice, value).text}"
 
-    voice.asides.append(explained)
+def counted(context: Context, value: t.Expression | None, one: str, many: str) -> str:
+    """A number with its unit: "a charge", or "2 charges". With no value, it is one."""
+    number = amount(context, value, countable=True) if value else _ONE
+    if number.text == "1":
+        return english.indefinite(one)
+    unit = one if number.number == 1 else many
+    return f"{number.text} {unit}"
+
+
+def _as_letter(context: Context, value: t.Expression) -> Noun:
+    letter = context.letter()
+    meanings = dict(context.meanings)
+
+    def explanation() -> str:
+        # By the end of the sentence, the parameters that the value uses may have lost their meanings.
+        context.meanings = meanings | context.meanings
+        context.last_player = None
+        return f", where {letter} is {nouns.words(context, value)}"
+
+    context.asides.append(explanation)
     return Noun(letter)
 
 
-def _for_each(voice: Voice, value: t.Expression) -> bool:
-    """Whether it counts things, in which case the sentence will end "for each ..."."""
-    if voice.asides:
+def _add_for_each(context: Context, value: t.Expression) -> bool:
+    """If the value counts things, makes the sentence end "for each ...". A sentence has room for only one such end."""
+    if context.asides:
         return False
+    each = _each_counted(context, value)
+    if each:
+        context.asides.append(lambda: f" for {each}")
+    return bool(each)
+
+
+def _each_counted(context: Context, value: t.Expression) -> str:
+    """What a value counts, as "each card in your hand". It is empty if the value is not a count."""
     match value:
-        case t.Apply(name="count", arguments=(items,)):
-            said = groups.group(voice, items).one("each")
-        case t.Apply(name="/", arguments=(t.Apply(name="count", arguments=(items,)), by)) if voice.number(by):
-            said = groups.group(voice, items).some(f"every {voice.number(by)}")
-        case t.Get(local=local) if isinstance(known := voice.meanings.get(local), Noun) and _NUMBER_OF.match(
-            known.text
-        ):
-            said = _each(known.text)
+        case t.Apply(name=Primitive.COUNT, arguments=(items,)):
+            return groups.group(context, items).one("each")
+        case t.Apply(name=Operator.DIVIDE, arguments=(t.Apply(name=Primitive.COUNT, arguments=(items,)), divisor)):
+            if size := context.number(divisor):
+                return groups.group(context, items).some(f"every {size}")
+        case t.Get(local=local):
+            meaning = context.meanings.get(local)
+            if isinstance(meaning, Noun) and _NUMBER_OF.match(meaning.text):
+                return _as_each(meaning.text)
         case t.Read(field=read) if english.is_plural(read.name):
-            said = _each(nouns.noun(voice, value).text)
-        case t.Call(routine=Routine(says=t.Text(parts=(str() as start, *_)))) if _NUMBER_OF.match(start):
-            said = _each(nouns.noun(voice, value).text)
-        case _:
-            return False
-    voice.asides.append(lambda: f" for {said}")
-    return True
+            return _as_each(nouns.words(context, value))
+        case t.Call(routine=Routine(says=t.Text(parts=(str() as opening, *_)))) if _NUMBER_OF.match(opening):
+            return _as_each(nouns.words(context, value))
+    return ""
 
 
-def _each(number_of: str) -> str:
+def _as_each(number_of: str) -> str:
     """From "the number of charges on this" to "each charge on this"."""
-    counted = number_of.removeprefix("the number of ")
-    head = re.compile(rf"\w+(?= (?:{PREPOSITIONS}|that|you|they|removed)\b|$)")
-    return "each " + head.sub(lambda word: english.singular(word[0]), counted, count=1)
+    things = number_of.removeprefix("the number of ")
+    return "each " + _HEAD_NOUN.sub(lambda head: english.singular(head[0]), things, count=1)
 
 
-def counted(voice: Voice, value: t.Expression | None, one: str, many: str) -> str:
-    """ "a charge", "2 charges"."""
-    number = amount(voice, value, countable=True) if value else Noun("1", number=1)
-    return english.indefinite(one) if number.text == "1" else f"{number.text} {one if number.number == 1 else many}"
+# ---------------------------------------------------------------- calculations in full
 
 
-def calculation(voice: Voice, value: t.Apply) -> Noun | None:
-    def said(part: t.Expression, *looser: str) -> str:
-        part = voice.resolve(part)
-        text = nouns.noun(voice, part).text
-        return f"({text})" if isinstance(part, t.Apply) and part.name in looser and voice.number(part) is None else text
-
+def calculation(context: Context, value: t.Apply) -> Noun | None:
+    """Arithmetic, or a built-in function of numbers, if there is a better wording for it than its table's."""
     match value.name, value.arguments:
-        case "-", (left, right) if voice.number(left) == 0:
-            return Noun(f"minus {said(right, '+', '-')}")
-        case "+" | "-" as sign, (left, right):
-            return Noun(f"{said(left, '/')} {_SIGNS[sign]} {said(right, '+', '-', '/')}")
-        case "*", (left, right) if 2 in (voice.number(left), voice.number(right)):
-            return Noun(f"twice {said(right if voice.number(left) == 2 else left, '+', '-', '/')}")
-        case "/", (left, right) if voice.number(right) == 2:
-            return Noun(f"half {said(left, '+', '-', '/')}, rounded down")
-        case "*" | "/" as sign, (left, right):
-            words = f"{said(left, '+', '-', '/')} {_SIGNS[sign]} {said(right, *_SIGNS)}"
-            return Noun(words + ", rounded down" * (sign == "/"))
-        case "%", (left, right):
-            return Noun(f"what is left when {said(left)} is divided by {said(right)}")
-        case "count", (items,):
-            return Noun(f"the number of {groups.group(voice, items).several()}")
-        case "min" | "max" as end, (t.Apply(name="list", arguments=(left, right)),):
-            for limit, other in ((right, left), (left, right)):
-                if voice.number(limit) is not None:
-                    return Noun(f"{said(other)} (at {'most' if end == 'min' else 'least'} {said(limit)})")
-            return Noun(f"the {'lower' if end == 'min' else 'higher'} of {said(left)} and {said(right)}")
-        case "sum" | "min" | "max" as name, (t.Query(result=t.Read(thing=t.Get() as item, field=read)) as query,) if (
-            item.local is query.local
-        ):
-            word = {"sum": "total", "min": "lowest", "max": "highest"}[name]
-            among = groups.filtered(voice, query).all()
-            return Noun(f"the {word} {voice.label(read.name)} {'of' if name == 'sum' else 'among'} {among}")
+        case Operator() as sign, (left, right) if sign in _ALL_ARITHMETIC:
+            return Noun(_arithmetic(context, sign, left, right))
+        case Operator.REMAINDER, (left, right):
+            return Noun(f"what is left when {nouns.words(context, left)} is divided by {nouns.words(context, right)}")
+        case Primitive.COUNT, (items,):
+            return Noun(f"the number of {groups.group(context, items).several()}")
+        case Primitive.MIN | Primitive.MAX, (t.Apply(name=Operator.LIST, arguments=(left, right)),):
+            return Noun(_one_of_two(context, Primitive(value.name), left, right))
+        case Primitive.SUM | Primitive.MIN | Primitive.MAX, (t.Query() as query,):
+            return _over_a_field(context, Primitive(value.name), query)
     return None
+
+
+def _arithmetic(context: Context, sign: Operator, left: t.Expression, right: t.Expression) -> str:
+    def operand(part: t.Expression, bracketed: tuple[Operator, ...] = _SUMS_AND_QUOTIENTS) -> str:
+        part = context.resolve(part)
+        text = nouns.words(context, part)
+        if isinstance(part, t.Apply) and part.name in bracketed and context.number(part) is None:
+            return f"({text})"
+        return text
+
+    match sign, context.number(left), context.number(right):
+        case Operator.SUBTRACT, 0, _:
+            return f"minus {operand(right, _SUMS)}"
+        case Operator.SUBTRACT, _, _:
+            return f"{operand(left, (Operator.DIVIDE,))} minus {operand(right)}"
+        case Operator.ADD, _, _:
+            return f"{operand(left, (Operator.DIVIDE,))} plus {operand(right)}"
+        case Operator.MULTIPLY, 2, _:
+            return f"twice {operand(right)}"
+        case Operator.MULTIPLY, _, 2:
+            return f"twice {operand(left)}"
+        case Operator.MULTIPLY, _, _:
+            return f"{operand(left)} times {operand(right, _ALL_ARITHMETIC)}"
+        case Operator.DIVIDE, _, 2:
+            return f"half {operand(left)}, rounded down"
+    return f"{operand(left)} divided by {operand(right, _ALL_ARITHMETIC)}, rounded down"
+
+
+def _one_of_two(context: Context, end: Primitive, left: t.Expression, right: t.Expression) -> str:
+    """`min` or `max` of two numbers. If one of them is known, it is a limit on the other."""
+    for limit, other in ((right, left), (left, right)):
+        if context.number(limit) is not None:
+            bound = "at most" if end is Primitive.MIN else "at least"
+            return f"{nouns.words(context, other)} ({bound} {nouns.words(context, limit)})"
+    which = "lower" if end is Primitive.MIN else "higher"
+    return f"the {which} of {nouns.words(context, left)} and {nouns.words(context, right)}"
+
+
+def _over_a_field(context: Context, summary: Primitive, query: t.Query) -> Noun | None:
+    """From `sum(card.cost for card in hand)` to "the total cost of the cards in your hand"."""
+    read = query.result
+    if not isinstance(read, t.Read) or not t.is_use_of(query.local, read.thing):
+        return None
+    name = context.label(read.field.name)
+    items = groups.filtered(context, query).all()
+    if summary is Primitive.SUM:
+        return Noun(f"the total {name} of {items}")
+    end = "lowest" if summary is Primitive.MIN else "highest"
+    return Noun(f"the {end} {name} among {items}")

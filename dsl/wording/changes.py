@@ -2,85 +2,132 @@
 
 from __future__ import annotations
 
-from attrs import evolve
+from typing import assert_never
 
-from rulebender.dsl.program import BOOL, ListOf, tree as t
+from rulebender.dsl.program import BOOL, Assignment, ChoiceForm, ListOf, Outcome, SeenBy, tree as t
 from rulebender.dsl.wording import amounts, english, groups, nouns
-from rulebender.dsl.wording.english import YOU, Clause, Noun
-from rulebender.dsl.wording.voice import Voice
+from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.english import IT, YOU, Clause, Noun
 
 
-def change(voice: Voice, node: t.Node) -> Clause | None:
-    """Nothing for a statement that players need not be told of, such as `log`."""
-
-    def said(value: t.Expression) -> str:
-        return nouns.noun(voice, value).text
-
+def change(context: Context, node: t.Move | t.Assign | t.Shuffle | t.Destroy | t.Show | t.End) -> Clause:
     match node:
         case t.Move():
-            return _move(voice, node)
+            return _move(context, node)
         case t.Assign():
-            return _assign(voice, node)
-        case t.Shuffle(zone=zone):
-            return Clause(None, "shuffle", f" {said(zone)}")
-        case t.Destroy(what=what):
-            return Clause(None, "remove", f" {said(what)} from the game")
-        case t.Show(what=what, player=t.Expr() as player):
-            return Clause(nouns.noun(voice, player), "looks", f" at {said(what)}")
-        case t.Show(what=what):
-            return Clause(None, "reveal", f" {said(what)}")
-        case t.End(outcome="won" | "lost" as outcome, players=t.Expr() as players):
-            return Clause(nouns.noun(voice, players), "wins" if outcome == "won" else "loses", " the game")
+            return _assign(context, node)
+        case t.Shuffle():
+            return Clause(None, "shuffle", f" {nouns.words(context, node.zone)}")
+        case t.Destroy():
+            return Clause(None, "remove", f" {nouns.words(context, node.what)} from the game")
+        case t.Show():
+            return _show(context, node)
         case t.End():
-            return Clause(Noun("the game"), "ends")
-    return None
+            return _end(context, node)
+        case _:
+            assert_never(node)
 
 
-def _move(voice: Voice, node: t.Move) -> Clause:
-    what, ordered = node.what, ""
-    if isinstance(what, t.Choice) and what.form == "order" and what.items and voice.means(what.player, YOU):
-        what, ordered = what.items, " in any order"
-    things, zone = nouns.noun(voice, what).text, nouns.noun(voice, node.zone).text
-    place = voice.resolve(node.zone)
-    if node.position and voice.number(node.position) == 1:
-        where = f"on top of {zone}"
-    elif node.position:
-        where = f"in position {nouns.noun(voice, node.position).text} of {zone}"
-    elif isinstance(place, t.Read) and place.field.seen_by == "nobody":
-        where = f"on the bottom of {zone}"
+def _show(context: Context, node: t.Show) -> Clause:
+    if not node.player:
+        return Clause(None, "reveal", f" {nouns.words(context, node.what)}")
+    viewer = nouns.noun(context, node.player)
+    return Clause(viewer, "looks", f" at {nouns.words(context, node.what)}")
+
+
+def _end(context: Context, node: t.End) -> Clause:
+    if not node.players:
+        return Clause(Noun("the game"), "ends")
+    verb = "wins" if node.outcome is Outcome.WON else "loses"
+    return Clause(nouns.noun(context, node.players), verb, " the game")
+
+
+def _move(context: Context, node: t.Move) -> Clause:
+    what = node.what
+    manner = ""
+    if isinstance(what, t.Choice) and what.form is ChoiceForm.ORDER and what.items and context.means(what.player, YOU):
+        what = what.items
+        manner = " in any order"
+    things = nouns.words(context, what)
+    return Clause(None, "put", f" {things} {_destination(context, node)}{manner}")
+
+
+def _destination(context: Context, node: t.Move) -> str:
+    zone = nouns.words(context, node.zone)
+    if node.position and context.number(node.position) == 1:
+        return f"on top of {zone}"
+    if node.position:
+        return f"in position {nouns.words(context, node.position)} of {zone}"
+    # A move goes to the end of its zone, which matters only in a face-down pile.
+    place = context.resolve(node.zone)
+    if isinstance(place, t.Read) and place.field.seen_by is SeenBy.NOBODY:
+        return f"on the bottom of {zone}"
+    return groups.within(zone).replace(" ", "to ", 1)  # "in" becomes "into", and "on" becomes "onto"
+
+
+def _assign(context: Context, node: t.Assign) -> Clause:
+    target = node.target
+    if isinstance(target, t.Read):
+        name = context.label(target.field.name)
+        thing = target.thing
     else:
-        where = groups.within(zone).replace(" ", "to ", 1)
-    return Clause(None, "put", f" {things} {where}{ordered}")
+        name = context.label(target.local.name)
+        thing = None
+        # A letter can be changed, but not a local that has no words, nor words that only give its present value.
+        if target.local in context.given or target.type is BOOL:
+            context.vague = True
 
-
-def _assign(voice: Voice, node: t.Assign) -> Clause | None:
-    target, value, adding = node.target, node.value, node.operator == "+="
-    name = voice.label(target.field.name if isinstance(target, t.Read) else target.local.name)
-    thing = target.thing if isinstance(target, t.Read) else None
-    known = voice.constant(value)
+    known = context.constant(node.value)
     if target.type is BOOL and known:
-        subject = nouns.noun(voice, thing) if thing else Noun("the game") if isinstance(target, t.Read) else english.IT
-        if name.startswith("has "):
-            return Clause(subject, f"{'now' if known.value else 'no longer'} has", name.removeprefix("has"))
-        if known.value:
-            return Clause(None, "mark", f" {subject.text} as {name.removeprefix('is ')}")
-        return Clause(subject, "is", f" no longer {name.removeprefix('is ')}")
-    counters = english.is_plural(name)
-    if node.operator == "=":
-        if thing and known and known.value == 0 and not voice.is_player(thing.type):
-            return Clause(None, "remove", f" all {name} from {nouns.noun(voice, thing).text}")
-        verb = "change" if isinstance(target.type, ListOf) else "set"
-        return Clause(None, verb, f" {nouns.noun(voice, target).text} to {nouns.noun(voice, value).text}")
+        return _mark(_marked(context, target), name, bool(known.value))
+    if node.operator is not Assignment.SET:
+        return _add_or_subtract(context, node, thing, name)
+    if thing and known and known.value == 0 and not context.is_player(thing.type):
+        return Clause(None, "remove", f" all {name} from {nouns.words(context, thing)}")
+    verb = "change" if isinstance(target.type, ListOf) else "set"
+    return Clause(None, verb, f" {nouns.words(context, target)} to {nouns.words(context, node.value)}")
+
+
+def _marked(context: Context, flag: t.Get | t.Read) -> Noun:
+    """What a flag is a fact about."""
+    if isinstance(flag, t.Get):
+        return IT
+    if flag.thing:
+        return nouns.noun(context, flag.thing)
+    return Noun("the game")
+
+
+def _mark(subject: Noun, name: str, truth: bool) -> Clause:
+    """Sets a flag: "mark it as asleep", "it is no longer asleep", "it now has a shield"."""
+    if name.startswith("has "):
+        verb = "now has" if truth else "no longer has"
+        return Clause(subject, verb, name.removeprefix("has"))
+    state = name.removeprefix("is ")
+    if truth:
+        return Clause(None, "mark", f" {subject.text} as {state}")
+    return Clause(subject, "is", f" no longer {state}")
+
+
+def _add_or_subtract(context: Context, node: t.Assign, thing: t.Expression | None, name: str) -> Clause:
+    """A player gains and loses, a card has counters put on and removed, and any other number goes up or down."""
+    adding = node.operator is Assignment.ADD
     if not thing:
-        changed = nouns.noun(voice, target).text
-        return Clause(None, "increase" if adding else "reduce", f" {changed} by {amounts.amount(voice, value).text}")
+        verb = "increase" if adding else "reduce"
+        changed = nouns.words(context, node.target)
+        return Clause(None, verb, f" {changed} by {amounts.amount(context, node.value).text}")
+    if context.is_player(thing.type):
+        player = nouns.noun(context, thing)
+        verb = "gains" if adding else "loses"
+        return Clause(player, verb, f" {_quantity(context, node.value, name)}")
+    quantity = _quantity(context, node.value, name)
+    card = nouns.words(context, thing)
+    if adding:
+        return Clause(None, "put", f" {quantity} on {card}")
+    return Clause(None, "remove", f" {quantity} from {card}")
 
-    def quantity() -> str:
-        if counters:
-            return amounts.counted(voice, value, english.singular(name), name)
-        return f"{amounts.amount(voice, value).text} {name}"
 
-    if voice.is_player(thing.type):
-        return Clause(nouns.noun(voice, thing), "gains" if adding else "loses", f" {quantity()}")
-    clause = Clause(None, "put" if adding else "remove", f" {quantity()}")
-    return evolve(clause, rest=f"{clause.rest} {'on' if adding else 'from'} {nouns.noun(voice, thing).text}")
+def _quantity(context: Context, value: t.Expression, name: str) -> str:
+    """An amount with its unit: "a wound" or "2 wounds", but "1 gold"."""
+    if english.is_plural(name):
+        return amounts.counted(context, value, english.singular(name), name)
+    return f"{amounts.amount(context, value).text} {name}"

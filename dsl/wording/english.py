@@ -5,23 +5,52 @@ from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
-_PLURALS = {"die": "dice", "child": "children", "foot": "feet", "man": "men", "woman": "women", "mouse": "mice"}
-_PLURALS |= {"person": "people", "hero": "heroes", "tooth": "teeth", "sheep": "sheep", "fish": "fish", "life": "lives"}
-_PLURALS |= {f"{stem}f": f"{stem}ves" for stem in ("el", "wol", "dwar", "thie", "lea", "hal", "shel")}
+_PLURALS = {
+    "child": "children",
+    "die": "dice",
+    "dwarf": "dwarves",
+    "elf": "elves",
+    "fish": "fish",
+    "foot": "feet",
+    "half": "halves",
+    "hero": "heroes",
+    "leaf": "leaves",
+    "life": "lives",
+    "man": "men",
+    "mouse": "mice",
+    "person": "people",
+    "sheep": "sheep",
+    "shelf": "shelves",
+    "thief": "thieves",
+    "tooth": "teeth",
+    "wolf": "wolves",
+    "woman": "women",
+}
 _SINGULARS = {many: one for one, many in _PLURALS.items()}
-_PLAIN = {"is": "be", "has": "have", "does": "do", "goes": "go", "dies": "die", "lies": "lie", "ties": "tie"}
-_PLAIN |= {"focuses": "focus", "undoes": "undo"}
-_PARTICIPLES = dict(
-    re.findall(
-        r"(\w+):(\w+)",
-        """bind:bound bite:bitten break:broken bring:brought build:built buy:bought cast:cast catch:caught choose:chosen
-        cut:cut deal:dealt dig:dug do:done draw:drawn eat:eaten feed:fed fight:fought find:found freeze:frozen get:got
-        give:given grow:grown hide:hidden hit:hit hold:held hurt:hurt keep:kept lay:laid lead:led leave:left lose:lost
-        make:made pay:paid put:put read:read see:seen sell:sold send:sent set:set shoot:shot show:shown sink:sunk
-        slay:slain spend:spent split:split spread:spread steal:stolen strike:struck take:taken throw:thrown wake:woken
-        win:won equip:equipped control:controlled repel:repelled dispel:dispelled""",
-    )
-)
+_THIRD_PERSON = {"be": "is", "are": "is", "have": "has", "do": "does", "go": "goes"}
+_PLAIN = {
+    "dies": "die",
+    "does": "do",
+    "focuses": "focus",
+    "goes": "go",
+    "has": "have",
+    "is": "be",
+    "lies": "lie",
+    "ties": "tie",
+    "undoes": "undo",
+}
+_IRREGULAR_PARTICIPLES = """
+    bind:bound bite:bitten break:broken bring:brought build:built buy:bought cast:cast catch:caught choose:chosen
+    cut:cut deal:dealt dig:dug do:done draw:drawn eat:eaten feed:fed fight:fought find:found freeze:frozen get:got
+    give:given grow:grown hide:hidden hit:hit hold:held hurt:hurt keep:kept lay:laid lead:led leave:left lose:lost
+    make:made pay:paid put:put read:read see:seen sell:sold send:sent set:set shoot:shot show:shown sink:sunk
+    slay:slain spend:spent split:split spread:spread steal:stolen strike:struck take:taken throw:thrown wake:woken
+    win:won equip:equipped control:controlled repel:repelled dispel:dispelled
+"""
+_PARTICIPLES: dict[str, str] = dict(re.findall(r"(\w+):(\w+)", _IRREGULAR_PARTICIPLES))
+_POSSESSIVES = {"you": "your", "it": "its", "them": "their", "this": "this card's"}
+# It goes by the sound: "a unit" and "an hour", "a 1" and "an 8".
+_STARTS_WITH_VOWEL = re.compile(r"(?!uni|us[eu]|eu|one\b|once)[aeiouàáâèéê]|hour|hono|heir|8|11\b|18\b")
 _MODALS = ("can", "cannot", "may", "must", "will", "would", "was", "were", "had", "did")
 # What befalls a player is not an order: "you get +1 power", but "draw a card".
 _BEFALLS = ("be", "get", "have", "lose", "suffer", "win", "become", "go", *_MODALS)
@@ -42,16 +71,24 @@ class Noun:
 
     @property
     def possessive(self) -> str:
-        special = {"you": "your", "it": "its", "them": "their", "this": "this card's"}
-        return special.get(self.text) or self.text + ("'" if self.plural and self.text.endswith("s") else "'s")
+        if self.text in _POSSESSIVES:
+            return _POSSESSIVES[self.text]
+        if self.plural and self.text.endswith("s"):
+            return f"{self.text}'"
+        return f"{self.text}'s"
 
     def owning(self, what: str) -> str:
-        """`its power`, but `the power of the top card of your deck`."""
-        long = re.search(rf" ({PREPOSITIONS}|of|that|who|whose) ", self.text) or self.text.count("'s ") > 1
-        return f"the {what} of {self.text}" if long else f"{self.possessive} {what}"
+        """It is "its power", but "the power of the top card of your deck"."""
+        has_clause = re.search(rf" ({PREPOSITIONS}|of|that|who|whose) ", self.text)
+        if has_clause or self.text.count("'s ") > 1:
+            return f"the {what} of {self.text}"
+        return f"{self.possessive} {what}"
 
 
-YOU, THIS, IT, THEM = Noun("you", plural=True), Noun("this"), Noun("it"), Noun("them", plural=True)
+YOU = Noun("you", plural=True)
+THIS = Noun("this")
+IT = Noun("it")
+THEM = Noun("them", plural=True)
 
 
 @frozen
@@ -64,45 +101,69 @@ class Clause:
     negative: bool = False
 
     def negated(self, really: bool = True) -> "Clause":
-        return evolve(self, negative=self.negative != really)
+        if not really:
+            return self
+        return evolve(self, negative=not self.negative)
 
     @property
     def infinitive(self) -> str:
-        return (plain(self.verb) if self.subject else self.verb) + self.rest
-
-    def predicate(self, many: bool) -> str:
-        verb = ("are" if self.verb == "is" else plain(self.verb)) if many else self.verb
-        if not self.negative:
-            return verb + self.rest
-        if self.verb == "can":
-            return f"cannot{self.rest}"
-        if self.verb in ("is", "has") and (match := re.match(r" (an?|any) ", self.rest)) and self._counts():
-            return f"{verb} no {self.rest[match.end() :]}"
-        if self.verb == "is" or self.verb in _MODALS or (self.verb, self.rest) == ("does", ""):
-            return f"{verb} not{self.rest}"
-        if self.verb == plain(self.verb):
-            return f"never {verb}{self.rest}"
-        return f"{'do' if many else 'does'} not {self.infinitive}"
-
-    def _counts(self) -> bool:
-        return self.verb == "has" or (self.subject is not None and self.subject.text == "there")
+        verb = plain(self.verb) if self.subject else self.verb
+        return verb + self.rest
 
     def statement(self) -> str:
-        return f"{self.subject.subject} {self.predicate(self.subject.plural)}" if self.subject else self.infinitive
+        if not self.subject:
+            return self.infinitive
+        return f"{self.subject.subject} {self._predicate(self.subject)}"
 
     def order(self) -> str:
         """As an instruction on a card, which leaves out "you"."""
-        return self.infinitive if self.subject == YOU and plain(self.verb) not in _BEFALLS else self.statement()
+        if self.subject == YOU and plain(self.verb) not in _BEFALLS:
+            return self.infinitive
+        return self.statement()
 
-    def modal(self, word: str, subject: Noun = YOU) -> str:
-        return f"{(self.subject or subject).subject} {word} {self.infinitive.removeprefix('may ')}"
+    def modal(self, word: str) -> str:
+        """With a word such as "may" or "would". An order is addressed to "you"."""
+        subject = self.subject or YOU
+        return f"{subject.subject} {word} {self.infinitive.removeprefix('may ')}"
+
+    def _predicate(self, subject: Noun) -> str:
+        verb = self.verb
+        if subject.plural:
+            verb = "are" if verb == "is" else plain(verb)
+        if not self.negative:
+            return verb + self.rest
+
+        if self.verb == "can":
+            return f"cannot{self.rest}"
+        # It is "has no shield" and "there is no shield", but "it is not a shield".
+        is_about_having = self.verb == "has" or (self.verb == "is" and subject.text == "there")
+        article = re.match(r" (an?|any) ", self.rest)
+        if is_about_having and article:
+            return f"{verb} no {self.rest[article.end() :]}"
+        is_bare_do = self.verb == "does" and not self.rest
+        if self.verb == "is" or self.verb in _MODALS or is_bare_do:
+            return f"{verb} not{self.rest}"
+        # A verb with no "s" to take off may be in the past, where "does not" cannot go before it.
+        if self.verb == plain(self.verb):
+            return f"never {verb}{self.rest}"
+        auxiliary = "do" if subject.plural else "does"
+        return f"{auxiliary} not {self.infinitive}"
+
+
+# ---------------------------------------------------------------- the forms of words
 
 
 def plural(noun: str) -> str:
+    return _irregular(noun, _PLURALS) or _with_s(noun)
+
+
+def _irregular(noun: str, forms: dict[str, str]) -> str:
+    """The noun with its last word in the listed form, which keeps any capital. It is empty if no form is listed."""
     start, space, word = noun.rpartition(" ")
-    if irregular := _PLURALS.get(word.lower()):
-        return start + space + word[0] + irregular[1:]
-    return _with_s(noun)
+    form = forms.get(word.lower())
+    if not form:
+        return ""
+    return start + space + word[0] + form[1:]
 
 
 def is_plural(word: str) -> bool:
@@ -110,71 +171,110 @@ def is_plural(word: str) -> bool:
 
 
 def singular(noun: str) -> str:
+    if irregular := _irregular(noun, _SINGULARS):
+        return irregular
     start, space, word = noun.rpartition(" ")
-    if irregular := _SINGULARS.get(word.lower()):
-        return start + space + word[0] + irregular[1:]
-    return start + space + _without_s(word) if is_plural(word) else noun
+    if is_plural(word):
+        return start + space + _without_s(word)
+    return noun
 
 
 def third_person(verb: str) -> str:
-    irregular = {"be": "is", "are": "is", "have": "has", "do": "does", "go": "goes"}
-    return verb if verb in _MODALS else irregular.get(verb) or _with_s(verb)
+    """From "draw" to "draws"."""
+    if verb in _MODALS:
+        return verb
+    return _THIRD_PERSON.get(verb) or _with_s(verb)
 
 
 def plain(verb: str) -> str:
+    """From "draws" to "draw". An adverb may come first."""
     adverb, space, word = verb.rpartition(" ")
-    return adverb + space + (word if word in _MODALS else _PLAIN.get(word) or _without_s(word))
+    if word in _MODALS:
+        return verb
+    return adverb + space + (_PLAIN.get(word) or _without_s(word))
 
 
 def participle(verb: str) -> str:
-    if irregular := _PARTICIPLES.get(verb):
-        return str(irregular)
-    if re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", verb):
+    """From "draw" to "drawn"."""
+    if verb in _PARTICIPLES:
+        return _PARTICIPLES[verb]
+    is_short = re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", verb)
+    if is_short:
         return f"{verb}{verb[-1]}ed"
-    return re.sub("(?<=[^aeiou])y$", "i", verb).removesuffix("e") + "ed"
+    stem = re.sub("(?<=[^aeiou])y$", "i", verb).removesuffix("e")
+    return f"{stem}ed"
 
 
 def _with_s(word: str) -> str:
     if re.search("[^aeiou]y$", word):
-        return f"{word[:-1]}ies"
-    return word + ("es" if re.search("(s|x|z|ch|sh)$", word) else "s")
+        return f"{word.removesuffix('y')}ies"
+    if word.endswith(("s", "x", "z", "ch", "sh")):
+        return f"{word}es"
+    return f"{word}s"
 
 
 def _without_s(word: str) -> str:
     if re.search("..ies$", word):
-        return f"{word[:-3]}y"
-    return word[:-2] if re.search("(ss|x|zz|ch|sh)es$", word) else re.sub("(?<!s)s$", "", word)
+        return f"{word.removesuffix('ies')}y"
+    if word.endswith(("sses", "xes", "zzes", "ches", "shes")):
+        return word.removesuffix("es")
+    if word.endswith("ss"):
+        return word
+    return word.removesuffix("s")
 
 
-def agreeing(text: str, one: bool | None = None) -> str:
-    """With each `card(s)` following the last number. Before any, `one` decides; if it is None, `(s)` stays."""
+# ---------------------------------------------------------------- phrases
 
-    def word(match: re.Match[str]) -> str:
-        nonlocal one
-        if match[1]:
-            one = match[1] == "1"
-        return match[0] if match[1] or one is None else match[2] if one else plural(match[2])
 
-    return re.sub(r"\b(\d+)\b|\b(\w+)\(s\)", word, text)
+def agreeing(text: str, is_one: bool | None = None) -> str:
+    """The text with each `card(s)` made to agree with the last number before it.
+
+    Before any number, `is_one` decides. If that is None, the `(s)` stays.
+    """
+
+    def agree(match: re.Match[str]) -> str:
+        nonlocal is_one
+        if match["number"]:
+            is_one = match["number"] == "1"
+            return match[0]
+        if is_one is None:
+            return match[0]
+        return match["noun"] if is_one else plural(match["noun"])
+
+    return re.sub(r"\b(?P<number>\d+)\b|\b(?P<noun>\w+)\(s\)", agree, text)
+
+
+def article_for(noun: str) -> str:
+    return "an" if _STARTS_WITH_VOWEL.match(noun.lower()) else "a"
 
 
 def indefinite(noun: str) -> str:
-    vowel = re.match(r"(?!uni|us[eu]|eu|one\b|once)[aeiouàáâèéê]|hour|hono|heir|(8|11\b|18\b)", noun.lower())
-    return f"{'an' if vowel else 'a'} {noun}"
+    return f"{article_for(noun)} {noun}"
 
 
 def listing(items: Sequence[str], joint: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
+    """Items as "a", "a and b", or "a, b and c"."""
+    if len(items) < 2:
+        return "".join(items)
+    *earlier, last = items
+    return f"{', '.join(earlier)} {joint} {last}"
 
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def uncapital(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 def sentence(text: str) -> str:
-    return capital(text) + ("" if text.endswith((".", "!", "?")) else ".")
+    if text.endswith((".", "!", "?")):
+        return capital(text)
+    return f"{capital(text)}."
 
 
 def spaced(name: str) -> str:
     """`enter_play` or `MartialArts` as words."""
-    return re.sub("(?<=[a-z0-9])(?=[A-Z])", " ", name).replace("_", " ").strip() or "it"
+    words = re.sub("(?<=[a-z0-9])(?=[A-Z])", " ", name).replace("_", " ")
+    return words.strip() or "it"

@@ -1,235 +1,359 @@
-"""Lists in words. The same list is "the cards in your hand", "a card in your hand" or "each card in your hand"."""
+"""Lists in words. The same list is "the cards in your hand", "a card in your hand" or "each card in your hand".
+
+Which of those is wanted depends on what is done with the list, so a list is not worded at once. It becomes a `Group`,
+which keeps the parts of the phrase apart: the noun, its adjectives, the place, and the clauses that follow. A query's
+tests are added to those parts, and whoever uses the list then asks for the form that fits.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from attrs import define, field
 
-from rulebender.dsl.program import INT, Enum, Kind, Local, Member, Routine, Type, tree as t
-from rulebender.dsl.program.builtins import BUILTINS
+from rulebender.dsl.program import (
+    INT,
+    Enum,
+    Kind,
+    ListOf,
+    Local,
+    Member,
+    Operator,
+    Primitive,
+    Ranking,
+    Routine,
+    Type,
+    ZoneOf,
+    tree as t,
+)
 from rulebender.dsl.wording import amounts, conditions, english, nouns
+from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import IT, PREPOSITIONS, THEM, THIS, YOU, Noun
-from rulebender.dsl.wording.voice import Voice
 
+# The zones that things are "on", and not "in".
 _SURFACES = re.compile(r"\b(bench|board|field|battlefield|table|track|stack|sidelines|map|grid)$")
 # "the Spaces next to it" has a singular, "a Space next to it". "the Spaces that are empty" is left alone.
-_PLAIN_PLURAL = re.compile(rf"the ((?:[a-z]+ )??[\w-]+s)( (?:{PREPOSITIONS}|next|within|near|that you) .*)?")
+_PLAIN_PLURAL = re.compile(
+    rf"the (?P<head>(?:[a-z]+ )??[\w-]+s)(?P<rest> (?:{PREPOSITIONS}|next|within|near|that you) .*)?"
+)
+# What an article becomes before "of your Heroes".
+_BEFORE_OF = {"a": "one", "a random": "a random one", "the": "the one"}
+_DEEPEST_QUERY_OPENED = 2
 
 
 @define
 class Group:
     """Things of a `type` in a `place`, or else a `whole` that has its own name, such as "your Characters".
 
-    Each of `details` gives the words that follow, for one thing or for many. A group is said once.
+    Saying a group mentions what is in it, so each group is said once.
     """
 
-    voice: Voice
+    context: Context
     type: Type
-    place: str = ""
+    place: str = ""  # with its leading space: " in your hand"
     whole: str = ""
-    pile: bool = False
-    narrowed: bool = False
-    other: bool = False
+    pile: bool = False  # whether the place is a zone that is out of play
+    narrowed: bool = False  # whether `type` is narrower than what the whole holds
+    other: bool = False  # whether the speaker is left out, as in "your other Heroes"
     owner: t.Expression | None = None
-    alternatives: list[str] = field(factory=list)
+    alternatives: list[str] = field(factory=list)  # the items of a list that was written out
     adjectives: list[str] = field(factory=list)
-    details: list[Callable[[bool], str]] = field(factory=list)
+    details: list[Callable[[bool], str]] = field(factory=list)  # the words that follow, given whether for many
+
+    # ------------------------------------------------------------ the forms
+
+    def all(self) -> str:
+        """All of them: "the Attacks in your hand"."""
+        name = self._definite() or f"the {self._head(many=True)}{self.place}"
+        return name + self._tail(many=True)
+
+    def several(self) -> str:
+        """With no article: "Attacks in your hand"."""
+        name = self._definite().removeprefix("the ") or self._head(many=True) + self.place
+        return name + self._tail(many=True)
+
+    def one(self, article: str = "a") -> str:
+        """One of them: "an Attack in your hand", or with another article, "each of your Heroes"."""
+        if self.alternatives and article == "a" and not self.details:
+            return english.listing(self.alternatives, "or")
+        definite = self._definite()
+        plain = _PLAIN_PLURAL.fullmatch(definite)
+        if plain and english.is_plural(plain["head"]):
+            name = english.singular(plain["head"]) + (plain["rest"] or "")
+        elif definite:
+            return f"{_BEFORE_OF.get(article, article)} of {definite}{self._tail(many=False)}"
+        else:
+            name = self._head(many=False) + self.place
+        name += self._tail(many=False)
+        if article == "a":
+            return english.indefinite(name).replace("an other ", "another ", 1)
+        return f"{article} {name}"
+
+    def some(self, amount: str, is_one: bool = False) -> str:
+        """An amount of them: "2 Attacks in your hand", or "2 of your Heroes"."""
+        if definite := self._definite():
+            return f"{amount} of {definite}{self._tail(many=True)}"
+        many = not is_one
+        return f"{amount} {self._head(many)}{self.place}{self._tail(many)}"
+
+    def picked(self) -> Group:
+        """A card is picked *from* a hand, but a fighter stays *in* its party."""
+        if self.pile:
+            self.place = f" from {self.bare_place}"
+        return self
+
+    @property
+    def bare_place(self) -> str:
+        """The place without its "in" or "on"."""
+        return re.sub("^ (in|on) ", "", self.place)
 
     def _head(self, many: bool) -> str:
-        return " ".join([*["other"] * self.other, *self.adjectives, self.voice.called(self.type, many)])
+        words = [*self.adjectives, self.context.called(self.type, many)]
+        if self.other:
+            words.insert(0, "other")
+        return " ".join(words)
 
     def _tail(self, many: bool) -> str:
         return "".join(detail(many) for detail in self.details)
 
     def _definite(self) -> str:
         """The name of them all, if there is one that "one of" can go before."""
-        whose = nouns.noun(self.voice, self.owner).possessive if self.owner else "the"
-        if self.owner and not self.whole:
-            return f"{whose} {self._head(True)}{self.place}"
-        if self.whole and (self.narrowed or self.other or self.adjectives or self.owner):
-            for kind in self.type.lineage() if isinstance(self.type, Kind) and not self.owner else ():
-                start, found, end = self.whole.rpartition(f" {self.voice.called(kind, True)}")
-                if found and not end and (start == "your" or start.endswith("'s")):
-                    return f"{start} {self._head(True)}"
-            return f"{whose} {self._head(True)} among {self.whole}"
-        return self.whole
+        head = self._head(many=True)
+        if self.owner:
+            whose = nouns.noun(self.context, self.owner).possessive
+            if self.whole:
+                return f"{whose} {head} among {self.whole}"
+            return f"{whose} {head}{self.place}"
+        is_part = self.narrowed or self.other or self.adjectives
+        if not self.whole or not is_part:
+            return self.whole
+        if whose := self._possessive_in_whole():
+            return f"{whose} {head}"
+        return f"the {head} among {self.whole}"
 
-    def all(self) -> str:
-        return (self._definite() or f"the {self._head(True)}{self.place}") + self._tail(True)
+    def _possessive_in_whole(self) -> str:
+        """The "your" of a whole such as "your Heroes", which lets a part of it be "your other Heroes"."""
+        if not isinstance(self.type, Kind):
+            return ""
+        for kind in self.type.lineage():
+            ending = f" {self.context.called(kind, many=True)}"
+            start = self.whole.removesuffix(ending)
+            if self.whole.endswith(ending) and (start == "your" or start.endswith("'s")):
+                return start
+        return ""
 
-    def several(self) -> str:
-        """With no article: "Attacks in your hand"."""
-        return (self._definite().removeprefix("the ") or self._head(True) + self.place) + self._tail(True)
+    # ------------------------------------------------------------ narrowing
 
-    def one(self, article: str = "a") -> str:
-        if self.alternatives and article == "a" and not self.details:
-            return english.listing(self.alternatives, "or")
-        definite = self._definite()
-        if (match := _PLAIN_PLURAL.fullmatch(definite)) and english.is_plural(match[1]):
-            said = f"{english.singular(match[1])}{match[2] or ''}{self._tail(False)}"
-        elif definite:
-            lead = {"a": "one", "a random": "a random one", "the": "the one"}.get(article, article)
-            return f"{lead} of {definite}{self._tail(False)}"
-        else:
-            said = f"{self._head(False)}{self.place}{self._tail(False)}"
-        return english.indefinite(said).replace("an other ", "another ", 1) if article == "a" else f"{article} {said}"
+    def absorb(self, local: Local, tests: list[t.Expression]) -> list[t.Expression]:
+        """Takes in the tests of `local` that the noun itself can express, and returns the others."""
+        return [test for test in tests if not self._absorb(local, test)]
 
-    def some(self, amount: str, one: bool = False) -> str:
-        if definite := self._definite():
-            return f"{amount} of {definite}{self._tail(True)}"
-        return f"{amount} {self._head(not one)}{self.place}{self._tail(not one)}"
+    def restrict(self, local: Local, tests: list[t.Expression]) -> None:
+        """Takes in all the tests of `local`. Those that the noun cannot express follow it, as "that ..."."""
+        if left := self.absorb(local, tests):
+            self.details.append(partial(_relative_clauses, self.context, local, left))
 
-    def picked(self) -> Group:
-        """A card is picked *from* a hand, but a fighter stays *in* its party."""
-        self.place = f" from {self.place[4:]}" if self.pile else self.place
-        return self
-
-    def absorb(self, local: Local, test: t.Expression) -> bool:
-        """Takes in a test of one of them, if that can be said with an adjective."""
-        voice = self.voice
-
-        def about(value: t.Expression) -> bool:
-            return isinstance(value, t.Get) and value.local is local
-
+    def _absorb(self, local: Local, test: t.Expression) -> bool:
         match test:
-            case t.IsKind(thing=thing, kind=kind) if about(thing):
+            case t.IsKind(thing=thing, kind=kind) if t.is_use_of(local, thing):
                 if not isinstance(self.type, Kind) or not self.type.is_a(kind):
-                    self.type, self.narrowed = kind, True
-            case t.Apply(name="not", arguments=(t.Apply(name="==", arguments=(thing, other)),)) if about(
-                thing
-            ) and voice.means(other, YOU if voice.is_player(local.type) else THIS):
-                self.other = True
-            case t.Apply(name="in play", arguments=(thing,)) if about(thing) and not (self.place or self.whole):
-                self.place = " in play"
-            case t.Apply(name="==", arguments=(left, right)):
-                known = voice.constant(right)
-                match left:
-                    case t.Read(thing=t.Expr() as thing, type=Enum()) if about(thing) and known:
-                        if not isinstance(known.value, Member):
-                            return False
-                        self.adjectives.append(voice.settings.words(known.value))
-                    case _ if (owned := _owned(left)) and about(owned) and not _mentions(right, local):
-                        self.owner = right
-                    case _:
-                        return False
-            case _:
-                return False
-        return True
+                    self.type = kind
+                    self.narrowed = True
+                return True
+            case t.Apply(name=Operator.NOT, arguments=(t.Apply(name=Operator.EQUAL, arguments=(thing, other)),)):
+                speaker = YOU if self.context.is_player(local.type) else THIS
+                if t.is_use_of(local, thing) and self.context.means(other, speaker):
+                    self.other = True
+                    return True
+            case t.Apply(name=Operator.IN_PLAY, arguments=(thing,)):
+                if t.is_use_of(local, thing) and not self.place and not self.whole:
+                    self.place = " in play"
+                    return True
+            case t.Apply(name=Operator.EQUAL, arguments=(left, right)):
+                return self._absorb_equality(local, left, right)
+        return False
 
-
-def _mentions(value: t.Expression, local: Local) -> bool:
-    """`none` is no more an owner to speak of than the thing itself is."""
-    return any(isinstance(node, t.Const) or (isinstance(node, t.Get) and node.local is local) for node in t.walk(value))
+    def _absorb_equality(self, local: Local, left: t.Expression, right: t.Expression) -> bool:
+        """`card.mood is calm` becomes an adjective, and `card.owner is you` a possessive."""
+        if isinstance(left, t.Read) and isinstance(left.type, Enum) and t.is_use_of(local, left.thing):
+            known = self.context.constant(right)
+            if known and isinstance(known.value, Member):
+                self.adjectives.append(self.context.settings.words(known.value))
+                return True
+        if t.is_use_of(local, _owned(left)) and _is_somebody_else(right, local):
+            self.owner = right
+            return True
+        return False
 
 
 def _owned(value: t.Expression) -> t.Expression | None:
     """The thing whose owner or controller this is."""
     if isinstance(value, t.Read) and value.field.name == "owner":
         return value.thing
-    return value.arguments[0] if isinstance(value, t.Apply) and value.name == "controller" else None
+    if isinstance(value, t.Apply) and value.name is Primitive.CONTROLLER:
+        return value.arguments[0]
+    return None
+
+
+def _is_somebody_else(owner: t.Expression, local: Local) -> bool:
+    """`none` is no more an owner to speak of than the thing itself is."""
+    return not any(isinstance(node, t.Const) or t.is_use_of(local, node) for node in t.walk(owner))
 
 
 def within(zone: str) -> str:
-    return f"{'on' if _SURFACES.search(zone) else 'in'} {zone}"
+    """The words for a zone with their preposition: "in your hand", but "on the bench"."""
+    return f"on {zone}" if _SURFACES.search(zone) else f"in {zone}"
 
 
-def group(voice: Voice, value: t.Expression) -> Group:
-    value = voice.resolve(value)
-    made = Group(voice, getattr(value.type, "item", value.type))
+def member_type(type_: Type) -> Type:
+    """What a list or zone holds. Anything else is taken for a group of one."""
+    return type_.item if isinstance(type_, ListOf | ZoneOf) else type_
+
+
+# ---------------------------------------------------------------- from expressions to groups
+
+
+def group(context: Context, value: t.Expression) -> Group:
+    value = context.resolve(value)
+    type_ = member_type(value.type)
     match value:
-        case t.Get(local=local) if voice.last != voice.identity(value):
-            if isinstance(meaning := nouns.recall(voice, local), t.Expr):
-                with voice.inside():
-                    return group(voice, meaning)
-            made.whole = meaning.text
-        case t.Const(value=tuple() as items) if isinstance(made.type, Enum) and len(items) == len(made.type.members):
-            pass
-        case t.Apply(name="contents", arguments=(zone,)):
-            said = nouns.noun(voice, zone).text
-            if said.endswith((f" {voice.called(made.type)}", f" {voice.called(made.type, True)}")):
-                made.whole = said
-            else:
-                made.place = f" {within(said)}"
-                made.pile = isinstance(zone, t.Read) and not zone.field.in_play
-        case t.Every(printed=printed):
-            made.adjectives += ["printed"] * printed
-        case t.Apply(name="players") | t.Cells():
-            pass
-        case t.Call(routine=Routine(parameters=(), body=(t.Return(value=t.Query() as query),)) as routine) if (
-            not routine.worded.says and voice.depth < 3
-        ):
-            with voice.inside():
-                return group(voice, query)
-        case t.Query(result=None):
-            return filtered(voice, value)
-        case t.Query(result=t.Expr() as result):
-            voice.meanings[value.local] = lambda: Noun(filtered(voice, value).one("each"))
-            made.whole = nouns.noun(voice, result).text
-        case t.Apply(name="range", arguments=(low, high)):
-            made.place = f" from {nouns.noun(voice, low).text} to {nouns.noun(voice, high).text}"
-        case t.Apply(name="neighbours", arguments=(cell,)):
-            made.place = f" next to {nouns.noun(voice, cell).text}"
-        case t.Apply(name="list", arguments=items):
-            made.alternatives = [nouns.noun(voice, item).text for item in items]
-            made.whole = english.listing(made.alternatives) or "nothing"
-        case t.Apply(name="without", arguments=(items, left_out)):
-            known = voice.resolve(items)
-            if isinstance(known, t.Get) and voice.meanings.get(known.local) == voice.that(known.type):
-                made.whole = "the rest"
-            else:
-                made = group(voice, items)
-                made.details.append(lambda _: f" other than {nouns.noun(voice, left_out).text}")
-        case t.Apply(name="join", arguments=parts):
-            made.whole = " and ".join(group(voice, part).all() for part in parts)
-        case t.Apply(name="top" | "bottom" as end, arguments=(number, items)):
-            amount = amounts.amount(voice, number, countable=True, each=False)
-            counted = f"{amount.text} {voice.called(made.type, amount.number != 1)}".removeprefix("1 ")
-            source = items.arguments[0] if isinstance(items, t.Apply) and items.name == "contents" else items
-            made.whole = f"the {end} {counted} of {nouns.noun(voice, source).text}"
-        case t.Apply(name=name, arguments=arguments) if name != "if":
-            said = BUILTINS[name].says if name in BUILTINS else "{0}"
-            made.whole = said.format(*(nouns.noun(voice, argument).text for argument in arguments))
-        case _:
-            made.whole = nouns.noun(voice, value).text
-    return made
+        case t.Get(local=local) if context.last != context.identity(value):
+            meaning = nouns.recall(context, local)
+            if isinstance(meaning, Noun):
+                return Group(context, type_, whole=meaning.text)
+            with context.inside():
+                return group(context, meaning)
+        case t.Const(value=tuple() as items) if isinstance(type_, Enum) and len(items) == len(type_.members):
+            return Group(context, type_)
+        case t.Every(printed=True):
+            return Group(context, type_, adjectives=["printed"])
+        case t.Every() | t.Cells():
+            return Group(context, type_)
+        case t.Call(routine=routine) if query := _query_to_open(context, routine):
+            with context.inside():
+                return group(context, query)
+        case t.Query(result=result):
+            if not result:
+                return filtered(context, value)
+            context.meanings[value.local] = partial(each_of, context, value)
+            return Group(context, type_, whole=nouns.words(context, result))
+        case t.Apply() if value.name is not Operator.IF:
+            return _applied(context, value, type_)
+    return Group(context, type_, whole=nouns.words(context, value))
 
 
-def filtered(voice: Voice, query: t.Query) -> Group:
+def _query_to_open(context: Context, routine: Routine) -> t.Query | None:
+    """A value that is only a name for a query, and has no `says`, is worded as the query."""
+    if routine.parameters or routine.worded.says or context.depth > _DEEPEST_QUERY_OPENED:
+        return None
+    match routine.body:
+        case (t.Return(value=t.Query() as query),):
+            return query
+    return None
+
+
+def _applied(context: Context, value: t.Apply, type_: Type) -> Group:
+    words = partial(nouns.words, context)
+    match value.name, value.arguments:
+        case Operator.PLAYERS, _:
+            return Group(context, type_)
+        case Operator.CONTENTS, (zone,):
+            return _contents(context, zone, type_)
+        case Operator.RANGE, (low, high):
+            return Group(context, type_, place=f" from {words(low)} to {words(high)}")
+        case Primitive.NEIGHBOURS, (cell,):
+            return Group(context, type_, place=f" next to {words(cell)}")
+        case Operator.LIST, items:
+            names = [words(item) for item in items]
+            return Group(context, type_, whole=english.listing(names) or "nothing", alternatives=names)
+        case Operator.WITHOUT, (items, left_out):
+            if _was_just_mentioned(context, items):
+                return Group(context, type_, whole="the rest")
+            remainder = group(context, items)
+            remainder.details.append(lambda _: f" other than {words(left_out)}")
+            return remainder
+        case Operator.JOIN, parts:
+            return Group(context, type_, whole=" and ".join(group(context, part).all() for part in parts))
+        case Operator.TOP | Operator.BOTTOM, (number, items):
+            amount = amounts.amount(context, number, countable=True, for_each=False)
+            counted = f"{amount.text} {context.called(type_, many=amount.number != 1)}".removeprefix("1 ")
+            source = words(t.zone_listed(items) or items)
+            return Group(context, type_, whole=f"the {value.name} {counted} of {source}")
+        case Primitive(), _:
+            return Group(context, type_, whole=nouns.by_table(context, value))
+    return Group(context, type_, whole=words(value.arguments[0]))
+
+
+def _contents(context: Context, zone: t.Expression, type_: Type) -> Group:
+    name = nouns.words(context, zone)
+    # A zone that is named for what it holds is not "the Heroes in your Heroes".
+    if name.endswith((f" {context.called(type_)}", f" {context.called(type_, many=True)}")):
+        return Group(context, type_, whole=name)
+    is_pile = isinstance(zone, t.Read) and not zone.field.in_play
+    return Group(context, type_, place=f" {within(name)}", pile=is_pile)
+
+
+def _was_just_mentioned(context: Context, items: t.Expression) -> bool:
+    """Whether it is a name that reads "those cards" by now."""
+    items = context.resolve(items)
+    return context.means(items, context.that(items.type))
+
+
+# ---------------------------------------------------------------- queries
+
+
+def filtered(context: Context, query: t.Query) -> Group:
     """The items that a query goes through, whatever it gives for them."""
-    made = group(voice, query.items)
-    tests = [test for test in conditions.conjuncts(query.where) if not made.absorb(query.local, test)]
-    if tests:
-        made.details.append(lambda many: relative(voice, query.local, tests, many))
+    items = group(context, query.items)
+    items.restrict(query.local, conditions.conjuncts(query.where))
     if key := query.key:
-        made.details.append(lambda many: _ranking(voice, query, key))
-    return made
+        items.details.append(lambda _: _ranking(context, query, key))
+    return items
 
 
-def relative(voice: Voice, local: Local, tests: list[t.Expression], many: bool) -> str:
-    """ " that has damage", " whose cost is 2", or failing those, " for which ..."."""
+def each_of(context: Context, query: t.Query) -> Noun:
+    return Noun(filtered(context, query).one("each"))
+
+
+def one_of(context: Context, query: t.Query) -> Noun:
+    return Noun(filtered(context, query).one())
+
+
+def _relative_clauses(context: Context, local: Local, tests: list[t.Expression], many: bool) -> str:
+    """Tests as " that has damage", as " whose cost is 2", or failing those, as " for which ...".
+
+    Each is first worded with a pronoun for the item. If it starts with that pronoun, the relative one takes its place.
+    """
     pronoun = THEM if many else IT
-    later = voice.meanings.get(local)
-    voice.meanings[local] = pronoun
-    who = "who" if voice.is_player(local.type) else "that"
-    said = []
+    who = "who" if context.is_player(local.type) else "that"
+    outer_meaning = context.meanings.get(local)
+    context.meanings[local] = pronoun
+    clauses: list[str] = []
     for test in tests:
-        text = conditions.condition(voice, test)
+        text = conditions.condition(context, test)
         first, _, rest = text.partition(" ")
         if first in (pronoun.subject, "they") and f" or {first} " not in rest:
-            said.append(f"{who} {rest}")
+            clauses.append(rest if clauses else f"{who} {rest}")
+        elif first == pronoun.possessive:
+            clauses.append(f"whose {rest}")
         else:
-            said.append(f"whose {rest}" if first == pronoun.possessive else f"for which {text}")
-    voice.meanings[local] = later or voice.that(local.type)
-    return " " + english.listing([said[0], *(text.removeprefix(f"{who} ") for text in said[1:])])
+            clauses.append(f"for which {text}")
+    context.meanings[local] = outer_meaning or context.that(local.type)
+    return f" {english.listing(clauses)}"
 
 
-def _ranking(voice: Voice, query: t.Query, key: t.Expression) -> str:
-    later, voice.meanings[query.local] = voice.meanings.get(query.local), IT
-    said = re.sub("^(its|the|their) ", "", nouns.noun(voice, key).text).replace("from it to", "from")
-    voice.meanings[query.local] = later or voice.that(query.local.type)
-    if query.ranking == "sorted":
-        return f", in order of {said}"
-    rank = query.ranking if key.type is INT else {"lowest": "earliest", "highest": "latest"}[query.ranking]
-    return f" with the {rank} {said}"
+def _ranking(context: Context, query: t.Query, key: t.Expression) -> str:
+    outer_meaning = context.meanings.get(query.local)
+    context.meanings[query.local] = IT
+    measure = re.sub("^(its|the|their) ", "", nouns.words(context, key))
+    measure = measure.replace("from it to", "from")
+    context.meanings[query.local] = outer_meaning or context.that(query.local.type)
+
+    if query.ranking is Ranking.SORTED:
+        return f", in order of {measure}"
+    if key.type is INT:
+        return f" with the {query.ranking} {measure}"
+    end = "earliest" if query.ranking is Ranking.LOWEST else "latest"
+    return f" with the {end} {measure}"

@@ -1,50 +1,104 @@
-"""`modify` hooks as standing facts: "The wearer has +1 defence", "Attacks cost you 1 less"."""
+"""`modify` hooks as standing facts: "The wearer has +1 defence", "Attacks cost you 1 less".
+
+Any modifier can be worded as "X is increased by 1". Cards have shorter idioms for costs and for statistics, which are
+used when the value's `says` has the shape for them.
+"""
 
 from __future__ import annotations
 
 import re
 
-from rulebender.dsl.program import BOOL, Hook, tree as t
+from rulebender.dsl.program import BOOL, Hook, Operation, tree as t
 from rulebender.dsl.wording import amounts, conditions, english, nouns, patterns
+from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import PREPOSITIONS, Clause
-from rulebender.dsl.wording.says import HOLE, Wording
-from rulebender.dsl.wording.voice import Voice
+from rulebender.dsl.wording.says_templates import HOLE, SaysTemplate
 
-_CHANGES = {"add": "increased by", "subtract": "reduced by", "multiply by": "multiplied by", "set to": ""}
-_CHANGES |= {"at least": "at least", "at most": "at most"}
-_COST = re.compile(rf"the (?:cost|price) of ({HOLE})(?: for ({HOLE}))?|({HOLE})'s (?:cost|price)")
+_CHANGES = {
+    Operation.SET_TO: "",
+    Operation.ADD: "increased by ",
+    Operation.MULTIPLY_BY: "multiplied by ",
+    Operation.SUBTRACT: "reduced by ",
+    Operation.AT_LEAST: "at least ",
+    Operation.AT_MOST: "at most ",
+}
+_COST = re.compile(
+    rf"the (?:cost|price) of (?P<bought>{HOLE})(?: for (?P<payer>{HOLE}))?|(?P<owner>{HOLE})'s (?:cost|price)"
+)
+_STATISTIC = re.compile(rf"(?P<owner>{HOLE})'s (?:number of )?(?P<unit>[^\x00]+)")
+_DOER = re.compile(r"the \w+ who (?P<verb>\w+)(?P<rest>.*)")
 
 
-def modifier(voice: Voice, hook: Hook) -> str:
+def modifier(context: Context, hook: Hook) -> str:
     (returned,) = hook.routine.body
     assert isinstance(returned, t.Return) and returned.value
-    with patterns.matching(voice, hook, many=True) as pattern:
-        said = _fact(voice, pattern.wording, hook, returned.value) + pattern.unmentioned()
-        said += f" while {pattern.condition()}" if pattern.tests else ""
-        return voice.finish(said)
+    with patterns.matching(context, hook) as pattern:
+        if hook.target.result is BOOL:
+            text = _truth(context, pattern.template, returned.value)
+        else:
+            text = _change(context, pattern.template, hook.operation, returned.value)
+        text += pattern.unmentioned()
+        if pattern.tests:
+            text += f" while {pattern.condition()}"
+        return context.finish(text)
 
 
-def _fact(voice: Voice, wording: Wording, hook: Hook, value: t.Expression) -> str:
-    operation = hook.operation
-    if hook.target.result is BOOL:
-        if known := voice.constant(value):
-            return wording.clause().negated(not known.value).statement()
-        return f"{wording.clause().statement()} only if {conditions.condition(voice, value)}"
-    if operation in ("add", "subtract"):
-        if match := _COST.fullmatch(wording.text):
-            subject = wording.noun(match[1] or match[3])
-            payer = f" {wording.noun(match[2]).text}" if match[2] else ""
-            change = f"{amounts.amount(voice, value).text} {'more' if operation == 'add' else 'less'}"
-            return Clause(subject, "costs", f"{payer.removesuffix(' each player')} {change}").statement()
-        match = re.fullmatch(rf"({HOLE})'s (number of )?([^\x00]+)", wording.text)
-        if match and not re.search(rf"\b(of|{PREPOSITIONS})\b", match[3]):
-            subject, amount = wording.noun(match[1]), amounts.amount(voice, value)
-            unit = english.singular(match[3]) if amount.number in (1, -1) else match[3]
-            sign = "+" if (operation == "add") != amount.text.startswith("-") else "-"
-            return Clause(subject, "has", f" {sign}{amount.text.lstrip('-')} {unit}").statement()
-    if operation == "set to" and (match := re.fullmatch(r"the \w+ who (\w+)(.*)", wording.text)):
-        return Clause(nouns.noun(voice, value), match[1], wording.fill(match[2])).statement()
-    subject = wording.noun()
-    change = "doubled" if (operation, voice.number(value)) == ("multiply by", 2) else ""
-    change = change or f"{_CHANGES[operation]} {nouns.noun(voice, value).text}".lstrip()
-    return f"{subject.subject} is {change}"
+def _truth(context: Context, template: SaysTemplate, value: t.Expression) -> str:
+    known = context.constant(value)
+    claim = template.clause()
+    if known:
+        return claim.negated(not known.value).statement()
+    return f"{claim.statement()} only if {conditions.condition(context, value)}"
+
+
+def _change(context: Context, template: SaysTemplate, operation: Operation, value: t.Expression) -> str:
+    idiom = None
+    if operation in (Operation.ADD, Operation.SUBTRACT):
+        idiom = _as_cost(context, template, operation, value) or _as_bonus(context, template, operation, value)
+    elif operation is Operation.SET_TO:
+        idiom = _as_deed(context, template, value)
+    if idiom:
+        return idiom.statement()
+
+    subject = template.noun().subject
+    if operation is Operation.MULTIPLY_BY and context.number(value) == 2:
+        return f"{subject} is doubled"
+    return f"{subject} is {_CHANGES[operation]}{nouns.words(context, value)}"
+
+
+def _as_cost(context: Context, template: SaysTemplate, operation: Operation, value: t.Expression) -> Clause | None:
+    """From "the cost of {card} for {player}" to "Attacks cost you 1 less"."""
+    match = _COST.fullmatch(template.text)
+    if not match:
+        return None
+    bought = template.noun(match["bought"] or match["owner"])
+    payer = ""
+    if match["payer"]:
+        payer = f" {template.noun(match['payer']).text}".removesuffix(" each player")
+    direction = "more" if operation is Operation.ADD else "less"
+    return Clause(bought, "costs", f"{payer} {amounts.amount(context, value).text} {direction}")
+
+
+def _as_bonus(context: Context, template: SaysTemplate, operation: Operation, value: t.Expression) -> Clause | None:
+    """From "{fighter}'s defence" to "the wearer has +1 defence"."""
+    match = _STATISTIC.fullmatch(template.text)
+    if not match or re.search(rf"\b(of|{PREPOSITIONS})\b", match["unit"]):
+        return None
+    owner = template.noun(match["owner"])
+    amount = amounts.amount(context, value)
+    unit = match["unit"]
+    if amount.number in (1, -1):
+        unit = english.singular(unit)
+    rises = operation is Operation.ADD
+    if amount.text.startswith("-"):
+        rises = not rises
+    sign = "+" if rises else "-"
+    return Clause(owner, "has", f" {sign}{amount.text.lstrip('-')} {unit}")
+
+
+def _as_deed(context: Context, template: SaysTemplate, value: t.Expression) -> Clause | None:
+    """From "the player who goes first" to "you go first"."""
+    match = _DOER.fullmatch(template.text)
+    if not match:
+        return None
+    return Clause(nouns.noun(context, value), match["verb"], template.fill(match["rest"]))

@@ -1,60 +1,104 @@
-"""Expressions as noun phrases, with a pronoun for whatever was mentioned last."""
+"""Expressions as noun phrases, with a pronoun for whatever was mentioned last.
+
+`noun` is the way in. It chooses between a pronoun, a known value and a description, and notes the mention. Lists are
+described by `groups`, and calculations by `amounts`.
+"""
 
 from __future__ import annotations
 
-from rulebender.dsl.program import BOOL, INT, Design, Kind, ListOf, Local, ZoneOf, tree as t
+from typing import assert_never
+
+from rulebender.dsl.program import (
+    BOOL,
+    INT,
+    ChoiceForm,
+    Design,
+    Kind,
+    ListOf,
+    Local,
+    Operator,
+    Primitive,
+    Role,
+    Routine,
+    Type,
+    ZoneOf,
+    tree as t,
+)
 from rulebender.dsl.program.builtins import BUILTINS
-from rulebender.dsl.wording import amounts, conditions, english, groups, says
-from rulebender.dsl.wording.english import IT, THEM, YOU, Noun
-from rulebender.dsl.wording.voice import Voice, is_brief
+from rulebender.dsl.wording import amounts, conditions, english, groups, says_templates
+from rulebender.dsl.wording.context import Context, is_brief
+from rulebender.dsl.wording.english import IT, THEM, YOU, Clause, Noun
 
 
-def noun(voice: Voice, value: t.Expression) -> Noun:
-    value = voice.resolve(value)
+def noun(context: Context, value: t.Expression) -> Noun:
+    value = context.resolve(value)
     for pronoun in (YOU, IT, THEM):
-        if voice.means(value, pronoun):
+        if context.means(value, pronoun):
             return pronoun
-    if known := voice.constant(value):
-        return _constant(voice, known)
-    if not isinstance(value.type, Kind | ListOf):
-        return _described(voice, value)
-    identity = voice.identity(value)
-    voice.mentions.append(identity)
-    if identity == voice.last_player:
+    if known := context.constant(value):
+        return _constant(context, known)
+    if isinstance(value.type, Kind | ListOf):
+        return _mention(context, value)
+    return _describe(context, value)
+
+
+def words(context: Context, value: t.Expression) -> str:
+    """The text of `noun`, for where no verb has to agree with it."""
+    return noun(context, value).text
+
+
+def _mention(context: Context, value: t.Expression) -> Noun:
+    """A thing or a list, which a pronoun can stand for."""
+    identity = context.identity(value)
+    context.mentions.append(identity)
+    if identity == context.last_player:
         return THEM
-    if identity == voice.last:
+    if identity == context.last:
         return THEM if isinstance(value.type, ListOf) else IT
-    start = len(voice.mentions)
-    said = _described(voice, value)
+
+    start = len(context.mentions)
+    said = _describe(context, value)
     # What is named only on the way to this, like the deck in "the top card of your deck", is no rival for "it".
-    voice.mentions[start:] = [inner for inner in voice.mentions[start:] if inner == voice.last_player]
-    if voice.is_player(value.type) or said.text.endswith(("opponent", "partner")):
-        voice.last_player = identity
+    context.mentions[start:] = [inner for inner in context.mentions[start:] if inner == context.last_player]
+    if context.is_player(value.type) or said.text.endswith(("opponent", "partner")):
+        context.last_player = identity
     else:
-        voice.last = identity
+        context.last = identity
     return said
 
 
-def recall(voice: Voice, local: Local) -> t.Expression | Noun:
+def recall(context: Context, local: Local) -> t.Expression | Noun:
     """What to say for a name. Whatever is long is said once, and is "that card" from then on."""
-    meaning = voice.meanings.get(local)
+    meaning = context.meanings.get(local)
     if meaning is None:
-        called = voice.called(local.type)
-        named = english.spaced(local.name) if local.name and local.name != "self" else called
-        return Noun(f"the {called if called.lower() == named else named}", isinstance(local.type, ListOf))
+        context.vague = True
+        return _by_its_name(context, local)
     if isinstance(meaning, Noun):
         return meaning
-    if not isinstance(meaning, t.Expr) or not is_brief(meaning):
-        voice.meanings[local] = voice.that(local.type)
-    if not voice.patient:
-        return voice.that(local.type)
-    return meaning if isinstance(meaning, t.Expr) else meaning()
+    if callable(meaning) or not is_brief(meaning):
+        context.meanings[local] = context.that(local.type)
+    if not context.can_expand:
+        return _unspecified(context, local.type)
+    return meaning() if callable(meaning) else meaning
 
 
-def _constant(voice: Voice, known: t.Const) -> Noun:
+def _by_its_name(context: Context, local: Local) -> Noun:
+    name = context.called(local.type)
+    if local.name and local.name != "self" and english.spaced(local.name) != name.lower():
+        name = english.spaced(local.name)
+    return Noun(f"the {name}", plural=isinstance(local.type, ListOf))
+
+
+def _unspecified(context: Context, type_: Type) -> Noun:
+    """The last resort: "that card", though the text has not said which."""
+    context.vague = True
+    return context.that(type_)
+
+
+def _constant(context: Context, known: t.Const) -> Noun:
     match known.value:
         case None | ():
-            return Noun("nobody" if voice.is_player(known.type) else "nothing")
+            return Noun("nobody" if context.is_player(known.type) else "nothing")
         case bool() as truth:
             return Noun(str(truth).lower())
         case int() as number:
@@ -62,129 +106,206 @@ def _constant(voice: Voice, known: t.Const) -> Noun:
         case Design() as design if design.name:
             return Noun(english.indefinite(design.name))
         case tuple() as items:
-            return Noun(english.listing([voice.settings.words(item) for item in items]), plural=True)
-    return Noun(voice.settings.words(known.value))
+            return Noun(english.listing([context.settings.words(item) for item in items]), plural=True)
+    return Noun(context.settings.words(known.value))
 
 
-def _described(voice: Voice, value: t.Expression) -> Noun:
+def _describe(context: Context, value: t.Expression) -> Noun:
     match value:
-        case t.Get(local=local):
-            if isinstance(meaning := recall(voice, local), Noun):
-                return meaning
-            with voice.inside():
-                return noun(voice, meaning)
+        case t.Const():
+            return _unspecified(context, value.type)  # only as the subject of an `as`: `noun` words the others
+        case t.Get():
+            return _local(context, value.local)
         case t.Choice():
-            return chosen(voice, value)
+            return _chosen(context, value)
         case t.Create():
-            return Noun(f"{created(voice, value, 'new')} created in {noun(voice, value.zone).text}")
-        case t.Call(routine=routine, arguments=arguments) if routine.role == "value" and value.type is not BOOL:
-            return says.noun(voice, routine, arguments)
-        case t.Call(routine=routine) | t.Perform(ability=routine) if routine.role != "value":
-            return Noun(f"the result of the {english.spaced(routine.name)}")
+            return Noun(f"{created(context, value, 'new')} created in {words(context, value.zone)}")
+        case t.Perform():
+            return _result_of(context, value.ability)
+        case t.Call() if value.routine.role is not Role.VALUE:
+            return _result_of(context, value.routine)
+        case t.During():
+            return _whether(context, value)
         case _ if value.type is BOOL:
-            return Noun(f"whether {conditions.condition(voice, value)}")
+            return _whether(context, value)
+        case t.Call():
+            return says_templates.noun(context, value.routine, value.arguments)
         case t.Read():
-            return _field(voice, value)
-        case t.IsKind(thing=thing):
-            return _described(voice, voice.resolve(thing))
+            return _field(context, value)
+        case t.IsKind():
+            return _describe(context, context.resolve(value.thing))
         case t.Cells(at=(column, row)):
-            where = f"column {noun(voice, column).text}, row {noun(voice, row).text}"
-            return Noun(f"the {voice.called(value.type)} at {where}")
-        case t.Apply(name="if", arguments=(test, one, other)):
-            if known := voice.constant(test):
-                return noun(voice, one if known.value else other)
-            usual, special = noun(voice, other), noun(voice, one).text
-            return Noun(f"{usual.text} (or {special} if {conditions.condition(voice, test)})", usual.plural)
-        case _ if isinstance(value.type, ListOf):
-            return Noun(groups.group(voice, value).all(), plural=True)
+            where = f"column {words(context, column)}, row {words(context, row)}"
+            return Noun(f"the {context.called(value.type)} at {where}")
+        case t.Cells() | t.Every() | t.Query():
+            return _list(context, value)
         case t.Apply():
-            return (value.type is INT and amounts.calculation(voice, value)) or _applied(voice, value)
-    return voice.that(value.type)
+            return _applied(context, value)
+        case _:
+            assert_never(value)
 
 
-def _field(voice: Voice, value: t.Read) -> Noun:
-    name = voice.label(value.field.name)
+def _local(context: Context, local: Local) -> Noun:
+    meaning = recall(context, local)
+    if isinstance(meaning, Noun):
+        return meaning
+    with context.inside():
+        return noun(context, meaning)
+
+
+def _result_of(context: Context, routine: Routine) -> Noun:
+    context.vague = True
+    return Noun(f"the result of the {english.spaced(routine.name)}")
+
+
+def _whether(context: Context, test: t.Expression) -> Noun:
+    return Noun(f"whether {conditions.condition(context, test)}")
+
+
+def _list(context: Context, items: t.Expression) -> Noun:
+    return Noun(groups.group(context, items).all(), plural=True)
+
+
+# ---------------------------------------------------------------- fields
+
+
+def _field(context: Context, value: t.Read) -> Noun:
+    name = context.label(value.field.name)
     if isinstance(value.type, ZoneOf):
-        if value.thing and value.field.kind.is_a(voice.program.kinds["Cell"]):
-            return noun(voice, value.thing)
-        name = zone_name(voice, value)
+        # Players speak of what is on a space, and not of the space's zone.
+        if value.thing and value.field.kind.is_a(context.program.kinds["Cell"]):
+            return noun(context, value.thing)
+        name = _zone_name(context, value)
     elif value.type is INT and english.is_plural(name):
-        if value.thing is None:
-            return Noun(f"the number of {name}")
-        owner = noun(voice, value.thing)
-        has = english.Clause(owner, "has").statement() if voice.is_player(value.thing.type) else f"on {owner.text}"
-        return Noun(f"the number of {name} {has}")
+        return _number_of_counters(context, name, value.thing)
+
     many = isinstance(value.type, ListOf)
     if value.thing:
-        return Noun(noun(voice, value.thing).owning(name), many)
-    return Noun(name if "'s " in name else f"the {name}", many)
+        return Noun(noun(context, value.thing).owning(name), many)
+    if "'s " in name:
+        return Noun(name, many)
+    return Noun(f"the {name}", many)
 
 
-def zone_name(voice: Voice, zone: t.Read) -> str:
+def _number_of_counters(context: Context, name: str, thing: t.Expression | None) -> Noun:
+    if thing is None:
+        return Noun(f"the number of {name}")
+    owner = noun(context, thing)
+    if context.is_player(thing.type):
+        return Noun(f"the number of {name} {Clause(owner, 'has').statement()}")
+    return Noun(f"the number of {name} on {owner.text}")
+
+
+def _zone_name(context: Context, zone: t.Read) -> str:
     """A label that names the zone's contents, such as "Spent coins", says more than the zone's own name."""
-    label = str(voice.settings.styles.get(zone.field.name, {}).get("label", ""))
-    kind = voice.called(zone.type)
-    if all(word in label.lower().replace("-", "") for word in zone.field.name.split("_")):
-        if label.startswith(kind) or "'s " in label:
+    label = context.style_label(zone.field.name)
+    contents = context.called(zone.type)
+    plain_label = label.lower().replace("-", "")
+    if all(word in plain_label for word in zone.field.name.split("_")):
+        if label.startswith(contents) or "'s " in label:
             return label
-        if kind in label:
-            return label[0].lower() + label[1:]
+        if contents in label:
+            return english.uncapital(label)
     return english.spaced(zone.field.name)
 
 
-def _applied(voice: Voice, value: t.Apply) -> Noun:
+# ---------------------------------------------------------------- operators and built-in functions
+
+
+def _applied(context: Context, value: t.Apply) -> Noun:
+    if value.name is Operator.IF:
+        return _conditional(context, *value.arguments)
+    if isinstance(value.type, ListOf):
+        return _list(context, value)
+    if value.type is INT and (calculation := amounts.calculation(context, value)):
+        return calculation
+
     match value.name, value.arguments:
-        case "first" | "last" as end, (t.Apply(name="contents", arguments=(zone,)),) if not (
-            isinstance(zone, t.Read) and zone.field.in_play
-        ):
-            side = "top" if end == "first" else "bottom"
-            return Noun(f"the {side} {voice.called(value.type)} of {noun(voice, zone).text}")
-        case "first" | "last" as end, (items,):
-            return Noun(groups.group(voice, items).one(f"the {end}"))
-        case "at", (items, index):
-            return Noun(f"{groups.group(voice, items).one('the')} in position {noun(voice, index).text}")
-        case "random", (t.Apply(name="range", arguments=(low, high)),):
-            if voice.number(low) == 1 and voice.number(high):
-                return Noun(f"a roll of {english.indefinite(f'{voice.number(high)}-sided die')}")
-            return Noun(f"a random number from {noun(voice, low).text} to {noun(voice, high).text}")
-        case "random", (items,):
-            return Noun(groups.group(voice, items).picked().one("a random"))
-        case "the", (t.Const(value=Design() as design),):
-            return Noun(f"the {voice.settings.name(design)}")
-        case "holder" | "controller" | "position" | "zone" as name, (thing,):
-            return Noun(noun(voice, thing).owning(name))
-        case name, arguments if name in BUILTINS:
-            return Noun(BUILTINS[name].says.format(*(noun(voice, argument).text for argument in arguments)))
+        case Primitive.FIRST | Primitive.LAST, (items,):
+            return _end_of(context, value, items)
+        case Operator.AT, (items, index):
+            return Noun(f"{groups.group(context, items).one('the')} in position {words(context, index)}")
+        case Operator.RANDOM, (t.Apply(name=Operator.RANGE, arguments=(low, high)),):
+            return _random_number(context, low, high)
+        case Operator.RANDOM, (items,):
+            return Noun(groups.group(context, items).picked().one("a random"))
+        case Operator.THE, (t.Const(value=Design() as design),):
+            return Noun(f"the {context.settings.name(design)}")
+        case Primitive.HOLDER | Primitive.CONTROLLER | Primitive.POSITION | Primitive.ZONE, (thing,):
+            return Noun(noun(context, thing).owning(value.name))
+        case Primitive(), _:
+            return Noun(by_table(context, value))
         case _, (inner,):
-            return noun(voice, inner)
-    return voice.that(value.type)
+            return noun(context, inner)
+    return _unspecified(context, value.type)
 
 
-def created(voice: Voice, value: t.Create, adjective: str = "") -> str:
-    design = voice.constant(value.design)
+def by_table(context: Context, call: t.Apply) -> str:
+    """A built-in function in the words of its entry in the table."""
+    return BUILTINS[call.name].worded([words(context, argument) for argument in call.arguments])
+
+
+def _conditional(context: Context, test: t.Expression, then: t.Expression, otherwise: t.Expression) -> Noun:
+    if known := context.constant(test):
+        return noun(context, then if known.value else otherwise)
+    usual = noun(context, otherwise)
+    special = words(context, then)
+    return Noun(f"{usual.text} (or {special} if {conditions.condition(context, test)})", usual.plural)
+
+
+def _end_of(context: Context, value: t.Apply, items: t.Expression) -> Noun:
+    """A pile has a top and a bottom. What is in play, or in any other list, has a first and a last."""
+    zone = t.zone_listed(items)
+    in_play = isinstance(zone, t.Read) and zone.field.in_play
+    if not zone or in_play:
+        return Noun(groups.group(context, items).one(f"the {value.name}"))
+    side = "top" if value.name is Primitive.FIRST else "bottom"
+    return Noun(f"the {side} {context.called(value.type)} of {words(context, zone)}")
+
+
+def _random_number(context: Context, low: t.Expression, high: t.Expression) -> Noun:
+    sides = context.number(high)
+    if sides and context.number(low) == 1:
+        return Noun(f"a roll of {english.indefinite(f'{sides}-sided die')}")
+    return Noun(f"a random number from {words(context, low)} to {words(context, high)}")
+
+
+# ---------------------------------------------------------------- what is created or chosen
+
+
+def created(context: Context, value: t.Create, adjective: str = "") -> str:
+    """What a `create` makes: "2 Imps", or "a copy of that card"."""
+    design = context.constant(value.design)
     if design and isinstance(design.value, Design):
-        name = f"{adjective} {voice.settings.name(design.value)}".lstrip()
-        return amounts.counted(voice, value.amount, name, english.plural(name))
-    original = noun(voice, value.design)
-    return f"{amounts.counted(voice, value.amount, 'copy', 'copies')} of {'each of ' * original.plural}{original.text}"
+        name = f"{adjective} {context.settings.name(design.value)}".lstrip()
+        return amounts.counted(context, value.amount, name, english.plural(name))
+    original = noun(context, value.design)
+    copies = amounts.counted(context, value.amount, "copy", "copies")
+    if original.plural:
+        return f"{copies} of each of {original.text}"
+    return f"{copies} of {original.text}"
 
 
-def picks(voice: Voice, choice: t.Choice, verb_says_may: bool = False) -> Noun:
+def picks(context: Context, choice: t.Choice) -> Noun:
     """What is to be picked, whoever picks it."""
     assert choice.items
-    items = groups.group(voice, choice.items).picked()
-    if choice.form == "order":
+    items = groups.group(context, choice.items).picked()
+    if choice.form is ChoiceForm.ORDER:
         return Noun(f"{items.all()} in any order", plural=True)
-    if choice.amount:
-        amount = amounts.amount(voice, choice.amount, countable=True)
-        return Noun(items.some(f"{'up to ' * (choice.form == 'up to')}{amount.text}", amount.number == 1), plural=True)
-    return Noun(items.some("up to one", True) if choice.form == "may" and not verb_says_may else items.one())
+    if choice.form is ChoiceForm.MAY:
+        return Noun(items.some("up to one", is_one=True))
+    if not choice.amount:
+        return Noun(items.one())
+    amount = amounts.amount(context, choice.amount, countable=True)
+    how_many = f"up to {amount.text}" if choice.form is ChoiceForm.UP_TO else amount.text
+    return Noun(items.some(how_many, is_one=amount.number == 1), plural=True)
 
 
-def chosen(voice: Voice, choice: t.Choice) -> Noun:
-    if choice.form == "agree":
-        return Noun(f"whether {conditions.condition(voice, choice)}")
-    picked = picks(voice, choice)
-    if voice.means(choice.player, YOU):
+def _chosen(context: Context, choice: t.Choice) -> Noun:
+    if choice.form is ChoiceForm.AGREE:
+        return _whether(context, choice)
+    picked = picks(context, choice)
+    if context.means(choice.player, YOU):
         return picked
-    return Noun(f"{picked.text} of {noun(voice, choice.player).possessive} choice", picked.plural)
+    chooser = noun(context, choice.player)
+    return Noun(f"{picked.text} of {chooser.possessive} choice", picked.plural)

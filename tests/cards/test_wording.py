@@ -5,8 +5,9 @@ import pytest
 from rulebender.dsl.checking.checker import check
 from rulebender.dsl.reading.files import bundled_games
 from rulebender.dsl.settings import settle
-from rulebender.dsl.wording import actions, english, rules_text, stray_numbers
-from rulebender.dsl.wording.voice import Voice
+from rulebender.dsl.wording import english, rules_text, statements, stray_numbers
+from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.steps import paragraph
 
 # A card's script, and under it the text that it must have.
 CASES = """
@@ -203,7 +204,7 @@ def test_any_code_of_a_bundled_game_can_be_worded(name):
     program = check(name, tests=False)
     design, settings = next(iter(program.designs.values())), settle(program, {})
     for routine in [*program.routines.values(), *(invariant.routine for invariant in program.invariants.values())]:
-        text = actions.paragraph(actions.block(Voice(design, program, settings), routine.body))
+        text = paragraph(statements.block(Context(design, program, settings), routine.body))
         assert not set(text) & set("_{}[]=\0"), routine.name
 
 

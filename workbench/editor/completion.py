@@ -150,7 +150,7 @@ class _Place:
         )
         for word in rest:
             field = type_.find(word) if isinstance(type_, Kind) else None
-            builtin = program.kinds.get(BUILTINS[word].result) if word in BUILTINS else None
+            builtin = program.kinds.get(BUILTINS[word].gives) if word in BUILTINS else None
             type_ = builtin or _result(field or program.routines.get(word))
         return type_
 
