@@ -17,8 +17,9 @@ from pathlib import Path
 import pyspiel  # type: ignore[import-not-found]
 
 import rulebender
+from rulebender.interpreter.batches import play_batch
+from rulebender.interpreter.search import AtRandom
 from rulebender.workbench.bots import play_games, prepare
-from rulebender.workbench.bots.jobs import RANDOM, play_rows
 
 CLASSICS = Path(__file__).parent.parent / "examples" / "classics"
 RIVALS = {
@@ -60,7 +61,7 @@ def best_rates(plays: list[Play], seconds: float) -> list[float]:
 def ours(rules: rulebender.Rules) -> list[Play]:
     prepare(rules, ["random"], "native")
     return [
-        lambda games: play_rows(rules, [RANDOM] * rules.seats, range(games), "native"),
+        lambda games: play_batch(rules, [AtRandom()] * rules.seats, range(games), engine="native"),
         lambda games: play_games(rules, ["random"], range(games), engine="native"),
     ]
 

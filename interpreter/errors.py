@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rulebender.dsl.diagnostics import Diagnostic, RulesError, place
 from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.program import Role
 from rulebender.dsl.source import printable
 from rulebender.interpreter.lowering.catalog import Site
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from rulebender.interpreter.game import Game
 
 _MOST_FRAMES = 24
+_OUTERMOST_KEPT = 4
 
 
 class IllegalAnswer(ValueError):
@@ -30,25 +32,33 @@ class GameError(RulesError):
     def __init__(self, diagnostic: Diagnostic, stack: Sequence[Site], game: Game | None, invariant: str | None) -> None:
         super().__init__([diagnostic])
         self.stack = tuple(site for site in stack if site.span.source is not prelude())
-        self.game, self.invariant = game, invariant
+        self.game = game
+        self.invariant = invariant
         self.message = diagnostic.message
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
+        # A worker process sends back only the report: the stack refers to its own copy of the program.
         return RulesError, (str(self).replace("error: ", "", 1),)
 
     def located(self) -> str:
         """The message and the script's stack. Each line of a loop is shown once."""
         frames = list(dict.fromkeys(f"  in {_routine(site)}, at {place(site.span)}" for site in self.stack))
         if len(frames) > _MOST_FRAMES:
-            frames[_MOST_FRAMES - 4 : -4] = ["  ..."]
+            frames[_MOST_FRAMES - _OUTERMOST_KEPT : -_OUTERMOST_KEPT] = ["  ..."]
         return printable("\n".join([str(self.diagnostics[0]), *frames]))
 
     def __str__(self) -> str:
-        command = self.game and self.game.command()
-        return self.located() + (f"\nTo see it again: {printable(command)}" if command else "")
+        command = self.game.command() if self.game else None
+        if command:
+            return f"{self.located()}\nTo see it again: {printable(command)}"
+        return self.located()
 
 
 def _routine(site: Site) -> str:
     routine = site.routine
-    name = f"{routine.role} {routine.name}" if routine.role in ("effect", "phase", "value") else routine.name
-    return f'"{routine.card}": {name}' if routine.card else "the game" if routine.role == "game" else name
+    name = routine.name
+    if routine.role in (Role.EFFECT, Role.PHASE, Role.VALUE):
+        name = f"{routine.role} {name}"
+    if routine.card:
+        return f'"{routine.card}": {name}'
+    return "the game" if routine.role is Role.GAME else name

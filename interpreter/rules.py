@@ -1,34 +1,35 @@
-"""A game's rules under some settings, from which games start."""
+"""A game's rules under some settings, from which games start.
+
+Scripts are checked into a `Program`, and that is compiled once. Any number of `Rules` then share the result, as
+settings change only the data that the code reads.
+"""
 
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from rulebender.dsl import limits
 from rulebender.dsl.checking.checker import check
-from rulebender.dsl.checking.constants import show
 from rulebender.dsl.diagnostics import Problems, RulesError
-from rulebender.dsl.program import Constant, Deck, Param
+from rulebender.dsl.program import Constant, Deck, Design, Program, Routine, show
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.settings import DeckList, settable, settle
 from rulebender.dsl.source import Span
-from rulebender.interpreter.core_language import Array
-from rulebender.interpreter.decoding.journal import History
-from rulebender.interpreter.decoding.reader import Reader
 from rulebender.interpreter.engines.compiled import Compiled
-from rulebender.interpreter.engines.python_engine import RawEvent
+from rulebender.interpreter.execution.position import PLAY, Position
+from rulebender.interpreter.execution.settled import Settled
 from rulebender.interpreter.game import Game, whole
-from rulebender.interpreter.history.events import say
-from rulebender.interpreter.history.state import Frozen
+from rulebender.interpreter.history.state import Box, Frozen
+from rulebender.interpreter.history.words import say
 from rulebender.interpreter.runtime import memory_map as m
 
 Setting = int | str | tuple[str, ...]
-_SEEDS = 1 << 62
-_compiled: dict[tuple[str, str], Compiled] = {}
+_LARGEST_DRAWN_SEED = 1_000_000_000
+_PROGRAMS_KEPT = 8
+_kept: dict[tuple[str, str], CompiledGame] = {}
 
 
 def load(game: str | Path, params: Mapping[str, object] | None = None) -> Rules:
@@ -42,36 +43,74 @@ def load(game: str | Path, params: Mapping[str, object] | None = None) -> Rules:
 
 def load_files(files: Files, params: Mapping[str, object] | None = None) -> Rules:
     """The last few programs are kept, so that loading the same files again, or unpickling, lowers nothing."""
-    if (files.entry, files.digest()) not in _compiled:
-        program = check(files, tests=False)
-        if (files.entry, files.digest()) not in _compiled:
-            if len(_compiled) >= 8:
-                del _compiled[next(iter(_compiled))]
-            with building_trees():
-                _compiled[files.entry, files.digest()] = Compiled(program)
-    return Rules(_compiled[files.entry, files.digest()], params or {})
+    compiled = _kept.get((files.entry, files.digest())) or _compile(files)
+    return compiled.rules(params or {})
+
+
+def _compile(files: Files) -> CompiledGame:
+    # Only checking says which files a game has, so the digest may be another afterwards.
+    program = check(files, tests=False)
+    key = (files.entry, files.digest())
+    if key not in _kept:
+        if len(_kept) >= _PROGRAMS_KEPT:
+            del _kept[next(iter(_kept))]
+        with building_trees():
+            _kept[key] = CompiledGame(program, digest=files.digest())
+    return _kept[key]
+
+
+class CompiledGame:
+    """A program that is ready to run. The tools make their own, from programs that they have altered.
+
+    `extra` are routines to be run by themselves, such as the lines of tests. With `covering`, it notes the statements
+    that run. One with a `digest` is just what its scripts say, so it counts as the same as another with that digest.
+    """
+
+    def __init__(
+        self, program: Program, extra: Iterable[Routine] = (), *, covering: bool = False, digest: str | None = None
+    ) -> None:
+        self.program = program
+        self._lowered = Compiled(program, extra, covering=covering)
+        self._identity: Hashable = digest or object()
+
+    def rules(self, params: Mapping[str, object]) -> Rules:
+        """Raises `RulesError` if the script says that these settings are not legal."""
+        rules = Rules(self, params)
+        rules._check_legality()
+        return rules
+
+    def unchecked_rules(self, params: Mapping[str, object], where: Span | None = None) -> Rules:
+        """The settings need not be legal. `where` is the line of a script that gives them, if one does."""
+        return Rules(self, params, where)
 
 
 class Rules:
-    """Immutable and picklable; a pickle carries the scripts with it."""
+    """Immutable and picklable; a pickle carries the scripts with it. Equal if the scripts and the settings are."""
 
-    def __init__(
-        self, compiled: Compiled, params: Mapping[str, object], *, legal_only: bool = True, where: Span | None = None
-    ) -> None:
-        self.compiled, self.program = compiled, compiled.program
+    def __init__(self, compiled: CompiledGame, params: Mapping[str, object], where: Span | None = None) -> None:
+        self.compiled = compiled
+        self.program = compiled.program
         self.settings = settle(self.program, params, where)
-        self.data, strings = compiled.plan.fill(self.settings)
-        self.reader = Reader(compiled.plan, self.settings, self.data, strings)
-        self.empty_table = self._set_up()
+        self._scripts = compiled._identity
+        self._settled = Settled.of(compiled._lowered, self.settings)
+        self.empty_table = Game(self, None, Position.set_up(self._settled))
         self._name_cells()
-        if legal_only:
-            self._check_legality()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Rules):
+            return NotImplemented
+        return self is other or (self._scripts, self.params) == (other._scripts, other.params)
+
+    def __hash__(self) -> int:
+        return hash((self._scripts, self.params))
 
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
         return load_files, (self.program.files, self.changed)
 
     def __repr__(self) -> str:
         return f"Rules({self.name!r}, {dict(self.changed)})"
+
+    # ------------------------------------------------------------ the game
 
     @property
     def title(self) -> str:
@@ -80,8 +119,7 @@ class Rules:
     @property
     def name(self) -> str:
         """The bundled game's name, or else the entry file's path."""
-        files = self.program.files
-        return next((name for name, path in files.games.items() if path == files.entry), files.entry)
+        return self.program.files.bundled_name or self.program.files.entry
 
     @property
     def seats(self) -> int:
@@ -92,13 +130,27 @@ class Rules:
         """A hash of the scripts, and of the decks and sheets that they read."""
         return self.program.files.digest()
 
+    @property
+    def box(self) -> Box:
+        return self._settled.reader.box
+
+    def design(self, face_number: int) -> Design:
+        return self._settled.reader.catalog.designs.at(face_number)
+
+    def face_name(self, face_number: int) -> str:
+        return self._settled.reader.name(face_number)
+
+    # ------------------------------------------------------------ the settings
+
     @cached_property
     def params(self) -> Mapping[str, Setting]:
         """Every param, and each printed field that was set, in a form that `load` takes and that needs no file."""
-        names = {design: name for name, design in settable(self.program).items()} if self.settings.printed else {}
-        printed = {f"{names[design]}.{field.name}": value for (design, field), value in self.settings.printed.items()}
-        values = {param.name: value for param, value in self.settings.params.items()}
-        return Frozen({name: _plain(value) for name, value in {**values, **printed}.items()})
+        params = {param.name: _plain(value) for param, value in self.settings.params.items()}
+        if self.settings.printed:
+            names = {design: name for name, design in settable(self.program).items()}
+            for (design, field), value in self.settings.printed.items():
+                params[f"{names[design]}.{field.name}"] = _plain(value)
+        return Frozen(params)
 
     @cached_property
     def changed(self) -> Mapping[str, Setting]:
@@ -109,17 +161,47 @@ class Rules:
     @cached_property
     def unsound(self) -> tuple[str, ...]:
         """The script's reasons, if any, why these settings are known to break the game."""
-        return tuple(rule.name for rule in self.program.unsound if self.empty_table.call(rule)[0])
+        return tuple(rule.name for rule in self.program.unsound if self.empty_table._call(rule).result)
 
     def with_params(self, params: Mapping[str, object]) -> Rules:
         """The same rules with some settings changed, at no cost of compiling."""
-        return Rules(self.compiled, {**self.changed, **params})
+        return self.compiled.rules({**self.changed, **params})
+
+    def with_reprint(self, card: Design, model: Design) -> Rules:
+        """The same rules, but every copy of one card is printed like another of its topmost kind."""
+        rules = self.compiled.unchecked_rules(self.changed)
+        rules._settled.reprint(card, model)
+        rules._scripts = (self._scripts, card, model)
+        return rules
+
+    def allows_deck(self, rule: Routine, designs: Sequence[Design]) -> bool:
+        """Whether one of the program's rules of `legality` holds of a deck."""
+        deck = [self._settled.word_for(design) for design in designs]
+        return bool(self.empty_table._call(rule, deck).result)
+
+    def _check_legality(self) -> None:
+        problems = Problems()
+        for rule in self.program.legality:
+            if rule.parameters:
+                self._check_decks(rule, problems)
+            elif not self.empty_table._call(rule).result:
+                problems.error(rule.body[0].span, f"these settings are not legal: {rule.name}")
+        problems.raise_any()
+
+    def _check_decks(self, rule: Routine, problems: Problems) -> None:
+        span = rule.body[0].span
+        for param, deck in self.settings.params.items():
+            if isinstance(deck, Deck) and not self.allows_deck(rule, deck.designs):
+                hint = f"it has {len(deck.designs)} cards" if "count(deck)" in span.text else ""
+                problems.error(span, f"the deck `{deck.name}` for `{param.name}` is not legal: {rule.name}", hint)
+
+    # ------------------------------------------------------------ starting games
 
     def start(self, seed: int | None = None, *, manual_chance: bool = False, check: bool = False) -> Game:
         """A game at its first decision. Without a seed, one is drawn. With `check`, a broken invariant raises."""
-        if not self.program.main:
-            raise RulesError('these scripts have no `game`: declare one, or `import "..."` the game that they add to')
-        return self.table(seed, manual_chance=manual_chance, check=check).run("play")[0]
+        self.need_game()
+        table = self.table(seed, manual_chance=manual_chance, check=check)
+        return table._at(table._run(PLAY.name).position)
 
     def replay(self, seed: int, answers: Iterable[int], *, manual_chance: bool = False, check: bool = False) -> Game:
         game = self.start(seed, manual_chance=manual_chance, check=check)
@@ -129,46 +211,31 @@ class Rules:
 
     def table(self, seed: int | None = None, *, manual_chance: bool = False, check: bool = False) -> Game:
         """The table before anything has been played."""
-        seed = secrets.randbelow(1_000_000_000) if seed is None else whole(seed, "a seed")
-        memory = self.empty_table.thaw()
-        memory[Array.REGISTERS][m.MANUAL_CHANCE], memory[Array.REGISTERS][m.CHECKING] = int(manual_chance), int(check)
-        self.compiled.recording.run("_sow", (seed % _SEEDS,), memory, self.data, [])
-        return Game(self, memory, self.empty_table.history, seed)
+        seed = secrets.randbelow(_LARGEST_DRAWN_SEED) if seed is None else whole(seed, "a seed")
+        registers = {m.MANUAL_CHANCE: int(manual_chance), m.CHECKING: int(check)}
+        return Game(self, seed, self.empty_table._position.with_registers(registers).sown(seed))
 
-    def _set_up(self) -> Game:
-        memory: list[list[int]] = [[] for array in Array if array < Array.DATA]
-        memory[Array.TABLE] += [0] * self.compiled.plan.layout.game
-        memory[Array.LISTS] += [0]
-        memory[Array.TALLIES] += [0] * m.TALLY_SLOTS
-        registers = memory[Array.REGISTERS] = [0] * m.REGISTER_COUNT
-        registers[m.FUEL], registers[m.DECISION_LIMIT], registers[m.TRIGGER] = limits.STEPS, limits.DECISIONS, -1
-        raw: list[RawEvent] = []
-        self.compiled.recording.run("set_up", (), memory, self.data, raw)
-        return Game(self, memory, History(None, raw), None)
+    def need_game(self) -> None:
+        """Raises `RulesError` if the scripts are only parts, such as cards, with no game to play."""
+        if not self.program.main:
+            raise RulesError('these scripts have no `game`: declare one, or `import "..."` the game that they add to')
 
     def _name_cells(self) -> None:
-        plan, names = self.compiled.plan, {}
-        for grid, faces in plan.grids.items():
-            if namer := next((kind.namer for kind in grid.kind.lineage() if kind.namer), None):
-                for index, face in enumerate(faces):
-                    cell = plan.layout.grids[grid] + index * plan.layout.record_size[grid.kind.root]
-                    named = self.empty_table.run(self.compiled.naming_entry(namer), cell)[0]
-                    names[self.data[face + m.NUMBER]] = say(self.reader.words(iter(named.history.raw[-1][1:])))
-        self.reader.names |= names
-
-    def _check_legality(self) -> None:
-        problems = Problems()
-        decks: dict[Param, Deck] = {p: deck for p, deck in self.settings.params.items() if isinstance(deck, Deck)}
-        for rule in self.program.legality:
-            if not rule.parameters and not self.empty_table.call(rule)[0]:
-                problems.error(rule.body[0].span, f"these settings are not legal: {rule.name}")
-            for param, deck in decks.items() if rule.parameters else ():
-                designs = [-self.compiled.plan.face(design) for design in deck.designs]
-                if not self.empty_table.call(rule, designs)[0]:
-                    message = f"the deck `{deck.name}` for `{param.name}` is not legal: {rule.name}"
-                    span = rule.body[0].span
-                    problems.error(span, message, f"it has {len(designs)} cards" * ("count(deck)" in span.text))
-        problems.raise_any()
+        """A kind of cell may name its cells with `says`, which is code like any other."""
+        compiled = self._settled.compiled
+        reader = self._settled.reader
+        layout = compiled.plan.layout
+        names = {}
+        for grid, faces in compiled.plan.grids.items():
+            namer = next((kind.namer for kind in grid.kind.lineage() if kind.namer), None)
+            if not namer:
+                continue
+            for index, face in enumerate(faces):
+                cell = layout.grids[grid] + index * layout.record_size[grid.kind.root]
+                named = self.empty_table._run(compiled.naming_entry(namer), cell).position
+                _said, *words = named.journal.raw[-1]
+                names[reader.data[face + m.NUMBER]] = say(reader.words(iter(words)))
+        reader.names |= names
 
 
 def _plain(value: Constant) -> Setting:

@@ -94,6 +94,10 @@ class Files:
     def of(cls, game: str | Path) -> "Files":
         return cls(find_game(game).as_posix())
 
+    @property
+    def bundled_name(self) -> str | None:
+        return next((name for name, path in self.games.items() if path == self.entry), None)
+
     def with_text(self, path: str, text: str) -> "Files":
         return Files(self.entry, {**self.contents, path: text.encode("utf-8", "replace")}, self.games)
 

@@ -1,118 +1,106 @@
-"""Turns an engine's numbers back into faces, values, words and the state."""
+"""Turns an engine's numbers back into faces, values, words and the state.
+
+The engine holds nothing but whole numbers. What they stand for is in the catalog, and where they lie is in
+runtime/memory_map.py.
+"""
 
 from collections.abc import Iterator
 from functools import cached_property
 
-from rulebender.dsl.program import BOOL, TEXT, Constant, Design, Enum, Field, Kind, ListOf, Member, Type, ZoneOf, spell
+from rulebender.dsl.program import BOOL, TEXT, Enum, FieldRole, Kind, ListOf, Member, Type, ZoneOf
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.decoding.box import box_of, changing_fields
+from rulebender.interpreter.decoding.lasting import LastingReader
 from rulebender.interpreter.engines.python_engine import Memory
-from rulebender.interpreter.history import events as e
-from rulebender.interpreter.history.state import (
-    GAME_ID,
-    Box,
-    Face,
-    Frozen,
-    Grid,
-    Printed,
-    Ref,
-    Result,
-    Slot,
-    State,
-    Thing,
-    Value,
-)
+from rulebender.interpreter.history.state import Box, Frozen, Place, Printed, Ref, Result, State, Thing, Value
+from rulebender.interpreter.history.words import Mention, Word, Words
 from rulebender.interpreter.lowering.catalog import Numbering
 from rulebender.interpreter.lowering.plan import Plan
 from rulebender.interpreter.runtime import memory_map as m
 
 
 class Reader:
-    """`names` has those of cells that a script works out."""
+    """`names` has the name of each face by its number. Those of cells that a script works out are put there."""
 
     def __init__(self, plan: Plan, settings: Settings, data: list[int], strings: Numbering[str]) -> None:
-        self.plan, self.settings, self.data, self.strings = plan, settings, data, strings
-        self.catalog, self.program = plan.catalog, plan.program
+        self.plan = plan
+        self.catalog = plan.catalog
+        self.program = plan.program
+        self.settings = settings
+        self.data = data
+        self.strings = strings
         self.names: dict[int, str] = {}
-        self._slots: dict[Kind, Frozen[str, Slot]] = {}
-        self._members = {enum: [None, *enum.members] for enum in self._enums()}
+        self.lasting = LastingReader(self)
+        self._members: dict[Enum, list[str | None]] = {}
 
-    def _enums(self) -> list[Enum]:
-        return [
-            *self.program.enums.values(),
-            *(p.type for p in self.program.params.values() if isinstance(p.type, Enum)),
-        ]
+    # ------------------------------------------------------------ single values
+
+    @cached_property
+    def box(self) -> Box:
+        return box_of(self)
 
     def name(self, number: int) -> str:
         if number not in self.names:
             self.names[number] = self.settings.name(self.catalog.designs.at(number))
         return self.names[number]
 
-    @cached_property
-    def box(self) -> Box:
-        grids, first = [], GAME_ID + 1
-        for grid in self.program.grids.values():
-            cells = range(first, first := first + grid.columns * grid.rows)
-            grids.append(Grid(grid.name, grid.columns, grid.rows, grid.diagonal, tuple(cells)))
-        faces = tuple(self._face(design, number) for design, number in list(self.catalog.designs.items()))
-        styles = Frozen({name: Frozen(hints) for name, hints in self.program.styles.items()})
-        return Box(self.program.title, tuple(range(first, first + self.settings.seats)), faces, tuple(grids), styles)
+    def label(self, name: str) -> str:
+        """As `Box.label`, without the cost of wording every card for the box."""
+        hints = self.program.styles.get(name, {})
+        return str(hints.get("label", name.replace("_", " ")))
 
-    def _face(self, design: Design, number: int) -> Face:
-        from rulebender.dsl.wording import rules_text
+    def place(self, holder: int, zone: int) -> Place:
+        return Place(holder, self.catalog.fields.at(zone).name)
 
-        printed = {
-            field.name: self.settings.value(design, field)
-            for field in design.kind.all_fields()
-            if field.role == "printed"
-        }
-        back = str(printed["back"])
-        shown = {
-            name: tuple(map(self._constant, value)) if isinstance(value, tuple) else self._constant(value)
-            for name, value in printed.items()
-            if name not in ("name", "text", "back", "copies")
-        }
-        kinds = tuple(kind.name for kind in design.kind.named.lineage())[:-1]
-        text = "" if kinds[-1] in ("Game", "Player", "Cell") else rules_text(design, self.program, self.settings)
-        return Face(number, self.name(number), kinds, back, text, Frozen(shown), self.slots(design.kind))
-
-    def _constant(self, value: Constant) -> Value:
-        match self.settings.resolve(value):
-            case Design() as design:
-                return Printed(self.name(number := self.catalog.designs[design]), number)
-            case Member() as member:
-                return member.name
-            case int() | str() as plain:
-                return plain
-        return None
-
-    def slots(self, kind: Kind) -> Frozen[str, Slot]:
-        if kind not in self._slots:
-            self._slots[kind] = Frozen({field.name: self._slot(field) for field in _changing(kind)})
-        return self._slots[kind]
-
-    def _slot(self, field: Field) -> Slot:
-        default = self._constant(field.kind.defaults.get(field))
-        default = self.value(0, field.type) if default is None and field.role == "var" else default
-        holds = spell(field.type.item if isinstance(field.type, ZoneOf) else field.type)
-        shared = field.kind is field.kind.root
-        return Slot(field.name, field.role, holds, field.seen_by, field.in_play, field.ordered, shared, default)
+    def ending(self, number: int) -> Member:
+        members = self.program.enums["Ending"].members
+        return list(members.values())[number - 1]
 
     def value(self, word: int, type_: Type) -> Value:
-        """A thing is given by its id, and a design by minus its number, less 1."""
+        """A word from an event, in which a thing is given as its `reference`."""
         if isinstance(type_, Kind):
-            return Ref(word) if word > 0 else Printed(self.name(-1 - word), -1 - word) if word else None
+            return self._referred_to(word)
         if isinstance(type_, Enum):
+            if type_ not in self._members:
+                self._members[type_] = [None, *type_.members]
             return self._members[type_][word]
-        return bool(word) if type_ is BOOL else self.strings.at(word) if type_ is TEXT else int(word)
+        if type_ is BOOL:
+            return bool(word)
+        if type_ is TEXT:
+            return self.strings.at(word)
+        return int(word)
+
+    def stored_value(self, table: list[int], word: int, type_: Type) -> Value:
+        """A word from memory, in which a thing is given as its address."""
+        if isinstance(type_, Kind):
+            return self._referred_to(self.reference(table, word))
+        return self.value(word, type_)
 
     def reference(self, table: list[int], thing: int) -> int:
-        return table[thing + m.ID] if thing >= 0 else -1 - self.data[-thing + m.NUMBER]
+        """The id of a thing, 0 for `none`, and for a design, -1 less its number."""
+        if thing >= 0:
+            return table[thing + m.ID]
+        return -1 - self.face_number(table, thing)
 
-    def new_thing(self, id_: int, number: int, seat: int, known: int) -> Thing:
-        face = self.box.faces[number]
-        fields = Frozen({name: slot.default for name, slot in face.slots.items() if slot.role == "var"})
-        return Thing(id_, face, face.kinds[-1], seat if seat >= 0 else None, known, fields)
+    def _referred_to(self, reference: int) -> Value:
+        if reference > 0:
+            return Ref(reference)
+        if reference < 0:
+            number = -1 - reference
+            return Printed(self.name(number), number)
+        return None
+
+    def face_number(self, table: list[int], thing: int) -> int:
+        """Of a thing or a design."""
+        face = table[thing] if thing > 0 else -thing
+        return self.data[face + m.NUMBER]
+
+    def listed(self, address: int) -> list[int]:
+        """A list in the data."""
+        return items_at(self.data, address)
+
+    # ------------------------------------------------------------ the table
 
     def addresses(self, table: list[int]) -> Iterator[int]:
         """Of every thing that exists."""
@@ -123,83 +111,122 @@ class Reader:
                     yield thing
                 thing = table[thing + m.SIBLING]
 
+    def new_thing(self, id_: int, number: int, seat: int, known: int) -> Thing:
+        face = self.box.faces[number]
+        fields = {name: slot.default for name, slot in face.slots.items() if slot.role == FieldRole.VAR}
+        owner = seat if seat >= 0 else None
+        return Thing(id_, face, face.kinds[-1], owner, known, Frozen(fields))
+
     def state(self, memory: Memory) -> State:
         table = memory[Array.TABLE]
-        things = sorted((self._thing(table, address) for address in self.addresses(table)), key=lambda thing: thing.id)
-        return State(self.box, Frozen({thing.id: thing for thing in things}), self.result(memory))
+        things = [self._thing(table, address) for address in self.addresses(table)]
+        things.sort(key=lambda thing: thing.id)
+        by_id = Frozen({thing.id: thing for thing in things})
+        return State(self.box, by_id, self.result(memory), self.lasting.in_force(memory))
 
     def _thing(self, table: list[int], address: int) -> Thing:
-        number = self.data[table[address] + m.NUMBER]
-        face, fields = self.box.faces[number], {}
+        number = self.face_number(table, address)
+        fields: dict[str, Value] = {}
         zones: dict[str, tuple[int, ...]] = {}
-        for field in _changing(self.catalog.designs.at(number).kind):
-            word = table[address + self.plan.layout.slots[field]]
-            if field.role == "var":
-                fields[field.name] = self.value(
-                    self.reference(table, word) if isinstance(field.type, Kind) else word, field.type
-                )
-                continue
-            ids = []
-            while word:
-                ids.append(table[word + m.ID])
-                word = table[word + m.NEXT]
-            zones |= {field.name: tuple(ids)} if ids else {}
-        owner = table[table[address + m.OWNER] + m.SEAT] if table[address + m.OWNER] else None
-        known = table[address + m.KNOWN]
-        return Thing(table[address + m.ID], face, face.kinds[-1], owner, known, Frozen(fields), Frozen(zones))
-
-    def result(self, memory: Memory) -> Result | None:
-        status, table, data = memory[Array.REGISTERS][m.STATUS], memory[Array.TABLE], self.data
-        if status < m.OVER:
-            return None
-        payoffs = (table[data[m.PLAYERS] + seat * data[m.PLAYER_SIZE] + m.PAYOFF] for seat in range(data[m.SEATS]))
-        return Result(self.ending(table[data[m.GAME] + m.ENDING]).name, tuple(map(int, payoffs)), status == m.OVER)
-
-    def ending(self, number: int) -> Member:
-        return list(self.program.enums["Ending"].members.values())[number - 1]
-
-    def words(self, stream: Iterator[int]) -> e.Words:
-        """Reads a phrase's number and its values."""
-        return tuple(
-            part
-            if isinstance(part, str)
-            else tuple(self._word(stream, part.item) for _ in range(next(stream)))
-            if isinstance(part, ListOf)
-            else self._word(stream, part)
-            for part in self.catalog.phrases[next(stream)]
+        for field in changing_fields(self.catalog.designs.at(number).kind):
+            slot = address + self.plan.layout.slots[field]
+            if field.role is FieldRole.VAR:
+                fields[field.name] = self.stored_value(table, table[slot], field.type)
+            elif held := contents(table, slot):
+                zones[field.name] = tuple(table[thing + m.ID] for thing in held)
+        face = self.box.faces[number]
+        return Thing(
+            id=table[address + m.ID],
+            face=face,
+            kind=face.kinds[-1],
+            owner=owner_seat(table, address),
+            known=table[address + m.KNOWN],
+            fields=Frozen(fields),
+            zones=Frozen(zones),
         )
 
-    def _word(self, stream: Iterator[int], type_: Type) -> e.Word:
+    def result(self, memory: Memory) -> Result | None:
+        status = memory[Array.REGISTERS][m.STATUS]
+        if status < m.OVER:
+            return None
+        table = memory[Array.TABLE]
+        ending = self.ending(table[self.data[m.GAME] + m.ENDING])
+        payoffs = tuple(int(table[player + m.PAYOFF]) for player in self.players)
+        return Result(ending.name, payoffs, finished=status == m.OVER)
+
+    @cached_property
+    def players(self) -> list[int]:
+        """Their addresses, by seat."""
+        first = self.data[m.PLAYERS]
+        return [first + seat * self.data[m.PLAYER_SIZE] for seat in range(self.data[m.SEATS])]
+
+    # ------------------------------------------------------------ texts
+
+    def words(self, stream: Iterator[int]) -> Words:
+        """Reads a phrase's number, and then a value for each of its gaps. A list comes with its length first."""
+        words: list[Word | tuple[Word, ...]] = []
+        for part in self.catalog.phrases[next(stream)]:
+            if isinstance(part, str):
+                words.append(part)
+            elif isinstance(part, ListOf):
+                length = next(stream)
+                words.append(tuple(self._word(stream, part.item) for _ in range(length)))
+            else:
+                words.append(self._word(stream, part))
+        return tuple(words)
+
+    def mention(self, stream: Iterator[int]) -> Mention | None:
+        id_ = next(stream)
+        number = next(stream)
+        known = next(stream)
+        if number < 0:
+            return None
+        kind = self.catalog.designs.at(number).kind
+        return Mention(id_, self.name(number), kind.root.name, known)
+
+    def _word(self, stream: Iterator[int], type_: Type) -> Word:
         if isinstance(type_, Kind):
             return self.mention(stream) or "nothing"
         if isinstance(type_, ZoneOf):
-            holder, number = self.mention(stream), next(stream)
-            if not holder:
-                return "nowhere"
-            whose = (
-                "the"
-                if holder.kind == "Game"
-                else f"{holder.name}'s"
-                if holder.known == self.data[m.EVERYONE]
-                else "its"
-            )
-            return f"{whose} {self.label(self.catalog.fields.at(number).name)}"
-        value = self.value(next(stream), type_)
-        if isinstance(value, bool) or value is None:
-            return {True: "yes", False: "no", None: "none"}[value]
-        return self.label(str(value)) if isinstance(type_, Enum) else value if isinstance(value, int) else str(value)
+            return self._zone_word(stream)
+        match self.value(next(stream), type_):
+            case None:
+                return "none"
+            case bool(truth):
+                return "yes" if truth else "no"
+            case int(number):
+                return number
+            case text:
+                return self.label(str(text)) if isinstance(type_, Enum) else str(text)
 
-    def label(self, name: str) -> str:
-        return str(self.program.styles.get(name, {}).get("label", name.replace("_", " ")))
-
-    def mention(self, stream: Iterator[int]) -> e.Mention | None:
-        id_, number, known = next(stream), next(stream), next(stream)
-        return (
-            e.Mention(id_, self.name(number), self.catalog.designs.at(number).kind.root.name, known)
-            if number >= 0
-            else None
-        )
+    def _zone_word(self, stream: Iterator[int]) -> str:
+        holder = self.mention(stream)
+        number = next(stream)
+        if not holder:
+            return "nowhere"
+        label = self.label(self.catalog.fields.at(number).name)
+        if holder.kind == "Game":
+            return f"the {label}"
+        if holder.known == self.data[m.EVERYONE]:
+            return f"{holder.name}'s {label}"
+        return f"its {label}"  # all seats read the same text, so it cannot name a holder that one does not know
 
 
-def _changing(kind: Kind) -> list[Field]:
-    return [field for field in kind.all_fields() if field.role != "printed" and field.kind.parent]
+def items_at(array: list[int], address: int) -> list[int]:
+    """A list is stored as its length, and then its items."""
+    return array[address + 1 : address + 1 + array[address]]
+
+
+def contents(table: list[int], zone: int) -> list[int]:
+    """The addresses of the things in a zone, top first."""
+    things = []
+    thing = table[zone + m.FIRST]
+    while thing:
+        things.append(thing)
+        thing = table[thing + m.NEXT]
+    return things
+
+
+def owner_seat(table: list[int], thing: int) -> int | None:
+    owner = table[thing + m.OWNER]
+    return table[owner + m.SEAT] if owner else None

@@ -1,62 +1,26 @@
-"""Everything that can happen in a game. Events are the truth: the state is their fold."""
+"""Everything that can happen in a game. Events are the truth: the state is their fold.
+
+Saved games store these classes by name, field by field. So a class or a field is never renamed or removed, and a new
+field needs a default.
+"""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 
 from attrs import field, frozen
 
-from rulebender.dsl.diagnostics import either
-from rulebender.interpreter.history.state import Box, Place, Result, Thing, Value, unknown
-
-
-@frozen
-class Mention:
-    """A thing in a text. In a seat's log, one that the seat did not know has neither `id` nor `name`."""
-
-    id: int
-    name: str | None
-    kind: str
-    known: int
-
-
-Word = str | int | Mention
-Words = tuple[Word | tuple[Word, ...], ...]
-
-
-def say(words: Words) -> str:
-    """The words as one text, where `(s)` follows the number or list before it."""
-    text, several = "", True
-    for word in words:
-        if isinstance(word, str):
-            text += re.sub(r"(?<=\w)\((e?s)\)", r"\1" if several else "", word)
-        elif isinstance(word, tuple):
-            text, several = text + _listed(word), len(word) != 1
-        elif isinstance(word, Mention):
-            text += word.name or unknown(word.kind)
-        else:
-            text, several = text + str(word), word != 1
-    return text
-
-
-def _listed(items: tuple[Word, ...]) -> str:
-    hidden = Counter(item.kind for item in items if isinstance(item, Mention) and item.name is None)
-    names = [say((item,)) for item in items if not isinstance(item, Mention) or item.name is not None]
-    names += [
-        unknown(kind) if n == 1 else f"{n} {'' if kind == 'Card' else kind + ' '}cards" for kind, n in hidden.items()
-    ]
-    return either(names, "and") or "nothing"
+from rulebender.interpreter.history.state import Box, Lasting, Place, Result, Thing, Value
+from rulebender.interpreter.history.words import Mention as Mention, Word as Word, Words as Words, say as say
 
 
 @frozen(eq=False)
 class Cause:
     """A routine under way, the line that it has reached, and what called it.
 
-    `role` is "game", "phase", "effect", "on", "hook" or "check". `source` is the thing whose code it is, and `heading`
-    a phase's. One that `tells` has a `log` of its own, and one that `will_tell` has one below this line. A seat's log
-    keeps only the phases.
+    `role` is the value of the routine's `Role`. `source` is the thing whose code it is, and `heading` is a phase's.
+    One that `tells` has a `log` line of its own, and one that `will_tell` has one below this line. A seat's log keeps
+    only the phases.
     """
 
     name: str
@@ -77,6 +41,14 @@ class Cause:
             cause = cause.parent
 
 
+def headings(cause: Cause | None) -> list[Words]:
+    """Of the phases that are under way, outermost first."""
+    if cause is None:
+        return []
+    inside_out = [link.heading for link in cause.chain() if link.heading]
+    return inside_out[::-1]
+
+
 @frozen
 class Event:
     cause: Cause | None = field(default=None, kw_only=True, eq=False, repr=False)
@@ -84,7 +56,7 @@ class Event:
     @property
     def phases(self) -> tuple[str, ...]:
         """The headings of the phases under way, outermost first."""
-        return tuple(say(cause.heading) for cause in (self.cause.chain() if self.cause else ()) if cause.heading)[::-1]
+        return tuple(map(say, headings(self.cause)))
 
 
 # ---------------------------------------------------------------- changes to the table
@@ -151,6 +123,27 @@ class Removed(Event):
 
 
 @frozen
+class LastingBegan(Event):
+    """An effect comes into force, and takes this `index` in the state's `in_force`."""
+
+    index: int
+    effect: Lasting
+
+
+@frozen
+class LastingChanged(Event):
+    """The effect at this `index` now keeps other values."""
+
+    index: int
+    effect: Lasting
+
+
+@frozen
+class LastingEnded(Event):
+    index: int
+
+
+@frozen
 class Ended(Event):
     result: Result
     says: str = ""
@@ -205,3 +198,6 @@ class Fired(Event):
     source: Mention
     timing: str
     effect: str
+
+
+LASTING_EVENTS = (LastingBegan, LastingChanged, LastingEnded)

@@ -1,11 +1,12 @@
 """From events to the state, with no scripts and no engine."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import cast
 
 from attrs import evolve
 
 from rulebender.interpreter.history import events as e
-from rulebender.interpreter.history.state import Box, Frozen, Place, Ref, Result, State, Thing
+from rulebender.interpreter.history.state import Box, Frozen, Lasting, Place, Ref, Result, State, Thing, Value
 
 
 def fold(events: Iterable[e.Event]) -> State:
@@ -17,58 +18,93 @@ def fold(events: Iterable[e.Event]) -> State:
 
 
 class Table:
-    """A state on its way through the events. `pointing` has the things with a field that is a `Ref`."""
+    """A state on its way through the events.
+
+    `pointing` has the ids of the things with a field that is a `Ref`. A shuffle gives things new ids, and only those
+    need mending afterwards.
+    """
 
     box: Box
 
     def __init__(self) -> None:
         self.things: dict[int, Thing] = {}
         self.pointing: set[int] = set()
+        self.in_force: list[Lasting] = []
         self.result: Result | None = None
 
     def state(self) -> State:
-        return State(self.box, Frozen(self.things), self.result)
+        return State(self.box, Frozen(self.things), self.result, tuple(self.in_force))
+
+    def glance(self) -> State:
+        """The state without the cost of a copy. It is good only until the next event."""
+        return State(self.box, cast(Frozen[int, Thing], self.things), self.result, tuple(self.in_force))
+
+    def contents(self, place: Place) -> tuple[int, ...]:
+        return self.things[place.holder].zones.get(place.zone, ())
 
     def apply(self, event: e.Event) -> None:
-        things = self.things
         match event:
             case e.Started():
                 self.box = event.box
-            case e.Created(thing, place):
-                self._put(thing)
-                if place:
-                    self._fill(place, (*self.contents(place), thing.id))
-            case e.Moved(id_, origin, place, position, known):
-                self._take(id_, origin)
-                held = self.contents(place)
-                index = position - 1 if position else len(held)
-                self._fill(place, (*held[:index], id_, *held[index:]))
-                things[id_] = evolve(things[id_], known=known)
-            case e.Changed(id_, "owner", value):
-                things[id_] = evolve(things[id_], owner=things[value.id].owner if isinstance(value, Ref) else None)
-            case e.Changed(id_, field, value):
-                self._put(evolve(things[id_], fields=Frozen({**things[id_].fields, field: value})))
+            case e.Created():
+                self._create(event)
+            case e.Moved():
+                self._move(event)
+            case e.Changed():
+                self._change(event)
             case e.Shown(id_, known):
-                things[id_] = evolve(things[id_], known=known)
-            case e.Shuffled(place, order, first_id, keeping, viewers):
-                ids = {old: first_id + index for index, old in enumerate(order)}
-                renamed = [
-                    evolve(things[old], id=ids[old], known=things[old].known & keeping | viewers) for old in order
-                ]
-                self._replace(place, renamed)
-                self._repoint(ids)
-            case e.Mixed(place, mixed):
-                self._replace(place, mixed)
+                self.things[id_] = evolve(self.things[id_], known=known)
+            case e.Shuffled():
+                self._shuffle(event)
+            case e.Mixed(place, things):
+                self._replace(place, things)
             case e.Seen(thing):
                 self._put(thing)
             case e.Removed(id_, place):
                 self._take(id_, place)
                 self._drop(id_)
+                self._repoint_effects({id_: None})
+            case e.LastingBegan(index, effect):
+                self.in_force.insert(index, effect)
+            case e.LastingChanged(index, effect):
+                self.in_force[index] = effect
+            case e.LastingEnded(index):
+                del self.in_force[index]
             case e.Ended(result):
                 self.result = result
 
-    def contents(self, place: Place) -> tuple[int, ...]:
-        return self.things[place.holder].zones.get(place.zone, ())
+    def _create(self, event: e.Created) -> None:
+        self._put(event.thing)
+        if event.place:
+            self._fill(event.place, (*self.contents(event.place), event.thing.id))
+
+    def _move(self, event: e.Moved) -> None:
+        self._take(event.thing, event.origin)
+        held = self.contents(event.place)
+        index = event.position - 1 if event.position else len(held)
+        self._fill(event.place, (*held[:index], event.thing, *held[index:]))
+        self.things[event.thing] = evolve(self.things[event.thing], known=event.known)
+
+    def _change(self, event: e.Changed) -> None:
+        thing = self.things[event.thing]
+        if event.field != "owner":
+            self._put(evolve(thing, fields=Frozen({**thing.fields, event.field: event.value})))
+        elif isinstance(event.value, Ref):
+            player = self.things[event.value.id]
+            self._put(evolve(thing, owner=player.owner))
+        else:
+            self._put(evolve(thing, owner=None))
+
+    def _shuffle(self, event: e.Shuffled) -> None:
+        new_ids = {old: event.first_id + index for index, old in enumerate(event.order)}
+        renamed = []
+        for old in event.order:
+            thing = self.things[old]
+            known = thing.known & event.keeping | event.viewers
+            renamed.append(evolve(thing, id=new_ids[old], known=known))
+        self._replace(event.place, renamed)
+        self._repoint_fields(new_ids)
+        self._repoint_effects(new_ids)
 
     def _put(self, thing: Thing) -> None:
         self.things[thing.id] = thing
@@ -81,7 +117,9 @@ class Table:
 
     def _fill(self, place: Place, ids: tuple[int, ...]) -> None:
         holder = self.things[place.holder]
-        zones = {name: held for name, held in {**holder.zones, place.zone: ids}.items() if held}
+        zones = {**holder.zones, place.zone: ids}
+        if not ids:
+            del zones[place.zone]
         self.things[place.holder] = evolve(holder, zones=Frozen(zones))
 
     def _take(self, id_: int, place: Place) -> None:
@@ -89,15 +127,36 @@ class Table:
         index = held.index(id_)
         self._fill(place, held[:index] + held[index + 1 :])
 
-    def _replace(self, place: Place, things: Iterable[Thing]) -> None:
+    def _replace(self, place: Place, things: Sequence[Thing]) -> None:
         for id_ in self.contents(place):
             self._drop(id_)
         for thing in things:
             self._put(thing)
         self._fill(place, tuple(thing.id for thing in things))
 
-    def _repoint(self, ids: Mapping[int, int]) -> None:
-        for thing in (self.things[id_] for id_ in self.pointing):
-            moved = {name: Ref(ids[v.id]) for name, v in thing.fields.items() if isinstance(v, Ref) and v.id in ids}
-            if moved:
-                self.things[thing.id] = evolve(thing, fields=Frozen({**thing.fields, **moved}))
+    def _repoint_fields(self, new_ids: Mapping[int, int]) -> None:
+        for id_ in self.pointing:
+            thing = self.things[id_]
+            fields = dict(thing.fields)
+            for name, value in thing.fields.items():
+                if isinstance(value, Ref) and value.id in new_ids:
+                    fields[name] = Ref(new_ids[value.id])
+            if fields != thing.fields:
+                self.things[id_] = evolve(thing, fields=Frozen(fields))
+
+    def _repoint_effects(self, new_ids: Mapping[int, int | None]) -> None:
+        """A thing whose new id is None has left the game."""
+        for index, effect in enumerate(self.in_force):
+            kept = {name: _repointed(value, new_ids) for name, value in effect.kept.items()}
+            self.in_force[index] = evolve(effect, kept=Frozen(kept))
+
+
+def _repointed(value: Value | Place, new_ids: Mapping[int, int | None]) -> Value | Place:
+    match value:
+        case Ref(old) if old in new_ids:
+            new = new_ids[old]
+            return None if new is None else Ref(new)
+        case Place(old, zone) if old in new_ids:
+            new = new_ids[old]
+            return None if new is None else Place(new, zone)
+    return value

@@ -1,25 +1,44 @@
-"""Events, told in words. It needs no scripts, and tells a seat's log just as it tells the referee's."""
+"""Events, told in words. It needs no scripts, and tells a seat's log just as it tells the referee's.
+
+Moves and changes are described automatically. An effect with a `log` line of its own has said what matters, so its
+moves and changes are left out, unless a trace is asked for.
+"""
 
 import re
 from collections.abc import Iterable
+from enum import StrEnum
 
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import either
+from rulebender.dsl.program import Timing
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.fold import Table
-from rulebender.interpreter.history.state import GAME_ID, Hidden, Place, Printed, Ref, Result, Thing, Value
+from rulebender.interpreter.history.state import GAME_ID, Hidden, Place, Result, Thing
+from rulebender.interpreter.history.words import capitalised, describe, field_in_words, in_words, zone_in_words
 
 _MOST_NAMED = 6
+_PLURAL_LABEL = re.compile("[^su]s$")
+_TOLD_BY_THE_ENDING = ("ending", "payoff")
+
+
+class Style(StrEnum):
+    """What a line tells."""
+
+    PHASE = "phase"
+    SAY = "say"
+    CHANGE = "change"
+    CHOICE = "choice"
+    HOOK = "hook"
+    END = "end"
 
 
 @frozen
 class Line:
-    """`style` is "phase", "say", "change", "choice", "hook" or "end". `depth` counts the phases around it, and `event`
-    is the index of the last event that it tells."""
+    """`depth` counts the phases around the line, and `event` is the index of the last event that it tells."""
 
     text: str
-    style: str
+    style: Style
     depth: int
     event: int
 
@@ -33,146 +52,183 @@ def narrate(events: Iterable[e.Event], *, trace: bool = False) -> list[Line]:
 
 
 def outcome(result: Result) -> str:
-    names = [f"Player {seat + 1}" for seat in result.winners]
+    """Who has won, as a sentence."""
     if not result.finished:
         return "The game is unfinished."
-    if len(set(result.payoffs)) == 1 and len(result.payoffs) > 1 and not result.is_draw:
-        return f"The players {'win' if names else 'lose'}."
-    verdict = (
-        f"{either(names, 'and')} win{'s' * (len(names) == 1)}"
-        if names
-        else "It is a draw"
-        if result.is_draw
-        else "The game is lost"
-    )
-    return verdict + (f" ({', '.join(map(str, result.payoffs))})." if set(result.payoffs) - {1, 0, -1} else ".")
+    together = len(result.payoffs) > 1 and len(set(result.payoffs)) == 1
+    if together and not result.is_draw:
+        return "The players win." if result.winners else "The players lose."
+    if set(result.payoffs) <= {1, 0, -1}:
+        return f"{_verdict(result)}."
+    return f"{_verdict(result)} ({', '.join(map(str, result.payoffs))})."
+
+
+def _verdict(result: Result) -> str:
+    names = [_player(seat) for seat in result.winners]
+    if len(names) == 1:
+        return f"{names[0]} wins"
+    if names:
+        return f"{either(names, 'and')} win"
+    return "It is a draw" if result.is_draw else "The game is lost"
+
+
+def _player(seat: int) -> str:
+    return f"Player {seat + 1}"
+
+
+@frozen
+class _Fate:
+    """What befalls a thing. Things that meet the same fate one after another are told in one line."""
+
+    key: object
+    of_one: str
+    of_several: str
 
 
 class Narrator:
     """Some events are told together, so the last of `lines` may be rewritten by the next event."""
 
     def __init__(self, *, trace: bool = False) -> None:
-        self.trace, self.table = trace, Table()
+        self.trace = trace
+        self.table = Table()
         self.lines: list[Line] = []
         self._heard = -1
-        self._run: tuple[object, list[e.Mention]] = (None, [])
+        self._last_fate: _Fate | None = None
+        self._sharing_it: list[e.Mention] = []
 
     def hear(self, event: e.Event) -> None:
         self._heard += 1
-        told = self.trace or not (event.cause and event.cause.tells)
         match event:
             case e.Began():
-                self._add(event, "phase", event.phases[-1], -1)
-            case e.Said(words):
-                # A script that tells what came of a choice has told the choice.
-                if not self.trace and self.lines and self.lines[-1].style == "choice":
-                    self.lines.pop()
-                self._add(event, "say", e.say(words))
-            case e.Ended(result, says):
-                reason = says or ("" if result.ending == "finished" else result.ending.replace("_", " "))
-                self.lines.append(
-                    Line(_capital(f"{reason.rstrip('.')}{'. ' * bool(reason)}{outcome(result)}"), "end", 0, self._heard)
-                )
-            case e.Fired(source, timing, effect) if self.trace or source.kind not in ("Game", "Player"):
-                what = self.table.box.label(effect)
-                act = (
-                    f"replaces {what}"
-                    if timing == "instead"
-                    else f"triggers {timing} {what}"
-                    if self.trace
-                    else "triggers"
-                )
-                self._add(event, "hook", f"{'A rule' if source.kind == 'Game' else source.name} {act}.")
-            case e.Chose(seat, _, words) if self.trace or (
-                words and seat is not None and not (event.cause and event.cause.will_tell)
-            ):
-                who = "Chance" if seat is None else f"Player {seat + 1}"
-                self._add(event, "choice", f"{who} chooses{': ' + e.say(words) if words else ' in secret'}.")
-            case e.Started():
-                pass
-            case _ if told:
-                self._change(event)
+                self._add(event, Style.PHASE, event.phases[-1])
+            case e.Said():
+                self._said(event)
+            case e.Ended():
+                self._ended(event)
+            case e.Fired():
+                self._fired(event)
+            case e.Chose():
+                self._chose(event)
+            case _ if self.trace or not (event.cause and event.cause.tells):
+                self._table_changed(event)
         self.table.apply(event)
 
-    def _add(self, event: e.Event, style: str, text: str, deeper: int = 0) -> None:
-        depth = sum(bool(cause.heading) for cause in (event.cause.chain() if event.cause else ()))
-        self.lines.append(Line(_capital(text), style, depth + deeper, self._heard))
-        self._run = (None, [])
+    def _add(self, event: e.Event, style: Style, text: str) -> None:
+        depth = len(e.headings(event.cause))
+        if style is Style.PHASE:
+            depth -= 1  # a heading stands outside its own phase
+        self.lines.append(Line(capitalised(text), style, depth, self._heard))
+        self._last_fate = None
 
-    def _change(self, event: e.Event) -> None:
-        things, box = self.table.things, self.table.box
+    def _said(self, event: e.Said) -> None:
+        # A script that tells what came of a choice has told the choice.
+        if not self.trace and self.lines and self.lines[-1].style is Style.CHOICE:
+            self.lines.pop()
+        self._add(event, Style.SAY, e.say(event.words))
+
+    def _ended(self, event: e.Ended) -> None:
+        reason = event.says
+        if not reason and event.result.ending != "finished":
+            reason = event.result.ending.replace("_", " ")
+        text = outcome(event.result)
+        if reason:
+            text = f"{reason.rstrip('.')}. {text}"
+        self.lines.append(Line(capitalised(text), Style.END, 0, self._heard))
+
+    def _fired(self, event: e.Fired) -> None:
+        if not self.trace and event.source.kind in ("Game", "Player"):
+            return
+        who = "A rule" if event.source.kind == "Game" else event.source.name
+        effect = self.table.box.label(event.effect)
+        if event.timing == Timing.INSTEAD:
+            self._add(event, Style.HOOK, f"{who} replaces {effect}.")
+        elif self.trace:
+            self._add(event, Style.HOOK, f"{who} triggers {event.timing} {effect}.")
+        else:
+            self._add(event, Style.HOOK, f"{who} triggers.")
+
+    def _chose(self, event: e.Chose) -> None:
+        script_will_tell = event.cause and event.cause.will_tell
+        if not self.trace and (script_will_tell or event.seat is None or not event.words):
+            return
+        who = "Chance" if event.seat is None else _player(event.seat)
+        if event.words:
+            self._add(event, Style.CHOICE, f"{who} chooses: {e.say(event.words)}.")
+        else:
+            self._add(event, Style.CHOICE, f"{who} chooses in secret.")
+
+    def _table_changed(self, event: e.Event) -> None:
+        things = self.table.things
         match event:
-            case e.Created(thing, Place() as place) if self._shown(place):
-                self._several(event, ("created", place), thing, "is put", "are put", f"in {self._zone(place)}")
-            case e.Moved(id_, origin, place) if self._worth_telling(origin, place):
-                route = (
-                    f"from {self._zone(origin)} to {self._zone(place)}"
-                    if origin != place
-                    else f"within {self._zone(place)}"
-                )
-                self._several(event, (origin, place), things[id_], "goes", "go", route)
+            case e.Created(thing, Place() as place) if self._is_shown(place):
+                zone = self._zone(place)
+                self._befalls(event, thing, _Fate(place, f"is put in {zone}", f"are put in {zone}"))
+            case e.Moved(id_, origin, place) if self._is_worth_telling(origin, place):
+                route = self._route(origin, place)
+                self._befalls(event, things[id_], _Fate((origin, place), f"goes {route}", f"go {route}"))
             case e.Shown(id_, known):
-                seats = [
-                    f"Player {seat + 1}" for seat in range(len(box.players)) if (known & ~things[id_].known) >> seat & 1
-                ]
-                to = f"shown to {either(seats, 'and')}"
-                self._several(event, to, things[id_], "is", "are", to)
-            case e.Removed(id_, place) if self._shown(place):
-                self._several(event, "removed", things[id_], "leaves", "leave", "the game")
-            case e.Shuffled(place=place, picked=False) | e.Mixed(place=place, picked=False) if self._shown(place):
-                self._add(event, "change", f"{self._zone(place)} is shuffled.")
-            case e.Changed(id_, field, value, forgotten):
-                plain = box.is_shown(field) and not forgotten and field not in ("ending", "payoff")
-                if self.trace or (plain and (isinstance(value, Hidden) or things[id_].fields.get(field, ()) != value)):
-                    self._add(event, "change", self._now(id_, field, value))
+                whom = self._players(known & ~things[id_].known)
+                self._befalls(event, things[id_], _Fate(whom, f"is shown to {whom}", f"are shown to {whom}"))
+            case e.Removed(id_, place) if self._is_shown(place):
+                self._befalls(event, things[id_], _Fate(None, "leaves the game", "leave the game"))
+            case e.Shuffled(place=place, picked=False) | e.Mixed(place=place, picked=False) if self._is_shown(place):
+                self._add(event, Style.CHANGE, f"{self._zone(place)} is shuffled.")
+            case e.Changed() if self.trace or self._is_news(event):
+                self._add(event, Style.CHANGE, self._change(event))
+            case e.LastingBegan(effect=effect) if self.trace:
+                self._add(event, Style.CHANGE, f"Now in force, from {describe(effect, self.table.glance())}")
+            case e.LastingEnded(index) if self.trace:
+                self._add(event, Style.CHANGE, f"The lasting effect of {self.table.in_force[index].name} ends.")
 
-    def _now(self, id_: int, field: str, value: Value) -> str:
-        label = self.table.box.label(field)
-        if isinstance(value, bool) and id_ != GAME_ID:
-            return f"{self.table.things[id_].name} is {'now' if value else 'no longer'} {label}."
-        verb = "are" if re.search("[^su]s$", label) else "is"
-        now = "set in secret" if isinstance(value, Hidden) else f"now {self._value(value)}"
-        return f"{self._of(id_, field)} {verb} {now}."
+    def _is_news(self, event: e.Changed) -> bool:
+        if event.forgotten or event.field in _TOLD_BY_THE_ENDING or not self.table.box.is_shown(event.field):
+            return False
+        fields = self.table.things[event.thing].fields
+        return isinstance(event.value, Hidden) or event.field not in fields or fields[event.field] != event.value
 
-    def _several(self, event: e.Event, key: object, thing: Thing, one: str, many: str, rest: str) -> None:
-        earlier, run = self._run
-        if earlier == key:
+    def _change(self, event: e.Changed) -> str:
+        state = self.table.glance()
+        label = state.box.label(event.field)
+        if isinstance(event.value, bool) and event.thing != GAME_ID:
+            now = "now" if event.value else "no longer"
+            return f"{state.things[event.thing].name} is {now} {label}."
+        subject = field_in_words(event.thing, event.field, state)
+        verb = "are" if _PLURAL_LABEL.search(label) else "is"
+        if isinstance(event.value, Hidden):
+            return f"{subject} {verb} set in secret."
+        return f"{subject} {verb} now {in_words(event.value, state)}."
+
+    def _befalls(self, event: e.Event, thing: Thing, fate: _Fate) -> None:
+        if self._last_fate and self._last_fate.key == fate.key:
             self.lines.pop()
         else:
-            run = []
-        run.append(e.Mention(thing.id, thing.face.name if thing.face else None, thing.kind, thing.known))
-        names = e.say((tuple(run),)) if len(run) <= _MOST_NAMED else f"{len(run)} cards"
-        self._add(event, "change", f"{names} {one if len(run) == 1 else many} {rest}.")
-        self._run = (key, run)
+            self._sharing_it = []
+        name = thing.face.name if thing.face else None
+        self._sharing_it.append(e.Mention(thing.id, name, thing.kind, thing.known))
+        count = len(self._sharing_it)
+        names = e.say((tuple(self._sharing_it),)) if count <= _MOST_NAMED else f"{count} cards"
+        self._add(event, Style.CHANGE, f"{names} {fate.of_one if count == 1 else fate.of_several}.")
+        self._last_fate = fate
 
-    def _worth_telling(self, origin: Place, place: Place) -> bool:
+    def _is_worth_telling(self, origin: Place, place: Place) -> bool:
+        """A move within a zone matters only where the order does."""
         face = self.table.things[place.holder].face
-        matters = origin != place or self.trace or bool(face and face.slots[place.zone].ordered)
-        return matters and (self._shown(place) or self._shown(origin))
+        is_ordered = face is not None and face.slots[place.zone].ordered
+        if origin == place and not is_ordered and not self.trace:
+            return False
+        return self._is_shown(place) or self._is_shown(origin)
 
-    def _shown(self, place: Place) -> bool:
+    def _is_shown(self, place: Place) -> bool:
         return self.trace or self.table.box.is_shown(place.zone)
 
+    def _route(self, origin: Place, place: Place) -> str:
+        if origin == place:
+            return f"within {self._zone(place)}"
+        return f"from {self._zone(origin)} to {self._zone(place)}"
+
     def _zone(self, place: Place) -> str:
-        holder = self.table.things[place.holder]
-        return holder.name if holder.kind == "Cell" else self._of(place.holder, place.zone)
+        return zone_in_words(place, self.table.glance())
 
-    def _of(self, id_: int, name: str) -> str:
-        return (
-            f"{'the' if id_ == GAME_ID else self.table.things[id_].name + chr(39) + 's'} {self.table.box.label(name)}"
-        )
-
-    def _value(self, value: Value) -> str:
-        match value:
-            case Ref(id_):
-                return self.table.things[id_].name
-            case Printed(name):
-                return name
-            case str():
-                return self.table.box.label(value)
-        return str(value).lower()
-
-
-def _capital(text: str) -> str:
-    """Names such as `a1` keep their case."""
-    return text[:1].upper() + text[1:] if not text[1:2].isdigit() else text
+    def _players(self, mask: int) -> str:
+        seats = range(len(self.table.box.players))
+        return either([_player(seat) for seat in seats if mask >> seat & 1], "and")

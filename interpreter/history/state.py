@@ -1,4 +1,8 @@
-"""The table as plain values. A seat's view has the same form, with what the seat does not know left out."""
+"""The table as plain values. A seat's view has the same form, with what the seat does not know left out.
+
+Nothing here refers to a script or to the engine. So a state can be rebuilt from a saved game's events alone, and it
+can be compared, hashed and pickled like any other value.
+"""
 
 from __future__ import annotations
 
@@ -55,7 +59,11 @@ Value = int | str | Ref | Printed | Hidden | None  # an enum's member is its nam
 
 @frozen
 class Slot:
-    """A `var` or a zone. `holds` is its type as a script writes it; one that is `shared` shows on a face-down thing."""
+    """A `var` or a zone, as its script declares it.
+
+    `role` and `seen_by` are the values of `FieldRole` and `SeenBy`, and `holds` is its type as a script writes it.
+    One that is `shared` belongs to all things of its topmost kind, so it shows even on a face-down one.
+    """
 
     name: str
     role: str
@@ -142,7 +150,39 @@ class Thing:
 
 
 def unknown(kind: str) -> str:
+    """What a thing of this kind is called by somebody who cannot see its face."""
     return "a card" if kind == "Card" else a_or_an(kind)
+
+
+@frozen
+class Blank:
+    """A gap in the wording of a lasting effect, for the value that it keeps under this name."""
+
+    name: str
+
+
+SOURCE = "its source"  # no local can have this name
+
+
+@frozen
+class Lasting:
+    """A lasting block that is in force, such as "until the end of the turn, this card deals 2 more damage".
+
+    `block` tells it from the scripts' other blocks. `name` is that of the thing whose code began it. `kept` has that
+    thing, under `SOURCE`, and the locals that the block goes on using. `wording` is empty if its English could not be
+    worked out. `known` has a bit for each seat that knew its source when it began. No seat sees one that is `secret`.
+    """
+
+    block: int
+    name: str
+    kept: Frozen[str, Value | Place]
+    wording: tuple[str | Blank, ...] = field(repr=False)
+    known: int
+    secret: bool = False
+
+    @property
+    def source(self) -> Value | Place:
+        return self.kept[SOURCE]
 
 
 @frozen
@@ -157,7 +197,8 @@ class Result:
     def winners(self) -> tuple[int, ...]:
         """The seats with the best payoff. If all have the same, all win when it is above 0, and otherwise none."""
         best = max(self.payoffs)
-        if not self.finished or (best == min(self.payoffs) and best <= 0):
+        all_alike = best == min(self.payoffs)
+        if not self.finished or (all_alike and best <= 0):
             return ()
         return tuple(seat for seat, payoff in enumerate(self.payoffs) if payoff == best)
 
@@ -168,9 +209,12 @@ class Result:
 
 @frozen
 class State:
+    """`in_force` has the lasting effects, oldest first."""
+
     box: Box = field(repr=False)
     things: Frozen[int, Thing]
     result: Result | None = None
+    in_force: tuple[Lasting, ...] = ()
 
     @property
     def game(self) -> Thing:

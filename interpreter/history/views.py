@@ -1,109 +1,199 @@
-"""What one seat may know: of the state, and of the events."""
+"""What one seat may know: of the state, and of the events.
+
+`view_of` is the one definition of what a seat sees. A seat's log is derived from it, and not written beside it: a
+`Witness` folds the true events and the seat's own side by side, and adds an event to the seat's whenever the two would
+otherwise part. So a log always folds to the view, and can hold nothing that the view hides.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import takewhile
 
 from attrs import evolve
 
+from rulebender.dsl.program import Role, SeenBy
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.fold import Table
-from rulebender.interpreter.history.state import HIDDEN, Frozen, Ref, State, Thing
+from rulebender.interpreter.history.state import HIDDEN, Frozen, Lasting, Place, Ref, Slot, State, Thing, Value
+from rulebender.interpreter.history.words import words_for
+
+Things = Mapping[int, Thing]
 
 
 def view_of(state: State, seat: int) -> State:
-    return evolve(state, things=Frozen({id_: _seen(thing, seat, state.things) for id_, thing in state.things.items()}))
-
-
-def _seen(thing: Thing, seat: int, things: Mapping[int, Thing]) -> Thing:
-    known, fields = thing.is_known_to(seat), {}
-    for name, value in thing.fields.items():
-        slot = thing.face.slots[name] if thing.face else None
-        if slot and (known or slot.shared):
-            secret = slot.seen_by == "nobody" or (slot.seen_by == "owner" and thing.owner != seat)
-            untraceable = isinstance(value, Ref) and not (value.id in things and things[value.id].is_known_to(seat))
-            fields[name] = HIDDEN if (secret and value is not None) or untraceable else value
-    if known and fields == thing.fields:
-        return thing
-    return evolve(thing, face=thing.face if known else None, fields=Frozen(fields))
-
-
-def words_for(words: e.Words, seat: int | None) -> e.Words:
-    def word_for(word: e.Word) -> e.Word:
-        if isinstance(word, e.Mention) and seat is not None and not word.known >> seat & 1:
-            return evolve(word, id=0, name=None)
-        return word
-
-    return tuple(tuple(map(word_for, word)) if isinstance(word, tuple) else word_for(word) for word in words)
+    things = {id_: _seen_thing(thing, seat, state.things) for id_, thing in state.things.items()}
+    in_force = _seen_effects(state.in_force, seat, state.things)
+    return evolve(state, things=Frozen(things), in_force=tuple(in_force))
 
 
 def log_of(events: Iterable[e.Event], seat: int) -> tuple[e.Event, ...]:
     """A game's events as one seat witnessed them. They fold to that seat's view."""
     witness = Witness(seat)
-    return tuple(seen for event in events for seen in witness.see(event))
+    log: list[e.Event] = []
+    for event in events:
+        log += witness.see(event)
+    return tuple(log)
+
+
+def _seen_thing(thing: Thing, seat: int, things: Things) -> Thing:
+    is_known = thing.is_known_to(seat)
+    slots = thing.face.slots if thing.face else Frozen()
+    fields: dict[str, Value] = {}
+    for name, value in thing.fields.items():
+        if not slots or not (is_known or slots[name].shared):
+            continue
+        # That a secret field is still `none` can be seen: nothing has been put face down.
+        is_secret = value is not None and not _may_read(slots[name], thing, seat)
+        fields[name] = HIDDEN if is_secret or _points_at_unknown(value, seat, things) else value
+    if not is_known:
+        return evolve(thing, face=None, fields=Frozen(fields))
+    if fields == thing.fields:
+        return thing
+    return evolve(thing, fields=Frozen(fields))
+
+
+def _may_read(slot: Slot, thing: Thing, seat: int) -> bool:
+    if slot.seen_by == SeenBy.OWNER:
+        return thing.owner == seat
+    return slot.seen_by != SeenBy.NOBODY
+
+
+def _points_at_unknown(value: Value | Place, seat: int, things: Things) -> bool:
+    """Showing such a value would let the seat follow a thing through a shuffle."""
+    match value:
+        case Ref(id_) | Place(id_, _):
+            return id_ not in things or not things[id_].is_known_to(seat)
+    return False
+
+
+def sees_effect(effect: Lasting, seat: int, things: Things) -> bool:
+    """A seat knows of an effect if it knew the source when the effect began, or knows the source now."""
+    if effect.secret:
+        return False
+    if effect.known >> seat & 1:
+        return True
+    return isinstance(effect.source, Ref) and not _points_at_unknown(effect.source, seat, things)
+
+
+def _seen_effects(in_force: Iterable[Lasting], seat: int, things: Things) -> list[Lasting]:
+    seen = []
+    for effect in in_force:
+        if sees_effect(effect, seat, things):
+            hidden = {name: HIDDEN for name, value in effect.kept.items() if _points_at_unknown(value, seat, things)}
+            seen.append(evolve(effect, kept=Frozen({**effect.kept, **hidden})))
+    return seen
 
 
 class Witness:
-    """Follows the true table and the seat's own side by side, and tells the seat whatever keeps its own right."""
+    """Turns each true event into what one seat witnesses of it, which may be nothing, or several events."""
 
     def __init__(self, seat: int) -> None:
-        self.seat, self.true, self.own = seat, Table(), Table()
-        self._causes: dict[e.Cause, e.Cause | None] = {}
+        self.seat = seat
+        self.true = Table()
+        self.own = Table()
+        self._phases_of: dict[e.Cause, e.Cause | None] = {}
 
     def see(self, event: e.Event) -> list[e.Event]:
         self.true.apply(event)
-        cause = event.cause and evolve(
-            event.cause, name="", role="", file="", line=0, source=None, heading=(), parent=self._phases(event.cause)
-        )
+        cause = self._seen_cause(event.cause)
         told = []
+        # Each version is applied before the next is made, as that depends on what the seat has been told so far.
         for seen in self._versions(event):
             told.append(evolve(seen, cause=cause))
             self.own.apply(seen)
         return told
 
-    def _phases(self, cause: e.Cause) -> e.Cause | None:
+    def _seen_cause(self, cause: e.Cause | None) -> e.Cause | None:
         """Which effect or line is running can depend on a secret; which phase it is cannot."""
-        for new in reversed(list(takewhile(lambda link: link not in self._causes, cause.chain()))):
-            outer = self._causes[new.parent] if new.parent else None
-            heading = words_for(new.heading, self.seat)
-            self._causes[new] = e.Cause(new.name, "phase", heading=heading, parent=outer) if heading else outer
-        return self._causes[cause]
+        if cause is None:
+            return None
+        return e.Cause("", "", tells=cause.tells, will_tell=cause.will_tell, parent=self._phases(cause))
 
-    def _sight(self, id_: int) -> Thing:
-        return _seen(self.true.things[id_], self.seat, self.true.things)
-
-    def _catch_up(self, ids: Iterable[int]) -> Iterator[e.Event]:
-        for id_ in sorted(ids):
-            if (sight := self._sight(id_)) != self.own.things[id_]:
-                yield e.Seen(sight)
+    def _phases(self, cause: e.Cause) -> e.Cause | None:
+        unmet = list(takewhile(lambda link: link not in self._phases_of, cause.chain()))
+        for link in reversed(unmet):
+            outer = self._phases_of[link.parent] if link.parent else None
+            if link.heading:
+                heading = words_for(link.heading, self.seat)
+                self._phases_of[link] = e.Cause(link.name, Role.PHASE.value, heading=heading, parent=outer)
+            else:
+                self._phases_of[link] = outer
+        return self._phases_of[cause]
 
     def _versions(self, event: e.Event) -> Iterator[e.Event]:
-        seat = self.seat
         match event:
             case e.Created(thing, place):
                 yield e.Created(self._sight(thing.id), place)
-                yield from self._catch_up(() if event.cause else self.true.pointing)  # a guessed world's opening
-            case e.Moved(thing=id_) | e.Shown(thing=id_):
-                learnt = event.known >> seat & 1 and not self.own.things[id_].face
-                yield from [e.Seen(evolve(self._sight(id_), known=self.own.things[id_].known))] if learnt else []
-                yield event
-                yield from self._catch_up(self.true.pointing if learnt else ())
-            case e.Changed(id_, field):
-                if field == "owner":
-                    yield event
-                    yield from self._catch_up([id_])
-                elif field in (fields := self._sight(id_).fields):
-                    # That a secret was reset would tell that it had been set.
-                    needless = event.forgotten and fields[field] == self.own.things[id_].fields[field]
-                    yield from [] if needless else [evolve(event, value=fields[field])]
+                if not event.cause:  # a guessed world is laid out with fields that point at things still to come
+                    yield from self._catch_up(self.true.pointing)
+            case e.Moved() | e.Shown():
+                yield from self._perhaps_learnt(event)
+            case e.Changed():
+                yield from self._changed(event)
             case e.Shuffled(place=place, picked=picked):
-                yield e.Mixed(place, tuple(map(self._sight, self.true.contents(place))), picked)
+                things = tuple(map(self._sight, self.true.contents(place)))
+                yield e.Mixed(place, things, picked)
                 yield from self._catch_up(self.true.pointing)
             case e.Said(words):
-                yield e.Said(words_for(words, seat))
-            case e.Chose(seat=chooser) if chooser is not None:
-                words = words_for(event.words, seat) if chooser == seat or not event.secret else ()
-                yield evolve(event, index=event.index if chooser == seat else None, words=words)
-            case e.Fired(source):
-                yield from [event] if source.known >> seat & 1 else []
+                yield e.Said(words_for(words, self.seat))
+            case e.Chose(seat=int()):
+                yield self._chose(event)
+            case e.Fired(source) if source.known >> self.seat & 1:
+                yield event
             case e.Started() | e.Removed() | e.Ended() | e.Began():
                 yield event
+        if self.true.in_force or self.own.in_force:
+            yield from self._catch_up_on_effects()
+
+    def _perhaps_learnt(self, event: e.Moved | e.Shown) -> Iterator[e.Event]:
+        before = self.own.things[event.thing]
+        if before.face or not event.known >> self.seat & 1:
+            yield event
+            return
+        # The face comes first, so that the log can name the thing as it tells the event.
+        yield e.Seen(evolve(self._sight(event.thing), known=before.known))
+        yield event
+        yield from self._catch_up(self.true.pointing)
+
+    def _changed(self, event: e.Changed) -> Iterator[e.Event]:
+        if event.field == "owner":
+            yield event
+            yield from self._catch_up([event.thing])
+            return
+        fields = self._sight(event.thing).fields
+        if event.field not in fields:
+            return
+        value = fields[event.field]
+        # That a secret was reset would tell that it had been set.
+        if event.forgotten and value == self.own.things[event.thing].fields[event.field]:
+            return
+        yield evolve(event, value=value)
+
+    def _chose(self, event: e.Chose) -> e.Chose:
+        words = words_for(event.words, self.seat)
+        if event.seat == self.seat:
+            return evolve(event, words=words)
+        return evolve(event, index=None, words=() if event.secret else words)
+
+    def _sight(self, id_: int) -> Thing:
+        return _seen_thing(self.true.things[id_], self.seat, self.true.things)
+
+    def _catch_up(self, ids: Iterable[int]) -> Iterator[e.Event]:
+        for id_ in sorted(ids):
+            sight = self._sight(id_)
+            if sight != self.own.things[id_]:
+                yield e.Seen(sight)
+
+    def _catch_up_on_effects(self) -> Iterator[e.Event]:
+        """The indexes count only the effects that the seat sees, so that they give away none of the others."""
+        wanted = _seen_effects(self.true.in_force, self.seat, self.true.things)
+        own = self.own.in_force
+        index = 0
+        while own != wanted:
+            if own[index : index + 1] == wanted[index : index + 1]:
+                index += 1
+            elif len(own) > len(wanted):
+                yield e.LastingEnded(index)
+            elif len(own) < len(wanted):
+                yield e.LastingBegan(index, wanted[index])
+            else:
+                yield e.LastingChanged(index, wanted[index])

@@ -42,11 +42,11 @@ def test_the_events_fold_to_the_state_and_each_log_to_its_view(game):
 @few
 @given(games())
 def test_an_earlier_game_never_changes(game):
-    before = pickle.dumps(game.memory), game.events
+    before = pickle.dumps(game._position.memory), game.events
     first = game.play_out()
     advance(game, 20, seed=7)
     game.guess(0, 1)
-    assert (pickle.dumps(game.memory), game.events) == before
+    assert (pickle.dumps(game._position.memory), game.events) == before
     assert game.play_out().events == first.events
 
 

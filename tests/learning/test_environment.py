@@ -13,6 +13,7 @@ import pytest
 import rulebender
 from rulebender.dsl.reading.files import bundled_games
 from rulebender.interpreter.history.state import HIDDEN
+from rulebender.interpreter.stepping import Stepper
 from rulebender.workbench.bots import player_named
 
 np = pytest.importorskip("numpy")
@@ -100,7 +101,7 @@ def test_an_observation_is_the_same_in_every_world_that_the_seat_cannot_tell_apa
         for seat, agent in enumerate(env.possible_agents):
             guess = game.guess(seat, step)
             differed |= guess.state != game.state
-            guessed = env._observers[seat].observe(guess.memory[0], game.decision.player)
+            guessed = env._encoding.observe(Stepper(guess), seat, game.decision.player)
             assert np.array_equal(guessed, env.observe(agent)["observation"])
             assert seat == game.decision.player or not env.observe(agent)["action_mask"].any()
     assert differed or name in ("tic_tac_toe", "connect_four")

@@ -33,5 +33,5 @@ def test_a_loop_gives_back_the_lists_of_a_var_declared_inside_it(tiny):
             total += players[1] chooses from 1..2
     """)
     early, late = rules.replay(0, [0] * 2), rules.replay(0, [0] * 58)
-    assert sum(map(len, late.memory[2:4])) == sum(map(len, early.memory[2:4]))
+    assert sum(map(len, late._position.memory[2:4])) == sum(map(len, early._position.memory[2:4]))
     assert late.state.game.fields["total"] == 87

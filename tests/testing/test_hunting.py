@@ -216,7 +216,7 @@ def test_the_audit_notices_a_table_that_the_events_do_not_explain(market):
     referee.audit(game)
     player = game.state.players[0]
     for law, changed in [("events", evolve(player, fields=Frozen())), ("conservation", evolve(player, zones=Frozen()))]:
-        game.state = evolve(game.state, things=Frozen({**game.state.things, player.id: changed}))
+        vars(game)["state"] = evolve(game.state, things=Frozen({**game.state.things, player.id: changed}))
         with pytest.raises(Broken) as broken:
             referee.audit(game)
         assert broken.value.fault.law == law

@@ -10,10 +10,10 @@ from pathlib import Path
 from types import ModuleType
 
 from rulebender.dsl.diagnostics import RulesError, did_you_mean
-from rulebender.interpreter.core_language import mix
 from rulebender.interpreter.decisions import Option
 from rulebender.interpreter.errors import IllegalAnswer
-from rulebender.interpreter.game import Game, option_index
+from rulebender.interpreter.game import Game
+from rulebender.interpreter.search import seed_for_decision
 
 
 class CustomPlayer:
@@ -41,7 +41,7 @@ class CustomPlayer:
     def choose(self, game: Game) -> int:
         if not game.decision or game.decision.player is None:
             return game.random_option()
-        world = game.guess(game.decision.player, mix(self._seed, game.decisions))
+        world = game.guess(game.decision.player, seed_for_decision(self._seed, game))
         if not world.decision:
             return game.random_option(self._seed)
         try:
@@ -49,9 +49,7 @@ class CustomPlayer:
         except Exception as error:
             raise self._fault(error) from error
         try:
-            index = option_index(answer, world.decision.options)
-            if not 0 <= index < len(world.decision.options):
-                raise IllegalAnswer(f"there is no option {index}")
+            index = world.decision.index_of(answer)
         except IllegalAnswer as error:
             raise RulesError(f"the player `{self._title}` gave a wrong answer: {error}") from None
         return _same_option(world.decision.options[index], game.decision.options)

@@ -5,13 +5,11 @@ from typing import Protocol
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import RulesError, did_you_mean
-from rulebender.interpreter.engines.machines import chosen_engine
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.search import AtRandom, Greedy, Strategy, TreeSearch, decide
 from rulebender.workbench.bots.custom import CustomPlayer
-from rulebender.workbench.bots.jobs import RANDOM, USUAL, search
 
-BUDGETS = {"random": RANDOM, "greedy": m.GREEDY, "mcts": USUAL, "bot": USUAL}
+STRATEGIES: dict[str, Strategy] = {"random": AtRandom(), "greedy": Greedy(), "mcts": TreeSearch(), "bot": TreeSearch()}
 MOST_ITERATIONS = 250_000
 
 
@@ -24,17 +22,12 @@ class Player(Protocol):
 class Bot:
     """Keeps nothing between decisions. The random one draws on the game's seed, so a seed is one game everywhere."""
 
-    budget: int
+    strategy: Strategy
     seed: int = 0
     engine: str | None = None
 
     def choose(self, game: Game) -> int:
-        decision = game.decision
-        if self.budget == RANDOM or not decision or decision.player is None or len(decision.options) == 1:
-            return game.random_option()
-        if game.waiting_in != ("play", 0):
-            raise RulesError("a bot can only play a game that began at its start, not a single effect")
-        return search(game, self.budget, self.seed, chosen_engine(self.engine))
+        return decide(game, self.strategy, self.seed, self.engine)
 
 
 def player_named(name: str, seed: int = 0, engine: str | None = None) -> Player:
@@ -45,9 +38,9 @@ def player_named(name: str, seed: int = 0, engine: str | None = None) -> Player:
     if name.strip().lower().endswith(".py"):
         raise RulesError(f"say which class of {name} is the player, as in `{name}:MyPlayer`")
     kind = (kind if colon else detail).lower()
-    if kind not in BUDGETS or (colon and kind != "mcts"):
-        hint = did_you_mean(kind, BUDGETS) or "there are random, greedy, mcts, mcts:2000, bot and file.py:Class"
+    if kind not in STRATEGIES or (colon and kind != "mcts"):
+        hint = did_you_mean(kind, STRATEGIES) or "there are random, greedy, mcts, mcts:2000, bot and file.py:Class"
         raise RulesError(f"there is no player named `{name}`; {hint}")
     if colon and not (detail.isdecimal() and len(detail) < 10 and 1 <= int(detail) <= MOST_ITERATIONS):
         raise RulesError(f"`{name}` needs a number of iterations from 1 to {MOST_ITERATIONS}, as in `mcts:2000`")
-    return Bot(int(detail) if colon else BUDGETS[kind], seed, engine)
+    return Bot(TreeSearch(int(detail)) if colon else STRATEGIES[kind], seed, engine)

@@ -4,24 +4,23 @@ from collections.abc import Sequence
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.interpreter.engines.machines import DECIDE, chosen_engine, machine_for
+from rulebender.interpreter.batches import chosen_engine, play_batch, prepare_batch
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.records import Record, record_of
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.runtime import memory_map as m
-from rulebender.workbench.bots.jobs import RANDOM, entry_for, play_rows
+from rulebender.interpreter.search import AtRandom, Strategy, prepare_search
 from rulebender.workbench.bots.players import Bot, player_named
-from rulebender.workbench.bots.records import Record, record_of, records_of, row_width
 
 
 def prepare(rules: Rules, players: Sequence[str], engine: str | None = "auto", check: bool = False) -> str:
     """Checks the names, builds what `play_games` will need, and says which engine that is: `native` or `python`."""
-    budgets, engine = _budgets(rules, players), chosen_engine(engine)
-    known = [budget for budget in budgets if budget is not None]
-    if known == budgets:
-        machine_for(rules.compiled, engine, entry_for(known), check)
-    elif any(known):
-        machine_for(rules.compiled, engine, DECIDE)
+    strategies = _strategies(rules, players)
+    engine = chosen_engine(engine)
+    if len(strategies) == rules.seats:
+        prepare_batch(rules, strategies, engine=engine, check=check)
+    elif any(strategy != AtRandom() for strategy in strategies):
+        prepare_search(rules, engine)
     return engine
 
 
@@ -31,7 +30,7 @@ def play_game(
     """The game that `play_games` records for this seed, with its events. Raises `GameError` if it fails."""
     seated = [player_named(name, seed, engine) for name in _seated(rules, players)]
     game = rules.start(seed, check=check)
-    if all(isinstance(player, Bot) and player.budget == RANDOM for player in seated):
+    if all(isinstance(player, Bot) and player.strategy == AtRandom() for player in seated):
         return game.play_out()
     while game.decision and game.decisions < limits.DECISIONS:
         game = game.choose(seated[game.decision.player or 0].choose(game))
@@ -48,7 +47,8 @@ def play_games(
     workers: int = 1,
 ) -> list[Record]:
     """A record for each seed, in order, whatever the engine and the workers. One name seats that player everywhere."""
-    budgets, engine = _budgets(rules, players), chosen_engine(engine)
+    strategies = _strategies(rules, players)
+    engine = chosen_engine(engine)
 
     def slowly(seed: int) -> Record:
         try:
@@ -57,21 +57,20 @@ def play_games(
             decisions = error.game.decisions if error.game else 0
             return Record(seed, "", decisions, (0,) * rules.seats, finished=False, error=str(error))
 
-    if None in budgets:
+    if len(strategies) < rules.seats:
         return [slowly(seed) for seed in seeds]
-    rows = play_rows(rules, [budget or RANDOM for budget in budgets], seeds, engine, check, max(1, workers))
-    records, statuses = records_of(rules, seeds, rows), memoryview(rows).cast("q")[:: row_width(rules)].tolist()
-    if m.RUNNING in statuses:
-        return [slowly(r.seed) if status == m.RUNNING else r for r, status in zip(records, statuses, strict=True)]
+    batch = play_batch(rules, strategies, seeds, engine=engine, check=check, workers=workers)
+    records = batch.records()
+    for index in batch.failed():
+        records[index] = slowly(seeds[index])
     return records
 
 
-def _budgets(rules: Rules, players: Sequence[str]) -> list[int | None]:
-    """For each seat; None where a user's class sits."""
-    if not rules.program.main:
-        rules.start()  # says that there is no game
+def _strategies(rules: Rules, players: Sequence[str]) -> list[Strategy]:
+    """Of the seats that the engine can play by itself, which leaves out those where a user's class sits."""
+    rules.need_game()
     seated = [player_named(name) for name in _seated(rules, players)]
-    return [player.budget if isinstance(player, Bot) else None for player in seated]
+    return [player.strategy for player in seated if isinstance(player, Bot)]
 
 
 def _seated(rules: Rules, players: Sequence[str]) -> Sequence[str]:

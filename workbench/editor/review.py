@@ -14,8 +14,7 @@ from rulebender.dsl.reading.files import Files
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.settings import SettingError, Settings, settle
 from rulebender.dsl.wording import stray_numbers
-from rulebender.interpreter.engines.compiled import Compiled
-from rulebender.interpreter.rules import Rules
+from rulebender.interpreter.rules import CompiledGame
 from rulebender.workbench.editor.family import Family
 
 
@@ -83,7 +82,8 @@ def review(files: Files, params: Mapping[str, str], family: Family, *, load: boo
         settings = settle(program, params)
         if load:
             # Only the conditions on settings are run, so the game itself need not be lowered.
-            for reason in Rules(Compiled(evolve(program, main=None, invariants={}, metrics={})), params).unsound:
+            conditions = CompiledGame(evolve(program, main=None, invariants={}, metrics={}))
+            for reason in conditions.rules(params).unsound:
                 message = f"these settings are known to break the game: {reason}"
                 problems.found.append(Diagnostic(None, message, severity=Severity.WARNING))
     except SettingError:

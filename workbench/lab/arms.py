@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import zlib
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -14,6 +13,7 @@ from rulebender.dsl.checking.constants import show
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.program import BOOL, Enum, Param
 from rulebender.dsl.reading.files import Files
+from rulebender.interpreter.commands import play_command
 from rulebender.interpreter.rules import Rules, Setting, load, load_files
 from rulebender.workbench.bots import player_named
 from rulebender.workbench.lab.swaps import Swap, swapped
@@ -47,8 +47,7 @@ class Arm:
     @classmethod
     def of(cls, game: GameLike, players: Players) -> Arm:
         rules = game if isinstance(game, Rules) else load(game)
-        if not rules.program.main:
-            raise RulesError('these scripts have no `game`: declare one, or `import "..."` the game that they add to')
+        rules.need_game()
         names = [name.strip() for name in (players.split(",") if isinstance(players, str) else players)]
         fewest, most = rules.program.seats
         if len(names) not in (1, rules.seats) and fewest <= len(names) <= most and "player_count" not in rules.changed:
@@ -76,11 +75,7 @@ class Arm:
 
     def replay(self, seed: int, check: bool = False) -> str:
         """The command that shows one of its games."""
-        words = ["rulebender", "play", game_name(self.rules), "--seed", str(seed), "--players", ",".join(self.players)]
-        for name, value in self.settings:
-            nameless = isinstance(value, tuple) and not getattr(value, "path", None)
-            words += ["--set", f"{name}={'YOUR_DECK_LIST' if nameless else spell(value)}"]
-        return shlex.join(words + ["--check"] * check)
+        return play_command(self.rules, seed, players=self.players, check=check)
 
 
 @lru_cache(maxsize=512)

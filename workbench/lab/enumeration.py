@@ -1,12 +1,11 @@
 """Exact answers for small games, by following every way that chance and random players can go."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 
-from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.inspection import fingerprint, memory_words
 from rulebender.workbench.lab.arms import Arm, GameLike, QuestionError
 from rulebender.workbench.lab.findings import Cell, Findings, Provenance, Table, plural
 
@@ -73,13 +72,13 @@ def _endings(start: Game, limit: int) -> Iterator[tuple[Game, Fraction]]:
         yield start, Fraction(1)
     waiting, steps = [(start, Fraction(1))] if start.decision else [], 0
     while waiting:
-        merged: dict[tuple[tuple[int, ...], ...], tuple[Game, Fraction]] = {}
+        merged: dict[Hashable, tuple[Game, Fraction]] = {}
         for game, chance in waiting:
             assert game.decision
             share = chance / len(game.decision.options)
             for option in game.decision.options:
                 steps += 1
-                if steps > limit or len(merged) * sum(map(len, game.memory)) > _MOST_WAITING_WORDS:
+                if steps > limit or len(merged) * memory_words(game) > _MOST_WAITING_WORDS:
                     raise QuestionError(
                         f"this game is too large to walk: it was given up after {plural(steps - 1, 'step')}; "
                         "simulate it, or ask a smaller question as docs/lab.md shows",
@@ -89,8 +88,6 @@ def _endings(start: Game, limit: int) -> Iterator[tuple[Game, Fraction]]:
                 if not after.decision:
                     yield after, share
                     continue
-                memory = after.thaw()
-                memory[Array.REGISTERS][m.ANSWER] = 0
-                key = tuple(map(tuple, memory))
+                key = fingerprint(after)
                 merged[key] = after, share + (merged[key][1] if key in merged else 0)
         waiting = list(merged.values())

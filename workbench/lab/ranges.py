@@ -33,7 +33,7 @@ def _all_values(rules: Rules, name: str) -> list[Setting]:
 
 def _spelt(rules: Rules, name: str, value: object) -> tuple[str, Setting]:
     """One value alone may be illegal, and still legal beside the others that change with it."""
-    params = Rules(rules.compiled, {name: value}, legal_only=False).params
+    params = rules.compiled.unchecked_rules({name: value}).params
     name = name.strip() if name.strip() in params else list(params)[-1]
     return name, params[name]
 

@@ -10,8 +10,7 @@ from statistics import median_low
 from attrs import evolve, frozen
 
 from rulebender.dsl.program import INT, Deck, Design, Field, Program
-from rulebender.interpreter.engines.compiled import Compiled
-from rulebender.interpreter.rules import Rules
+from rulebender.interpreter.rules import CompiledGame, Rules
 
 
 @frozen
@@ -54,16 +53,11 @@ def swapped(rules: Rules, swap: Swap) -> Rules:
         deck = rules.settings.params[rules.program.params[swap.deck]]
         assert isinstance(deck, Deck)
         settings[swap.deck] = tuple(_alias(card.name) if card.name == swap.card else card.name for card in deck.designs)
-    changed = Rules(compiled, settings, legal_only=False)
-    if not swap.deck:
-        plan, designs = compiled.plan, compiled.program.designs
-        card, size = designs[swap.card], plan.layout.face_size[designs[swap.card].kind.root]
-        old, new = plan.face(card), plan.face(designs[_alias(swap.card)])
-        copies = old + plan.layout.slots[plan.thing.fields["copies"]]
-        kept = changed.data[copies]
-        changed.data[old : old + size] = changed.data[new : new + size]
-        changed.data[copies] = kept
-    return changed
+    changed = compiled.unchecked_rules(settings)
+    if swap.deck:
+        return changed
+    designs = compiled.program.designs
+    return changed.with_reprint(designs[swap.card], designs[_alias(swap.card)])
 
 
 def _alias(name: str) -> str:
@@ -72,7 +66,7 @@ def _alias(name: str) -> str:
 
 
 @lru_cache(maxsize=2)
-def _with_stand_ins(program: Program, plain: str | None) -> Compiled:
+def _with_stand_ins(program: Program, plain: str | None) -> CompiledGame:
     """One program holds every card's stand-in, with no copies, so that all the swaps share one build."""
     stand_ins = {_alias(name): stand_in(program, card, plain) for name, card in program.designs.items()}
-    return Compiled(evolve(program, designs={**program.designs, **stand_ins}))
+    return CompiledGame(evolve(program, designs={**program.designs, **stand_ins}))

@@ -71,13 +71,13 @@ class Usage:
                     yield "ran", (None, cause.source.name)
 
     def _choices(self, seed: int, answers: tuple[int, ...]) -> Iterator[tuple[str, Held]]:
-        game, reader = self.arm.rules.start(seed), self.arm.rules.reader
+        game = self.arm.rules.start(seed)
         for answer in answers:
             assert game.decision
             for option in game.decision.options:
                 branch = str(option.key[0])
                 self.branches[branch] = self.branches.get(branch, False) or option.index == answer
-                for name in map(reader.name, option.faces[:1]):
+                for name in map(game.rules.face_name, option.faces[:1]):
                     how = "named" if re.sub(r" \(\d+\)$", "", option.label) == name else "worded"
                     yield f"{how} offered", (game.decision.player, name)
                     if option.index == answer:

@@ -13,19 +13,13 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from rulebender.dsl import limits
 from rulebender.dsl.source import printable
-from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decisions import Option
-from rulebender.interpreter.engines.python_engine import Failed
 from rulebender.interpreter.errors import IllegalAnswer
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history.narration import narrate
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.runtime import memory_map as m
-from rulebender.workbench.learning.actions import SPARE, Actions
-from rulebender.workbench.learning.observations import Observer
-from rulebender.workbench.learning.pieces import Pieces
+from rulebender.interpreter.stepping import SPARE, Encoding, StepFailed, Stepper
 
-_REGISTERS, _TABLE = int(Array.REGISTERS), int(Array.TABLE)
 _SEEDS = 1_000_000_000
 
 
@@ -45,37 +39,29 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self, rules: Rules, render_mode: str | None, max_decisions: int, numbers: range, alike: int, depth: int
     ) -> None:
         super().__init__()
-        if not rules.program.main:
-            rules.start()  # which says what is missing
+        rules.need_game()
         self.rules, self.render_mode, self.max_decisions = rules, render_mode, max_decisions
         self._shape = numbers, alike, depth
         self.possible_agents = [f"player_{seat}" for seat in range(rules.seats)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self.action_spaces = {agent: spaces.Discrete(self._actions.size) for agent in self.possible_agents}
+        self.action_spaces = {agent: spaces.Discrete(self._encoding.action_count) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
         self._chance = random.Random()
-        self._memory: list[list[int]] = []
+        self._stepper: Stepper | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """What is worked out from the rules is left behind, and made again."""
-        derived = ("_pieces", "_actions", "_observers")
-        return {name: value for name, value in self.__dict__.items() if name not in derived}
+        return {name: value for name, value in self.__dict__.items() if name != "_encoding"}
 
     @cached_property
-    def _pieces(self) -> Pieces:
-        return Pieces(self.rules)
-
-    @cached_property
-    def _actions(self) -> Actions:
-        return Actions(self._pieces, *self._shape[:2])
-
-    @cached_property
-    def _observers(self) -> list[Observer]:
-        return [Observer(self._pieces, seat, self._shape[2]) for seat in range(self.rules.seats)]
+    def _encoding(self) -> Encoding:
+        return Encoding(self.rules, *self._shape)
 
     def _observation_space(self) -> spaces.Dict:
         table = spaces.Box(-limits.NUMBER, limits.NUMBER, (len(self.features),), np.float32)
-        return spaces.Dict({"observation": table, "action_mask": spaces.Box(0, 1, (self._actions.size,), np.int8)})
+        return spaces.Dict(
+            {"observation": table, "action_mask": spaces.Box(0, 1, (self._encoding.action_count,), np.int8)}
+        )
 
     # ------------------------------------------------------------ PettingZoo's interface
 
@@ -90,7 +76,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._chance.seed(seed := operator.index(seed))
         self._seed = self._chance.randrange(_SEEDS) if seed is None else seed
-        self._memory = [*self.rules.table(self._seed).memory]
+        self._stepper = Stepper(self.rules.table(self._seed))
         self._answers: list[int] = []
         self._told = 0
         self._replayed: tuple[Game, int] | None = None
@@ -102,7 +88,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self._play()
+        self._play(None)
 
     def step(self, action: int | None) -> None:
         """Raises `IllegalAnswer`, and changes nothing, if the mask rules the action out."""
@@ -119,20 +105,19 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         if option < 0:
             self._turn_to(self._page + 1)
             return
-        self._memory[_REGISTERS][m.ANSWER] = option
         self._answers.append(option)
-        self._play()
+        self._play(option)
         if self.render_mode == "human":
             self.render()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        self._need_reset()
+        stepper = self._need_reset()
         seat = self._seats[agent]
-        mask = bytearray(self._actions.size)
+        mask = bytearray(self._encoding.action_count)
         if seat == self._asked:
             for action in self._offer:
                 mask[action] = 1
-        observation = self._observers[seat].observe(self._memory[_TABLE], self._asked)
+        observation = self._encoding.observe(stepper, seat, self._asked)
         return {"observation": observation, "action_mask": np.frombuffer(mask, np.int8)}
 
     def render(self) -> str | None:
@@ -156,11 +141,11 @@ class GameEnv(AECEnv):  # type: ignore[misc]
     @property
     def features(self) -> list[str]:
         """A name for each number in an observation."""
-        return self._observers[0].names
+        return self._encoding.feature_names
 
     def describe(self, action: int) -> str:
         """What an action always means."""
-        return self._actions.describe(action)
+        return self._encoding.describe(action)
 
     @property
     def game(self) -> Game:
@@ -180,31 +165,35 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         wanted = decision.options[option.index if isinstance(option, Option) else option]
         offered = {index: action for action, index in self._offer.items() if index >= 0}
         if wanted.index in offered or wanted.index in self._strays:
-            return offered.get(wanted.index, self._actions.more)
+            return offered.get(wanted.index, self._encoding.next_page)
         alike = (action for index, action in offered.items() if decision.options[index].likeness == wanted.likeness)
-        return next(alike, self._actions.more)
+        return next(alike, self._encoding.next_page)
 
     # ------------------------------------------------------------ running the engine
 
-    def _need_reset(self) -> None:
-        if not self._memory:
+    def _need_reset(self) -> Stepper:
+        if not self._stepper:
             raise RuntimeError("call reset() first")
+        return self._stepper
 
-    def _play(self) -> None:
-        rules, memory = self.rules, self._memory
-        registers = memory[_REGISTERS]
+    def _play(self, option: int | None) -> None:
+        """With no option, the game starts."""
+        stepper = self._need_reset()
         try:
-            rules.compiled.quiet.run("play", (), memory, rules.data, [])
-        except Failed:
+            if option is None:
+                stepper.start()
+            else:
+                stepper.answer(option)
+        except StepFailed:
             try:
                 self.game  # noqa: B018  # fails in the same place, with the script's line and the way to see it again
             finally:
-                self._memory = []
+                self._stepper = None
             raise
-        if registers[m.STATUS] == m.WAITING and registers[m.DECISIONS] < self.max_decisions:
-            self._asked: int | None = registers[m.ASKED]
-            self.agent_selection = self.possible_agents[registers[m.ASKED]]
-            self._named, self._strays = self._actions.offered(memory)
+        if stepper.seat is not None and stepper.decisions < self.max_decisions:
+            self._asked: int | None = stepper.seat
+            self.agent_selection = self.possible_agents[stepper.seat]
+            self._named, self._strays = self._encoding.offer(stepper)
             self._turn_to(0)
         else:
             self._finish()
@@ -213,12 +202,12 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self._offer, self._page = self._named, page if page * SPARE < len(self._strays) else 0
         if self._strays:
             shown = self._strays[self._page * SPARE :][:SPARE]
-            more = {self._actions.more: -1} if len(self._strays) > SPARE else {}
-            self._offer = self._named | dict(enumerate(shown, self._actions.first_spare)) | more
+            more = {self._encoding.next_page: -1} if len(self._strays) > SPARE else {}
+            self._offer = self._named | dict(enumerate(shown, self._encoding.first_spare)) | more
 
     def _finish(self) -> None:
         """A game that its rules call off, or that reaches `max_decisions`, is truncated and pays nothing."""
-        result, self._asked = self.rules.reader.result(self._memory), None
+        result, self._asked = self._need_reset().result, None
         for seat, agent in enumerate(self.agents):
             self.infos[agent] = {"ending": result.ending} if result else {}
             if result and result.finished:

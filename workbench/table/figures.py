@@ -33,7 +33,8 @@ class Sums:
     """Which values are about which things."""
 
     def __init__(self, rules: Rules) -> None:
-        self.designs, self.styles = rules.compiled.catalog.designs, rules.program.styles
+        self.rules = rules
+        self.styles = rules.program.styles
         self.values = {
             name: routine
             for name, routine in rules.program.routines.items()
@@ -89,7 +90,7 @@ class Sums:
         return tuple(arguments)
 
     def _kind(self, face: int) -> Kind:
-        return self.designs.at(face).kind
+        return self.rules.design(face).kind
 
 
 def _is_about(routine: Routine, kind: Kind) -> bool:

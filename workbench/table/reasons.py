@@ -51,7 +51,7 @@ def numbers(game: Game, sums: Sums, id_: int, part: int | None = None) -> list[J
         found += [_field(game, thing, name) for name in thing.fields]
     for name, printed in face.printed.items():
         if type(printed) is int and name not in values:
-            span = sums.designs.at(face.number).span
+            span = sums.rules.design(face.number).span
             step = {"role": "printed", "name": str(printed), **_quoted(game, span.source.name, span.line)}
             found.append({"name": name, "label": state.box.label(name), "text": str(printed), "steps": [step]})
     return found

@@ -28,13 +28,13 @@ class Artwork:
     """What stays the same all game."""
 
     def __init__(self, rules: Rules) -> None:
-        self.rules, self.box, self.sums = rules, rules.reader.box, Sums(rules)
+        self.rules, self.box, self.sums = rules, rules.box, Sums(rules)
         self._faces = Faces(rules.program, rules.settings)
         self._drawn: dict[int, Json] = {}
 
     def face(self, number: int) -> Json:
         if number not in self._drawn:
-            face = self._faces.face(self.rules.compiled.catalog.designs.at(number))
+            face = self._faces.face(self.rules.design(number))
             self._drawn[number] = self._numbered(attrs.asdict(face), number)
         return self._drawn[number]
 

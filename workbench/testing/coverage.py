@@ -6,11 +6,11 @@ from attrs import frozen
 
 from rulebender.dsl.program import BOOL, Design, Invariant, Operator, Primitive, Program, Routine, tree as t
 from rulebender.dsl.source import Span
-from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.inspection import Footprint, sites_covered
+from rulebender.interpreter.rules import CompiledGame
 from rulebender.workbench.testing.faults import hook_name
-from rulebender.workbench.testing.probes import entry_points, probe, reached_from, rewrite, sites_covered
+from rulebender.workbench.testing.probes import entry_points, probe, reached_from, rewrite
 from rulebender.workbench.testing.story import IN_PLAY, fields_read
 
 
@@ -40,8 +40,7 @@ class Coverage:
         self._routines = reached_from([*entry_points(program), *program.routines.values()])
         self._branches: list[tuple[Routine, Gap]] = []
         self._hearts = {invariant: self._probe_heart(invariant) for invariant in program.invariants.values()}
-        self._faces: set[int] = set()
-        self._fields: set[int] = set()
+        self._footprint = Footprint()
         for routine in self._routines:
             rewrite(routine, self._probe_branches)
 
@@ -88,18 +87,11 @@ class Coverage:
         return probes
 
     def watch(self, game: Game) -> None:
-        for raw in game.history.all_raw():
-            if raw[0] == m.MOVED:
-                self._fields.update((raw[3], raw[5]))
-            elif raw[0] == m.CHANGED:
-                self._fields.add(raw[2])
-            elif raw[0] == m.CREATED and raw[4]:
-                self._faces.add(raw[2])
-                self._fields.add(raw[5])
+        self._footprint.add(game)
 
-    def idle_invariants(self, compiled: Compiled) -> list[Gap]:
+    def idle_invariants(self, compiled: CompiledGame) -> list[Gap]:
         ran = {site.routine for site in sites_covered(compiled) if site.role == "statement"}
-        changed = {compiled.catalog.fields.at(number).name for number in self._fields}
+        changed = {field.name for field in self._footprint.fields}
         gaps = []
         for invariant, hearts in self._hearts.items():
             read = fields_read(self.program, invariant.routine.body)
@@ -115,7 +107,7 @@ class Coverage:
             gaps.append(Gap("invariant", invariant.routine.span, f'"{invariant.name}" was never exercised: {reason}'))
         return gaps
 
-    def tally(self, compiled: Compiled, within: Iterable[str]) -> Tally:
+    def tally(self, compiled: CompiledGame, within: Iterable[str]) -> Tally:
         """For the files with these paths."""
         paths, covered = set(within), list(sites_covered(compiled))
         ran = {(site.role, site.span) for site in covered if site.routine.name != "a branch"}
@@ -130,12 +122,12 @@ class Coverage:
         run = {site.routine for site in covered}
         chosen = {found.span for routine, found in self._branches if routine in run}
         gaps += [gap for _, gap in self._branches if gap.span not in chosen and lines.get(_line(gap), True)]
-        gaps += self._unused_cards(compiled, run)
+        gaps += self._unused_cards(run)
         gaps = [gap for gap in dict.fromkeys(gaps) if gap.span.source.path in paths]
         return Tally(len(lines), sum(lines.values()), tuple(sorted(gaps, key=_line)))
 
-    def _unused_cards(self, compiled: Compiled, run: set[Routine]) -> Iterator[Gap]:
-        used = [compiled.catalog.designs.at(number) for number in self._faces]
+    def _unused_cards(self, run: set[Routine]) -> Iterator[Gap]:
+        used = list(self._footprint.designs)
         for design in used:
             values = (
                 item for value in design.values.values() for item in (value if isinstance(value, tuple) else (value,))

@@ -7,11 +7,9 @@ from attrs import frozen
 from rulebender.dsl.diagnostics import Diagnostic, either
 from rulebender.dsl.program import Routine
 from rulebender.dsl.source import Span
-from rulebender.interpreter.decoding.journal import History
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.lowering.catalog import Site
-from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.inspection import Site, cut_short, last_hooks_fired
 
 ENDLESS = "An endless loop"
 _EVENTS_OF_A_LOOP, _TURNS_OF_A_LOOP = 5_000, 10
@@ -60,14 +58,12 @@ def hook_name(routine: Routine) -> str:
 
 def _cut_short(game: Game) -> Game:
     """A step that ran into a limit may have a million events, and its first ones tell and replay as well as all."""
-    history = History(game.history.parent, game.history.raw[:_EVENTS_OF_A_LOOP])
-    return Game(game.rules, game.memory, history, game.seed, game.waiting_in)
+    return cut_short(game, _EVENTS_OF_A_LOOP)
 
 
 def _endless(error: GameError, game: Game) -> Fault:
     """Triggers resolve from a queue, so the stack does not show the ones that go round. The last events do."""
-    hooks, turns = game.rules.compiled.catalog.hooks, game.history.raw[-_EVENTS_OF_A_LOOP:]
-    fired = Counter(hooks.at(raw[1]).routine for raw in turns if raw[0] == m.FIRED)
+    fired = Counter(last_hooks_fired(game, _EVENTS_OF_A_LOOP))
     looping = [routine for routine, times in fired.items() if times > _TURNS_OF_A_LOOP]
     game = _cut_short(game)
     if not looping:

@@ -9,7 +9,7 @@ import hypothesis
 from attrs import define, evolve, field, frozen
 
 from rulebender.dsl import limits
-from rulebender.interpreter.engines.machines import chosen_engine
+from rulebender.interpreter.batches import chosen_engine
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.rules import Rules, load_files
 from rulebender.workbench.bots import play_games
@@ -100,7 +100,7 @@ class Hunt:
         self._play(referee, known.rules, known.seed, answer, known)
 
     def explore(self, examples: int, seed: int, vary: Collection[str] = ()) -> None:
-        guesses = self._novelty if leaks.has_secrets(self.rules.empty_table) else lambda *_: ()
+        guesses = self._novelty if leaks.has_secrets(self.rules) else lambda *_: ()
         for recipe in drawn_recipes(self.rules, vary, seed, examples * (not self.is_over)):
             self._drawn += [recipe.rules] * (recipe.rules is not self.rules)
             self._play(Referee(self.laws, guesses), recipe.rules, recipe.seed, recipe.policy())

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 
 from rulebender.dsl import limits
+from rulebender.interpreter import inspection
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history import events as e
@@ -120,7 +121,7 @@ class Novelty:
 
     def __call__(self, before: Game | None, after: Game) -> Collection[int]:
         self._steps += 1
-        sites = set(leaks.sites_run(after))
+        sites = set(inspection.sites_run(after))
         if self._steps % self._EVERY and all(self._searched[site] >= self._ENOUGH for site in sites):
             return ()
         self._searched.update(sites)

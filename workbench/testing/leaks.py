@@ -5,191 +5,188 @@ traded places. If the same cards move and the same question comes next, the seat
 different cards move, the rules are making somebody act on what they hold, and that is no leak.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from rulebender.interpreter.core_language import Array
-from rulebender.interpreter.engines.python_engine import RawEvent
+from attrs import evolve, frozen
+
+from rulebender.dsl.program import SeenBy
+from rulebender.interpreter import inspection
+from rulebender.interpreter.decisions import Option
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history import events as e
-from rulebender.interpreter.history.state import Printed, Ref, State, Value
-from rulebender.interpreter.history.views import words_for
-from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.history.state import Frozen
+from rulebender.interpreter.history.words import in_words, words_for
+from rulebender.interpreter.inspection import Located, last_events, last_words, question, sites_run
+from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.faults import Clue, Fault
 
 GUESSES = 8
 _ADVICE = "If the rules mean to tell this, `show` the cards first, or test with `--skip secrets`."
-_Difference = tuple[int | None, str, str]
 
 
-def question(game: Game) -> int:
-    """A number for who is asked, and where in the scripts. It is the same from game to game."""
-    return game.memory[Array.REGISTERS][m.ASKED_KEY]
+@frozen
+class _Difference:
+    """What a seat is told at a site, on the true table and otherwise."""
+
+    seat: int
+    site: int | None
+    true: str
+    otherwise: str
 
 
-def sites_run(game: Game) -> list[int]:
-    """The statements that could have caused events in the last step."""
-    return [raw[1] for raw in game.history.raw if raw[0] == m.AT]
-
-
-def has_secrets(game: Game) -> bool:
-    return any(field.seen_by != "all" for kind in game.rules.program.all_kinds() for field in kind.fields.values())
+def has_secrets(rules: Rules) -> bool:
+    for kind in rules.program.all_kinds():
+        if any(field.seen_by is not SeenBy.ALL for field in kind.fields.values()):
+            return True
+    return False
 
 
 def leak(before: Game | None, after: Game, guess: int) -> Fault | None:
     """A leak in the step between two games, or in the options that it leads to. The first step has no `before`."""
     if not after.decision or after.decision.player is None:
         return None
-    for seat, (site, true, other) in _differences(before, after, guess):
-        span = None if site is None else after.rules.compiled.catalog.sites[site].span
-        message = f"Player {seat + 1} can learn something here from what they cannot see"
-        details = (f"As the secrets lie: {true}", f"If they lay otherwise: {other}", _ADVICE)
-        return Fault(
-            "secrets",
-            str(span),
-            message,
-            after,
-            span,
-            details,
-            clue=Clue(site, guess),
-        )
-    return None
+    found = next(_differences(before, after, after.decision.player, guess), None)
+    if not found:
+        return None
+    span = None if found.site is None else inspection.site_at(after.rules, found.site).span
+    message = f"Player {found.seat + 1} can learn something here from what they cannot see"
+    details = (f"As the secrets lie: {found.true}", f"If they lay otherwise: {found.otherwise}", _ADVICE)
+    return Fault("secrets", str(span), message, after, span, details, clue=Clue(found.site, guess))
 
 
-def _differences(before: Game | None, after: Game, guess: int) -> Iterator[tuple[int, _Difference]]:
-    assert after.decision and after.decision.player is not None
-    asked = after.decision.player
+def _differences(before: Game | None, after: Game, asked: int, guess: int) -> Iterator[_Difference]:
     try:
-        guessed = _unchecked(after).guess(asked, guess)
+        guessed = inspection.without_checks(after).guess(asked, guess)
     except GameError:
         pass  # a world that the rules cannot reach
     else:
-        yield from ((asked, found) for found in _in_options(after, guessed))
-    for seat in range(after.rules.seats) if before else ():
-        assert before
-        if twin := _twin_step(before, after, seat, guess):
-            yield from ((seat, found) for found in _in_words(after, twin, seat))
-            yield from ((seat, found) for found in _in_view(after, twin, seat))
-            yield from ((seat, found) for found in (_in_options(after, twin) if seat == asked else ()))
+        yield from _in_options(after, guessed, asked)
+    if not before:
+        return
+    for seat in range(after.rules.seats):
+        twin = _twin_step(before, after, seat, guess)
+        if not twin:
+            continue
+        yield from _in_log(after, twin, seat)
+        yield from _in_view(after, twin, seat)
+        if seat == asked:
+            yield from _in_options(after, twin, seat)
 
 
-def _unchecked(game: Game) -> Game:
-    memory = game.thaw()
-    memory[Array.REGISTERS][m.CHECKING] = 0
-    return game.with_memory(memory)
+# ---------------------------------------------------------------- taking the step again
 
 
 def _twin_step(before: Game, after: Game, seat: int, guess: int) -> Game | None:
     """The twin after the same answer, if it goes the same way."""
     assert before.decision
-    taken = before.decision.options[next(raw[2] for raw in after.history.raw if raw[0] == m.CHOSE)]
+    taken = before.decision.options[inspection.last_answer(after)]
     try:
-        twin = _twin(before, seat, guess, _revealed(before, after, seat))
-        options = twin.decision.options if twin.decision and question(twin) == question(before) else ()
-        alike = (option for option in options if (option.key[0], option.things) == (taken.key[0], taken.things))
-        same = next((o for o in alike if o.key[:-1] == taken.key[:-1] or (o.things and o.index == taken.index)), None)
-        twin = twin.choose(same.index) if same else twin
+        twin = inspection.twin(before, seat, guess, _revealed(after, seat))
+        if not twin.decision or question(twin) != question(before):
+            return None
+        same = next((option for option in twin.decision.options if _is_same_answer(option, taken)), None)
+        if not same:
+            return None
+        twin = twin.choose(same.index)
     except GameError:
         return None
-    comparable = same and twin.decision and question(twin) == question(after)
-    return twin if comparable and _movements(twin.history.raw) == _movements(after.history.raw) else None
+    if twin.decision and question(twin) == question(after) and _movements(twin) == _movements(after):
+        return twin
+    return None
 
 
-def _revealed(before: Game, after: Game, seat: int) -> set[int]:
-    """The addresses of the things that the seat comes to see during the step, even if they are then shuffled away."""
-    table = before.memory[Array.TABLE]
-    address = {table[thing + m.ID]: thing for thing in before.rules.reader.addresses(table)}
+def _is_same_answer(option: Option, taken: Option) -> bool:
+    """It must be about the same things, though in the twin they may have other faces."""
+    name, *arguments, _copy = option.key
+    taken_name, *taken_arguments, _copy = taken.key
+    if name != taken_name or option.things != taken.things:
+        return False
+    return arguments == taken_arguments or (bool(option.things) and option.index == taken.index)
+
+
+def _revealed(after: Game, seat: int) -> set[int]:
+    """The things that the seat comes to see during the step, by the ids that they had before it."""
+    earlier_ids: dict[int, int] = {}
     seen = set()
-    for raw in after.history.raw:
-        if raw[0] in (m.MOVED, m.SHOWN) and raw[-1] >> seat & 1:
-            seen.add(address.get(raw[1], 0))
-        elif raw[0] == m.SHUFFLED:
-            address |= {raw[3] + index: address.get(old, 0) for index, old in enumerate(raw[7:])}
-    return seen - {0}
+    for located in last_events(after, e.Moved, e.Shown, e.Shuffled):
+        match located.what:
+            case e.Moved(thing=id_, known=known) | e.Shown(thing=id_, known=known) if known >> seat & 1:
+                seen.add(earlier_ids.get(id_, id_))
+            case e.Shuffled(order=order, first_id=first_id):
+                for new, old in enumerate(order, first_id):
+                    earlier_ids[new] = earlier_ids.get(old, old)
+    return seen
 
 
-def _twin(game: Game, seat: int, guess: int, spared: set[int]) -> Game:
-    """A guess that differs only in the faces of unseen things: its luck and its secret fields are the true ones."""
-    marked, true, data = _unchecked(game), game.memory[Array.TABLE], game.rules.data
-    for thing in spared:
-        marked.memory[Array.TABLE][thing + m.KNOWN] |= 1 << seat
-    guessed = marked.guess(seat, guess)
-    memory = guessed.thaw()
-    table = memory[Array.TABLE]
-    for register in (m.SEED, m.RANDOM_SEED):
-        memory[Array.REGISTERS][register] = game.memory[Array.REGISTERS][register]
-    for thing in game.rules.reader.addresses(true):
-        table[thing + m.KNOWN], table[thing + m.KEY] = true[thing + m.KNOWN], true[thing + m.KEY]
-        if table[thing] == true[thing] and (fields := data[true[thing] + m.VARS]):
-            for slot in (data[field + m.SLOT] for field in data[fields + 1 : fields + 1 + data[fields]]):
-                table[thing + slot] = true[thing + slot]
-    return guessed.resume(m.AGAIN, memory)[0] if guessed.decision and question(guessed) == question(game) else guessed
-
-
-def _movements(raws: Sequence[RawEvent]) -> list[RawEvent]:
-    moves = (m.MOVED, m.SHOWN, m.SHUFFLED, m.REMOVED, m.CREATED)
-    return [(*raw[:2], *raw[3:]) if raw[0] == m.CREATED else raw for raw in raws if raw[0] in moves]
-
-
-def _with_sites(game: Game, *kinds: int) -> list[tuple[int | None, RawEvent]]:
-    site, found = None, []
-    for raw in game.history.raw:
-        site = raw[1] if raw[0] == m.AT else site
-        if raw[0] in kinds:
-            found.append((site, raw))
+def _movements(game: Game) -> list[e.Event]:
+    """Where things went in the last step, whatever their faces."""
+    found = []
+    for located in last_events(game, e.Moved, e.Shown, e.Shuffled, e.Removed, e.Created):
+        event = located.what
+        if isinstance(event, e.Created):
+            event = evolve(event, thing=evolve(event.thing, face=None, kind="", fields=Frozen()))
+        found.append(event)
     return found
 
 
-def _in_words(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
-    def heard(game: Game) -> list[tuple[int | None, str]]:
-        said = _with_sites(game, m.SAID, m.BEGAN)
-        return [(site, f'"{e.say(words_for(game.rules.reader.words(iter(raw[1:])), seat))}"') for site, raw in said]
+# ---------------------------------------------------------------- comparing what a seat is told
 
-    if _with_sites(true, m.SAID, m.BEGAN) != _with_sites(twin, m.SAID, m.BEGAN):
-        end = [(None, "nothing more")]
-        for (site, one), (twin_site, other) in zip(heard(true) + end, heard(twin) + end, strict=False):
-            if one != other:
-                yield (site if site is not None else twin_site), f"the log says {one}", f"it says {other}"
+
+def _in_log(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
+    def heard(said: list[Located[e.Words]]) -> list[Located[str]]:
+        lines = [Located(line.site, f'"{e.say(words_for(line.what, seat))}"') for line in said]
+        return [*lines, Located(None, "nothing more")]
+
+    said = last_words(true)
+    twin_said = last_words(twin)
+    if said == twin_said:
+        return
+    for one, other in zip(heard(said), heard(twin_said), strict=False):
+        if one.what != other.what:
+            site = other.site if one.site is None else one.site
+            yield _Difference(seat, site, f"the log says {one.what}", f"it says {other.what}")
 
 
 def _in_view(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
-    changes, twin_changes = (_with_sites(game, m.CHANGED, m.CREATED) for game in (true, twin))
+    changes = last_events(true, e.Changed, e.Created)
+    twin_changes = last_events(twin, e.Changed, e.Created)
     if changes == twin_changes:
         return
-    view, twin_view = true.view(seat), twin.view(seat)
-    differing = [change for change in changes + twin_changes if (change in changes) != (change in twin_changes)]
-    for site, raw in differing:
-        one, other = view.things.get(raw[1]), twin_view.things.get(raw[1])
-        if one and other and one.name != other.name:
-            yield site, f"they see {one.name}", f"they see {other.name}"
-        elif one and other and raw[0] == m.CHANGED:
-            name = true.rules.compiled.catalog.fields.at(raw[2]).name
-            if (value := one.fields.get(name)) != (twin_value := other.fields.get(name)):
-                field = f"{one.name}'s {view.box.label(name)}"
-                yield site, f"{field} is {in_words(view, value)}", f"it is {in_words(twin_view, twin_value)}"
+    view = true.view(seat)
+    twin_view = twin.view(seat)
+    for change in changes + twin_changes:
+        if change in changes and change in twin_changes:
+            continue
+        event = change.what
+        assert isinstance(event, e.Changed | e.Created)
+        id_ = event.thing if isinstance(event, e.Changed) else event.thing.id
+        one = view.things.get(id_)
+        other = twin_view.things.get(id_)
+        if not one or not other:
+            continue
+        if one.name != other.name:
+            yield _Difference(seat, change.site, f"they see {one.name}", f"they see {other.name}")
+        elif isinstance(event, e.Changed) and one.fields.get(event.field) != other.fields.get(event.field):
+            value = in_words(one.fields.get(event.field), view)
+            twin_value = in_words(other.fields.get(event.field), twin_view)
+            field = f"{one.name}'s {view.box.label(event.field)}"
+            yield _Difference(seat, change.site, f"{field} is {value}", f"it is {twin_value}")
 
 
-def _in_options(true: Game, twin: Game) -> Iterator[_Difference]:
+def _in_options(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
     assert true.decision
     site = next(reversed(sites_run(true)), None)
+    asked = f'they are asked "{true.decision.prompt}"'
     if not twin.decision or question(twin) != question(true):
-        yield site, f'they are asked "{true.decision.prompt}"', "they are not"
-    elif true.decision.prompt != twin.decision.prompt:
-        yield site, f'they are asked "{true.decision.prompt}"', f'they are asked "{twin.decision.prompt}"'
-    else:
-        one, other = ({option.label for option in decision.options} for decision in (true.decision, twin.decision))
-        yield from ((site, f'"{label}" is offered', "it is not") for label in sorted(one - other))
-        yield from ((site, f'"{label}" is not offered', "it is") for label in sorted(other - one))
-
-
-def in_words(state: State, value: Value) -> str:
-    match value:
-        case Ref(id_):
-            return state.things[id_].name if id_ in state.things else "none"
-        case Printed(name):
-            return name
-        case str():
-            return state.box.label(value)
-        case int() | None:
-            return str(value).lower()
-    return "secret"
+        yield _Difference(seat, site, asked, "they are not")
+        return
+    if true.decision.prompt != twin.decision.prompt:
+        yield _Difference(seat, site, asked, f'they are asked "{twin.decision.prompt}"')
+        return
+    labels = {option.label for option in true.decision.options}
+    twin_labels = {option.label for option in twin.decision.options}
+    for label in sorted(labels - twin_labels):
+        yield _Difference(seat, site, f'"{label}" is offered', "it is not")
+    for label in sorted(twin_labels - labels):
+        yield _Difference(seat, site, f'"{label}" is not offered', "it is")

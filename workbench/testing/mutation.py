@@ -19,10 +19,11 @@ from rulebender.dsl.parsing.imports import prelude
 from rulebender.dsl.program import BOOL, INT, Operator, Param, Routine, Test, tree as t
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Span
+from rulebender.interpreter.inspection import forget_coverage, sites_covered
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.faults import Broken
 from rulebender.workbench.testing.laws import Referee
-from rulebender.workbench.testing.probes import entry_points, probe, reached_from, rewrite, sites_covered
+from rulebender.workbench.testing.probes import entry_points, probe, reached_from, rewrite
 from rulebender.workbench.testing.recipes import Recipe
 from rulebender.workbench.testing.scenarios import Scenarios
 
@@ -110,7 +111,7 @@ class Mutants:
         return node
 
     def rules(self, params: Mapping[str, object]) -> Rules:
-        return Rules(self._scenarios.compiled, params)
+        return self._scenarios.compiled.rules(params)
 
     def survey(self, recipes: Iterable[Recipe]) -> None:
         """Runs each test, and the games, without a mutant, to learn what they reach. Those that fail are not used."""
@@ -123,7 +124,7 @@ class Mutants:
 
     def _reached(self, failure: Callable[[], str | None]) -> Collection[Mutant]:
         compiled = self._scenarios.compiled
-        compiled.recording.covered.clear()
+        forget_coverage(compiled)
         return (
             () if failure() else {self._probes[s.routine] for s in sites_covered(compiled) if s.routine in self._probes}
         )
@@ -153,9 +154,7 @@ class Mutants:
         referee = Referee(("ending",), lambda *_: ())
         try:
             if recipe.rules not in made:
-                made[recipe.rules] = Rules(
-                    recipe.rules.compiled, {**recipe.rules.changed, _SWITCH: number}, legal_only=False
-                )
+                made[recipe.rules] = recipe.rules.compiled.unchecked_rules({**recipe.rules.changed, _SWITCH: number})
             referee.play(referee.start(made[recipe.rules], recipe.seed), recipe.policy())
         except Broken as broken:
             return broken.fault.message

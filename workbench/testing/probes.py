@@ -4,15 +4,13 @@ The engine can say which statements ran. A probe is a call of a one-line value, 
 says whether that part was ever worked out. Planting changes the program: use one that was checked for the purpose.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 import attrs
 
 from rulebender.dsl.parsing.imports import prelude
 from rulebender.dsl.program import BOOL, Hook, Program, Role, Routine, tree as t
 from rulebender.dsl.source import Span
-from rulebender.interpreter.engines.compiled import Compiled
-from rulebender.interpreter.lowering.catalog import Site
 
 
 def hooks_of(program: Program) -> list[Hook]:
@@ -68,7 +66,3 @@ def rewrite(code: object, change: Callable[[t.Node], t.Node], enter: Callable[[t
         case t.Node() if not isinstance(code, t.Const):
             for name in attrs.fields_dict(type(code)):
                 object.__setattr__(code, name, changed(getattr(code, name)))
-
-
-def sites_covered(compiled: Compiled) -> Iterator[Site]:
-    return (compiled.catalog.sites[site] for site in compiled.recording.covered)

@@ -7,17 +7,15 @@ from attrs import frozen
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import Diagnostic, RulesError, did_you_mean, either
-from rulebender.dsl.program import ListOf, Local, Program, Routine, Step, Test
+from rulebender.dsl.program import Local, Program, Routine, Step, Test
 from rulebender.dsl.source import loosely, printable
-from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decisions import Decision
-from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.errors import GameError
-from rulebender.interpreter.game import Argument, Game
+from rulebender.interpreter.game import Game
 from rulebender.interpreter.history.narration import narrate
-from rulebender.interpreter.history.state import Printed, Ref, Value
-from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.history.words import AS_SCRIPTED, in_words
+from rulebender.interpreter.routines import Kept, Run, answer_routine, run_game, run_routine
+from rulebender.interpreter.rules import CompiledGame, Rules
 from rulebender.workbench.testing.faults import Broken
 from rulebender.workbench.testing.laws import review
 
@@ -51,7 +49,7 @@ class Scenarios:
     ) -> None:
         self.tests, self.params = list(program.tests.values() if tests is None else tests), params or {}
         routines = (routine for test in self.tests for step in test.steps for routine in step.routines)
-        self.compiled, self.laws = Compiled(program, routines, covering=covering), laws
+        self.compiled, self.laws = CompiledGame(program, routines, covering=covering), laws
         self._rules: dict[str, Rules] = {}
 
     def run(self, test: Test) -> Outcome:
@@ -70,7 +68,7 @@ class Scenarios:
         try:
             if (key := repr(settings)) not in self._rules:
                 self._rules = self._rules if len(self._rules) < _SETTINGS_KEPT else {}
-                self._rules[key] = Rules(self.compiled, settings, legal_only=False, where=test.span)
+                self._rules[key] = self.compiled.unchecked_rules(settings, test.span)
             (run := _Run(self._rules[key], test)).play()
             if self.laws and {"start"} <= {step.verb for step in test.steps} <= {"start", "answer"}:
                 review(run.game, self.laws)
@@ -89,7 +87,7 @@ class _Run:
     def __init__(self, rules: Rules, test: Test) -> None:
         self.steps = list(test.steps)
         self.game = rules.table(test.seed, manual_chance=any(step.verb == "chance" for step in test.steps))
-        self.locals: dict[Local, Argument] = {}
+        self.locals: dict[Local, Kept] = {}
         self.binding: Local | None = None
         self.chances: list[Step] = []  # those written before the line that calls on chance
 
@@ -137,34 +135,30 @@ class _Run:
                 raise self.fail(step, f"the log {'does not say' if step.wanted else 'says'} this")
             case "reported" if step.wanted:
                 raise self.fail(step, "nothing was reported", _asking(game))
-            case "expect" if not self.call(step.routines[0])[0]:
+            case "expect" if not self.call(step.routines[0]).is_true:
                 shown = [text for side in step.routines[1:] if (text := self.side(side))]
                 raise self.fail(step, "this expectation fails", "; ".join([*shown, *[_asking(game)] * bool(decision)]))
 
-    def call(self, routine: Routine) -> tuple[int, Game]:
+    def call(self, routine: Routine) -> Run:
         if any(local not in self.locals for local in routine.parameters):
             problem = "this uses a name whose `let` is still waiting for an answer"
             raise RulesError([Diagnostic(routine.span, problem, _asking(self.game))])
-        return self.game.call(routine, *(self.locals[local] for local in routine.parameters))
+        return run_routine(self.game, routine, *(self.locals[local] for local in routine.parameters))
 
     def side(self, routine: Routine) -> str:
         try:
-            word, after = self.call(routine)
+            run = self.call(routine)
         except GameError:
             return ""
-        shown = _show(after, self.game.read(routine.result, word, after))
+        shown = in_words(run.value(routine.result), run.game.state, AS_SCRIPTED)
         return f"`{routine.span.text}` is {shown}" if shown.strip('"') != routine.span.text.strip('"') else ""
 
     def run(self, step: Step) -> None:
         before = self.game
-        if step.verb == "start":
-            memory = before.thaw()
-            memory[Array.REGISTERS][m.CHECKING] = 1
-            word, self.game = 0, before.with_memory(memory).run("play")[0]
-        else:
-            word, self.game = self.call(step.routines[0])
-        if self.game.waiting_in == before.waiting_in:
-            self.bind(step.binds, word)
+        run = run_game(before) if step.verb == "start" else self.call(step.routines[0])
+        self.game = run.game
+        if not run.interrupted:
+            self.bind(step.binds, run)
         elif before.decision or before.result:
             self.game = before
             raise self.fail(
@@ -173,14 +167,16 @@ class _Run:
         else:
             self.binding = step.binds
 
-    def bind(self, local: Local | None, word: int) -> None:
+    def bind(self, local: Local | None, run: Run) -> None:
         if local:
-            self.locals[local] = self.game.items(word) if isinstance(local.type, ListOf) else word
+            self.locals[local] = run.kept(local.type)
 
-    def answer(self, index: int) -> None:
-        self.game, word = self.game.resume(index)
-        if not self.game.decision and not self.game.result:
-            self.bind(self.binding, word)
+    def answer(self, index: int | None) -> None:
+        """With no `index`, at random."""
+        run = answer_routine(self.game, index)
+        self.game = run.game
+        if not run.interrupted:
+            self.bind(self.binding, run)
             self.binding = None
 
     def settle(self) -> None:
@@ -190,11 +186,11 @@ class _Run:
             if decision and decision.player is None and self.chances:
                 if (index := find_option(decision, self.chances[0].text)) is not None:
                     self.chances.pop(0)
-                self.answer(m.AT_RANDOM if index is None else index)
+                self.answer(index)
                 continue
             if not decision or (decision.player is not None and len(decision.distinct) > 1) or self.awaits(decision):
                 return
-            self.answer(0 if decision.player is not None else m.AT_RANDOM)
+            self.answer(0 if decision.player is not None else None)
         raise RulesError(f"the game is still making forced choices after the limit of {limits.DECISIONS:,}")
 
     def awaits(self, decision: Decision) -> bool:
@@ -221,8 +217,9 @@ class _Run:
         return False
 
     def is_asked(self, step: Step) -> bool:
-        decision, player = self.game.decision, self.call(step.routines[0])[0]
-        return bool(decision and player and decision.player == self.game.memory[Array.TABLE][player + m.SEAT])
+        seat = self.call(step.routines[0]).seat
+        decision = self.game.decision
+        return bool(decision and seat is not None and decision.player == seat)
 
 
 def find_option(decision: Decision, label: str) -> int | None:
@@ -239,14 +236,3 @@ def _asking(game: Game) -> str:
         return "the game is over" if game.result else "no decision is waiting"
     who = "chance" if decision.player is None else f"Player {decision.player + 1}"
     return f"""{who} is asked "{decision.prompt}": {either(f'"{option.label}"' for option in decision.distinct)}"""
-
-
-def _show(game: Game, value: Value | tuple[Value, ...]) -> str:
-    match value:
-        case tuple():
-            return f"[{', '.join(_show(game, item) for item in value)}]"
-        case Ref(id_):
-            return f'"{game.state.things[id_].name}"'
-        case Printed(name):
-            return f'"{name}"'
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

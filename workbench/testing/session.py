@@ -16,7 +16,6 @@ from rulebender.dsl.program import Test
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import loosely
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.coverage import Coverage, Gap, Tally
 from rulebender.workbench.testing.hunting import Hunt, drawn_recipes
 from rulebender.workbench.testing.laws import LAWS
@@ -84,7 +83,7 @@ class Session:
         self.coverage = Coverage(self.program)
         tests = filter(plan.includes, self.program.tests.values())
         self.scenarios = Scenarios(self.program, tests, covering=True, laws=plan.laws)
-        self.rules = Rules(self.scenarios.compiled, plan.params)
+        self.rules = self.scenarios.compiled.rules(plan.params)
 
     @property
     def _fixed(self) -> set[str]:

@@ -17,13 +17,12 @@ from functools import partial
 from attrs import frozen
 
 from rulebender.dsl import limits
-from rulebender.interpreter.core_language import Array
+from rulebender.interpreter import inspection
 from rulebender.interpreter.decisions import Key
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.inspection import with_other_random_players
 from rulebender.interpreter.rules import Rules, Setting
-from rulebender.interpreter.runtime import memory_map as m
-from rulebender.workbench.testing import leaks
 from rulebender.workbench.testing.faults import ENDLESS, Broken, Fault
 from rulebender.workbench.testing.laws import Policy, Referee
 from rulebender.workbench.testing.strategies import sound_variant
@@ -57,7 +56,7 @@ def moves_of(game: Game, positions: Sequence[Game]) -> list[Move]:
     for position, answer in zip(positions, game.answers, strict=True):
         assert position.decision
         key, last = position.decision.options[answer].key, position.decision.options[-1].key
-        moves.append(Move(leaks.question(position), key, key[0] == last[0]))
+        moves.append(Move(inspection.question(position), key, key[0] == last[0]))
     return moves
 
 
@@ -67,7 +66,7 @@ def following(moves: Sequence[Move]) -> Policy:
     def answer(game: Game) -> int:
         nonlocal at
         assert game.decision
-        options, question = game.decision.options, leaks.question(game)
+        options, question = game.decision.options, inspection.question(game)
         for ahead, move in enumerate(moves[at : at + _LOOK_AHEAD]):
             if move.question == question:
                 at += ahead + 1
@@ -119,7 +118,7 @@ class _Shrinker:
 
     def _guesses(self, before: Game | None, after: Game) -> Collection[int]:
         clue = self.fault.clue
-        if not clue or (clue.site is not None and clue.site not in leaks.sites_run(after)):
+        if not clue or (clue.site is not None and clue.site not in inspection.sites_run(after)):
             return ()
         self.budget -= _COST_OF_A_GUESS
         return (clue.guess,)
@@ -276,10 +275,7 @@ def _earliest_dead_end(fault: Fault) -> Fault:
 
 
 def _goes_on(game: Game, seed: int) -> bool:
-    memory = game.thaw()
-    memory[Array.REGISTERS][m.RANDOM_SEED] = seed
-    memory[Array.REGISTERS][m.DECISION_LIMIT] = game.decisions + limits.DECISIONS // 5
     try:
-        return bool(game.with_memory(memory).play_out().decision)
+        return bool(with_other_random_players(game, seed, limits.DECISIONS // 5).play_out().decision)
     except GameError:
         return False

@@ -10,8 +10,8 @@ from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.fold import Table
 from rulebender.interpreter.history.narration import Line, narrate
 from rulebender.interpreter.history.state import Place, State
+from rulebender.interpreter.history.words import in_words
 from rulebender.workbench.testing.faults import ENDLESS, Fault
-from rulebender.workbench.testing.leaks import in_words
 from rulebender.workbench.testing.probes import hooks_of
 from rulebender.workbench.testing.shrinking import moves_of, positions_of
 
@@ -154,5 +154,5 @@ def _facts(state: State, names: Sequence[str]) -> list[str]:
             if slot and (fixed or thing.zones.get(name) or thing.fields.get(name, slot.default) != slot.default):
                 what = f"{'the' if thing is state.game else thing.name + chr(39) + 's'} {state.box.label(name)}"
                 size = len(thing.zones.get(name, ())) or "empty"
-                facts.append(f"{what}: {size if slot.role == 'zone' else in_words(state, thing.fields[name])}")
+                facts.append(f"{what}: {size if slot.role == 'zone' else in_words(thing.fields[name], state)}")
     return [f"At this point, {'; '.join(facts)}."] if 0 < len(facts) <= _MOST_FACTS else []

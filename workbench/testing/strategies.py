@@ -95,9 +95,8 @@ def decks(draw: st.DrawFn, rules: Rules, name: str) -> tuple[str, ...]:
 
 
 def _is_legal(rules: Rules, param: Param, designs: Sequence[Design]) -> bool:
-    faces = [-rules.compiled.plan.face(design) for design in designs]
     checks = (law for law in rules.program.legality if law.parameters and law.parameters[0].type == param.type)
-    return all(rules.empty_table.call(law, faces)[0] for law in checks)
+    return all(rules.allows_deck(law, designs) for law in checks)
 
 
 def recipes(rules: Rules, vary: Collection[str] = ()) -> st.SearchStrategy[Recipe]:

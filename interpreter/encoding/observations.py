@@ -1,6 +1,6 @@
 """A seat's view as a vector of fixed length.
 
-For speed it is read straight from the engine's memory, under the rules of `interpreter/views.py`: a face counts only if
+For speed it is read straight from the engine's memory, under the rules of `history/views.py`: a face counts only if
 the seat knows it, and a secret field only if it is the seat's own.
 """
 
@@ -14,8 +14,9 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from rulebender.dsl.program import Enum, Field, Kind, ZoneOf
+from rulebender.interpreter.decoding.box import changing_fields
+from rulebender.interpreter.encoding.pieces import Pieces
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.workbench.learning.pieces import Pieces
 
 Vector = NDArray[np.float32]
 _Writer = Callable[[list[int], dict[int, float]], None]
@@ -37,7 +38,7 @@ class Observer:
 
     def __init__(self, pieces: Pieces, seat: int, depth: int) -> None:
         self.pieces, self.seat, self.depth = pieces, seat, depth
-        self.layout = pieces.rules.compiled.plan.layout
+        self.layout = pieces.reader.plan.layout
         self.names: list[str] = []
         self._numbers: list[tuple[int, int]] = []  # a feature, and the address that it copies
         self._flags: list[tuple[int, int, int]] = []  # a feature, an address, and the word there that sets it
@@ -75,12 +76,12 @@ class Observer:
         return len(self.names) - len(names)
 
     def _lay_out(self) -> None:
-        pieces, kinds = self.pieces, self.pieces.rules.program.kinds
+        pieces, kinds = self.pieces, self.pieces.reader.program.kinds
         self._holder("game", kinds["Game"], self.layout.game, own=False)
         for side in range(pieces.seats):
             address = pieces.players[(self.seat + side) % pieces.seats]
             self._holder(pieces.side_name(side), kinds["Player"], address, own=side == 0)
-        table = pieces.rules.empty_table.memory[0]
+        table = pieces.empty_table
         for grid, first in self.layout.grids.items():
             for index in range(grid.columns * grid.rows):
                 address = first + index * self.layout.record_size[grid.kind.root]
@@ -185,8 +186,7 @@ def _is_seen(field: Field, *, own: bool) -> bool:
 
 
 def _changing(kind: Kind) -> list[Field]:
-    fields = (field for field in kind.all_fields() if field.role != "printed" and field.kind.parent)
-    return [field for field in fields if field.name not in _ENGINE_FIELDS]
+    return [field for field in changing_fields(kind) if field.name not in _ENGINE_FIELDS]
 
 
 def _columns(rows: Sequence[tuple[int, ...]], count: int) -> list[NDArray[np.int64]]:

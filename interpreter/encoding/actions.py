@@ -9,21 +9,29 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from math import prod
+from typing import NamedTuple
 
 from attrs import frozen
 
 from rulebender.dsl.program import BOOL, INT, Enum, Kind, Type, tree as t
 from rulebender.interpreter.core_language import Array
-from rulebender.interpreter.decisions import Decision
+from rulebender.interpreter.decoding.options import OptionReader
+from rulebender.interpreter.encoding.bounds import bounds_of
+from rulebender.interpreter.encoding.pieces import Pieces
 from rulebender.interpreter.engines.python_engine import Memory
 from rulebender.interpreter.lowering.catalog import Branch
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.workbench.learning.bounds import bounds_of
-from rulebender.workbench.learning.pieces import Pieces
 
 SPARE = 16
 _LARGEST_BLOCK = 50_000
 _OPTIONS, _TABLE, _REGISTERS = int(Array.OPTIONS), int(Array.TABLE), int(Array.REGISTERS)
+
+
+class Offer(NamedTuple):
+    """`named` has the option behind each action that is on offer. `strays` are options with no action of their own."""
+
+    named: dict[int, int]
+    strays: list[int]
 
 
 @frozen
@@ -62,7 +70,7 @@ class Actions:
         self._blocks: dict[int, _Block] = {}
         self._fixed: dict[tuple[int, ...], int] = {}
         self.size, closed = 0, True
-        for number, branch in enumerate(pieces.rules.compiled.catalog.branches):
+        for number, branch in enumerate(pieces.reader.catalog.branches):
             if number == m.SHUFFLE_BRANCH or (number == m.HOOK_BRANCH and not self._players_order_hooks()):
                 continue
             axes = self._axes(branch)
@@ -76,8 +84,7 @@ class Actions:
         self.more = -1 if closed and self.size else self.size + SPARE
         self.size = max(self.size, self.more + 1)
 
-    def offered(self, memory: Memory) -> tuple[dict[int, int], list[int]]:
-        """The option behind each action that is on offer, and the options that have no index of their own."""
+    def offered(self, memory: Memory) -> Offer:
         records, registers = memory[_OPTIONS], memory[_REGISTERS]
         width, seat, fixed = registers[m.WIDTH], registers[m.ASKED], self._fixed
         found: dict[int, int] = {}
@@ -88,7 +95,7 @@ class Actions:
                 found.setdefault(action, option)
             else:
                 others.append((option, key))
-        return found, self._place(memory, others, found) if others else []
+        return Offer(found, self._place(memory, others, found) if others else [])
 
     def _place(
         self, memory: Memory, options: Sequence[tuple[int, tuple[int, ...]]], found: dict[int, int]
@@ -109,11 +116,11 @@ class Actions:
                 found.setdefault(block.first + offset, option)
             else:
                 groups.setdefault((block.first + offset * block.copies, block.copies), []).append(option)
-        decision = None
+        reader = None
         for (first, copies), group in groups.items():
             if len(group) > 1:
-                decision = decision or Decision(self.pieces.rules.reader, memory)
-                likenesses = [(decision.options[option].likeness, option) for option in group]
+                reader = reader or OptionReader(self.pieces.reader, memory)
+                likenesses = [(reader.likeness(option), option) for option in group]
                 group = sorted(dict(reversed(likenesses)).values())
             found.update(enumerate(group[:copies], first))
             strays += group[copies:]
@@ -134,9 +141,9 @@ class Actions:
         return block.name + (f": {', '.join(names)}" if names else "") + (f" #{copy + 1}" if copy else "")
 
     def _players_order_hooks(self) -> bool:
-        program = self.pieces.rules.program
+        program = self.pieces.reader.program
         choosers = [program.routines[name] for name in ("trigger_chooser", "replacement_chooser")]
-        hooked = {routine for routine, _ in self.pieces.rules.compiled.plan.layout.points}
+        hooked = {routine for routine, _ in self.pieces.reader.plan.layout.points}
         return any(routine.replaces or routine in hooked for routine in choosers)
 
     def _axes(self, branch: Branch) -> tuple[_Axis, ...]:
@@ -151,7 +158,7 @@ class Actions:
             return _Axis(len(names), lambda word, *_: word, names.__getitem__)
         if type_ is BOOL:
             return _Axis(2, lambda word, *_: int(word), ("false", "true").__getitem__)
-        bounds = bounds_of(source, self.pieces.rules.settings) if type_ is INT else None
+        bounds = bounds_of(source, self.pieces.reader.settings) if type_ is INT else None
         span = range(bounds[0], bounds[1] + 1) if bounds else self._numbers if type_ is INT else range(0)
         return _Axis(
             len(span),

@@ -3,17 +3,20 @@
 from functools import cache
 
 from rulebender.dsl.program import Kind
-from rulebender.interpreter.rules import Rules
+from rulebender.interpreter.execution.position import Position
 from rulebender.interpreter.runtime import memory_map as m
 
 
 class Pieces:
     """Designs go by the numbers of their faces. A *side* is a seat counted from the observer's, whose own is 0."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules, self.seats, self.data = rules, rules.seats, rules.data
-        self.designs = list(rules.compiled.catalog.designs.items_in_order)
-        self.players = [self.data[m.PLAYERS] + seat * self.data[m.PLAYER_SIZE] for seat in range(self.seats)]
+    def __init__(self, empty_table: Position) -> None:
+        self.empty_table = empty_table.table
+        self.reader = empty_table.settled.reader
+        self.data = self.reader.data
+        self.designs = list(self.reader.catalog.designs)
+        self.players = self.reader.players
+        self.seats = len(self.players)
         self.seat_of = {address: seat for seat, address in enumerate(self.players)}
         self.of_kind = cache(self._of_kind)
 
@@ -23,7 +26,7 @@ class Pieces:
         return {number: place for place, number in enumerate(numbers)}
 
     def name(self, number: int) -> str:
-        return self.rules.reader.name(number)
+        return self.reader.name(number)
 
     def side_name(self, side: int) -> str:
         return f"seat +{side}" if side else "self"

@@ -1,0 +1,103 @@
+"""Turns raw events into those of history/events.py. The patterns here are the record of what each raw event holds."""
+
+from attrs import evolve
+
+from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.program import Timing
+from rulebender.interpreter.decoding.reader import Reader
+from rulebender.interpreter.engines.python_engine import RawEvent
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.state import Result
+from rulebender.interpreter.runtime import memory_map as m
+
+_TIMERS = (Timing.STARTS, Timing.ENDS)
+
+
+class EventDecoder:
+    """Reads raw events in order, and keeps track of the routines under way, which give each event its cause."""
+
+    def __init__(self, reader: Reader, cause: e.Cause | None) -> None:
+        self._reader = reader
+        self._cause = cause
+        self._site: int | None = None  # most lines cause nothing, so the cause is brought up to date only when needed
+
+    def cause_now(self) -> e.Cause | None:
+        if self._cause and self._site is not None:
+            site = self._reader.catalog.sites[self._site]
+            will_tell = site.routine.last_log > site.span.start
+            self._cause = evolve(self._cause, file=site.span.source.name, line=site.span.line, will_tell=will_tell)
+            self._site = None
+        return self._cause
+
+    def decode(self, raw: RawEvent) -> e.Event | None:
+        match raw:
+            case (m.AT, site):
+                self._site = site
+            case (m.ENTER, routine, *source):
+                self._enter(routine, source)
+            case (m.LEAVE,):
+                self._cause = self._cause.parent if self._cause else None
+                self._site = None
+            case (m.BEGAN, *words):
+                if self._cause:
+                    # An empty heading would mean that the routine is no phase.
+                    self._cause = evolve(self._cause, heading=self._reader.words(iter(words)) or ("",))
+                return e.Began(cause=self._cause)
+            case _:
+                return event_of(raw, self._reader, self.cause_now())
+        return None
+
+    def _enter(self, number: int, source: list[int]) -> None:
+        routine = self._reader.catalog.routines.at(number)
+        script = routine.span.source
+        self._cause = e.Cause(
+            routine.name,
+            routine.role.value,
+            file="" if script is prelude() else script.name,
+            line=routine.span.line,
+            source=self._reader.mention(iter(source)) if source else None,
+            tells=bool(routine.last_log),
+            parent=self.cause_now(),
+        )
+
+
+def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.Event | None:
+    """None for a raw event that is only for the engine's own tools."""
+    match raw:
+        case (m.MOVED, id_, origin_holder, origin_zone, holder, zone, position, known):
+            origin = reader.place(origin_holder, origin_zone)
+            return e.Moved(id_, origin, reader.place(holder, zone), position, known, cause=cause)
+        case (m.CHANGED, id_, number, word, forgotten) if id_:
+            field = reader.catalog.fields.at(number)
+            return e.Changed(id_, field.name, reader.value(word, field.type), bool(forgotten), cause=cause)
+        case (m.CREATED, id_, face, seat, holder, zone, known):
+            place = reader.place(holder, zone) if holder else None
+            return e.Created(reader.new_thing(id_, face, seat, known), place, cause=cause)
+        case (m.SHOWN, id_, known):
+            return e.Shown(id_, known, cause=cause)
+        case (m.SHUFFLED, holder, zone, first_id, keeping, viewers, picked, *order):
+            place = reader.place(holder, zone)
+            return e.Shuffled(place, tuple(order), first_id, keeping, viewers, bool(picked), cause=cause)
+        case (m.REMOVED, id_, holder, zone):
+            return e.Removed(id_, reader.place(holder, zone), cause=cause)
+        case (m.SAID, *words):
+            return e.Said(reader.words(iter(words)), cause=cause)
+        case (m.CHOSE, seat, index, secret, *words):
+            chooser = None if seat == m.CHANCE else seat
+            return e.Chose(chooser, index, reader.words(iter(words)), bool(secret), cause=cause)
+        case (m.FIRED, number, *words):
+            hook = reader.catalog.hooks.at(number)
+            source = reader.mention(iter(words))
+            if source and hook.timing not in _TIMERS:
+                return e.Fired(source, hook.timing.value, hook.target.name, cause=cause)
+        case (m.LASTING_BEGAN, index, block, alive, source, *kept):
+            return e.LastingBegan(index, reader.lasting.effect(block, alive, source, kept), cause=cause)
+        case (m.LASTING_CHANGED, index, block, alive, source, *kept):
+            return e.LastingChanged(index, reader.lasting.effect(block, alive, source, kept), cause=cause)
+        case (m.LASTING_ENDED, index, *_):
+            return e.LastingEnded(index, cause=cause)
+        case (m.ENDED, number, status, *payoffs):
+            ending = reader.ending(number)
+            result = Result(ending.name, tuple(map(int, payoffs)), finished=status == m.OVER)
+            return e.Ended(result, ending.says, cause=cause)
+    return None

@@ -1,0 +1,201 @@
+"""Reads the options of a waiting game from the engine's memory: their words, their keys, and which are alike."""
+
+from collections import Counter
+from collections.abc import Hashable
+from functools import cached_property
+
+from rulebender.dsl.program import Kind, SeenBy, Type
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.decoding.lasting import live_records
+from rulebender.interpreter.decoding.reader import Reader, owner_seat
+from rulebender.interpreter.engines.python_engine import Memory
+from rulebender.interpreter.history.state import unknown
+from rulebender.interpreter.history.words import Mention, Word, Words, say, words_for
+from rulebender.interpreter.lowering.catalog import Branch
+from rulebender.interpreter.runtime import memory_map as m
+
+KeyPart = str | int | None
+Key = tuple[KeyPart, ...]
+
+# One of these is made at every decision, and a plain number indexes a list faster than an enum's member does.
+_REGISTERS = int(Array.REGISTERS)
+_TABLE = int(Array.TABLE)
+_OPTIONS = int(Array.OPTIONS)
+
+
+class OptionReader:
+    """Options go by their index. `seat` is that of the player who is asked, or None for chance."""
+
+    def __init__(self, reader: Reader, memory: Memory) -> None:
+        registers = memory[_REGISTERS]
+        self._reader = reader
+        self._memory = memory
+        self._table = memory[_TABLE]
+        self._records = memory[_OPTIONS]
+        self._width = registers[m.WIDTH]
+        self.seat = None if registers[m.ASKED] == m.CHANCE else registers[m.ASKED]
+        self.indexes = range(len(self._records) // self._width)
+
+    # ------------------------------------------------------------ what an option is about
+
+    def ids(self, index: int) -> tuple[int, ...]:
+        return tuple(self._table[thing + m.ID] for thing in self._things(index) if thing > 0)
+
+    def known_faces(self, index: int) -> tuple[int, ...]:
+        known = filter(self._is_known, self._things(index))
+        return tuple(self._reader.face_number(self._table, thing) for thing in known)
+
+    def _branch(self, index: int) -> Branch:
+        number = self._records[index * self._width + m.BRANCH] >> m.BRANCH_SHIFT
+        return self._reader.catalog.branches[number]
+
+    def _arguments(self, index: int) -> list[tuple[int, Type]]:
+        start = index * self._width + m.ARGUMENTS
+        types = self._branch(index).arguments
+        return [(self._records[at], type_) for at, type_ in enumerate(types, start)]
+
+    def _things(self, index: int) -> list[int]:
+        return [word for word, type_ in self._arguments(index) if word and isinstance(type_, Kind)]
+
+    def _is_known(self, thing: int) -> bool:
+        if thing < 0 or self.seat is None:
+            return True
+        return bool(self._table[thing + m.KNOWN] >> self.seat & 1)
+
+    # ------------------------------------------------------------ words
+
+    def prompt(self) -> Words:
+        return self._text(0)
+
+    def words(self, index: int) -> Words:
+        return self._text(index + 1)
+
+    def _text(self, number: int) -> Words:
+        words = self._memory[Array.WORDS]
+        start = self._memory[Array.LABELS][number]
+        return self._reader.words(words[at] for at in range(start, len(words)))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Options that read the same, and differ, are numbered from the second on."""
+        labels: list[str] = []
+        used: Counter[str] = Counter()
+        for index, text in enumerate(self._texts):
+            if self.twins[index] < index:
+                labels.append(labels[self.twins[index]])
+                continue
+            used[text] += 1
+            labels.append(text if used[text] == 1 else f"{text} ({used[text]})")
+        return labels
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        texts = []
+        for index in self.indexes:
+            seen = tuple(self._as_seen(word, index) for word in self.words(index))
+            texts.append(say(seen))
+        return texts
+
+    def _as_seen(self, word: Word | tuple[Word, ...], index: int) -> Word | tuple[Word, ...]:
+        """A face-down thing that is on offer is told from the others by where it lies."""
+        (seen,) = words_for((word,), self.seat)
+        if isinstance(word, Mention) and seen != word:
+            for thing in self._things(index):
+                if thing > 0 and self._table[thing + m.ID] == word.id:
+                    _article, noun = unknown(word.kind).split()
+                    return f"face-down {noun} {self._position(thing)}"
+        return seen
+
+    def _position(self, thing: int) -> int:
+        position = 0
+        while thing:
+            position += 1
+            thing = self._table[thing + m.PREVIOUS]
+        return position
+
+    # ------------------------------------------------------------ keys
+
+    @cached_property
+    def keys(self) -> list[Key]:
+        keys: list[Key] = []
+        used: Counter[Key] = Counter()
+        for index in self.indexes:
+            stem: Key = (self._branch(index).name,)
+            for word, type_ in self._arguments(index):
+                stem += self._key_parts(word, type_)
+            keys.append((*stem, used[stem]))
+            used[stem] += 1
+        return keys
+
+    def _key_parts(self, word: int, type_: Type) -> Key:
+        if not (word and isinstance(type_, Kind)):
+            value = self._reader.value(word, type_)
+            return (value if isinstance(value, int | str) else None,)
+        name = None
+        if self._is_known(word):
+            name = self._reader.name(self._reader.face_number(self._table, word))
+        return name, owner_seat(self._table, word) if word > 0 else None
+
+    # ------------------------------------------------------------ options that come to the same thing
+
+    @cached_property
+    def twins(self) -> list[int]:
+        """For each option, the first that comes to the same thing. Chance has no twins, or its odds would change."""
+        if self.seat is None:
+            return list(self.indexes)
+        twins = []
+        first: dict[Hashable, int] = {}
+        times = Counter(self._texts)
+        for index, text in enumerate(self._texts):
+            if times[text] == 1:
+                twins.append(index)
+            else:
+                twins.append(first.setdefault((text, self.likeness(index)), index))
+        return twins
+
+    def likeness(self, index: int) -> Hashable:
+        parts: list[Hashable] = [self._branch(index).name]
+        for word, type_ in self._arguments(index):
+            if isinstance(type_, Kind) and self._may_have_a_twin(word):
+                parts.append(self._all_about(word))
+            else:
+                parts.append(word)
+        return tuple(parts)
+
+    def _may_have_a_twin(self, thing: int) -> bool:
+        table = self._table
+        if thing <= 0 or not table[thing + m.ZONE] or not self._is_known(thing) or thing in self._singled_out:
+            return False
+        number = self._reader.data[table[table[thing + m.ZONE] + m.FIELD] + m.FIELD_NUMBER]
+        zone = self._reader.catalog.fields.at(number)
+        if zone.ordered or zone.seen_by is SeenBy.NOBODY:
+            return False
+        return not any(self._words_in(thing, m.ZONES))
+
+    def _all_about(self, thing: int) -> Hashable:
+        table = self._table
+        return table[thing + m.FACE], table[thing + m.ZONE], table[thing + m.OWNER], *self._words_in(thing, m.VARS)
+
+    def _fields(self, thing: int, which: int) -> list[int]:
+        """`which` is VARS or ZONES."""
+        face = self._table[thing + m.FACE]
+        return self._reader.listed(self._reader.data[face + which])
+
+    def _words_in(self, thing: int, which: int) -> list[int]:
+        data = self._reader.data
+        return [self._table[thing + data[field + m.SLOT]] for field in self._fields(thing, which)]
+
+    @cached_property
+    def _singled_out(self) -> set[int]:
+        """The things that a field or a lasting block points at."""
+        table = self._table
+        data = self._reader.data
+        found = set()
+        for thing in self._reader.addresses(table):
+            for field in self._fields(thing, m.VARS):
+                if data[field + m.HOLDS] == m.THING:
+                    found.add(table[thing + data[field + m.SLOT]])
+        for record in live_records(self._memory):
+            slots = self._reader.listed(data[table[record + m.BLOCK] + m.MENTIONS])
+            found.update(table[record + slot] for slot in slots)
+        return found

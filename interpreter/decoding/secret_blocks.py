@@ -1,0 +1,158 @@
+"""Finds the lasting blocks that would give a secret away if the players were told that they are in force.
+
+That is a block which begins only if something secret is so, or which keeps a number worked out from a secret. The
+secrets are secret fields, secret choices, and what a hidden zone holds. They are followed through conditions, locals,
+arguments and the results of values, until nothing new is found.
+
+Two things are let through on purpose. A thing that is passed along is no secret, as a view hides each thing that its
+seat does not know. Nor is an open choice from a hidden zone, as the player is seen to make it.
+"""
+
+from functools import lru_cache
+
+import attrs
+
+from rulebender.dsl.program import (
+    FieldRole,
+    Kind,
+    Local,
+    Operator,
+    Primitive,
+    Program,
+    Routine,
+    SeenBy,
+    tree as t,
+)
+
+
+@lru_cache(maxsize=8)
+def secret_blocks(program: Program) -> frozenset[t.Lasting]:
+    tracer = _Tracer()
+    routines = list(program.all_routines())
+    found = -1
+    while found < len(tracer.secret):
+        found = len(tracer.secret)
+        for routine in routines:
+            tracer.routine(routine)
+    return frozenset(item for item in tracer.secret if isinstance(item, t.Lasting))
+
+
+@attrs.frozen
+class _ResultOf:
+    routine: Routine
+
+
+class _Tracer:
+    """`secret` has the locals and results that hold a secret, and the routines and blocks whose running tells one."""
+
+    def __init__(self) -> None:
+        self.secret: set[Local | _ResultOf | Routine | t.Lasting] = set()
+
+    def routine(self, routine: Routine) -> None:
+        guarded = self._tells(routine.guard)
+        if guarded:
+            self.secret.add(_ResultOf(routine))
+        self._block(routine.body, routine, guarded or routine in self.secret)
+
+    def _block(self, block: t.Block, routine: Routine, in_secret: bool) -> None:
+        for statement in block:
+            decides = self._tells(_conditions(statement))
+            self._statement(statement, routine, in_secret or decides)
+            if decides and any(isinstance(node, t.Return | t.Break) for node in t.walk(statement)):
+                self.secret.add(_ResultOf(routine))
+                in_secret = True  # whether the rest runs at all
+
+    def _statement(self, statement: t.Node, routine: Routine, in_secret: bool) -> None:
+        match statement:
+            case t.Let(local=local, value=value):
+                self._store(local, value)
+            case t.Assign(target=t.Get(local=local), value=value):
+                self._store(local, value)
+                if in_secret and not isinstance(local.type, Kind):
+                    self.secret.add(local)
+            case t.Return(value=value) if self._tells(value):
+                self.secret.add(_ResultOf(routine))
+            case t.Lasting():
+                self._lasting(statement, in_secret)
+                return
+        inner = _blocks(statement)
+        for block in inner:
+            self._block(block, routine, in_secret)
+        if not inner:
+            self._calls(statement, in_secret)
+
+    def _lasting(self, block: t.Lasting, in_secret: bool) -> None:
+        if in_secret or any(local in self.secret for local in block.captures):
+            self.secret.add(block)
+        routines = [hook.routine for hook in block.hooks]
+        if block.afterwards:
+            routines.append(block.afterwards)
+        for routine in routines:
+            if block in self.secret:
+                self.secret.add(routine)
+            self.routine(routine)
+
+    def _calls(self, statement: t.Node, in_secret: bool) -> None:
+        for node in t.walk(statement):
+            if isinstance(node, t.Call):
+                if in_secret:
+                    self.secret.add(node.routine)
+                for parameter, argument in zip(node.routine.parameters, node.arguments, strict=False):
+                    self._store(parameter, argument)
+
+    def _store(self, local: Local, value: t.Expr) -> None:
+        if not isinstance(local.type, Kind) and self._tells(value):
+            self.secret.add(local)
+
+    def _tells(self, code: object) -> bool:
+        """Whether what these expressions give depends on a secret."""
+        match code:
+            case tuple() | list():
+                return any(map(self._tells, code))
+            case t.Choice(secret=secret):
+                return secret
+            case t.Get(local=local):
+                return local in self.secret
+            case t.Read(field=field) if field.role is not FieldRole.PRINTED and field.seen_by is not SeenBy.ALL:
+                return True
+            case t.Apply(name=Primitive.COUNT | Primitive.ANY | Operator.EMPTY, arguments=(items,)) if _is_zone(items):
+                return False  # anybody can see how many things a zone holds
+            case t.Call(routine=routine) if _ResultOf(routine) in self.secret:
+                return True
+            case t.Expr() if not isinstance(code, t.Const):
+                return self._tells(attrs.astuple(code, recurse=False))
+        return False
+
+
+def _is_zone(items: t.Expr) -> bool:
+    match items:
+        case t.Apply(name=Operator.CONTENTS):
+            return True
+        case t.Read(field=field):
+            return field.role is FieldRole.ZONE
+    return False
+
+
+def _conditions(statement: t.Node) -> list[t.Expr | None]:
+    """What decides whether, or how often, the blocks inside a statement run. A menu's choice is made in the open."""
+    match statement:
+        case t.If(branches=branches):
+            return [condition for condition, _ in branches]
+        case t.For(each=each):
+            return [each]
+        case t.Repeat(times=times):
+            return [times]
+        case t.While(condition=condition):
+            return [condition]
+    return []
+
+
+def _blocks(statement: t.Node) -> list[t.Block]:
+    match statement:
+        case t.If(branches=branches, otherwise=otherwise):
+            return [*(body for _, body in branches), otherwise]
+        case t.For() | t.Repeat() | t.While() | t.AtOnce():
+            return [statement.body]
+        case t.Menu(options=options):
+            return [option.body for option in options]
+    return []

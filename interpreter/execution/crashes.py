@@ -1,0 +1,52 @@
+"""Says in the script's terms why, and where, a run failed."""
+
+from collections import Counter
+
+from attrs import frozen
+
+from rulebender.dsl.diagnostics import Diagnostic
+from rulebender.dsl.parsing.imports import prelude
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.decoding.raw_events import hooks_fired_in
+from rulebender.interpreter.execution.position import Crashed, Position
+from rulebender.interpreter.history.words import say
+from rulebender.interpreter.lowering.catalog import Site
+from rulebender.interpreter.runtime import memory_map as m
+
+_EVENTS_OF_A_LOOP = 2_000
+_TURNS_OF_A_LOOP = 2
+
+
+@frozen
+class Diagnosis:
+    """`stack` runs from the innermost routine outwards. `invariant` names the one that broke, if one did."""
+
+    diagnostic: Diagnostic
+    stack: list[Site]
+    invariant: str | None
+
+
+def diagnose(crash: Crashed) -> Diagnosis:
+    position = crash.position
+    reader = position.settled.reader
+    failure = reader.catalog.failures[crash.failed.failure]
+    stack = [reader.catalog.sites[site] for site in reversed(crash.failed.sites)]
+    if crash.failed.failure in (m.ENDLESS, m.TOO_DEEP):
+        stack[1:1] = _looping_hooks(position, stack)
+    message = failure.message
+    if failure.worded:
+        message = say(reader.words(iter(position.memory[Array.WORDS])))
+    in_scripts = (site.span for site in stack if site.span.source is not prelude())
+    span = failure.span or next(in_scripts, None)
+    invariant = failure.invariant.name if failure.invariant else None
+    return Diagnosis(Diagnostic(span, message), stack, invariant)
+
+
+def _looping_hooks(position: Position, stack: list[Site]) -> list[Site]:
+    """A trigger that was held until its cause had returned is part of the loop, but not of the stack."""
+    hooks = position.settled.reader.catalog.hooks
+    lately = hooks_fired_in(position.journal.raw[-_EVENTS_OF_A_LOOP:])
+    fired = Counter(hooks.at(number).routine for number in lately)
+    on_the_stack = {site.routine for site in stack}
+    looping = [hook for hook, times in fired.items() if times > _TURNS_OF_A_LOOP and hook not in on_the_stack]
+    return [Site(hook.span, hook, "hook") for hook in looping]

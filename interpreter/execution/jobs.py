@@ -1,0 +1,147 @@
+"""Hands work to an engine's machines: a batch of whole games, or one search.
+
+The work is described in the JOB array, and the machine does all of it without coming back to Python. Machine code has
+a fixed amount of memory. Work that outgrows it is done again on the Python engine, which gives the same result.
+"""
+
+from array import array
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from queue import SimpleQueue
+from typing import TypeVar
+
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.engines.machines import BOT_GAMES, DECIDE, RANDOM_GAMES, Machine, machine_for
+from rulebender.interpreter.engines.native.engine import NoRoom
+from rulebender.interpreter.execution.position import SEED_MASK, Position
+from rulebender.interpreter.execution.settled import Settled
+from rulebender.interpreter.runtime import memory_map as m
+
+T = TypeVar("T")
+Task = Callable[[Machine], T]
+
+AT_RANDOM = 0  # as a seat's budget
+_PYTHON = "python"
+_WORDS_IN_A_BATCH = 1 << 16
+_BATCHES_FOR_A_WORKER = 8  # several, as some take longer than others
+
+# With a score to judge by, short rollouts say more than long ones, whose end is mostly the random players' doing.
+_HORIZON = 40
+_HORIZON_WITHOUT_SCORE = 400
+
+
+def entry_for(budgets: Sequence[int]) -> str:
+    return RANDOM_GAMES if all(budget == AT_RANDOM for budget in budgets) else BOT_GAMES
+
+
+def row_width(settled: Settled) -> int:
+    """How many words the engine writes down of each game."""
+    return m.ROW_HEADER + settled.data[m.SEATS] + len(settled.compiled.program.metrics)
+
+
+def play_rows(table: Position, budgets: Sequence[int], seeds: Sequence[int], engine: str, workers: int) -> bytes:
+    """The rows of the games that start from this table, end to end."""
+    compiled = table.settled.compiled
+    entry = entry_for(budgets)
+    random_seats = sum(1 << seat for seat, budget in enumerate(budgets) if budget == AT_RANDOM)
+    table = table.with_registers({m.RANDOM_SEATS: random_seats})
+    job = _blank_job(table)
+    job[m.BUDGETS : m.BUDGETS + len(budgets)] = budgets
+
+    def play(machine: Machine, batch: Sequence[int]) -> bytes | None:
+        try:
+            _load(machine, table, array("q", job) + _as_words(batch))
+            _finish(machine, entry)
+        except NoRoom:
+            return None
+        return machine.read(Array.ROWS)
+
+    batches = _batches(seeds, row_width(table.settled), workers)
+    count = 1 if engine == _PYTHON else max(1, min(workers, len(batches)))
+    check = bool(table.registers[m.CHECKING])
+    machines = [machine_for(compiled, engine, entry, check) for _ in range(count)]
+    played = _run(machines, [partial(play, batch=batch) for batch in batches], engine)
+    for index, rows in enumerate(played):
+        if rows is None:
+            played[index] = play(machine_for(compiled, _PYTHON, entry), batches[index])
+    return b"".join(filter(None, played))
+
+
+def search(position: Position, budget: int, seed: int, engine: str) -> int:
+    """The index of the option that the search settles on."""
+    job = _blank_job(position)
+    job[m.BUDGET] = budget
+    job[m.BOT_SEED] = seed & SEED_MASK
+
+    def decide(machine: Machine) -> int:
+        _load(machine, position, job)
+        return _finish(machine, DECIDE)
+
+    try:
+        (index,) = _run([machine_for(position.settled.compiled, engine, DECIDE)], [decide], engine)
+    except NoRoom:
+        return search(position, budget, seed, _PYTHON)
+    return index
+
+
+def _batches(seeds: Sequence[int], width: int, workers: int) -> list[Sequence[int]]:
+    wanted = 1 if workers == 1 else _BATCHES_FOR_A_WORKER * workers
+    size = max(1, min(_WORDS_IN_A_BATCH // width, len(seeds) // wanted))
+    return [seeds[start : start + size] for start in range(0, len(seeds), size)]
+
+
+def _as_words(seeds: Sequence[int]) -> "array[int]":
+    try:
+        return array("q", seeds)
+    except OverflowError:
+        return array("q", [seed & SEED_MASK for seed in seeds])
+
+
+def _blank_job(position: Position) -> list[int]:
+    job = [0] * m.SEEDS
+    job[m.HORIZON] = _HORIZON if position.settled.compiled.has_score else _HORIZON_WITHOUT_SCORE
+    return job
+
+
+def _load(machine: Machine, position: Position, job: Sequence[int]) -> None:
+    """The arrays from WORDS on hold only labels and the like, which a machine does not make."""
+    given: dict[Array, Sequence[int]] = {Array.DATA: position.settled.data, Array.JOB: job}
+    given.update(zip(Array, position.memory[: Array.WORDS], strict=False))
+    for each in Array:
+        machine.write(each, given.get(each, ()))
+
+
+def _finish(machine: Machine, entry: str) -> int:
+    """Each failure of the rules uses up a game or an iteration, so this ends."""
+    while True:
+        result = machine.run(entry)
+        if result is not None:
+            return result
+
+
+def _run(machines: list[Machine], tasks: Sequence[Task[T]], engine: str) -> list[T]:
+    """Machine code runs in other threads, even for one worker, so that this one is free to hear Ctrl-C."""
+    if engine == _PYTHON:
+        return [task(machines[0]) for task in tasks]
+    idle: SimpleQueue[Machine] = SimpleQueue()
+    for machine in machines:
+        idle.put(machine)
+
+    def work(task: Task[T]) -> T:
+        machine = idle.get()
+        try:
+            return task(machine)
+        finally:
+            idle.put(machine)
+
+    pool = ThreadPoolExecutor(len(machines))
+    try:
+        futures = [pool.submit(work, task) for task in tasks]
+        while wait(futures, timeout=0.1).not_done:  # on Windows, only a wait that ends lets Ctrl-C through
+            pass
+        return [future.result() for future in futures]
+    finally:
+        for machine in machines:
+            machine.stop()
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,180 @@
+"""Texts that mention things, and values put into words.
+
+A text is kept as separate words until somebody reads it, because each seat may read it differently: a card that a seat
+does not know is "a card" to that seat.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from attrs import evolve, frozen
+
+from rulebender.dsl.diagnostics import either
+from rulebender.interpreter.history.state import (
+    GAME_ID,
+    Blank,
+    Hidden,
+    Lasting,
+    Place,
+    Printed,
+    Ref,
+    State,
+    Value,
+    unknown,
+)
+
+_PLURAL_ENDING = re.compile(r"(?<=\w)\((e?s)\)")
+
+
+@frozen
+class Mention:
+    """A thing in a text. In a seat's log, one that the seat did not know has neither `id` nor `name`."""
+
+    id: int
+    name: str | None
+    kind: str
+    known: int
+
+
+Word = str | int | Mention
+Words = tuple[Word | tuple[Word, ...], ...]
+
+
+def say(words: Words) -> str:
+    """The words as one text. An ending such as the one in `card(s)` follows the number or list before it."""
+    text = ""
+    plural = True
+    for word in words:
+        if isinstance(word, str):
+            text += _PLURAL_ENDING.sub(r"\1" if plural else "", word)
+        elif isinstance(word, tuple):
+            text += _listed(word)
+            plural = len(word) != 1
+        elif isinstance(word, Mention):
+            text += word.name or unknown(word.kind)
+        else:
+            text += str(word)
+            plural = word != 1
+    return text
+
+
+def _listed(items: tuple[Word, ...]) -> str:
+    """Unknown things are counted after the others, as their place in the list could give them away."""
+    names = []
+    unknown_kinds: Counter[str] = Counter()
+    for item in items:
+        if isinstance(item, Mention) and item.name is None:
+            unknown_kinds[item.kind] += 1
+        else:
+            names.append(say((item,)))
+    names += [_counted(kind, count) for kind, count in unknown_kinds.items()]
+    return either(names, "and") or "nothing"
+
+
+def _counted(kind: str, count: int) -> str:
+    if count == 1:
+        return unknown(kind)
+    if kind == "Card":
+        return f"{count} cards"
+    return f"{count} {kind} cards"
+
+
+def words_for(words: Words, seat: int | None) -> Words:
+    """The words without the things that the seat does not know. The referee, who is `None`, knows them all."""
+    if seat is None:
+        return words
+    seen: list[Word | tuple[Word, ...]] = []
+    for word in words:
+        if isinstance(word, tuple):
+            seen.append(tuple(_word_for(item, seat) for item in word))
+        else:
+            seen.append(_word_for(word, seat))
+    return tuple(seen)
+
+
+def _word_for(word: Word, seat: int) -> Word:
+    if isinstance(word, Mention) and not word.known >> seat & 1:
+        return evolve(word, id=0, name=None)
+    return word
+
+
+def capitalised(text: str) -> str:
+    """A name such as `a1` keeps its case."""
+    if text[1:2].isdigit():
+        return text
+    return text[:1].upper() + text[1:]
+
+
+@frozen
+class Spelling:
+    """What the places that show values spell differently. `name` and `several` are formats with one gap."""
+
+    secret: str = "secret"
+    true: str = "true"
+    false: str = "false"
+    empty: str = "nothing"
+    name: str = "{}"
+    several: str = "{}"
+    uses_labels: bool = True
+
+
+PLAIN = Spelling()
+AS_SCRIPTED = Spelling(empty="[]", name='"{}"', several="[{}]", uses_labels=False)
+
+
+def in_words(value: Value | Place | tuple[Value, ...], state: State, spelling: Spelling = PLAIN) -> str:
+    """A value as a person reads it. Things are named as this state, or view, names them."""
+    match value:
+        case ():
+            return spelling.empty
+        case tuple():
+            items = [in_words(item, state, spelling) for item in value]
+            return spelling.several.format(", ".join(items))
+        case Ref(id_) if id_ in state.things:
+            return spelling.name.format(state.things[id_].name)
+        case Ref() | Hidden():
+            return spelling.secret
+        case Printed(name):
+            return spelling.name.format(name)
+        case Place():
+            return zone_in_words(value, state)
+        case str() if spelling.uses_labels:
+            return state.box.label(value)
+        case bool():
+            return spelling.true if value else spelling.false
+        case None:
+            return "none"
+    return str(value)
+
+
+def field_in_words(holder: int, name: str, state: State) -> str:
+    """Such as "the round", or "Player 1's hand"."""
+    label = state.box.label(name)
+    if holder == GAME_ID:
+        return f"the {label}"
+    return f"{state.things[holder].name}'s {label}"
+
+
+def zone_in_words(place: Place, state: State) -> str:
+    holder = state.things[place.holder]
+    if holder.kind == "Cell":
+        return holder.name
+    return field_in_words(place.holder, place.zone, state)
+
+
+_IN_A_SENTENCE = Spelling(secret="something hidden")
+
+
+def describe(effect: Lasting, state: State) -> str:
+    """One of the state's `in_force`, as a sentence that starts with the name of its source."""
+    if not effect.wording:
+        return f"{effect.name}: a lasting effect, which only its script describes."
+    sentence = ""
+    for part in effect.wording:
+        if isinstance(part, Blank):
+            sentence += in_words(effect.kept[part.name], state, _IN_A_SENTENCE)
+        else:
+            sentence += part
+    return f"{effect.name}: {capitalised(sentence)}"
