@@ -174,6 +174,8 @@ class Game:
         """A command line that plays this game again, if there is one."""
         if self.seed is None or self.manual_chance or self._position.waiting_in != PLAY:
             return None
+        if self.rules.program.files.carried:
+            return None
         return play_command(self.rules, self.seed, answers=self.answers, check=self.checks_invariants)
 
     # ------------------------------------------------------------ the script's values

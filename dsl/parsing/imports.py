@@ -15,12 +15,18 @@ from rulebender.dsl.source import Source, Span
 
 @cache
 def prelude() -> Source:
+    """The declarations that every game starts with."""
     path = Path(__file__).resolve().with_name("prelude.rules")
     return Source(path.as_posix(), path.name, path.read_text(encoding="utf-8"))
 
 
 @define
 class Loader:
+    """`lost` has the names of declarations that did not parse. It is not `complete` if a whole file is missing.
+
+    The checker uses both to keep quiet about names that are unknown only because of an earlier error.
+    """
+
     files: Files
     problems: Problems
     tests: bool
@@ -31,29 +37,36 @@ class Loader:
 
     def load(self, path: str, where: Span | None = None, importers: tuple[str, ...] = ()) -> None:
         if path in importers:
-            ring = " -> ".join(self.files.name(file) for file in (*importers[importers.index(path) :], path))
-            self.problems.error(where, f"these files import each other in a circle: {ring}")
+            circle = (*importers[importers.index(path) :], path)
+            names = " -> ".join(map(self.files.name, circle))
+            self.problems.error(where, f"these files import each other in a circle: {names}")
         elif len(self.sources) >= limits.FILES:
             self.problems.error(where, f"this is over the limit of {limits.FILES} imported files")
             self.complete = False
         elif path not in self.sources:
-            self.sources[path] = self.files.source(path, where)
-            script = parse(self.sources[path], self.tests)
-            self.problems.found += script.errors
-            self.lost |= script.lost
-            for node in script.declarations:
-                if isinstance(node, s.Import):
-                    self._import(node.path, (*importers, path))
-                else:
-                    self.declarations.append(node)
+            self._read(path, where, importers)
+
+    def _read(self, path: str, where: Span | None, importers: tuple[str, ...]) -> None:
+        self.sources[path] = self.files.source(path, where)
+        script = parse(self.sources[path], self.tests)
+        self.problems.found += script.errors
+        self.lost |= script.lost
+        for node in script.declarations:
+            if isinstance(node, s.Import):
+                self._import(node.path, (*importers, path))
+            else:
+                self.declarations.append(node)
 
     def _import(self, node: s.String, importers: tuple[str, ...]) -> None:
-        name, games = node.text, self.files.games
+        name = node.text
+        game = self.files.game(name)
+        if not game and not name.endswith(".rules"):
+            meant = [*self.files.games, f"{name}.rules"]
+            self.problems.unknown(node.span, f"there is no bundled game `{name}`", name, meant)
+            self.complete = False
+            return
         try:
-            if name in games or name.endswith(".rules"):
-                self.load(games.get(name) or self.files.beside(node.span, name), node.span, importers)
-                return
-            self.problems.unknown(node.span, f"there is no bundled game `{name}`", name, [*games, f"{name}.rules"])
+            self.load(game or self.files.beside(node.span, name), node.span, importers)
         except RulesError as error:
             self.problems.found += error.diagnostics
-        self.complete = False
+            self.complete = False

@@ -1,94 +1,52 @@
-"""Which files a game may read, and a record of those that it did."""
+"""Which files a game may read, and a record of those that it did.
+
+Scripts may come from anybody, so one reads only its own folder and the bundled games. All reading goes through a
+`Files`, which keeps what it has read. That copy is what lets a game be sent to a worker process or stored in a save,
+and what lets an editor check text that has not been saved.
+"""
 
 import hashlib
-import re
-from collections.abc import Mapping
-from functools import cache
 from pathlib import Path, PurePosixPath
 from posixpath import normpath
 
-from attrs import define, field
+from attrs import define, evolve, field
 
-from rulebender.dsl import limits
-from rulebender.dsl.diagnostics import BUNDLED, Diagnostic, RulesError, did_you_mean, either
+from rulebender.dsl.diagnostics import Diagnostic, RulesError
+from rulebender.dsl.reading.bundled import (
+    archived_files,
+    bundled_games,
+    release_holding,
+    released_game,
+    released_games,
+)
+from rulebender.dsl.reading.disk import read_input
+from rulebender.dsl.reading.finding import find_game
 from rulebender.dsl.source import Source, Span, decode
 
-_HEADER = re.compile(r'^(replace )?game\s+"', re.MULTILINE)
+_DIGEST_LENGTH = 16
 
 
-@cache
-def bundled_games() -> Mapping[str, Path]:
-    return {path.stem: path for path in sorted(BUNDLED.glob("*/*.rules")) if _is_game(path)}
-
-
-def _is_game(path: Path) -> bool:
-    return bool(_HEADER.search(decode(read_file(path))))
-
-
-def read_file(path: Path, where: Span | None = None, limit: int = limits.FILE_BYTES) -> bytes:
-    """A file's bytes, or a `RulesError` that says why not."""
-    try:
-        if path.is_file():
-            with path.open("rb") as file:
-                content = file.read(limit + 1)
-            if len(content) <= limit:
-                return content
-            problem, hint = f"`{path}` is over the limit on file size, {limit:,} bytes", ""
-        elif path.exists():
-            problem, hint = f"`{path}` is not a file", ""
-        else:
-            beside = (other.name for other in path.parent.iterdir()) if path.parent.is_dir() else ()
-            problem, hint = f"there is no file `{path}`", did_you_mean(path.name, beside)
-    except (OSError, ValueError) as error:
-        problem, hint = f"`{path}` cannot be read: {getattr(error, 'strerror', error)}", ""
-    raise RulesError([Diagnostic(where, problem, hint)])
-
-
-def find_game(game: str | Path) -> Path:
-    """The entry file of a bundled name, a script's path or a game's folder."""
-    if isinstance(game, str) and game in bundled_games():
-        return bundled_games()[game]
-    path = Path(game)
-    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
-        hint = f'write a .rules file with the lines `import "GAME"` and `cards from "{path.name}"`, and name that'
-        raise RulesError([Diagnostic(None, f"`{game}` is a spreadsheet, not a game", hint)])
-    if path.suffix.lower() == ".jsonl":
-        raise RulesError(
-            [Diagnostic(None, f"`{game}` is a saved game", "open it with `replay`, or `play GAME --resume`")]
-        )
-    try:
-        if path.is_dir():
-            return _entry_of(path).resolve()
-        if path.exists() or path.suffix or len(path.parts) > 1:
-            return path.resolve()
-    except (OSError, ValueError, RuntimeError) as error:
-        raise RulesError(f"`{game}` cannot be read: {getattr(error, 'strerror', error)}") from None
-    hint = did_you_mean(str(game), bundled_games()) or f"the bundled games are {either(bundled_games(), 'and')}"
-    raise RulesError([Diagnostic(None, f"there is no game or file named `{game}`", hint)])
-
-
-def _entry_of(folder: Path) -> Path:
-    scripts = sorted(folder.glob("*.rules"))
-    named = [script for script in scripts if script.stem == folder.resolve().name]
-    games = named or [script for script in scripts if _is_game(script)] or scripts
-    if not games:
-        raise RulesError(f"the folder `{folder}` has no .rules file")
-    if len(games) > 1:
-        raise RulesError(f"the folder `{folder}` has several games: name {either(game.name for game in games)}")
-    return games[0]
+def _todays_games() -> dict[str, str]:
+    return {name: path.as_posix() for name, path in bundled_games().items()}
 
 
 @define
 class Files:
-    """Every file behind one game, by absolute path.
+    """Every file behind one game, by absolute path. What `contents` holds already is not read from disk.
 
-    What `contents` holds already is not read from disk, so an editor can lay unsaved text over a game, and a copy of
-    this object loads the same game on another machine.
+    `games` has the entry file of each bundled game that a script may import by name. The files are `carried` if they
+    came out of a saved game, and so are on no disk.
     """
 
     entry: str
     contents: dict[str, bytes] = field(factory=dict, repr=False)
-    games: dict[str, str] = field(factory=lambda: {name: path.as_posix() for name, path in bundled_games().items()})
+    games: dict[str, str] = field(factory=_todays_games)
+    carried: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        release = release_holding(self.entry)
+        if release and not self.bundled_name:
+            self.games = self.games | {f"{name}@{release}": path for name, path in released_games(release).items()}
 
     @classmethod
     def of(cls, game: str | Path) -> "Files":
@@ -99,42 +57,77 @@ class Files:
         return next((name for name, path in self.games.items() if path == self.entry), None)
 
     def with_text(self, path: str, text: str) -> "Files":
-        return Files(self.entry, {**self.contents, path: text.encode("utf-8", "replace")}, self.games)
+        return evolve(self, contents={**self.contents, path: text.encode("utf-8", "replace")})
+
+    # ------------------------------------------------------------ reading
 
     def read(self, path: str, where: Span | None = None) -> bytes:
         if path not in self.contents:
-            self.contents[path] = read_file(Path(path), where)
+            release = release_holding(path)
+            if release and path in archived_files(release):
+                self.contents[path] = archived_files(release)[path]
+            else:
+                self.contents[path] = read_input(Path(path), where)
         return self.contents[path]
 
     def source(self, path: str, where: Span | None = None) -> Source:
         return Source(path, self.name(path), decode(self.read(path, where)))
 
-    def name(self, path: str) -> str:
-        """A path from its game's folder, which says nothing of this machine."""
-        folder = self._folder(path)
-        return str(PurePosixPath(path).relative_to(folder)) if folder else PurePosixPath(path).name
+    def game(self, name: str) -> str | None:
+        """The entry file of the bundled game that a script imports by this name."""
+        if name not in self.games and (released := released_game(name)):
+            self.games = self.games | {name: released}
+        return self.games.get(name)
 
     def beside(self, where: Span, relative: str) -> str:
         """The path that a script means, which must lie in its own game's folder."""
         script = PurePosixPath(where.source.path)
         path = normpath(script.parent / relative.replace("\\", "/"))
-        folder = self._folder(str(script)) or script.parent
-        try:
-            inside = PurePosixPath(path).is_relative_to(folder) and (
-                path in self.contents or Path(path).resolve().is_relative_to(Path(folder).resolve())
-            )
-        except (OSError, ValueError, RuntimeError):
-            inside = False
-        if not inside:
+        if not self._is_within(path, self.folder_of(str(script)) or script.parent):
             problem = f"`{relative}` is outside the game's folder"
             raise RulesError([Diagnostic(where, problem, "a script reads only its own folder and the bundled games")])
         return path
 
-    def _folder(self, path: str) -> PurePosixPath | None:
-        folders = (PurePosixPath(entry).parent for entry in (*self.games.values(), self.entry))
-        return next((folder for folder in folders if PurePosixPath(path).is_relative_to(folder)), None)
+    def _is_within(self, path: str, folder: PurePosixPath) -> bool:
+        if not PurePosixPath(path).is_relative_to(folder):
+            return False
+        if path in self.contents:
+            return True
+        try:  # a link may lead out of the folder
+            return Path(path).resolve().is_relative_to(Path(folder).resolve())
+        except (OSError, ValueError, RuntimeError):
+            return False
+
+    # ------------------------------------------------------------ naming
+
+    def folder_of(self, path: str) -> PurePosixPath | None:
+        """The folder of the game that a file belongs to."""
+        for entry in (*self.games.values(), self.entry):
+            folder = entry.rpartition("/")[0]
+            if path.startswith(f"{folder}/"):
+                return PurePosixPath(entry).parent
+        return None
+
+    def name(self, path: str) -> str:
+        """A path from its game's folder, which says nothing of this machine."""
+        folder = self.folder_of(path)
+        if folder:
+            return str(PurePosixPath(path).relative_to(folder))
+        return PurePosixPath(path).name
 
     def digest(self) -> str:
-        """A hash of the files read, whatever their folder is called."""
-        parts = sorted(hashlib.sha256(content).digest() for content in self.contents.values())
-        return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
+        """A hash of the files read and of their names. The entry file and the folder may be called anything."""
+        parts = []
+        for path, content in self.contents.items():
+            name = "" if path == self.entry else self.name(path)
+            parts.append(name.encode("utf-8", "replace") + b"\0" + content)
+        return _digest(parts)
+
+    def digest_without_names(self) -> str:
+        """The hash that saved games of version 1 have."""
+        return _digest(list(self.contents.values()))
+
+
+def _digest(parts: list[bytes]) -> str:
+    hashes = sorted(hashlib.sha256(part).digest() for part in parts)
+    return hashlib.sha256(b"".join(hashes)).hexdigest()[:_DIGEST_LENGTH]

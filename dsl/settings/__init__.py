@@ -24,7 +24,7 @@ from rulebender.dsl.program import (
     Type,
     show,
 )
-from rulebender.dsl.reading.files import read_file
+from rulebender.dsl.reading.disk import read_input
 from rulebender.dsl.settings.deck_lists import read_deck
 from rulebender.dsl.source import Source, Span, decode, loosely
 
@@ -213,7 +213,7 @@ def _deck(program: Program, param: Param, default: Deck, given: object, where: S
     if where:
         source = program.files.source(program.files.beside(where, typed), where)
     else:
-        source = Source(Path(typed).absolute().as_posix(), Path(typed).name, decode(read_file(Path(typed))))
+        source = Source(Path(typed).absolute().as_posix(), Path(typed).name, decode(read_input(Path(typed))))
     deck = Deck(Path(typed).name, None, default.kind, path=typed)
     read_deck(source, deck, program, problems)
     problems.raise_any()

@@ -27,7 +27,7 @@ _ARMED = "its phase has started"
 _LEAVING = "it ends with"
 
 # Stands for a blank while the wording is made. No script's text can hold a control character.
-_MARK = re.compile("\x01([0-9]+)\x02")
+_MARK = re.compile("(\x01[0-9]+\x02)")
 
 Wording = tuple[str | Blank, ...]
 
@@ -124,7 +124,18 @@ class LastingReader:
         return self._wordings[site.block, armed]
 
     def _worded(self, site: LastingSite, *, armed: bool) -> Wording:
-        return ()
+        from rulebender.dsl.wording import lasting_text  # large, and not needed to play
+
+        block = site.block
+        blanks = [*map(_name, block.captures), _LEAVING]
+        marks = [f"\x01{index}\x02" for index in range(len(blanks))]
+        names = dict(zip(block.captures, marks, strict=False))
+        reader = self._reader
+        text = lasting_text(block, site.routine, reader.program, reader.settings, names, armed=armed, watched=marks[-1])
+        wording: list[str | Blank] = []
+        for piece in filter(None, _MARK.split(text or "")):
+            wording.append(Blank(blanks[marks.index(piece)]) if piece in marks else piece)
+        return tuple(wording)
 
 
 def _name(local: Local) -> str:

@@ -14,118 +14,131 @@ import attrs
 from rulebender.dsl.source import printable
 from rulebender.interpreter.history import events as e, state as s
 
-_RECORDS = {
+_RECORDS: dict[str, type] = {
     record.__name__: record
-    for module in (s, e)
-    for record in vars(module).values()
+    for record in (*vars(s).values(), *vars(e).values())
     if isinstance(record, type) and attrs.has(record) and record not in (s.State, e.Event)
 }
 _SHARED = (s.Face, s.Slot)
-
-
-def likeness(value: Any) -> object:
-    """What must be the same for an event to count as happening again. Of a face, that is only its name."""
-    match value:
-        case s.Face() | s.Printed():
-            return value.name
-        case e.Started():
-            return len(value.box.players)
-        case e.Began():
-            return value.phases[-1:]
-        case e.Chose():
-            return value.seat, likeness(value.words)
-        case tuple():
-            return tuple(map(likeness, value))
-    if attrs.has(type(value)):
-        return type(value), *(likeness(getattr(value, field.name)) for field in attrs.fields(type(value)) if field.eq)
-    return value
+_WRITTEN_AS_WHY = ("cause", "parent")
+_MOST_FRAMES = 10_000
+_LARGEST_NUMBER = (1 << 63) - 1
 
 
 class Encoder:
+    """Takes a game's events in order."""
+
     def __init__(self) -> None:
-        self.shared: dict[object, int] = {}
-        self.frames: list[e.Cause] = []
+        self._shared: dict[object, int] = {}
+        self._frames: list[e.Cause] = []
 
     def event(self, event: e.Event) -> dict[str, Any]:
         frames = list(event.cause.chain())[::-1] if event.cause else []
-        kept = next((n for n, (old, new) in enumerate(zip(self.frames, frames, strict=False)) if old is not new), None)
-        kept = min(len(frames), len(self.frames)) if kept is None else kept
-        self.frames = frames
-        return {**self.value(event), "why": [kept, *map(self.value, frames[kept:])]}
+        kept = 0
+        for old, new in zip(self._frames, frames, strict=False):
+            if old is not new:
+                break
+            kept += 1
+        self._frames = frames
+        return {**self._record(event), "why": [kept, *map(self._value, frames[kept:])]}
 
-    def value(self, value: Any) -> Any:
+    def _value(self, value: object) -> object:
         if isinstance(value, tuple):
-            return [self.value(item) for item in value]
+            return [self._value(item) for item in value]
         if isinstance(value, dict):
-            return {"map": {key: self.value(item) for key, item in value.items()}}
+            return {"map": {key: self._value(item) for key, item in value.items()}}
         if not attrs.has(type(value)):
             return value
-        if isinstance(value, _SHARED) and value in self.shared:
-            return {"see": self.shared[value]}
-        record = {"is": type(value).__name__}
+        if not isinstance(value, _SHARED):
+            return self._record(value)
+        if value in self._shared:
+            return {"see": self._shared[value]}
+        record = self._record(value)
+        self._shared[value] = len(self._shared)
+        return record
+
+    def _record(self, value: Any) -> dict[str, object]:
+        record: dict[str, object] = {"is": type(value).__name__}
         for field in attrs.fields(type(value)):
             item = getattr(value, field.name)
-            if field.name not in ("cause", "parent") and not _is_default(item, field.default):
-                record[field.name] = self.value(item)
-        if isinstance(value, _SHARED):
-            self.shared[value] = len(self.shared)
+            if field.name not in _WRITTEN_AS_WHY and not _is_default(item, field.default):
+                record[field.name] = self._value(item)
         return record
+
+
+def _is_default(value: object, default: object) -> bool:
+    if default is attrs.NOTHING:
+        return False
+    if isinstance(value, s.Frozen):
+        return not value
+    return type(value) is type(default) and value == default  # or 0 would pass for `false`
 
 
 class Decoder:
     """Raises `ValueError`, or another of Python's own errors, for what `Encoder` could not have written."""
 
     def __init__(self) -> None:
-        self.shared: list[object] = []
-        self.frames: list[e.Cause] = []
+        self._shared: list[object] = []
+        self._frames: list[e.Cause] = []
 
     def event(self, record: dict[str, Any]) -> e.Event:
         kept, *frames = record.pop("why")
-        del self.frames[kept:]
+        del self._frames[kept:]
         for frame in frames:
-            self.frames.append(attrs.evolve(self.value(frame), parent=self.frames[-1] if self.frames else None))
-        event = self.value(record)
-        if not isinstance(event, e.Event) or len(self.frames) > 10_000:
+            self._frames.append(attrs.evolve(self._value(frame), parent=self._innermost()))
+        event = self._value(record)
+        if not isinstance(event, e.Event) or len(self._frames) > _MOST_FRAMES:
             raise ValueError("it is not an event")
-        return attrs.evolve(event, cause=self.frames[-1] if self.frames else None)
+        return attrs.evolve(event, cause=self._innermost())
 
-    def value(self, value: Any) -> Any:
+    def _innermost(self) -> e.Cause | None:
+        return self._frames[-1] if self._frames else None
+
+    def _value(self, value: Any) -> Any:
         match value:
             case list():
-                return tuple(map(self.value, value))
+                return tuple(map(self._value, value))
             case {"map": items}:
-                return s.Frozen({printable(key): self.value(item) for key, item in items.items()})
+                return s.Frozen({printable(key): self._value(item) for key, item in items.items()})
             case {"see": number}:
-                return self.shared[number]
+                return self._shared[number]
             case {"is": name, **fields}:
-                if name not in _RECORDS:
-                    raise ValueError(f"there is no record named `{name}`")
-                made = {str(key): self.value(item) for key, item in fields.items()}
-                for key, item in made.items():
-                    if not _fits(item, _hints(_RECORDS[name]).get(key)):
-                        raise ValueError(f"the `{key}` of {name} is wrong")
-                self.shared += [record := _RECORDS[name](**made)] * issubclass(_RECORDS[name], _SHARED)
-                return record
-        return printable(value) if isinstance(value, str) else value
+                return self._record(name, fields)
+            case str():
+                return printable(value)
+        return value
 
-
-def _is_default(value: object, default: object) -> bool:
-    return (type(value) is type(default) and value == default) or (
-        isinstance(value, s.Frozen) and not value and default is not attrs.NOTHING
-    )
+    def _record(self, name: str, fields: dict[Any, Any]) -> object:
+        if name not in _RECORDS:
+            raise ValueError(f"there is no record named `{name}`")
+        class_ = _RECORDS[name]
+        values = {str(key): self._value(item) for key, item in fields.items()}
+        for key, value in values.items():
+            if not _fits(value, _hints(class_).get(key)):
+                raise ValueError(f"the `{key}` of {name} is wrong")
+        record = class_(**values)
+        if isinstance(record, _SHARED):
+            self._shared.append(record)
+        return record
 
 
 _hints = cache(typing.get_type_hints)
 
 
-def _fits(value: Any, hint: Any) -> bool:
+def _fits(value: object, hint: object) -> bool:
+    """Whether a value has the type that a field of a record is declared with."""
+    if isinstance(value, int) and abs(value) > _LARGEST_NUMBER:
+        return False
     if isinstance(hint, type):
-        return isinstance(value, hint) and not (isinstance(value, int) and abs(value) >> 63)
-    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+        return isinstance(value, hint)
+    origin = typing.get_origin(hint)
+    arguments = typing.get_args(hint)
     if origin in (types.UnionType, typing.Union):
         return any(_fits(value, argument) for argument in arguments)
-    if origin is tuple:
-        return isinstance(value, tuple) and all(_fits(item, arguments[0]) for item in value)
-    return (
-        origin is s.Frozen and isinstance(value, s.Frozen) and all(_fits(item, arguments[1]) for item in value.values())
-    )
+    if origin is tuple and isinstance(value, tuple):
+        item_hint, _ellipsis = arguments
+        return all(_fits(item, item_hint) for item in value)
+    if origin is s.Frozen and isinstance(value, s.Frozen):
+        _key_hint, item_hint = arguments
+        return all(_fits(item, item_hint) for item in value.values())
+    return False

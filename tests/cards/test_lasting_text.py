@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from rulebender.dsl.checking.checker import check
-from rulebender.dsl.reading.files import bundled_games
+from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.dsl.settings import settle
 from rulebender.dsl.wording import lasting_text
 

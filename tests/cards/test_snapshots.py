@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rulebender.dsl.checking.checker import check
-from rulebender.dsl.reading.files import bundled_games
+from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.dsl.settings import settle
 from rulebender.dsl.wording import stray_numbers
 from rulebender.workbench.cards.selection import select

@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from rulebender.dsl.checking.checker import check
-from rulebender.dsl.reading.files import bundled_games
+from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.dsl.settings import settle
 from rulebender.dsl.wording import english, rules_text, statements, stray_numbers
 from rulebender.dsl.wording.context import Context

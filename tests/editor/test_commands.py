@@ -6,7 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.reading.files import Files, bundled_games
+from rulebender.dsl.reading.bundled import bundled_games
+from rulebender.dsl.reading.files import Files
 from rulebender.workbench.cli import build
 from rulebender.workbench.cli.options import parse_settings
 from rulebender.workbench.editor.watch import wait_for_change

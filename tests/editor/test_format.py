@@ -4,8 +4,8 @@ import re
 import pytest
 from typer.testing import CliRunner
 
+from rulebender.dsl.diagnostics import BUNDLED
 from rulebender.dsl.parsing.formatter import format_script
-from rulebender.dsl.reading.files import BUNDLED
 from rulebender.dsl.source import Source
 from rulebender.workbench.cli import build
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import rulebender
-from rulebender.dsl.reading.files import bundled_games
+from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.interpreter.history.state import HIDDEN
 from rulebender.interpreter.stepping import Stepper
 from rulebender.workbench.bots import player_named

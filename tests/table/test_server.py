@@ -7,12 +7,13 @@ from typer.testing import CliRunner
 
 import rulebender
 from rulebender.dsl.checking.checker import check
-from rulebender.dsl.reading.files import Files, bundled_games
+from rulebender.dsl.reading.bundled import bundled_games
+from rulebender.dsl.reading.files import Files
+from rulebender.interpreter.timeline import Timeline, choices_in
 from rulebender.workbench.cli import build
 from rulebender.workbench.table import listening, opening
 from rulebender.workbench.table.scene import Artwork, Scene
 from rulebender.workbench.table.story import Story
-from rulebender.workbench.table.timeline import Timeline, choices_in
 from rulebender.workbench.testing.scenarios import Scenarios
 
 CLASSICS = sorted((Path(__file__).resolve().parents[2] / "examples" / "classics").glob("*.rules"))

@@ -6,8 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 import rulebender
-from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.reading.files import BUNDLED, bundled_games
+from rulebender.dsl.diagnostics import BUNDLED, RulesError
+from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.workbench.cli import build
 
 DUEL = """

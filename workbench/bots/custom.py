@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from rulebender.dsl.diagnostics import RulesError, did_you_mean
+from rulebender.dsl.reading.disk import note_input
 from rulebender.interpreter.decisions import Option
 from rulebender.interpreter.errors import IllegalAnswer
 from rulebender.interpreter.game import Game
@@ -23,6 +24,7 @@ class CustomPlayer:
         self._path, self._title, self._seed = Path(file).expanduser().resolve(), f"{file}:{name}", seed
         if not self._path.is_file():
             raise RulesError(f"the player `{self._title}` cannot be loaded: there is no file {file}")
+        note_input(self._path)
         try:
             module = _module(self._path, self._path.stat().st_mtime_ns)
         except Exception as error:

@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 
 from rulebender.dsl.diagnostics import Problems, RulesError, did_you_mean, either
 from rulebender.dsl.program import BOOL, INT, Deck, Design, Enum, Field, Program
-from rulebender.dsl.reading.files import read_file
+from rulebender.dsl.reading.disk import read_file, read_input
 from rulebender.dsl.reading.tables import as_name, read_tables
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.settings.deck_lists import read_deck
@@ -96,7 +96,7 @@ def _deck(program: Program, settings: Settings, typed: str) -> tuple[Design, ...
     if typed in decks or not (re.search(r"[./\\]", typed) or (len(typed) < 200 and path.is_file())):
         return decks[_known(typed, list(decks), "deck", "--deck")].designs
     deck, problems = Deck(path.name, None, program.kinds["Thing"]), Problems()
-    read_deck(Source(path.absolute().as_posix(), path.name, decode(read_file(path))), deck, program, problems)
+    read_deck(Source(path.absolute().as_posix(), path.name, decode(read_input(path))), deck, program, problems)
     problems.raise_any()
     return deck.designs
 

@@ -52,7 +52,7 @@ def command(
     import json
     import sys
 
-    from rulebender.interpreter.output import write_atomically
+    from rulebender.interpreter.output import write_output
     from rulebender.workbench.cards import export, selection
 
     if out:
@@ -63,11 +63,11 @@ def command(
     if since:
         cards = selection.changed_since(cards, selection.read_stamps(since))
     if out:
-        keep_sources(program, out)
+        keep_sources(out)
         if as_csv:  # without a byte-order mark, Excel would misread every accent
-            write_atomically(out, "\ufeff" + export.as_csv(program, settled, cards))
+            write_output(out, "\ufeff" + export.as_csv(program, settled, cards))
         else:
-            write_atomically(out, json.dumps(export.as_json(program, settled, cards), indent=2) + "\n")
+            write_output(out, json.dumps(export.as_json(program, settled, cards), indent=2) + "\n")
         note(f"Wrote {counted(cards)} to {out}")
     elif as_json:
         say_json(export.as_json(program, settled, cards))
@@ -99,11 +99,14 @@ def pick(
         raise bad_usage(*error.args) from None
 
 
-def keep_sources(program: Program, out: Path) -> None:
-    import os
+def keep_sources(out: Path) -> None:
+    from rulebender.dsl.diagnostics import RulesError
+    from rulebender.interpreter.output import check_output
 
-    if os.path.realpath(out) in map(os.path.realpath, program.files.contents):
-        raise bad_usage(f"`{out}` is one of the game's own files; write to another", "--out")
+    try:
+        check_output(out)
+    except RulesError as error:
+        raise bad_usage(error.diagnostics[0].message, "--out") from None
 
 
 def counted(cards: list[Card]) -> str:

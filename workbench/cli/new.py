@@ -31,9 +31,9 @@ def command(
     from rulebender.dsl.checking.checker import check
     from rulebender.dsl.diagnostics import RulesError, either
     from rulebender.dsl.parsing.formatter import format_script
-    from rulebender.dsl.reading.files import bundled_games
+    from rulebender.dsl.reading.bundled import bundled_games
     from rulebender.dsl.source import Source, printable
-    from rulebender.interpreter.output import write_atomically
+    from rulebender.interpreter.output import write_output
     from rulebender.workbench.editor import scaffold
 
     path = Path(name if name.endswith(".rules") else f"{name}.rules")
@@ -57,7 +57,7 @@ def command(
         path.parent.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
         raise RulesError(f"`{path}` cannot be written: {getattr(error, 'strerror', error)}") from None
-    write_atomically(path, format_script(Source(path.absolute().as_posix(), path.name, text)))
+    write_output(path, format_script(Source(path.absolute().as_posix(), path.name, text)))
     typed = str(path) if re.fullmatch(r"[\w./\\-]+", str(path)) else f'"{path}"'
     deck = re.search(r"--set \S+", text) if sort is Sort.CARDS else None
     say(f"Wrote {path}. Edit it, and try:")

@@ -9,7 +9,6 @@ import typer
 from rulebender.workbench.cli.options import GAME_HELP, Seed, Set, bad_usage, blaming, load_game, note, parse_settings
 
 if TYPE_CHECKING:
-    from rulebender.interpreter.game import Game
     from rulebender.interpreter.rules import Rules
     from rulebender.interpreter.saves import SavedGame
     from rulebender.workbench.terminal.sitting import Sitting
@@ -35,22 +34,26 @@ def command(
     Example: rulebender play my_game.rules --players human,bot --save game.jsonl
     """
     from rulebender.dsl.diagnostics import either
-    from rulebender.dsl.reading.files import bundled_games
-    from rulebender.interpreter.saves import read_save
+    from rulebender.dsl.reading.bundled import bundled_games
+    from rulebender.interpreter.saves import read_save, reopen
     from rulebender.workbench.terminal.sitting import Sitting
 
     if resume and (settings or seed is not None):
         raise bad_usage("a saved game has its own seed and settings", "--resume")
     saved = read_save(resume) if resume else None
-    if not (game := game or (saved.game if saved and saved.game in bundled_games() else None)):
+    if not game and not (saved and saved.own_scripts()):
         known = f"it was saved from {saved.game}" if saved else f"try {either(bundled_games())}"
         raise bad_usage(f"say which game to play: {known}", "GAME")
     names = [name.strip() for name in players.split(",")] if players is not None else _saved_players(saved)
-    rules = load_game(game, settings)
     if saved:
-        resumed = _resumed(saved, rules, check)
+        reopened = reopen(saved, load_game(game) if game else None)
+        if reopened.notice:
+            note(reopened.notice)
+        resumed = saved.replay(reopened.rules, check=check)
         rules, seed = resumed.rules, resumed.seed
-    elif len(names) > 1 and "player_count" in rules.program.params.keys() - parse_settings(settings).keys():
+    else:
+        rules = load_game(str(game), settings)
+    if not saved and len(names) > 1 and "player_count" in rules.program.params.keys() - parse_settings(settings).keys():
         with blaming("--players"):
             rules = rules.with_params({"player_count": len(names)})
     for reason in rules.unsound:
@@ -63,17 +66,6 @@ def command(
     _answer(sitting, answers)
     sitting.save()
     _play(sitting)
-
-
-def _resumed(saved: SavedGame, rules: Rules, check: bool) -> Game:
-    from rulebender.dsl.diagnostics import RulesError
-    from rulebender.dsl.settings import SettingError
-
-    try:
-        return saved.resume(rules, check=check)
-    except SettingError as error:
-        reason = error.diagnostics[0].message
-        raise RulesError(f"this game was saved from {saved.game}, and does not fit {rules.title}: {reason}") from None
 
 
 def _saved_players(saved: SavedGame | None) -> list[str]:

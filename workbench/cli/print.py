@@ -32,7 +32,7 @@ def command(
     Example: rulebender print GAME --out new.pdf --since yesterday.pdf
     """
     from rulebender.dsl.wording import stray_numbers
-    from rulebender.interpreter.output import write_atomically
+    from rulebender.interpreter.output import write_output
     from rulebender.workbench.cards.printing import print_cards
     from rulebender.workbench.cards.selection import changed_since, read_stamps
     from rulebender.workbench.extras import require
@@ -41,7 +41,7 @@ def command(
         raise bad_usage(f"`{out}` does not end in .pdf", "--out")
     require("cards", "typst")
     program, settled, wanted = pick(game, settings, decks, kinds, where, search, files)
-    keep_sources(program, out)
+    keep_sources(out)
     earlier = read_stamps(since) if since else {}
     cards = changed_since(wanted, earlier)
     if not cards and not (since and wanted):
@@ -52,7 +52,7 @@ def command(
         on_paper = {card.face.fingerprint(): card.copies for card in wanted}
         on_paper |= {face: max(copies, on_paper.get(face, 0)) for face, copies in earlier.items()}
         printed = print_cards(program, cards, paper.value, backs, on_paper)
-        write_atomically(out, printed.pdf)
+        write_output(out, printed.pdf)
         places = {card.design.span for card in cards}
         pages = printed.pages
         warnings = [*printed.warnings, *(found for found in stray_numbers(program, settled) if found.span in places)]

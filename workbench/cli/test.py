@@ -150,7 +150,7 @@ def _progress(text: str) -> None:
 def _list_rule_numbers(game: str, rulebook: Path | None, as_json: bool) -> None:
     from rulebender.dsl.checking.checker import check
     from rulebender.dsl.diagnostics import RulesError, place
-    from rulebender.dsl.reading.files import read_file
+    from rulebender.dsl.reading.disk import read_file
     from rulebender.dsl.source import Source, decode
     from rulebender.workbench.testing.rule_numbers import numbers_cited, untested
 

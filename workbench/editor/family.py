@@ -11,7 +11,7 @@ from attrs import define, field
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.program import Program
-from rulebender.dsl.reading.files import read_file
+from rulebender.dsl.reading.disk import read_file
 from rulebender.dsl.source import decode
 
 _IMPORT = re.compile(r'^import[ \t]*"([^"\n]+\.rules)"', re.MULTILINE)

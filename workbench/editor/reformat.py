@@ -10,9 +10,9 @@ from attrs import frozen
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.parsing.formatter import format_script
-from rulebender.dsl.reading.files import read_file
+from rulebender.dsl.reading.disk import read_file
 from rulebender.dsl.source import Source, decode
-from rulebender.interpreter.output import write_atomically
+from rulebender.interpreter.output import Output, write_output
 
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252")
 
@@ -58,6 +58,6 @@ class Reformat:
                 if decode(saved.encode()) == self.before:
                     mark = "\ufeff" * saved.startswith("\ufeff")
                     text = self.after.replace("\n", "\r\n") if "\r\n" in saved else self.after
-                    write_atomically(self.path.resolve(), (mark + text).encode(encoding))
+                    write_output(self.path.resolve(), (mark + text).encode(encoding), Output.REFORMATTED_SCRIPT)
                     return
         raise RulesError(f"`{self.path}` is in an encoding that could not be kept: save it as UTF-8")

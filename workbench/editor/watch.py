@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.reading.files import Files, read_file
+from rulebender.dsl.reading.disk import read_file
+from rulebender.dsl.reading.files import Files
 
 _PAUSE = 0.25
 

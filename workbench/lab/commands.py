@@ -74,10 +74,12 @@ def running(
 def prepare(report: Path | None, *modules: str, records: Path | None = None) -> None:
     """A missing library, or a file that cannot be written, is refused before the games are played and not after."""
     from rulebender.dsl.diagnostics import RulesError
+    from rulebender.interpreter.output import check_output
     from rulebender.workbench.extras import require
 
     require("lab", *modules, *(("altair", "vl_convert") if report else ()))
     for path in filter(None, (report, records)):
+        check_output(path)
         if path.suffix.lower() == ".rules":
             raise RulesError(f"`{path}` would be a script: give the results another name")
         if path.is_dir() or not path.parent.is_dir():

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import asdict, field, frozen
 
 import rulebender
-from rulebender.interpreter.output import write_atomically
+from rulebender.interpreter.output import write_output
 from rulebender.interpreter.rules import Setting
 from rulebender.workbench.extras import require
 from rulebender.workbench.lab.arms import Arm, game_name, spell_all
@@ -169,7 +169,7 @@ class Findings:
         require("lab", "altair", "vl_convert")
         from rulebender.workbench.lab.report import page
 
-        write_atomically(path, page(self))
+        write_output(path, page(self))
 
 
 def _plain(value: object) -> Any:

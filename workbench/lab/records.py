@@ -1,13 +1,12 @@
 """A row for each game, streamed to a CSV file that appears only when it is whole."""
 
+import codecs
 import csv
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from rulebender.dsl.diagnostics import RulesError
+from rulebender.interpreter.output import output_file
 from rulebender.workbench.bots import Record
 from rulebender.workbench.lab.arms import Arm, spell
 from rulebender.workbench.lab.tallies import verdict
@@ -39,8 +38,8 @@ def recording(path: str | Path | None, arms: Sequence[Arm]) -> Iterator[Writer]:
         numbers = (int(record.metrics[name]) if name in record.metrics else "" for name in metrics)
         return [record.seed, ending, record.decisions, *payoffs, *numbers, *extra]
 
-    with _staged(Path(path)) as staged, staged.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
+    with output_file(path) as file:
+        writer = csv.writer(codecs.getwriter("utf-8")(file), lineterminator="\n")
         writer.writerow(header)
         yield lambda rows: writer.writerows(row(*pair) for each in rows for pair in zip(each, extras, strict=True))
 
@@ -49,20 +48,3 @@ def _text(value: object) -> str:
     """A spreadsheet would run text that starts like a formula."""
     text = spell(value)
     return f"'{text}" if not isinstance(value, int) and text.startswith(("=", "+", "-", "@")) else text
-
-
-@contextmanager
-def _staged(path: Path) -> Iterator[Path]:
-    try:
-        stream = path.exists() and not path.is_file()  # a device or a pipe, which must not be replaced
-        target = path if stream else path.resolve()
-        with tempfile.TemporaryDirectory(prefix=".", dir=None if stream else target.parent) as folder:
-            staged = Path(folder, "records.csv")
-            yield staged
-            if stream:
-                with staged.open("rb") as source, target.open("wb") as sink:
-                    shutil.copyfileobj(source, sink)
-            else:
-                staged.replace(target)
-    except OSError as error:
-        raise RulesError(f"`{path}` cannot be written: {error.strerror}") from None

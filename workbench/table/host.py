@@ -16,10 +16,10 @@ from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.saves import SavedGame, read_save
+from rulebender.interpreter.timeline import Timeline, choices_in
 from rulebender.workbench.bots import Player, player_named
 from rulebender.workbench.table.scripts import Scripts
 from rulebender.workbench.table.shelf import Shelf
-from rulebender.workbench.table.timeline import Timeline, choices_in
 
 HUMAN = "human"
 _GLANCE = 0.2  # seconds between looks at the scripts
@@ -88,7 +88,7 @@ class Host:
             self.rules = self.rules.with_params(saved.params)
             check = self.check or _ends_by_breaking_an_invariant(saved, self.rules)
         self._params, self.check = self.rules.changed, check
-        self._follow(saved, self.rules, "" if saved.digest == self.rules.digest else "The scripts have changed.")
+        self._follow(saved, self.rules, "" if saved.was_saved_under(self.rules) else "The scripts have changed.")
         if not self.moment.timeline.failure and isinstance(found := saved.notes.get("failure"), str):
             self._show(notice=f"This game was saved as a failure: {found} {self.moment.notice}".strip())
 
@@ -246,10 +246,14 @@ class Host:
 
 def _first_difference(saved: SavedGame, rules: Rules) -> str:
     try:
-        difference = evolve(saved, params={}).follow(rules)[1]
+        difference = saved.difference_under(rules)
     except GameError:
         return ""
-    return f"The first difference: {difference}." if difference and "is not on offer" not in difference else ""
+    return (
+        f"The first difference: {difference}."
+        if difference and not difference.endswith(("is not on offer", "the rules fail"))
+        else ""
+    )
 
 
 def _ends_by_breaking_an_invariant(saved: SavedGame, rules: Rules) -> bool:

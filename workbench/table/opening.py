@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity
-from rulebender.dsl.reading.files import bundled_games
+from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.saves import SavedGame, read_save
 from rulebender.workbench.bots import player_named

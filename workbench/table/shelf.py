@@ -16,9 +16,9 @@ from platformdirs import user_state_path
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.output import write_atomically
+from rulebender.interpreter.output import write_output
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.saves import save
+from rulebender.interpreter.saves import replace_save
 
 
 def default_path(rules: Rules, *particulars: object) -> Path:
@@ -47,10 +47,10 @@ class Shelf:
         self._lock.close()
 
     def keep(self, game: Game, notes: Mapping[str, Any]) -> None:
-        save(game, self.path, notes)
+        replace_save(game, self.path, notes)
 
     def set_aside(self, game: Game, notes: Mapping[str, Any]) -> Path:
-        save(game, path := self._free_path(), notes)
+        replace_save(game, path := self._free_path(), notes)
         return path
 
     def set_file_aside(self) -> Path:
@@ -83,7 +83,7 @@ class Shelf:
         path = self._beside("key")
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
         if len(path.read_bytes()) < 32:
-            write_atomically(path, secrets.token_bytes(32))
+            write_output(path, secrets.token_bytes(32))
         return path.read_bytes()
 
     def _beside(self, suffix: str) -> Path:

@@ -3,7 +3,7 @@
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history.narration import Line, Narrator
 from rulebender.interpreter.history.views import Witness
-from rulebender.workbench.table.timeline import Timeline
+from rulebender.interpreter.timeline import Timeline
 
 
 class Story:

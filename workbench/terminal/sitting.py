@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rulebender.dsl import limits
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.saves import save
+from rulebender.interpreter.saves import check_save_path, replace_save
 from rulebender.workbench.bots import player_named
 
 HUMAN = "human"
@@ -57,7 +57,9 @@ class Sitting:
     def save(self, path: Path | None = None) -> None:
         path = path or self.save_to
         if path and (path != self.save_to or self._saved is not self.game):
-            save(self.game, path, {"players": [os.path.basename(name) for name in self.players]})
+            if not self._saved or path != self.save_to:
+                check_save_path(self.game, path)
+            replace_save(self.game, path, {"players": [os.path.basename(name) for name in self.players]})
             self.save_to, self._saved = path, self.game
 
     def command(self) -> str | None:

@@ -10,9 +10,9 @@ from pathlib import Path, PurePosixPath
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.interpreter.output import write_atomically
+from rulebender.interpreter.output import write_output
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.saves import save
+from rulebender.interpreter.saves import replace_save
 from rulebender.workbench.testing.faults import Fault
 from rulebender.workbench.testing.shrinking import Move, moves_of, positions_of, varied
 from rulebender.workbench.testing.strategies import sound_variant
@@ -39,13 +39,13 @@ def remember(fault: Fault, base: Rules, folder: Path) -> Path:
     try:
         if not folder.exists():
             folder.mkdir(parents=True)
-            write_atomically(folder / ".gitignore", "*\n")
+            write_output(folder / ".gitignore", "*\n")
     except OSError as error:
         raise RulesError(f"`{folder}` cannot be made: {error.strerror}") from None
     mark = hashlib.sha256(repr(fault.key).encode()).hexdigest()[:4]
     path = folder / f"{_prefix(base)}.{_slug(fault.name if fault.law == 'invariant' else fault.law)}-{mark}.jsonl"
     moves = [(move.question, move.key) for move in moves_of(fault.game, positions_of(fault.game))]
-    save(
+    replace_save(
         fault.game,
         path,
         {"failure": fault.message, "key": fault.key, "drawn": varied(fault.game.rules, base), "moves": moves},

@@ -10,7 +10,8 @@ from rulebender.dsl.checking.checker import check
 from rulebender.dsl.diagnostics import Problems, RulesError
 from rulebender.dsl.parsing.imports import Loader
 from rulebender.dsl.program import Test
-from rulebender.dsl.reading.files import Files, read_file
+from rulebender.dsl.reading.disk import read_file
+from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import decode, printable
 from rulebender.interpreter.rules import load_files
 from rulebender.workbench.testing.scenarios import Scenarios

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.interpreter.output import write_atomically
+from rulebender.interpreter.output import write_output
 
 # The code is simple, so these few do as well as LLVM's standard pipelines, in a quarter of the time.
 _PASSES = (
@@ -113,7 +113,7 @@ def _keep(path: Path, content: bytes) -> None:
     """The builds longest unused make way. A cache that cannot be written only costs time."""
     with suppress(OSError, RulesError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(path, content)
+        write_output(path, content)
         total = 0
         for found, other in sorted(((p.stat(), p) for p in path.parent.glob("*.build")), key=lambda f: -f[0].st_mtime):
             total += found.st_size

@@ -1,18 +1,19 @@
-"""One line of play, with the game as it stood at each decision."""
+"""One line of play, with the game as it stood at each decision, and the one loop that replays recorded answers."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from attrs import frozen
 
+from rulebender.interpreter.decisions import Decision
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.rules import Rules
 
 
-@frozen
+@frozen(eq=False)
 class Timeline:
     """`games[n]` is the game after n of the players' decisions. If the rules failed, the last is as far as they got."""
 
@@ -36,7 +37,9 @@ class Timeline:
         return choices_in(self.game.events)
 
     def until(self, position: int) -> Timeline:
-        return self if position >= self.end else Timeline(self.games[: position + 1])
+        if position >= self.end:
+            return self
+        return Timeline(self.games[: position + 1])
 
     def choose(self, index: int) -> Timeline:
         """A game that waits for chance is no position of its own, so what follows it takes its place."""
@@ -54,11 +57,10 @@ class Timeline:
         """After as many of these answers as are on offer, and how many that was."""
         line = self
         for taken, chose in enumerate(choices):
-            decision = line.game.decision
-            found = decision.find(chose.words) if decision and decision.player == chose.seat else []
-            if not found:
+            index = _option_for(chose, line.game.decision)
+            if index is None:
                 return line, taken
-            line = line.choose(chose.index if chose.index is not None and chose.index in found else found[0])
+            line = line.choose(index)
         return line, len(choices)
 
     @property
@@ -74,5 +76,15 @@ class Timeline:
             return Timeline((*self.games, error.game), error)
 
 
-def choices_in(events: Sequence[e.Event]) -> list[e.Chose]:
+def choices_in(events: Iterable[e.Event]) -> list[e.Chose]:
     return [event for event in events if isinstance(event, e.Chose)]
+
+
+def _option_for(chose: e.Chose, decision: Decision | None) -> int | None:
+    """An answer is found by its words, so that it survives an edit that adds options or reorders them."""
+    if not decision or decision.player != chose.seat:
+        return None
+    found = decision.find(chose.words)
+    if chose.index in found:
+        return chose.index
+    return found[0] if found else None

@@ -1,0 +1,63 @@
+"""Compares a saved game's events with those of playing it again, and says where they first part."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.narration import narrate
+from rulebender.interpreter.history.state import Face, Lasting, Printed
+from rulebender.interpreter.timeline import Timeline, choices_in
+
+
+def first_difference(saved: Sequence[e.Event], now: Sequence[e.Event], line: Timeline, taken: int) -> str | None:
+    """`now` are the events of the `line`, which took so many of the saved answers."""
+    for index, (then, event) in enumerate(zip(saved, now, strict=False)):
+        if likeness(then) != likeness(event):
+            answers = len(choices_in(now[:index]))
+            where = f" ({event.cause.file}:{event.cause.line})" if event.cause else ""
+            had = _told(saved, index)
+            return f"after {answers} decisions, the save has {had}, and the rules now give {_told(now, index)}{where}"
+    choices = choices_in(saved)
+    decisions = line.game.decisions
+    if line.failure and (taken < len(choices) or len(now) < len(saved)):
+        return f"after {decisions} decisions, the rules fail"
+    if taken < len(choices):
+        return f'after {decisions} decisions, the answer "{e.say(choices[taken].words)}" is not on offer'
+    if len(now) > len(saved):
+        return f"at the end, the rules go on with {_told(now, len(saved))}"
+    if len(now) < len(saved):
+        return f"at the end, the save goes on with {_told(saved, len(now))}"
+    return None
+
+
+def _told(events: Sequence[e.Event], index: int) -> str:
+    lines = narrate(events[: index + 1], trace=True)
+    if lines and lines[-1].event == index:
+        return f'"{lines[-1].text}"'
+    return f"the event {type(events[index]).__name__}"
+
+
+def likeness(value: Any) -> object:
+    """What must be the same for an event to count as happening again.
+
+    That leaves out what a harmless edit changes: a card's text, the name of a local, the place of an option in a menu.
+    """
+    match value:
+        case Face() | Printed():
+            return value.name
+        case Lasting():
+            return value.name, likeness(tuple(value.kept.values()))
+        case e.Started():
+            return len(value.box.players)
+        case e.Began():
+            return value.phases[-1:]
+        case e.Chose():
+            return value.seat, likeness(value.words)
+        case tuple():
+            return tuple(map(likeness, value))
+    if not attrs.has(type(value)):
+        return value
+    compared = [field.name for field in attrs.fields(type(value)) if field.eq]
+    return type(value), *(likeness(getattr(value, name)) for name in compared)

@@ -1,0 +1,72 @@
+"""Decides which scripts a saved game goes on under, for the commands that resume one, and what to say about it."""
+
+from attrs import frozen
+
+from rulebender.dsl.diagnostics import RulesError
+from rulebender.dsl.reading.bundled import bundled_games, released_game
+from rulebender.dsl.settings import SettingError
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.rules import Rules, load
+from rulebender.interpreter.saves.saved_game import RulesChanged, SavedGame
+
+_CHANGED = "The scripts have changed since this game was saved"
+_UNDER_ITS_OWN = "It goes on under the scripts that it was saved with."
+
+
+@frozen
+class Reopened:
+    """`rules` have the saved params, and give the saved game. The user must be shown the `notice`, if there is one."""
+
+    rules: Rules
+    notice: str = ""
+
+
+def reopen(saved: SavedGame, named: Rules | None = None) -> Reopened:
+    """`named` is the game that the user gave with the save, if any. Raises `RulesError`."""
+    today = named or _bundled_today(saved)
+    if not today:
+        return Reopened(saved.own_rules())
+    if saved.was_saved_under(today):
+        return Reopened(saved.settle(today))
+    if today.name == saved.game and saved.own_scripts():
+        # Nobody at the table asked for this change, so a game in progress is spared it even if it fits so far.
+        return Reopened(saved.own_rules(), f"{today.title} has changed since this game was saved. {_UNDER_ITS_OWN}")
+    return _after_an_edit(saved, today)
+
+
+def _bundled_today(saved: SavedGame) -> Rules | None:
+    if saved.game in bundled_games() or released_game(saved.game):
+        return load(saved.game)
+    return None
+
+
+def _after_an_edit(saved: SavedGame, today: Rules) -> Reopened:
+    refusal: RulesError
+    try:
+        settled = saved.settle(today)
+        difference = saved.difference_under(settled)
+    except RulesError as error:
+        difference = error.diagnostics[0].message
+        refusal = error
+        if isinstance(error, SettingError):
+            refusal = RulesError(f"this game was saved from {saved.game}, and does not fit {today.title}: {difference}")
+    else:
+        if not difference:
+            return Reopened(settled, f"{_CHANGED}, but give the same game so far. It goes on under the new ones.")
+        refusal = RulesChanged(difference)
+    own = _own_rules(saved, today)
+    if not own:
+        raise refusal
+    return Reopened(own, f"{_CHANGED}: {difference}. {_UNDER_ITS_OWN}")
+
+
+def _own_rules(saved: SavedGame, today: Rules) -> Rules | None:
+    """None if they are lost, or if the user has named another game altogether, which is more likely a slip."""
+    started = saved.events[0]
+    assert isinstance(started, e.Started)
+    same_file = today.program.files.entry.endswith(f"/{saved.game}")
+    if started.box.title != today.title and not same_file:
+        return None
+    if saved.own_scripts():
+        return saved.own_rules()
+    return saved.over_its_bundled_games(today)
