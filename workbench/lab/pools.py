@@ -37,7 +37,7 @@ def local_pool(workers: int) -> Pool:
 
     def close() -> None:
         # Batches that nobody will read are not worth waiting for. Before Python 3.14 there is no public way to say so.
-        for process in list(executor._processes.values()):
+        for process in list(executor._processes.values()):  # noqa: SLF001
             process.terminate()
         executor.shutdown(cancel_futures=True)
 
