@@ -17,6 +17,7 @@ _HOMES = {
     "interpreter.history.fold": ("fold",),
     "interpreter.game": ("Game",),
     "interpreter.history.narration": ("narrate",),
+    "interpreter.history.words": ("describe",),
     "interpreter.rules": ("Rules", "load"),
     "interpreter.saves": ("SavedGame", "read_save", "save"),
     "interpreter.history.state": ("HIDDEN", "Face", "Printed", "Ref", "Result", "State", "Thing"),
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
         State as State,
         Thing as Thing,
     )
+    from rulebender.interpreter.history.words import describe as describe
     from rulebender.interpreter.rules import Rules as Rules, load as load
     from rulebender.interpreter.saves import SavedGame as SavedGame, read_save as read_save, save as save
     from rulebender.workbench.bots import (

@@ -2,7 +2,8 @@
 
 That is a block which begins only if something secret is so, or which keeps a number worked out from a secret. The
 secrets are secret fields, secret choices, and what a hidden zone holds. They are followed through conditions, locals,
-arguments and the results of values, until nothing new is found.
+arguments and the results of values, until nothing new is found. The verdict is on a block of the script, and not on
+one use of it: if any call of an effect is secret, the effect's block is never shown.
 
 Two things are let through on purpose. A thing that is passed along is no secret, as a view hides each thing that its
 seat does not know. Nor is an open choice from a hidden zone, as the player is seen to make it.

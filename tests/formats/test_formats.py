@@ -1,28 +1,60 @@
-"""What users stored with each release must open in every later one. These files never change."""
+"""What users stored with each release must open in every later one. The files beside this one never change."""
 
+import hashlib
+import json
 from pathlib import Path
 
 import pytest
 
 import rulebender
 from rulebender.dsl.checking.checker import check
+from rulebender.dsl.reading.bundled import released_games
 from rulebender.workbench.testing.scenarios import Scenarios
 
-versions = pytest.mark.parametrize(
-    "folder", sorted(Path(__file__).parent.glob("version_*")), ids=lambda path: path.name
+HERE = Path(__file__).parent
+CLASSICS = HERE.parent.parent / "examples" / "classics"
+RECORDS = json.loads((HERE / "release_1_records.json").read_text(encoding="utf-8"))
+DECISIONS = {"skirmish": 14, "cardbending": 109, "equalist-uprising": 26, "pro-bending": 96}
+
+versions = pytest.mark.parametrize("folder", sorted(HERE.glob("version_*")), ids=lambda path: path.name)
+saves = pytest.mark.parametrize(
+    "path", sorted(HERE.glob("version_*/*.jsonl")), ids=lambda path: f"{path.parent.name}-{path.stem}"
 )
 
 
-@versions
-def test_the_save_tells_its_story_and_resumes(folder):
-    saved = rulebender.read_save(folder / "skirmish.jsonl")
-    story = (folder / "skirmish.txt").read_text(encoding="utf-8").splitlines()
-    assert [line.text for line in rulebender.narrate(saved.events)] == story
-    game = saved.resume(rulebender.load(folder / "skirmish.rules"))
-    assert game.decisions == 14 and game.play_out().result
+def story(events):
+    return [line.text for line in rulebender.narrate(events)]
+
+
+@saves
+def test_the_save_tells_its_story_and_resumes(path):
+    saved = rulebender.read_save(path)
+    told = path.with_suffix(".txt").read_text(encoding="utf-8").splitlines()
+    assert story(saved.events) == told
+    script = path.with_suffix(".rules")
+    game = saved.resume(rulebender.load(script) if script.exists() else None)
+    assert story(game.events) == told
+    assert game.decisions == DECISIONS[path.stem]
+    assert game.decision and game.play_out().result
+
+
+@pytest.mark.parametrize("name", ["cardbending", "equalist-uprising", "pro-bending"])
+def test_a_version_1_save_of_a_bundled_game_goes_on_under_release_1(name):
+    saved = rulebender.read_save(HERE / "version_1" / f"{name}.jsonl")
+    rules = saved.resume().rules
+    assert rules.name == f"{name}@1"
+    assert saved.was_saved_under(rules)  # so the archive holds that release's scripts byte for byte
 
 
 @versions
 def test_the_script_passes_its_scenarios(folder):
     scenarios = Scenarios(check(folder / "skirmish.rules"))
     assert [scenarios.run(test).failure for test in scenarios.tests] == [None]
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_200_seeds_give_the_games_that_they_gave_in_release_1(name):
+    rules = rulebender.load(f"{name}@1" if name in released_games(1) else CLASSICS / f"{name}.rules")
+    records = rulebender.play_games(rules, ["random"], range(200))
+    rows = [[it.seed, it.ending, it.decisions, it.payoffs, it.metrics, it.finished] for it in records]
+    assert hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest()[:16] == RECORDS[name]
