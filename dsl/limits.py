@@ -1,5 +1,6 @@
 """How large a script or a game may be. docs/limits.md explains each."""
 
+# Checked when a game is loaded.
 FILE_BYTES = 10_000_000
 FILES = 500
 NESTING = 48
@@ -12,6 +13,7 @@ DECK_CARDS = 100_000
 NUMBER = 1_000_000_000
 ERRORS = 100
 
+# Checked while it is played.
 THINGS = 100_000
 LIST_WORDS = 1_000_000
 OPTIONS = 100_000

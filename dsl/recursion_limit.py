@@ -15,7 +15,9 @@ class _Headroom:
     """Raises Python's limit for as long as any thread is inside, and then puts it back."""
 
     def __init__(self) -> None:
-        self._lock, self._inside, self._before = threading.Lock(), 0, 0
+        self._lock = threading.Lock()
+        self._inside = 0  # how many have entered and not yet left
+        self._before = 0
 
     def __enter__(self) -> None:
         with self._lock:

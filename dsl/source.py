@@ -34,11 +34,15 @@ class Source:
     def line(self, number: int) -> str:
         start = self._starts[number - 1]
         end = self.text.find("\n", start)
-        return self.text[start : end if end >= 0 else None]
+        if end < 0:
+            return self.text[start:]
+        return self.text[start:end]
 
 
 @frozen
 class Span:
+    """A stretch of a source, from one offset up to another."""
+
     source: Source
     start: int
     end: int
@@ -49,11 +53,17 @@ class Span:
 
     @property
     def line(self) -> int:
-        return (self.source.cell or self.source.locate(self.start))[0]
+        line, _ = self._position
+        return line
 
     @property
     def column(self) -> int:
-        return (self.source.cell or self.source.locate(self.start))[1]
+        _, column = self._position
+        return column
+
+    @property
+    def _position(self) -> tuple[int, int]:
+        return self.source.cell or self.source.locate(self.start)
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}"
@@ -61,21 +71,27 @@ class Span:
 
 def decode(content: bytes) -> str:
     """Text as people save it: UTF-8 or UTF-16, with or without a byte-order mark, or Windows-1252; any line ends."""
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif len(content) > 3 and content[1:4:2] == b"\0\0":
-        encoding = "utf-16-le"
-    elif len(content) > 3 and content[0:3:2] == b"\0\0":
-        encoding = "utf-16-be"
-    else:
-        encoding = "utf-8-sig"
+    encoding = _encoding(content)
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError:
-        text = content.decode("cp1252" if encoding == "utf-8-sig" else encoding, errors="replace")
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+        fallback = "cp1252" if encoding == "utf-8-sig" else encoding
+        text = content.decode(fallback, errors="replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text)
+
+
+def _encoding(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # Without a mark, UTF-16 shows by the zero byte in each of its first two letters.
+    if len(content) > 3 and content[1] == content[3] == 0:
+        return "utf-16-le"
+    if len(content) > 3 and content[0] == content[2] == 0:
+        return "utf-16-be"
+    return "utf-8-sig"
 
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -91,4 +107,5 @@ _QUOTES = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011\u2013", "'''
 
 def loosely(name: str) -> str:
     """A card's name without what varies when it is typed: letter case, spacing, curly quotes."""
-    return " ".join(unicodedata.normalize("NFKC", name).translate(_QUOTES).casefold().split())
+    plain = unicodedata.normalize("NFKC", name).translate(_QUOTES)
+    return " ".join(plain.casefold().split())

@@ -1,4 +1,9 @@
-"""Checks hooks, their patterns, and the blocks that make them last."""
+"""Checks hooks and their patterns.
+
+A pattern such as `after damage(self, amount) if amount > 2` has a place for each parameter of what is hooked. Each
+place either names the argument or says what it must be. The checked hook is a routine that takes all the arguments, and
+whose guard is every test of the pattern, joined by `and`. So the interpreter needs to know nothing of patterns.
+"""
 
 from __future__ import annotations
 
@@ -7,15 +12,11 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from rulebender.dsl.checking import operators
-from rulebender.dsl.checking.scope import Frame
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.program import (
     BOOL,
     INT,
-    OPERATIONS as OPERATIONS,
     UNKNOWN,
-    VOID,
-    Assignment,
     Hook,
     Kind,
     ListOf,
@@ -25,7 +26,6 @@ from rulebender.dsl.program import (
     Role,
     Routine,
     Timing,
-    Until,
     describe,
     fits,
     tree as t,
@@ -33,142 +33,130 @@ from rulebender.dsl.program import (
 from rulebender.dsl.source import Span
 
 if TYPE_CHECKING:
-    from rulebender.dsl.checking.statements import Statements
+    from rulebender.dsl.checking.statements import CodeChecker
 
 
 def hook_routine(node: s.Hook) -> Routine:
-    return Routine(f"{node.timing.replace('instead', 'instead of')} {node.pattern.name.name}", node.span, Role.HOOK)
+    """The empty routine of a hook, named as the log and errors will show it."""
+    timing = "instead of" if node.timing is Timing.INSTEAD else node.timing
+    return Routine(f"{timing} {node.pattern.name.name}", node.span, Role.HOOK)
 
 
-def hook(code: Statements, node: s.Hook) -> Hook | None:
-    """Fills in the routine of `code`'s scope."""
+def hook(code: CodeChecker, node: s.Hook) -> Hook | None:
+    """Fills in the routine of `code`'s scope. There is no hook if what it is on cannot be found."""
     routine = code.scope.routine
-    target = operators.routine_named(code, node.pattern.name, "value" if node.timing == "modify" else "effect")
+    find = operators.value_named if node.timing is Timing.MODIFY else operators.effect_named
+    target = find(code, node.pattern.name)
     if not target:
         return None
-    code.context.finish(target)
+    code.context.settle_type(target)
     about = pattern(code, node.pattern, target)
-    match node.timing, node.body:
-        case "modify", (s.Command(verb=operation, operands=(amount,)) as change,):
-            if operation != "set to" and not fits(target.result, INT):
-                code.error(change.span, f"`{target.name}` gives {describe(target.result)}", "only `set to` works on it")
-            with code.purely("a modifier"):
-                routine.result = target.result
-                routine.body = (t.Return(change.span, code.expect(amount, target.result)),)
-            return Hook(Timing.MODIFY, target, routine, Operation(operation), about)
-        case "instead", _:
-            code.scope.replacing, routine.result = target, target.result
+
+    if isinstance(node.body, s.Change):
+        _modifier(code, node.body, target)
+        return Hook(node.timing, target, routine, node.body.operation, about)
+    if node.timing is Timing.INSTEAD:
+        code.scope.replacing = target
+        routine.result = target.result
     routine.body = code.block(node.body)
-    if node.timing == "after":
-        lists = [local for local in routine.parameters if isinstance(local.type, ListOf)]
-        for use in t.walk(routine.body):
-            if isinstance(use, t.Get) and use.local in lists:
-                code.error(use.span, "a list does not last until a trigger resolves", "use it in the `if`, or `before`")
-    return Hook(Timing(node.timing), target, routine, about=about)
+    if node.timing is Timing.AFTER:
+        _refuse_lists(code, routine)
+    return Hook(node.timing, target, routine, about=about)
 
 
-def pattern(code: Statements, node: s.Pattern, target: Routine) -> tuple[int, ...]:
+def _modifier(code: CodeChecker, change: s.Change, target: Routine) -> None:
+    if change.operation is not Operation.SET_TO and not fits(target.result, INT):
+        code.error(change.span, f"`{target.name}` gives {describe(target.result)}", "only `set to` works on it")
+    routine = code.scope.routine
+    routine.result = target.result
+    with code.purely("a modifier"):
+        routine.body = (t.Return(change.span, code.expect(change.amount, target.result)),)
+
+
+def _refuse_lists(code: CodeChecker, routine: Routine) -> None:
+    """A list lives only as long as the call that it was passed to, and an `after` hook runs later."""
+    lists = [local for local in routine.parameters if isinstance(local.type, ListOf)]
+    for node in t.walk(routine.body):
+        if isinstance(node, t.Get) and node.local in lists:
+            code.error(node.span, "a list does not last until a trigger resolves", "use it in the `if`, or `before`")
+
+
+def pattern(code: CodeChecker, node: s.Pattern, target: Routine) -> tuple[int, ...]:
     """Gives the scope's routine its parameters and its guard, and says which arguments must be `self`."""
-    routine, scope = code.scope.routine, code.scope
+    routine = code.scope.routine
     routine.parameters = tuple(Local("", node.span, declared.type) for declared in target.parameters)
-    tests, about = [], []
     if extra := node.arguments[len(target.parameters) :]:
         names = ", ".join(declared.name for declared in target.parameters)
         code.error(extra[0].span, f"this is one too many: `{target.name}` takes ({names})")
+
+    tests = []
+    about = []
     with code.purely("a hook's condition"):
-        for index, (given, declared) in enumerate(zip(node.arguments, target.parameters, strict=False)):
-            if test := _match(code, given, declared, routine.parameters[index]):
+        for index, written in enumerate(node.arguments[: len(target.parameters)]):
+            if test := _match(code, written, target.parameters[index], routine.parameters[index]):
                 tests.append(test)
-                scope.learn(test)
-            if (
-                isinstance(given, s.Name)
-                and given.name == "self"
-                and routine.this
-                and routine.this is scope.peek("self")
-            ):
+                code.scope.learn(test)
+            if _is_own_self(code, written):
                 about.append(index)
         if node.guard:
-            tests.append(code.expect(node.guard, BOOL))
-            scope.learn(tests[-1])
-    routine.guard = conjunction(node.span, tests)
+            guard = code.expect(node.guard, BOOL)
+            tests.append(guard)
+            code.scope.learn(guard)
+    routine.guard = conjunction(node.span, *tests)
     return tuple(about)
 
 
-def conjunction(span: Span, tests: list[t.Expression]) -> t.Expression | None:
-    return t.Apply(span, BOOL, Operator.AND, tuple(tests)) if len(tests) > 1 else next(iter(tests), None)
+def _is_own_self(code: CodeChecker, written: s.Node) -> bool:
+    """Whether this is the thing that has the hook. In a lasting block, `self` is only a kept local."""
+    this = code.scope.routine.this
+    is_self = isinstance(written, s.Name) and written.name == "self"
+    return is_self and this is not None and this is code.scope.peek("self")
 
 
-def _match(code: Statements, given: s.Expr | s.Parameter, declared: Local, local: Local) -> t.Expression | None:
-    passed = t.Get(given.span, local.type, local)
-    match given:
+def conjunction(span: Span, *tests: t.Expression | None) -> t.Expression | None:
+    """One test that holds if all of those that are given do."""
+    given = tuple(test for test in tests if test)
+    if len(given) > 1:
+        return t.Apply(span, BOOL, Operator.AND, given)
+    return given[0] if given else None
+
+
+def _match(code: CodeChecker, written: s.Expression | s.Parameter, declared: Local, own: Local) -> t.Expression | None:
+    """The test that one place of a pattern makes, if any. `own` is the hook's parameter for the `declared` one."""
+    passed = t.Get(written.span, own.type, own)
+    match written:
         case s.Name(name="_"):
             return None
         case s.Name(name=word) if word == declared.name and not code.scope.peek(word):
-            local.name, local.span = word, given.span
-            code.scope.declare(local)
+            _name(code, own, written)
             return None
         case s.Parameter():
-            local.name, local.span = given.name.name, given.name.span
-            code.scope.declare(local)
-            type_ = code.context.type(given.type)
-            if isinstance(type_, Kind) and isinstance(local.type, Kind):
-                return operators.is_kind(code, passed, type_, given.span, BOOL)
+            _name(code, own, written.name)
+            type_ = code.context.type(written.type)
+            if isinstance(type_, Kind) and isinstance(own.type, Kind):
+                return operators.is_kind(code, passed, type_, written.span)
             code.fit(passed, type_)
             return None
         case s.Name(name=word) if word in code.program.kinds:
-            code.context.refer(given.span, kind := code.program.kinds[word])
-            return operators.is_kind(code, passed, kind, given.span, BOOL)
+            kind = code.program.kinds[word]
+            code.context.refer(written.span, kind)
+            return operators.is_kind(code, passed, kind, written.span)
+    return operators.equality(code, passed, _required_value(code, written, declared), written.span)
+
+
+def _name(code: CodeChecker, parameter: Local, name: s.Name) -> None:
+    parameter.name = name.name
+    parameter.span = name.span
+    code.scope.declare(parameter)
+
+
+def _required_value(code: CodeChecker, written: s.Expression, declared: Local) -> t.Expression:
     errors = code.context.problems.found
-    before = len(errors)
-    wanted = code.check(given, local.type)
-    if isinstance(given, s.Name) and wanted.type is UNKNOWN:
+    errors_before = len(errors)
+    value = code.check(written, declared.type)
+    if isinstance(written, s.Name) and value.type is UNKNOWN:
         # The author may have meant a new name: say how, and spare them an error at each use of it.
-        if len(errors) > before and not errors[-1].hint:
+        if len(errors) > errors_before and not errors[-1].hint:
             errors[-1] = evolve(errors[-1], hint=f"this parameter is called `{declared.name}`")
-        code.scope.declare(Local(given.name, given.span, UNKNOWN))
-    return operators.equality(code, passed, wanted, given.span)
-
-
-def lasting(code: Statements, node: s.Lasting) -> t.Lasting:
-    captures: list[Local] = []
-    outer = code.scope
-
-    def inner(routine: Routine) -> Statements:
-        routine.card = outer.routine.card
-        frames = [*outer.frames, Frame(captures=captures), Frame()]
-        return type(code)(evolve(outer, routine=routine, frames=frames, replacing=None, in_lasting=True, loops=0))
-
-    def timer(timing: str, until: s.Pattern, action: t.Statement, *given: t.Expression) -> list[Hook]:
-        timing_code = inner(routine := Routine(f"until {until.name.name}", until.span, Role.HOOK, body=(action,)))
-        if target := operators.routine_named(timing_code, until.name, "effect"):
-            pattern(timing_code, until, target)
-            routine.guard = conjunction(until.span, [*given, *([routine.guard] if routine.guard else [])])
-        return [Hook(Timing(timing), target, routine)] if target else []
-
-    timers, armed, leaves = [], None, None
-    match node.until:
-        case s.Until(form="end next", what=s.Pattern() as until):
-            captures.append(armed := Local("", until.span, BOOL, mutable=True))
-            started = t.Get(until.span, BOOL, armed)
-            timers += timer(
-                "starts", until, t.Assign(until.span, started, Assignment.SET, t.Const(until.span, BOOL, True))
-            )
-            timers += timer("ends", until, t.Expire(until.span), started)
-        case s.Until(form=form, what=s.Pattern() as until):
-            timers += timer("ends" if form == "end" else "starts", until, t.Expire(until.span))
-        case s.Until(what=s.Expr() as thing):
-            leaves = code.expect(thing, code.thing)
-    hooks = tuple(found for one in node.hooks if (found := hook(inner(hook_routine(one)), one)))
-    afterwards = None
-    if node.afterwards:
-        afterwards = Routine("afterwards", node.afterwards[0].span, Role.HOOK, result=VOID)
-        afterwards.body = inner(afterwards).block(node.afterwards)
-    for local in captures:
-        if isinstance(local.type, ListOf):
-            code.error(node.span, f"a lasting hook cannot keep the list `{local.name}`", "make one for each item")
-    if node.once and node.hooks and all(one.timing == "modify" for one in node.hooks):
-        code.error(node.span, "reading a value uses nothing up, so `once` needs a hook that fires", "add an `after`")
-    form = node.until.form if node.until else ""
-    return t.Lasting(
-        node.span, node.once, Until(form), tuple(timers), armed, leaves, hooks, afterwards, tuple(captures)
-    )
+        code.scope.declare(Local(written.name, written.span, UNKNOWN))
+    return value

@@ -1,98 +1,25 @@
-"""What names mean at one place in a script."""
+"""The locals at one place in a script, and what is known and allowed there.
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+A scope is a stack of frames, one for each block. Besides its locals, a frame holds what the conditions around it have
+shown: within `if card is Hero`, `card` has the fields of a Hero.
+
+Some code runs later than the block that it is written in, such as a lasting hook or a line of a test. It gets a copy of
+each outer local that it uses. A frame with `captures` marks that boundary, and collects those locals as they are used.
+"""
+
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from attrs import define, field
 
 from rulebender.dsl import limits
-from rulebender.dsl.diagnostics import Problems
-from rulebender.dsl.parsing import syntax as s
-from rulebender.dsl.program import (
-    BOOL,
-    INT,
-    TEXT,
-    UNKNOWN,
-    Declared,
-    Design,
-    Kind,
-    ListOf,
-    Local,
-    Member,
-    Program,
-    Routine,
-    Type,
-    ZoneOf,
-    tree as t,
-)
+from rulebender.dsl.checking.context import Context
+from rulebender.dsl.program import BOOL, Design, Kind, Local, Operator, Routine, tree as t
 from rulebender.dsl.source import Span
 
 
 @define
-class Context:
-    """What the checking of a whole program shares.
-
-    `unchecked` finishes a value whose type must be worked out from its body. `parts` are the designs written in place,
-    of which two that are written alike are one.
-    `last` are the checks that wait until everything else is known.
-    """
-
-    program: Program
-    problems: Problems
-    lost: set[str]
-    members: dict[str, list[Member]] = field(factory=dict)
-    unchecked: dict[Routine, Callable[[], None]] = field(factory=dict)
-    parts: dict[Hashable, Design] = field(factory=dict)
-    last: list[Callable[[], None]] = field(factory=list)
-
-    def finish(self, routine: Routine) -> None:
-        if finish := self.unchecked.pop(routine, None):
-            finish()
-
-    def error(self, span: Span, message: str, hint: str = "") -> t.Expression:
-        self.problems.error(span, message, hint)
-        return t.Const(span, UNKNOWN, None)
-
-    def unknown(self, span: Span, name: str, message: str, known: Iterable[str], otherwise: str = "") -> t.Expression:
-        if name not in self.lost:
-            self.problems.unknown(span, message, name, known, otherwise)
-        return t.Const(span, UNKNOWN, None)
-
-    def refer(self, span: Span, declared: Declared) -> None:
-        self.program.references.append((span, declared))
-
-    def kind(self, name: s.Name) -> Kind | None:
-        if kind := self.program.kinds.get(name.name):
-            self.refer(name.span, kind)
-        else:
-            self.unknown(name.span, name.name, f"there is no kind named `{name.name}`", self.program.kinds)
-        return kind
-
-    def type(self, node: s.Type) -> Type:
-        name, program = node.name.name, self.program
-        simple: dict[str, Type] = {"int": INT, "bool": BOOL, "text": TEXT}
-        if node.item:
-            item = self.type(node.item)
-            if name == "zone" and isinstance(item, Kind):
-                return ZoneOf(item)
-            if name == "list" and not isinstance(item, ListOf):
-                return ListOf(item)
-            if item is not UNKNOWN:
-                self.error(node.span, f"there is no `{node.span.text}`", "a list holds single values, a zone things")
-        elif found := program.kinds.get(name) or program.enums.get(name):
-            self.refer(node.span, found)
-            return found
-        elif name in simple:
-            return simple[name]
-        else:
-            self.unknown(node.span, name, f"there is no type named `{name}`", [*simple, *program.kinds, *program.enums])
-        return UNKNOWN
-
-
-@define
 class Frame:
-    """A block's locals. One with `captures` is a boundary: locals reached through it are copied, and noted there."""
-
     locals: dict[str, Local] = field(factory=dict)
     narrowed: dict[Local, Kind] = field(factory=dict)
     captures: list[Local] | None = None
@@ -100,12 +27,12 @@ class Frame:
 
 @define
 class Scope:
-    """`pure` says why nothing may change here, if so. `replacing` is the effect whose `instead of` this is."""
-
     context: Context
     routine: Routine
     frames: list[Frame] = field(factory=lambda: [Frame()])
+    # Where nothing may change, what the code is, for the error: "a value", "a query". Elsewhere it is empty.
     pure: str = ""
+    # The effect whose `instead of` this is.
     replacing: Routine | None = None
     in_invariant: bool = False
     in_lasting: bool = False
@@ -117,47 +44,62 @@ class Scope:
         return local
 
     def peek(self, name: str) -> Local | None:
-        return next((frame.locals[name] for frame in reversed(self.frames) if name in frame.locals), None)
+        """The local of this name, which does not count as a use of it."""
+        for frame in reversed(self.frames):
+            if name in frame.locals:
+                return frame.locals[name]
+        return None
 
-    def get(self, span: Span, local: Local) -> t.Get:
+    def use(self, span: Span, local: Local) -> t.Get:
         """A use of a local, with what is known of its kind here."""
         local.used = True
-        type_ = None
+        narrowed = None
         for frame in reversed(self.frames):
-            type_ = type_ or frame.narrowed.get(local)
+            narrowed = narrowed or frame.narrowed.get(local)
             if frame.locals.get(local.name) is local:
                 break
             if frame.captures is not None and local not in frame.captures:
                 frame.captures.append(local)
-        return t.Get(span, type_ or local.type, local)
+        return t.Get(span, narrowed or local.type, local)
+
+    def is_captured(self, local: Local) -> bool:
+        return any(frame.captures and local in frame.captures for frame in self.frames)
 
     def names(self) -> list[str]:
-        return [name for frame in self.frames for name in frame.locals]
+        names: list[str] = []
+        for frame in self.frames:
+            names += frame.locals
+        return names
 
     @contextmanager
-    def block(self, given: t.Expression | None = None, holds: bool = True) -> Iterator[Frame]:
+    def block(self, given: t.Expression | None = None, holds: bool = True) -> Iterator[None]:
         """A new frame, in which the condition `given` is known to hold, or not to."""
         self.frames.append(Frame())
         self.learn(given, holds)
         try:
-            yield self.frames[-1]
+            yield
         finally:
             self.frames.pop()
 
     def learn(self, condition: t.Expression | None, holds: bool = True) -> None:
+        """Narrows the kinds of locals, for the rest of the frame, by a condition that is known to hold or not to."""
         match condition:
             case t.IsKind(thing=t.Get(local=local, type=Kind() as known), kind=kind) if holds and not local.mutable:
                 self.frames[-1].narrowed[local] = known if known.is_a(kind) else kind
-            case t.Apply(name="same design", arguments=(thing, t.Const(value=Design() as design))):
+            case t.Apply(name=Operator.SAME_DESIGN, arguments=(thing, t.Const(value=Design() as design))):
                 self.learn(t.IsKind(condition.span, BOOL, thing, design.kind), holds)
-            case t.Apply(name="not", arguments=(inner,)):
+            case t.Apply(name=Operator.NOT, arguments=(inner,)):
                 self.learn(inner, not holds)
-            case t.Apply(name=name, arguments=arguments) if name == ("and" if holds else "or"):
-                for argument in arguments:
-                    self.learn(argument, holds)
+            case t.Apply(name=Operator.AND, arguments=parts) if holds:
+                for part in parts:
+                    self.learn(part)
+            case t.Apply(name=Operator.OR, arguments=parts) if not holds:
+                for part in parts:
+                    self.learn(part, holds=False)
 
     @contextmanager
     def looping(self, span: Span, loops: int = 1) -> Iterator[None]:
+        """Counts loops and queries. Only the one that crosses the limit is reported."""
         if self.loops <= limits.LOOP_NESTING < self.loops + loops:
             self.context.error(span, f"loops and queries are nested over the limit of {limits.LOOP_NESTING} here")
         self.loops += loops

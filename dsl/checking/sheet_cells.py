@@ -1,4 +1,9 @@
-"""One cell as the syntax of a printed value, or of a card's script."""
+"""One cell of a spreadsheet as the syntax of a printed value, or of a card's script.
+
+A cell is typed by a person and then reformatted by a spreadsheet, so it is read by the type of its column: `Yes`, `x`
+and `TRUE` are all true, and `2.0` is 2. What comes out is the syntax that a script would have had, so the rest of the
+checker treats a row like any other card. Where a cell could mean two things, it is refused.
+"""
 
 import re
 import textwrap
@@ -7,8 +12,9 @@ from decimal import Decimal
 from attrs import evolve
 
 from rulebender.dsl import limits
-from rulebender.dsl.diagnostics import Diagnostic, RulesError, did_you_mean, either
+from rulebender.dsl.diagnostics import Diagnostic, RulesError, did_you_mean, either, error_at
 from rulebender.dsl.parsing import syntax as s
+from rulebender.dsl.parsing.indentation import with_plain_margins
 from rulebender.dsl.parsing.parser import parse_expression, parse_members
 from rulebender.dsl.program import BOOL, INT, TEXT, Enum, Kind, ListOf, Program, Type
 from rulebender.dsl.reading.tables import as_name
@@ -19,112 +25,152 @@ FORMULA = re.compile(r"'*\s*[-=+@\t\r＝＋－＠]|'+\Z")
 BRACES = re.compile(r"\{\{|\}\}|\{([a-z_]\w*)\}")
 BLANKS = ("", "-", "—", "n/a")
 
-_TRUTH = dict.fromkeys(("true", "yes", "y", "x", "1", "1.0", "✓", "✔"), "true")
-_TRUTH |= dict.fromkeys(("false", "no", "n", "0", "0.0"), "false")
+_TRUE = ("true", "yes", "y", "x", "1", "1.0", "✓", "✔")
+_FALSE = ("false", "no", "n", "0", "0.0")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,20}([.,][0-9]{0,20})?(e[-+]?[0-9]{1,2})?")
+# `1.000` is a thousand in one country and one in another.
+_AMBIGUOUS_NUMBER = re.compile(r"(?P<thousands>[-+]?[1-9][0-9]{0,2})[.,](?P<units>[0-9]{3})")
+# How a member of a card starts: a hook, a field, or a card within it.
 _MEMBER = re.compile(r'(on|before|after|instead|modify|var|zone|ability)\b|\w+ *(=|:)[^=]|[A-Z]\w* +"')
 
 
 def unguarded(typed: str) -> str:
-    """Without the apostrophe that keeps text from being a formula."""
-    return typed[1:] if typed.startswith("'") and FORMULA.match(typed) else typed
+    """The text without the apostrophe that keeps it from being a formula."""
+    if typed.startswith("'") and FORMULA.match(typed):
+        return typed[1:]
+    return typed
 
 
-def _refuse(span: Span, message: str, hint: str = "") -> RulesError:
-    return RulesError([Diagnostic(span, message, hint)])
-
-
-def value(program: Program, heading: str, type_: Type, span: Span) -> s.Expr:
+def value(program: Program, heading: str, type_: Type, span: Span) -> s.Expression:
+    """What a cell prints in a column of this type. Raises `RulesError` if it cannot be read so."""
     typed = span.text.strip()
     if type_ is TEXT:
         return _text(span, unguarded(typed))
-    plain = loosely(unguarded(typed)).replace("−", "-")
-    if type_ is BOOL and plain in _TRUTH:
-        return s.Name(span, _TRUTH[plain])
-    if type_ is INT and (number := _whole(heading, plain.removeprefix("'"), span)) is not None:
-        return s.Number(span, number)
-    if isinstance(type_, Enum):
-        near = (member for member in (*type_.members, "none") if as_name(member) == as_name(typed))
-        if member := typed if typed in type_.members else next(near, None):
-            return s.Name(span, member)
+    if literal := _literal(heading, type_, span):
+        return literal
     if typed in program.params or typed in program.decks:
         return s.Name(span, typed)
     match type_:
-        case ListOf(item=Kind() as kind) if not re.search(r'["(\[]', typed):
-            return s.ListOf(span, tuple(_design(program, kind, part) for part in _items(span)))
-        case ListOf(item=item) if not re.search(r'["(\[]', typed):
-            return s.ListOf(span, tuple(value(program, heading, item, part) for part in _items(span)))
-        case ListOf():
-            return _expression(span, typed if typed.startswith("[") else f"[{typed}]")
+        case ListOf(item=item):
+            return _list(program, heading, item, span)
         case Kind():
             return _design(program, type_, span)
         case Enum():
             hint = did_you_mean(typed, type_.members) or f"it is {either(type_.members)}"
-            raise _refuse(span, f"`{heading}` cannot be `{typed[:80]}`", hint)
-    raise _refuse(span, f"`{heading}` is not {'a whole number' if type_ is INT else 'yes or no'}")
+            raise error_at(span, f"`{heading}` cannot be `{typed[:80]}`", hint)
+    wanted = "a whole number" if type_ is INT else "yes or no"
+    raise error_at(span, f"`{heading}` is not {wanted}")
 
 
-def _whole(heading: str, typed: str, span: Span) -> int | None:
-    """A dash is how tables, and the accounting format, write 0."""
+def _literal(heading: str, type_: Type, span: Span) -> s.Expression | None:
+    """A truth, a number or a member, if the cell is one of the column's type."""
+    typed = span.text.strip()
+    plain = loosely(unguarded(typed)).replace("−", "-")
+    if type_ is BOOL and plain in _TRUE:
+        return s.Name(span, "true")
+    if type_ is BOOL and plain in _FALSE:
+        return s.Name(span, "false")
+    if type_ is INT:
+        number = _whole_number(heading, plain.removeprefix("'"), span)
+        return None if number is None else s.Number(span, number)
+    if isinstance(type_, Enum):
+        if typed in type_.members:
+            return s.Name(span, typed)
+        for member in (*type_.members, "none"):
+            if as_name(member) == as_name(typed):
+                return s.Name(span, member)
+    return None
+
+
+def _whole_number(heading: str, typed: str, span: Span) -> int | None:
     if typed in ("-", "—"):
-        return 0
+        return 0  # as tables, and the accounting format, write it
     if not _NUMBER.fullmatch(typed):
         return None
-    if match := re.fullmatch(r"([-+]?[1-9][0-9]{0,2})[.,]([0-9]{3})", typed):
-        raise _refuse(span, f"`{heading}` may or may not mean {match[1]}{match[2]}", "write it with no separator")
+    if match := _AMBIGUOUS_NUMBER.fullmatch(typed):
+        message = f"`{heading}` may or may not mean {match['thousands']}{match['units']}"
+        raise error_at(span, message, "write it with no separator")
     number = Decimal(typed.replace(",", "."))
     if abs(number) > limits.NUMBER:
-        raise _refuse(span, f"this is over the limit on numbers, {limits.NUMBER:,}")
-    return int(number) if number == int(number) else None
+        raise error_at(span, f"this is over the limit on numbers, {limits.NUMBER:,}")
+    if number != int(number):
+        return None
+    return int(number)
 
 
-def _items(span: Span) -> list[Span]:
-    return [Span(span.source, *part.span()) for part in re.finditer(r"[^,;\s][^,;\n]*", span.text)]
+def _list(program: Program, heading: str, item_type: Type, span: Span) -> s.Expression:
+    """Plain items are split at commas, semicolons and line ends. With quotes or brackets, the cell is script."""
+    typed = span.text.strip()
+    if typed.startswith("["):
+        return _expression(span, typed)
+    if re.search(r'["(\[]', typed):
+        return _expression(span, f"[{typed}]")
+    items = []
+    for match in re.finditer(r"[^,;\s][^,;\n]*", span.text):
+        item = Span(span.source, match.start(), match.end())
+        if isinstance(item_type, Kind):
+            items.append(_design(program, item_type, item))
+        else:
+            items.append(value(program, heading, item_type, item))
+    return s.ListOf(span, tuple(items))
 
 
-def _design(program: Program, kind: Kind, span: Span) -> s.Expr:
+def _design(program: Program, kind: Kind, span: Span) -> s.Expression:
     """An icon such as `Strike(2)`, or else a card by its name."""
     typed = span.text.strip()
-    named = program.kinds.get(typed.partition("(")[0].strip())
-    if typed == "none" or typed.startswith('"') or (named and named.is_a(kind)):
+    named_kind = program.kinds.get(typed.partition("(")[0].strip())
+    is_icon = named_kind and named_kind.is_a(kind)
+    if is_icon or typed == "none" or typed.startswith('"'):
         return _expression(span, typed)
     return s.String(span, (typed,))
 
 
 def _text(span: Span, typed: str) -> s.String:
     """`{power}` shows a printed field, as in a script. Any other brace is itself."""
-    parts: list[str | s.Expr] = []
+    parts: list[str | s.Expression] = []
     end = 0
     for match in BRACES.finditer(typed):
-        parts += [typed[end : match.start()], s.Name(span, match[1]) if match[1] else match[0][0]]
+        parts.append(typed[end : match.start()])
+        if field_name := match[1]:
+            parts.append(s.Name(span, field_name))
+        else:
+            parts.append(match[0][0])  # a doubled brace
         end = match.end()
-    return s.String(span, tuple(filter(None, [*parts, typed[end:]])))
+    parts.append(typed[end:])
+    return s.String(span, tuple(part for part in parts if part != ""))
 
 
 def _straightened(typed: str) -> str:
-    """Spreadsheets curl quotes as they are typed."""
-    return typed if '"' in typed else re.sub("[\u201c\u201d\u201e]", '"', typed)
+    """Spreadsheets curl quotes as they are typed. If any are straight, the curly ones were meant."""
+    if '"' in typed:
+        return typed
+    return re.sub("[\u201c\u201d\u201e]", '"', typed)
 
 
-def _expression(span: Span, typed: str) -> s.Expr:
+def _expression(span: Span, typed: str) -> s.Expression:
     parsed = parse_expression(evolve(span.source, text=_straightened(typed)))
     if parsed.errors:
         raise RulesError(parsed.errors)
     (expression,) = parsed.declarations
-    assert isinstance(expression, s.Expr)
+    assert isinstance(expression, s.Expression)
     return expression
 
 
-def script(kind: Kind, span: Span) -> tuple[s.Block, tuple[Diagnostic, ...]]:
-    """The inside of a card. Bare statements are what its first ability does."""
-    typed = textwrap.dedent(_straightened(unguarded(span.text))).strip()
-    first = next((line for line in typed.split("\n") if line.strip() and not line.startswith("#")), "")
-    abilities = [name for ancestor in reversed(list(kind.lineage())) for name in ancestor.abilities]
-    prose = first[:1].isupper() and '"' not in first
-    if first and abilities and not prose and not _MEMBER.match(first):
+def script(kind: Kind, span: Span) -> tuple[s.Members, tuple[Diagnostic, ...]]:
+    """The inside of a card, and its syntax errors. Bare statements are what the card's first ability does."""
+    typed = with_plain_margins(_straightened(unguarded(span.text)))
+    typed = textwrap.dedent(typed).strip()
+    code_lines = (line for line in typed.split("\n") if line.strip() and not line.startswith("#"))
+    first_line = next(code_lines, "")
+    looks_like_prose = first_line[:1].isupper() and '"' not in first_line
+    abilities = kind.ability_names()
+    if first_line and abilities and not looks_like_prose and not _MEMBER.match(first_line):
         typed = f"on {abilities[0]}:\n{textwrap.indent(typed, '    ')}"
+
     parsed = parse_members(evolve(span.source, text=typed))
-    if parsed.errors and prose:
-        error = Diagnostic(span, "this is not script", "English goes in a column named `text`")
-        return (s.Broken(span),), (error,)
-    return (*parsed.declarations, *([s.Broken(span)] if parsed.errors else [])), parsed.errors
+    members = tuple(node for node in parsed.declarations if isinstance(node, s.Member))
+    if not parsed.errors:
+        return members, ()
+    if looks_like_prose:
+        return (s.Broken(span),), (Diagnostic(span, "this is not script", "English goes in a column named `text`"),)
+    return (*members, s.Broken(span)), parsed.errors

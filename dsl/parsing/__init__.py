@@ -1,1 +1,13 @@
-"""From text to syntax nodes, and back."""
+"""From text to syntax nodes, and back.
+
+parser.py             the way in, and recovery from errors
+passage.py            the piece of a file that is being parsed
+indentation.py        indentation as tokens
+rule_parts.py         what a rule of the grammar matched
+declaration_nodes.py  a builder for each rule about declarations
+code_nodes.py         a builder for each rule about hooks, statements and expressions
+syntax_errors.py      the messages and hints
+syntax.py, tags.py    the nodes, and the enums in them
+imports.py            a whole game's declarations, from all of its files
+formatter.py          `rulebender fmt`
+"""

@@ -1,40 +1,30 @@
 """One layout for every script.
 
 Only white space changes: indentation, the gaps between words, and blank lines. Where a line breaks is left to its
-author. The result is parsed again and compared with the original, so formatting cannot change what a script means.
+author. So the formatter works on lines and words, and not on syntax nodes, and a new statement needs nothing here.
+
+The result is parsed again and compared with the original, so formatting cannot change what a script means.
 """
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 import attrs
 from attrs import define, field
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.parsing import syntax as s
+from rulebender.dsl.parsing.indentation import SPACES, width_of
 from rulebender.dsl.parsing.parser import parse
 from rulebender.dsl.source import Source
 
 _INDENT = "    "
-_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*|[0-9]+|\w+|\.\.|[-+<>=!]=|[^ \t\u00a0]')
-
-
-@define
-class _Line:
-    """`width` is its indentation as written, and `level` as it will be. A comment's `column` is 0 unless aligned."""
-
-    width: int
-    code: str = ""
-    comment: str = ""
-    column: int = 0
-    level: int = 0
-    continued: bool = False
-    after_blank: bool = False
-
-    def __str__(self) -> str:
-        text = _INDENT * self.level + self.code
-        return f"{text}  ".ljust(self.column) + self.comment if self.code and self.comment else text + self.comment
+_LINE = re.compile(rf"^(?P<margin>[{SPACES}]*).*", re.MULTILINE)
+_TOKEN = re.compile(rf'"(?:[^"\\\n]|\\.)*"|#.*|[0-9]+|\w+|\.\.|[-+<>=!]=|[^{SPACES}]')
+_OPENERS = ("(", "[")
+_CLOSERS = (")", "]")
+_DOTS = (".", "..")
+_NO_SPACE_BEFORE = (*_CLOSERS, *_DOTS, ",", ":")
 
 
 def format_script(source: Source) -> str:
@@ -42,109 +32,164 @@ def format_script(source: Source) -> str:
     script = parse(source)
     if script.errors:
         raise RulesError(script.errors)
-    names = {node.span.start for node in _walk(script.declarations) if isinstance(node, s.Name)}
-    lines = _Reader(names).read(source.text)
-    text = "".join(f"{line}\n" for line in _with_blanks(lines))
+    name_offsets = {node.span.start for node in _walk(script.declarations) if isinstance(node, s.Name)}
+    lines = _Reader(source.text, name_offsets).read()
+    text = "".join(f"{line}\n" for line in _with_blank_lines(lines))
     if text != source.text:
         again = parse(attrs.evolve(source, text=text))
-        if again.errors or list(_meaning(again.declarations)) != list(_meaning(script.declarations)):
+        if again.errors or _meaning(again.declarations) != _meaning(script.declarations):
             raise RulesError(f"`{source.path}` is left as it is, because laying it out would change its meaning")
     return text
 
 
 @define
+class _Line:
+    """A line that is not blank."""
+
+    width: int  # its indentation as it was written
+    continued: bool  # whether it starts within brackets
+    after_blank: bool
+    level: int = 0  # its indentation as it will be, in steps
+    code: str = ""
+    comment: str = ""
+    comment_column: int = 0  # 0 unless its author lined the comment up
+
+    def __str__(self) -> str:
+        text = _INDENT * self.level + self.code
+        if self.code and self.comment:
+            text = f"{text}  ".ljust(self.comment_column)
+        return text + self.comment
+
+
+@define
 class _Reader:
-    """`names` are the offsets of the words that are names, since any keyword can be one too.
+    """Goes through a script once, and lays out each line."""
 
-    `widths` are the indentations of the open blocks, and `brackets` the levels of the lines with an open bracket.
-    """
+    text: str
+    name_offsets: set[int]  # only the parser knows which words are names, since any keyword can be one too
 
-    names: set[int]
-    widths: list[int] = field(factory=lambda: [0])
-    brackets: list[int] = field(factory=list)
-    after_value: bool = False
+    lines: list[_Line] = field(factory=list)
+    block_widths: list[int] = field(factory=lambda: [0])  # of the blocks that are open
+    bracket_levels: list[int] = field(factory=list)  # of the lines that have a bracket open
+    after_value: bool = False  # tells `a - b` from `-b`, and `f(x)` from `not (x)`
 
-    def read(self, text: str) -> list[_Line]:
-        lines: list[_Line] = []
-        comments: list[_Line] = []
-        blank = False
-        for match in re.finditer(r"(?m)^([ \t]*).*", text):
-            tokens = list(_TOKEN.finditer(text, *match.span()))
+    def read(self) -> list[_Line]:
+        comments_above: list[_Line] = []
+        after_blank = False
+        for match in _LINE.finditer(self.text):
+            tokens = list(_TOKEN.finditer(self.text, match.start(), match.end()))
             if not tokens:
-                blank = True
+                after_blank = True
                 continue
-            line = _Line(len(match[1].expandtabs(4)), continued=bool(self.brackets), after_blank=blank)
-            lines.append(line)
-            blank = False
+            line = _Line(width_of(match["margin"]), continued=bool(self.bracket_levels), after_blank=after_blank)
+            self.lines.append(line)
+            after_blank = False
+
             if tokens[-1][0].startswith("#"):
-                comment = tokens.pop()
-                line.comment = comment[0].rstrip()
-                before = text[match.start() : comment.start()].expandtabs(4)
-                line.column = len(before) if before.endswith("   ") else 0
+                self._set_comment(line, tokens.pop(), match.start())
             if not tokens:
-                line.level = self.brackets[-1] + 1 if self.brackets else self._block_around(line.width)
-                comments.append(line)
+                line.level = self._level_of_comment(line)
+                comments_above.append(line)
                 continue
-            line.level = self._level(line, tokens[0][0])
-            line.code = "".join(self._spaced(tokens, line.level))
+
+            line.level = self._level_of_code(line, first_word=tokens[0][0])
+            line.code = self._spaced(tokens, line.level)
             # A comment belongs to the code below it, unless it was written as the end of a deeper block.
-            for above in comments:
-                above.level = max(above.level, line.level)
-            comments.clear()
-            if line.continued and line.code.endswith(":") and line.code[0] not in ")]":
-                # A heading that runs over several lines must stand apart from its block.
-                for part in takewhile(lambda part: part.continued, reversed(lines)):
-                    part.level += 1
-        return lines
+            for comment in comments_above:
+                comment.level = max(comment.level, line.level)
+            comments_above.clear()
+            if line.continued and line.code.endswith(":") and not line.code.startswith(_CLOSERS):
+                self._indent_heading()
+        return self.lines
 
-    def _block_around(self, width: int) -> int:
-        return sum(open_width <= width for open_width in self.widths) - 1
+    def _set_comment(self, line: _Line, comment: re.Match[str], line_start: int) -> None:
+        line.comment = comment[0].rstrip()
+        before = self.text[line_start : comment.start()].expandtabs(4)
+        is_lined_up = before.endswith("   ")  # more than the usual two spaces
+        if is_lined_up:
+            line.comment_column = len(before)
 
-    def _level(self, line: _Line, first: str) -> int:
-        if self.brackets:
-            return self.brackets[-1] + (first not in (")", "]"))
+    def _level_of_comment(self, line: _Line) -> int:
+        if self.bracket_levels:
+            return self.bracket_levels[-1] + 1
+        blocks_around = [width for width in self.block_widths if width <= line.width]
+        return len(blocks_around) - 1
+
+    def _level_of_code(self, line: _Line, first_word: str) -> int:
+        if self.bracket_levels and first_word in _CLOSERS:
+            return self.bracket_levels[-1]
+        if self.bracket_levels:
+            return self.bracket_levels[-1] + 1
         self.after_value = False
-        self.widths = [*(width for width in self.widths if width < line.width), line.width]
-        return len(self.widths) - 1
+        blocks_around = [width for width in self.block_widths if width < line.width]
+        self.block_widths = [*blocks_around, line.width]
+        return len(blocks_around)
 
-    def _spaced(self, tokens: list[re.Match[str]], level: int) -> Iterator[str]:
-        attached = True
+    def _indent_heading(self) -> None:
+        """A heading that runs over several lines must stand apart from its block."""
+        for line in reversed(self.lines):
+            if not line.continued:
+                break
+            line.level += 1
+
+    def _spaced(self, tokens: list[re.Match[str]], level: int) -> str:
+        code = ""
+        attached = True  # whether the last token takes no space after it
         for token in tokens:
-            word, opens = token[0], token[0] in ("(", "[")
-            if not (attached or word in (")", "]", ",", ":", ".", "..") or (opens and self.after_value)):
-                yield " "
-            yield word
-            attached = opens or word in (".", "..") or (word == "-" and not self.after_value)
-            self.after_value = token.start() in self.names or word[0] in '")]0123456789'
-            if opens:
-                self.brackets.append(level)
-            elif word in (")", "]"):
-                self.brackets.pop()
+            word = token[0]
+            is_call_or_index = word in _OPENERS and self.after_value
+            if not attached and not is_call_or_index and word not in _NO_SPACE_BEFORE:
+                code += " "
+            code += word
+
+            is_minus_sign = word == "-" and not self.after_value
+            attached = word in _OPENERS or word in _DOTS or is_minus_sign
+            self.after_value = token.start() in self.name_offsets or word[0] in '")]0123456789'
+            if word in _OPENERS:
+                self.bracket_levels.append(level)
+            elif word in _CLOSERS:
+                self.bracket_levels.pop()
+        return code
 
 
-def _with_blanks(lines: list[_Line]) -> Iterator[_Line | str]:
+def _with_blank_lines(lines: list[_Line]) -> Iterator[str]:
     """At most one blank line in a row, none at the start of a block, and one after each top-level block."""
-    for above, line in zip([None, *lines], lines, strict=False):
-        if above and not above.code.endswith(":"):
-            ends_block = line.level == 0 < above.level and not line.continued and not above.continued
-            if line.after_blank or ends_block:
-                yield ""
-        yield line
+    above = None
+    for line in lines:
+        if above and _wants_gap(above, line):
+            yield ""
+        yield str(line)
+        above = line
 
 
-def _parts(node: s.Node) -> Iterator[object]:
-    return (getattr(node, attribute.name) for attribute in attrs.fields(type(node)) if attribute.name != "span")
+def _wants_gap(above: _Line, line: _Line) -> bool:
+    if above.code.endswith(":"):
+        return False
+    leaves_block = line.level == 0 and above.level > 0 and not line.continued and not above.continued
+    return line.after_blank or leaves_block
 
 
 def _walk(start: object) -> Iterator[object]:
-    """Every node, tuple and plain value, in order. A long chain of operators is too deep for recursion."""
+    """Every node, tuple and plain value, in order, but no span. A long chain of operators is too deep to recurse on."""
     waiting = [start]
     while waiting:
-        yield (item := waiting.pop())
-        if isinstance(item, s.Node | tuple):
-            waiting += reversed(list(_parts(item) if isinstance(item, s.Node) else item))
+        item = waiting.pop()
+        yield item
+        if isinstance(item, tuple):
+            waiting += reversed(item)
+        elif isinstance(item, s.Node):
+            names = [attribute.name for attribute in attrs.fields(type(item)) if attribute.name != "span"]
+            waiting += (getattr(item, name) for name in reversed(names))
 
 
-def _meaning(declarations: s.Block) -> Iterator[object]:
+def _meaning(declarations: tuple[s.Node, ...]) -> list[object]:
+    """A flat list that is equal for two scripts which differ only in layout."""
+    flat: list[object] = []
     for item in _walk(declarations):
-        yield type(item) if isinstance(item, s.Node) else (len(item),) if isinstance(item, tuple) else item
+        if isinstance(item, s.Node):
+            flat.append(type(item))
+        elif isinstance(item, tuple):
+            flat.append((len(item),))
+        else:
+            flat.append(item)
+    return flat

@@ -1,9 +1,13 @@
-"""A script as it was written: the parser's output. Names are not resolved yet, and nothing has a type."""
+"""A script as it was written: the parser's output. Names are not resolved yet, and nothing has a type.
+
+`Expression` and `Statement` list every node of their sort, so that mypy can tell whether a `match` has missed one.
+"""
 
 from __future__ import annotations
 
 from attrs import frozen
 
+from rulebender.dsl.parsing import tags
 from rulebender.dsl.source import Span
 
 
@@ -32,10 +36,11 @@ class Number(Expr):
 
 @frozen
 class String(Expr):
-    parts: tuple[str | Expr, ...]
+    parts: tuple[str | Expression, ...]
 
     @property
     def text(self) -> str:
+        """As it was written, with any braces."""
         return "".join(part if isinstance(part, str) else f"{{{part.span.text}}}" for part in self.parts)
 
 
@@ -46,88 +51,93 @@ class Name(Expr):
 
 @frozen
 class Setting(Node):
+    """`name = value`: an argument given by name, a hint of a style, or a setting of a test."""
+
     name: Name
-    value: Expr
+    value: Expression
 
 
 @frozen
 class Call(Expr):
-    receiver: Expr | None
+    """`name(arguments)`, or `receiver.name(arguments)`."""
+
+    receiver: Expression | None
     name: Name
-    arguments: tuple[Expr | Setting, ...]
+    arguments: tuple[Expression | Setting, ...]
 
 
 @frozen
 class Attribute(Expr):
-    thing: Expr
+    thing: Expression
     name: Name
 
 
 @frozen
 class Index(Expr):
-    items: Expr
-    indexes: tuple[Expr, ...]
+    items: Expression
+    indexes: tuple[Expression, ...]
 
 
 @frozen
 class Operator(Expr):
-    """Any operator with one operand or more, by its words: `+`, `is not`, `top`, `in play`, `as`, `if`, ..."""
-
-    operator: str
-    operands: tuple[Expr, ...]
+    sign: tags.Sign
+    operands: tuple[Expression, ...]
 
 
 @frozen
 class ListOf(Expr):
-    items: tuple[Expr, ...]
+    items: tuple[Expression, ...]
 
 
 @frozen
 class Every(Expr):
     kind: Name
     printed: bool
-    within: Expr | None = None
+    within: Expression | None = None
 
 
 @frozen
 class Each(Node):
-    """`for name in items where ... with lowest key`. `ranking` is "lowest", "highest", "sorted" or empty."""
+    """`for name in items where ... with lowest key`."""
 
     name: Name
-    items: Expr
-    where: Expr | None
-    ranking: str
-    key: Expr | None
+    items: Expression
+    where: Expression | None
+    ranking: tags.Ranking
+    key: Expression | None
 
 
 @frozen
 class Query(Expr):
-    result: Expr | None
+    result: Expression | None
     each: tuple[Each, ...]
 
 
 @frozen
 class Choice(Expr):
-    """`form` is "one", "may", "exactly", "up to", "order" or "agree"."""
-
-    form: str
-    player: Expr
-    amount: Expr | None
-    items: Expr | None
+    form: tags.ChoiceForm
+    player: Expression
+    amount: Expression | None
+    items: Expression | None
     prompt: String | None
     secret: bool
 
 
 @frozen
 class Create(Expr):
-    amount: Expr | None
-    design: Expr
-    zone: Expr
-    owner: Expr | None
+    amount: Expression | None
+    design: Expression
+    zone: Expression
+    owner: Expression | None
+
+
+Expression = Number | String | Name | Call | Attribute | Index | Operator | ListOf | Every | Query | Choice | Create
 
 
 @frozen
 class Type(Node):
+    """A type's name, with its `item` in `list of Card` or `zone of Card`."""
+
     name: Name
     item: Type | None
 
@@ -141,44 +151,111 @@ class Parameter(Node):
 
 # ---------------------------------------------------------------- statements
 
-Block = tuple[Node, ...]
-
 
 @frozen
 class Let(Node):
     name: Name
     type: Type | None
-    value: Expr
+    value: Expression
     mutable: bool
 
 
 @frozen
 class Assign(Node):
-    target: Expr
-    operator: str
-    value: Expr
+    target: Expression
+    operator: tags.Assignment
+    value: Expression
 
 
 @frozen
-class Command(Node):
-    """A one-line statement, by its first words: `move`, `show`, `end`, `return`, ... or `do` for a bare call."""
+class Do(Node):
+    """An expression on a line of its own."""
 
-    verb: str
-    operands: tuple[Expr, ...]
+    action: Expression
+
+
+@frozen
+class DoNothing(Node):
+    pass
+
+
+@frozen
+class Move(Node):
+    what: Expression
+    where: Expression
+
+
+@frozen
+class Shuffle(Node):
+    zone: Expression
+
+
+@frozen
+class Show(Node):
+    what: Expression
+    player: Expression | None
+
+
+@frozen
+class Destroy(Node):
+    what: Expression
+
+
+@frozen
+class Log(Node):
+    text: String
+
+
+@frozen
+class Fail(Node):
+    text: String
+
+
+@frozen
+class End(Node):
+    ending: Name
+    outcome: tags.Outcome
+    players: Expression | None
+
+
+@frozen
+class Break(Node):
+    pass
+
+
+@frozen
+class Return(Node):
+    value: Expression | None
+
+
+@frozen
+class Expire(Node):
+    pass
 
 
 @frozen
 class If(Node):
-    branches: tuple[tuple[Expr, Block], ...]
+    branches: tuple[tuple[Expression, Block], ...]
     otherwise: Block
 
 
 @frozen
-class Loop(Node):
-    """`form` is "for", "repeat", "while" or "forever"."""
+class For(Node):
+    each: Each
+    body: Block
 
-    form: str
-    over: Each | Expr | None
+
+@frozen
+class Repeat(Node):
+    times: Expression
+    body: Block
+
+
+@frozen
+class While(Node):
+    """With no condition, this is `forever`."""
+
+    condition: Expression | None
     body: Block
 
 
@@ -191,39 +268,45 @@ class AtOnce(Node):
 class Option(Node):
     label: String
     each: tuple[Each, ...]
-    guard: Expr | None
+    guard: Expression | None
     body: Block
 
 
 @frozen
 class Menu(Node):
-    player: Expr
+    player: Expression
     prompt: String | None
     options: tuple[Option, ...]
 
 
 @frozen
 class Pattern(Node):
+    """The effect or value that a hook is on, with what its arguments must match."""
+
     name: Name
-    arguments: tuple[Expr | Parameter, ...]
-    guard: Expr | None
+    arguments: tuple[Expression | Parameter, ...]
+    guard: Expression | None
+
+
+@frozen
+class Change(Node):
+    """What a `modify` does, such as `add 1`."""
+
+    operation: tags.Operation
+    amount: Expression
 
 
 @frozen
 class Hook(Node):
-    """`timing` is "before", "instead", "after" or "modify". A modifier's body is one `Command`."""
-
-    timing: str
+    timing: tags.Timing
     pattern: Pattern
-    body: Block
+    body: Block | Change
 
 
 @frozen
 class Until(Node):
-    """`form` is "end", "end next", "start" or "leaves"."""
-
-    form: str
-    what: Pattern | Expr
+    form: tags.Until
+    what: Pattern | Expression
 
 
 @frozen
@@ -234,31 +317,56 @@ class Lasting(Node):
     afterwards: Block
 
 
+Statement = (
+    Let
+    | Assign
+    | Do
+    | DoNothing
+    | Move
+    | Shuffle
+    | Show
+    | Destroy
+    | Log
+    | Fail
+    | End
+    | Break
+    | Return
+    | Expire
+    | If
+    | For
+    | Repeat
+    | While
+    | AtOnce
+    | Menu
+    | Lasting
+    | Broken
+)
+Block = tuple[Statement, ...]
+
+
 # ---------------------------------------------------------------- declarations
 
 
 @frozen
 class Field(Node):
-    """`role` is "printed", "var" or "zone"."""
-
-    role: str
+    role: tags.FieldRole
     name: Name
     type: Type | None
-    value: Expr | None
-    bounds: Expr | None = None
+    value: Expression | None
+    bounds: Expression | None = None
     flags: tuple[Name, ...] = ()
 
 
 @frozen
 class Routine(Node):
-    """`role` is "effect", "phase", "value", "ability" (no body) or "on" (nothing but a body)."""
+    """An effect, phase or value. An `ability` has no body, and an `on` has only a name and a body."""
 
-    role: str
+    role: tags.Role
     name: Name
     parameters: tuple[Parameter, ...]
     result: Type | None
     says: String | None
-    body: Block | Expr
+    body: Block | Expression
 
 
 @frozen
@@ -266,7 +374,11 @@ class Card(Node):
     kind: Name
     name: String
     each: tuple[Each, ...]
-    members: Block
+    members: Members
+
+
+Member = Field | Routine | Hook | Card | Broken
+Members = tuple[Member, ...]
 
 
 @frozen
@@ -274,13 +386,13 @@ class Kind(Node):
     name: Name
     parent: Name | None
     says: String | None
-    members: Block
+    members: Members
 
 
 @frozen
 class Extend(Node):
     name: Name
-    members: Block
+    members: Members
 
 
 @frozen
@@ -319,8 +431,8 @@ class Ending(Node):
 class Param(Node):
     name: Name
     type: Type | None
-    values: tuple[Expr, ...]
-    bounds: Expr | None
+    values: tuple[Expression, ...]
+    bounds: Expression | None
     says: String | None
 
 
@@ -349,11 +461,9 @@ class Deck(Node):
 
 @frozen
 class Legal(Node):
-    """`form` is "legal", "legal deck" or "unsound"."""
-
     name: String
-    form: str
-    condition: Expr
+    form: tags.Legality
+    condition: Expression
 
 
 @frozen
@@ -366,25 +476,39 @@ class Style(Node):
 class Metric(Node):
     name: Name
     says: String | None
-    value: Expr
+    value: Expression
 
 
 @frozen
 class Invariant(Node):
     name: String
-    assuming: Expr | None
-    timing: str
+    assuming: Expression | None
+    timing: tags.Moment
     pattern: Pattern | None
-    condition: Expr
+    condition: Expression
+
+
+@frozen
+class Answers(Node):
+    """A test's `answer` or `chance`."""
+
+    responder: tags.Responder
+    labels: tuple[String | Number, ...]
+
+
+@frozen
+class Expect(Node):
+    condition: Expression
+
+
+TestLine = Statement | Answers | Expect
 
 
 @frozen
 class Test(Node):
-    """Besides statements, its steps are the commands `answer`, `chance` and `expect`."""
-
     name: String
     settings: tuple[Setting, ...]
-    steps: Block
+    lines: tuple[TestLine, ...]
 
 
 @frozen

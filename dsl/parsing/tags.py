@@ -92,3 +92,55 @@ class Until(StrEnum):
     END_NEXT = "end next"
     START = "start"
     LEAVES = "leaves"
+
+
+class Sign(StrEnum):
+    """An operator, as it is written. The checker reduces these to the fewer of `program.Operator`."""
+
+    BRACKETS = "()"
+    IF = "if"
+    OR = "or"
+    AND = "and"
+    NOT = "not"
+
+    IS = "is"
+    IS_NOT = "is not"
+    EQUAL = "=="
+    UNEQUAL = "!="
+    LESS = "<"
+    AT_MOST = "<="
+    GREATER = ">"
+    AT_LEAST = ">="
+    IN = "in"
+    NOT_IN = "not in"
+    IS_IN_PLAY = "is in play"
+    IS_NOT_IN_PLAY = "is not in play"
+
+    RANGE = ".."
+    PLUS = "+"
+    MINUS = "-"  # of two operands, or of one
+    TIMES = "*"
+    DIVIDE = "/"
+    REMAINDER = "%"
+
+    TOP = "top"  # of a list, perhaps after a number
+    BOTTOM = "bottom"
+    AS = "as"
+    DURING = "during"
+    THE = "the"
+    RANDOM = "random"
+
+
+class Legality(StrEnum):
+    """What a rule of legality judges."""
+
+    SETTINGS = "legal"
+    DECK = "legal deck"
+    UNSOUND = "unsound"
+
+
+class Responder(StrEnum):
+    """For whom a line of a test speaks."""
+
+    PLAYER = "answer"
+    CHANCE = "chance"

@@ -102,8 +102,17 @@ class Kind:
         """The kind that a script can name: for the kind of one card, its parent."""
         return self.parent if self.card and self.parent else self
 
+    @property
+    def has_designs(self) -> bool:
+        """Whether cards can be of this kind. The game makes its players and cells itself."""
+        return self.root.name not in ("Thing", "Game", "Player", "Cell")
+
     def all_fields(self) -> list[Field]:
-        return [found for kind in self.ancestry() for found in kind.fields.values()]
+        """Its own and those that it inherits, from the topmost kind down."""
+        fields: list[Field] = []
+        for kind in self.ancestry():
+            fields += kind.fields.values()
+        return fields
 
     def printable_fields(self) -> list[Field]:
         """In the order that a design written in place takes them: from the topmost kind down, and last Thing's."""
@@ -115,6 +124,13 @@ class Kind:
 
     def ability(self, name: str) -> Routine | None:
         return next((kind.abilities[name] for kind in self.lineage() if name in kind.abilities), None)
+
+    def ability_names(self) -> list[str]:
+        """Its own and those that it inherits, from the topmost kind down."""
+        names: list[str] = []
+        for kind in self.ancestry():
+            names += kind.abilities
+        return names
 
     def implementation(self, ability: Routine) -> Routine | None:
         for kind in self.lineage():
@@ -149,6 +165,16 @@ class Field:
     in_play: bool = False
     ordered: bool = False
     bounds: tuple[int, int] | None = None
+
+    def allows(self, number: int) -> bool:
+        return _is_within(number, self.bounds)
+
+
+def _is_within(number: int, bounds: tuple[int, int] | None) -> bool:
+    if not bounds:
+        return True
+    low, high = bounds
+    return low <= number <= high
 
 
 @define(eq=False, repr=False)
@@ -192,6 +218,9 @@ class Param:
     choices: tuple[Constant, ...] = ()
     bounds: tuple[int, int] | None = None
     says: str = ""
+
+    def allows(self, number: int) -> bool:
+        return _is_within(number, self.bounds)
 
 
 @define(eq=False, repr=False)

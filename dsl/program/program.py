@@ -24,7 +24,10 @@ from rulebender.dsl.source import Source, Span
 
 @define(eq=False, repr=False)
 class Program:
-    """`references` pairs each use of a name with its declaration. `main` is missing from a file of parts."""
+    """`references` pairs each use of a name with its declaration. `main` is missing from a file of parts.
+
+    `builtin_values` are the routines that the checker made for calls of built-in functions which are not primitives.
+    """
 
     files: Files
     sources: list[Source] = field(factory=list)
@@ -38,6 +41,7 @@ class Program:
     grids: dict[str, Grid] = field(factory=dict)
     decks: dict[str, Deck] = field(factory=dict)
     routines: dict[str, Routine] = field(factory=dict)
+    builtin_values: list[Routine] = field(factory=list)
     hooks: list[Hook] = field(factory=list)
     invariants: dict[str, Invariant] = field(factory=dict)
     legality: list[Routine] = field(factory=list)
@@ -65,7 +69,10 @@ class Program:
 
     def standing_hooks(self) -> list[Hook]:
         """The hooks of the game and of its kinds and cards. The others are in `lasting_blocks`."""
-        return [*self.hooks, *(hook for kind in self.kinds_with_parts() for hook in kind.hooks)]
+        hooks = list(self.hooks)
+        for kind in self.kinds_with_parts():
+            hooks += kind.hooks
+        return hooks
 
     def entry_points(self) -> list[Routine]:
         """What runs in play with no call by name: the game, hooks, `on` blocks, and the routines of the prelude."""
@@ -83,7 +90,8 @@ class Program:
         found = [invariant.routine for invariant in self.invariants.values()]
         found += [*self.legality, *self.unsound, *self.metrics.values()]
         for test in self.tests.values():
-            found += (routine for step in test.steps for routine in step.routines)
+            for step in test.steps:
+                found += step.routines
         return found
 
     def all_routines(self) -> list[Routine]:
@@ -92,13 +100,16 @@ class Program:
         Each is followed by those that it replaced. The routines inside lasting blocks are left out, because
         `tree.walk` reaches them from the routine that holds the block.
         """
-        latest = [*self.entry_points(), *self.routines.values()]
+        latest = [*self.entry_points(), *self.routines.values(), *self.builtin_values]
         for kind in self.kinds_with_parts():
             latest += kind.abilities.values()
             if kind.namer:
                 latest.append(kind.namer)
         latest += self.checks()
-        return list(dict.fromkeys(version for routine in latest for version in routine.versions()))
+        with_replaced: list[Routine] = []
+        for routine in latest:
+            with_replaced += routine.versions()
+        return list(dict.fromkeys(with_replaced))
 
     def lasting_blocks(self) -> Iterator[tuple[Routine, tree.Lasting]]:
         """Each lasting block, after the one of `all_routines` whose code holds it."""

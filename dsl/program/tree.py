@@ -7,12 +7,13 @@ point at each place that a new node needs. Their base classes, `Expr` and `Node`
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import assert_never
 
 import attrs
 from attrs import frozen
 
 from rulebender.dsl.parsing.tags import Assignment, ChoiceForm, Outcome, Ranking, Until
-from rulebender.dsl.program.declarations import Constant, Field, Grid, Hook, Kind, Local, Member, Routine, Type
+from rulebender.dsl.program.declarations import Constant, Design, Field, Grid, Hook, Kind, Local, Member, Routine, Type
 from rulebender.dsl.program.tags import CallMode, Operator, Primitive
 from rulebender.dsl.source import Span
 
@@ -321,6 +322,48 @@ def walk(code: object) -> Iterator[Node]:
                     yield from walk(child)
 
 
+def blocks_in(node: Statement) -> list[Block]:
+    """The blocks that lie directly within a statement."""
+    match node:
+        case If():
+            return [*(body for _, body in node.branches), node.otherwise]
+        case For() | Repeat() | While() | AtOnce():
+            return [node.body]
+        case Menu():
+            return [option.body for option in node.options]
+        case Lasting():
+            blocks = [hook.routine.body for hook in node.hooks]
+            if node.afterwards:
+                blocks.append(node.afterwards.body)
+            return blocks
+        case Let() | Assign() | Do() | Move() | Shuffle() | Show() | Destroy() | Log():
+            return []
+        case Break() | Return() | Fail() | End() | Expire():
+            return []
+        case _:
+            assert_never(node)
+
+
+def falls_through(block: Block) -> bool:
+    """Whether the line after a block may be reached from it. In doubt, it may."""
+    if not block:
+        return True
+    last = block[-1]
+    match last:
+        case Return() | Break() | End() | Fail():
+            return False
+        case If():
+            return any(map(falls_through, blocks_in(last)))
+        case While():
+            return last.condition is not None or any(isinstance(node, Break) for node in walk(last))
+        case For() | Repeat() | AtOnce() | Menu() | Lasting():
+            return True
+        case Let() | Assign() | Do() | Move() | Shuffle() | Show() | Destroy() | Log() | Expire():
+            return True
+        case _:
+            assert_never(last)
+
+
 def size(code: object) -> int:
     """How many nodes `walk` finds."""
     return sum(1 for _ in walk(code))
@@ -333,6 +376,11 @@ def use_of(local: Local) -> Get:
 
 def is_use_of(local: Local, node: Node | None) -> bool:
     return isinstance(node, Get) and node.local is local
+
+
+def is_design(value: Expression) -> bool:
+    """Whether it names a design, as `"Scout"` and `Strike(2)` do, and not a thing on the table."""
+    return isinstance(value, Const) and isinstance(value.value, Design)
 
 
 def zone_listed(items: Expression) -> Expression | None:

@@ -1,4 +1,8 @@
-"""A spreadsheet's cells as text, however it was saved."""
+"""A spreadsheet's cells as text, however it was saved.
+
+A workbook is told by its first bytes, and not by its file's name. Anything else is text, whose separator is found by
+trying each: the right one gives a column headed `name`. Rows keep the numbers that a spreadsheet shows, for errors.
+"""
 
 import csv
 import io
@@ -10,11 +14,16 @@ from itertools import islice
 from attrs import field, frozen
 
 from rulebender.dsl import limits
-from rulebender.dsl.diagnostics import Diagnostic, RulesError
+from rulebender.dsl.diagnostics import RulesError, error_at
 from rulebender.dsl.source import Source, Span, decode, loosely, printable
 
 NAME_HEADINGS = ("name", "card_name")
 _ROWS_ABOVE_HEADINGS = 50
+_LONGEST_HEADING = 19
+_SEPARATORS = ",;\t|"
+_ZIP = b"PK\x03\x04"
+_UNREADABLE = (b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")  # xls or a locked xlsx, PDF, and gzip
+_DOS_END_OF_FILE = "\x1a"
 _INVISIBLE = re.compile("[\x00\u200b\u2060\ufeff\u00ad]")
 
 
@@ -35,8 +44,13 @@ class Table:
 
     def heading_row(self) -> int | None:
         """The first with a `name` column. A title that is only that word gives way to a row with more."""
-        named = [number for number, row in islice(self.rows.items(), _ROWS_ABOVE_HEADINGS) if _has_names(row)]
-        return next((number for number in named if sum(map(bool, self.rows[number])) > 1), next(iter(named), None))
+        top_rows = islice(self.rows.items(), _ROWS_ABOVE_HEADINGS)
+        candidates = [number for number, row in top_rows if _has_names(row)]
+        for number in candidates:
+            filled = [cell for cell in self.rows[number] if cell]
+            if len(filled) > 1:
+                return number
+        return candidates[0] if candidates else None
 
 
 def as_name(typed: str) -> str:
@@ -45,65 +59,77 @@ def as_name(typed: str) -> str:
 
 
 def _has_names(row: list[str]) -> bool:
-    return any(as_name(cell) in NAME_HEADINGS for cell in row if len(cell) < 20)
+    return any(as_name(cell) in NAME_HEADINGS for cell in row if len(cell) <= _LONGEST_HEADING)
 
 
 def tidy(cells: Iterable[str]) -> list[str]:
-    """Without stray spaces and empty cells at the end. A cell of several lines keeps the indentation of its first."""
-    row = [printable(_INVISIBLE.sub("", cell).replace("\v", "\n")).rstrip() for cell in cells]
+    """A row without stray spaces, unseen characters, and empty cells at its end."""
+    row = [_tidy_cell(cell) for cell in cells]
     while row and not row[-1]:
         row.pop()
-    return [cell if "\n" in cell else cell.lstrip() for cell in row]
+    return row
+
+
+def _tidy_cell(cell: str) -> str:
+    visible = _INVISIBLE.sub("", cell)
+    text = printable(visible.replace("\v", "\n")).rstrip()
+    if "\n" in text:
+        return text  # it may be script, whose first line must keep its indentation
+    return text.lstrip()
 
 
 def read_tables(path: str, name: str, content: bytes, where: Span | None) -> list[Table]:
     """One table for a text file, and one for each tab of a workbook."""
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(_ZIP):
         from rulebender.dsl.reading.workbooks import read_workbook
 
         return read_workbook(path, name, content, where)
-    if content.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")):
+    if content.startswith(_UNREADABLE):
         problem = f"`{name}` is not a spreadsheet that can be read"
-        raise RulesError([Diagnostic(where, problem, "save it as CSV, or as xlsx with no password")])
-    text = decode(content).rstrip("\x1a")
-    table = Table(path, name, {})
-    separator = max(",;\t|", key=lambda separator: _width(text, separator))
+        raise error_at(where, problem, "save it as CSV, or as xlsx with no password")
+
+    text = decode(content).rstrip(_DOS_END_OF_FILE)
+    separator = max(_SEPARATORS, key=lambda candidate: _suitability(text, candidate))
     try:
-        _fill(table, text, separator)
+        return [_read_text(path, name, text, separator)]
     except RulesError:
         # People who line up their columns leave spaces after a closing quote.
-        table.rows.clear()
-        _fill(table, re.sub(rf'(?m)" +(?={re.escape(separator)}|$)', '"', text), separator)
-    return [table]
+        closed_up = re.sub(rf'(?m)" +(?={re.escape(separator)}|$)', '"', text)
+        return [_read_text(path, name, closed_up, separator)]
 
 
-def _records(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
+def _records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _width(text: str, separator: str) -> tuple[bool, int]:
-    """How well a separator suits: whether it gives a `name` column, and how many columns."""
-    widths = [(False, 0)]
+def _suitability(text: str, separator: str) -> tuple[bool, int]:
+    """How well a separator suits: whether it gives a `name` column, and then how many columns."""
+    best = (False, 0)
     with suppress(csv.Error):
-        for row in islice(filter(any, _records(text, separator, False)), _ROWS_ABOVE_HEADINGS):
-            widths.append((_has_names(tidy(row)), len(row)))
-    return max(widths)
+        rows = (row for row in _records(text, separator, strict=False) if any(row))
+        for row in islice(rows, _ROWS_ABOVE_HEADINGS):
+            best = max(best, (_has_names(tidy(row)), len(row)))
+    return best
 
 
-def _fill(table: Table, text: str, separator: str) -> None:
+def _read_text(path: str, name: str, text: str, separator: str) -> Table:
     # A spreadsheet obeys a first line of `sep=;` and does not count it.
     text = re.sub(r'\A"?sep=."?\n', "", text)
+    table = Table(path, name, {})
     number = 0
     try:
-        for number, record in enumerate(_records(text, separator, True), 1):
-            if row := any(record) and tidy(record):
+        for number, record in enumerate(_records(text, separator, strict=True), 1):
+            if any(record) and (row := tidy(record)):
                 table.rows[number] = row
             if len(table.rows) > limits.DESIGNS:
-                problem = f"this sheet is over the limit of {limits.DESIGNS:,} designs"
-                raise RulesError([Diagnostic(table.span(number, 1, ""), problem)])
+                raise error_at(table.span(number, 1, ""), f"this sheet is over the limit of {limits.DESIGNS:,} designs")
     except csv.Error as error:
-        problem, hint = "the quotes in this row do not pair up", 'within a quoted cell, a quote is written twice: ""'
-        if "limit" in str(error):
-            problem = f"a cell in this row is over the limit of {csv.field_size_limit():,} characters"
-            hint = "is a closing quote missing?"
-        raise RulesError([Diagnostic(table.span(number + 1, 1, ""), problem, hint)]) from None
+        raise _csv_error(error, table.span(number + 1, 1, "")) from None
+    return table
+
+
+def _csv_error(error: csv.Error, row: Span) -> RulesError:
+    if "limit" in str(error):
+        problem = f"a cell in this row is over the limit of {csv.field_size_limit():,} characters"
+        return error_at(row, problem, "is a closing quote missing?")
+    return error_at(row, "the quotes in this row do not pair up", 'within a quoted cell, a quote is written twice: ""')

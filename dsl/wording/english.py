@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
+from rulebender.dsl.diagnostics import either
+
 _PLURALS = {
     "child": "children",
     "die": "dice",
@@ -254,10 +256,7 @@ def indefinite(noun: str) -> str:
 
 def listing(items: Sequence[str], joint: str = "and") -> str:
     """Items as "a", "a and b", or "a, b and c"."""
-    if len(items) < 2:
-        return "".join(items)
-    *earlier, last = items
-    return f"{', '.join(earlier)} {joint} {last}"
+    return either(items, joint)
 
 
 def capital(text: str) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
-from rulebender.dsl.checking.hooks import OPERATIONS
 from rulebender.dsl.program import (
     BOOL,
     INT,
+    OPERATIONS,
     Constant,
     Design,
     Enum,

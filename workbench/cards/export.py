@@ -7,10 +7,9 @@ import textwrap
 from collections.abc import Iterator
 from functools import partial
 
-from rulebender.dsl.checking.constants import show
 from rulebender.dsl.checking.sheet_cells import BRACES, FORMULA
 from rulebender.dsl.checking.sheet_rows import KIND_HEADINGS, SCRIPT_HEADINGS
-from rulebender.dsl.program import Constant, Design, Field, Program, Template, spell
+from rulebender.dsl.program import Constant, Design, Field, Program, Template, show, spell
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.source import Span
 from rulebender.workbench.cards.faces import is_part, printed_fields

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from rulebender.dsl.checking.constants import show
 from rulebender.dsl.program import (
     VOID,
     Deck,
@@ -15,6 +14,7 @@ from rulebender.dsl.program import (
     Param,
     Program,
     Routine,
+    show,
     spell,
     tree as t,
 )

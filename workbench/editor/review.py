@@ -6,10 +6,9 @@ from typing import Any
 from attrs import evolve, frozen
 
 from rulebender.dsl.checking.checker import examine
-from rulebender.dsl.checking.constants import show
 from rulebender.dsl.checking.warnings import is_authors, warnings
 from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity, either
-from rulebender.dsl.program import INT, Deck, Param, Program
+from rulebender.dsl.program import INT, Deck, Param, Program, show
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.settings import SettingError, Settings, settle

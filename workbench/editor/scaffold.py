@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from rulebender.dsl.checking.constants import show
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.program import INT, Constant, Deck, Design, Kind, Param, Program, Template, spell, tree as t
+from rulebender.dsl.program import INT, Constant, Deck, Design, Kind, Param, Program, Template, show, spell, tree as t
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Span
 from rulebender.workbench.editor.lookup import quoted, signature

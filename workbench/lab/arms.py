@@ -9,9 +9,8 @@ from pathlib import Path
 
 from attrs import evolve, field, frozen
 
-from rulebender.dsl.checking.constants import show
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.program import BOOL, Enum, Param
+from rulebender.dsl.program import BOOL, Enum, Param, show
 from rulebender.dsl.reading.files import Files
 from rulebender.interpreter.commands import play_command
 from rulebender.interpreter.rules import Rules, Setting, load, load_files

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from rulebender.dsl.checking.constants import show
 from rulebender.dsl.diagnostics import either, place
+from rulebender.dsl.program import show
 from rulebender.dsl.source import Span
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.blocks import block_for

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from rulebender.dsl import limits
-from rulebender.dsl.checking.constants import show
 from rulebender.dsl.diagnostics import RulesError, did_you_mean, either
-from rulebender.dsl.program import Deck, Design, Param
+from rulebender.dsl.program import Deck, Design, Param, show
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.laws import WATCHED_DECISIONS

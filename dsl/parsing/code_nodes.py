@@ -1,0 +1,305 @@
+"""Builds the nodes of hooks, statements and expressions, with a function for each rule of grammar.lark."""
+
+from attrs import evolve
+
+from rulebender.dsl.parsing import syntax as s
+from rulebender.dsl.parsing.passage import Malformed
+from rulebender.dsl.parsing.rule_parts import Body, Builders, Clause, Parts
+from rulebender.dsl.parsing.tags import Assignment, ChoiceForm, Operation, Outcome, Ranking, Sign, Timing, Until
+
+builders = Builders()
+builders.add_clauses("guard", "asking", "where")
+
+
+# ---------------------------------------------------------------- hooks
+
+
+@builders.of("hook")
+def _hook(parts: Parts) -> s.Hook:
+    pattern, body = parts.nodes
+    if isinstance(body, Body):
+        body = body.statements
+    return s.Hook(parts.span, Timing(parts.keyword), pattern, body)
+
+
+@builders.of("change")
+def _change(parts: Parts) -> s.Change:
+    return s.Change(parts.span, Operation(" ".join(parts.words)), parts.first)
+
+
+@builders.of("pattern")
+def _pattern(parts: Parts) -> s.Pattern:
+    name, *arguments = parts.nodes
+    return s.Pattern(parts.span, name, tuple(arguments), parts.clause("guard"))
+
+
+@builders.of("lasting")
+def _lasting(parts: Parts) -> s.Lasting:
+    once = "once" in parts.words
+    return s.Lasting(parts.span, once, parts.clause("until"), parts.all(s.Hook), parts.clause("afterwards", ()))
+
+
+@builders.of("until")
+def _until(parts: Parts) -> Clause:
+    if "leaves" in parts.words:
+        form = Until.LEAVES
+    elif "start" in parts.words:
+        form = Until.START  # any start that is still to come is the next
+    elif "next" in parts.words:
+        form = Until.END_NEXT
+    else:
+        form = Until.END
+    return Clause(parts.span, "until", s.Until(parts.span, form, parts.first))
+
+
+@builders.of("afterwards")
+def _afterwards(parts: Parts) -> Clause:
+    return Clause(parts.span, "afterwards", parts.body)
+
+
+# ---------------------------------------------------------------- statements
+
+
+@builders.of("block")
+def _block(parts: Parts) -> Body:
+    return Body(parts.span, tuple(parts.nodes))
+
+
+@builders.of("let")
+def _let(parts: Parts) -> s.Let:
+    name, value = parts.nodes
+    return s.Let(parts.span, name, parts.clause("annotation"), value, mutable=parts.keyword == "var")
+
+
+@builders.of("assign")
+def _assign(parts: Parts) -> s.Assign:
+    target, value = parts.nodes
+    return s.Assign(parts.span, target, Assignment(parts.keyword), value)
+
+
+@builders.of("do")
+def _do(parts: Parts) -> s.Do:
+    return s.Do(parts.span, parts.first)
+
+
+@builders.of("move")
+def _move(parts: Parts) -> s.Move:
+    what, where = parts.nodes
+    return s.Move(parts.span, what, where)
+
+
+@builders.of("shuffle")
+def _shuffle(parts: Parts) -> s.Shuffle:
+    return s.Shuffle(parts.span, parts.first)
+
+
+@builders.of("show")
+def _show(parts: Parts) -> s.Show:
+    what, player = parts.padded(2)
+    return s.Show(parts.span, what, player)
+
+
+@builders.of("destroy")
+def _destroy(parts: Parts) -> s.Destroy:
+    return s.Destroy(parts.span, parts.first)
+
+
+@builders.of("log")
+def _log(parts: Parts) -> s.Log | s.Fail:
+    if parts.keyword == "fail":
+        return s.Fail(parts.span, parts.first)
+    return s.Log(parts.span, parts.first)
+
+
+@builders.of("end")
+def _end(parts: Parts) -> s.End:
+    ending, players = parts.padded(2)
+    outcome = next((outcome for outcome in Outcome if outcome in parts.words), Outcome.NONE)
+    return s.End(parts.span, ending, outcome, players)
+
+
+@builders.of("jump")
+def _jump(parts: Parts) -> s.Statement:
+    match parts.keyword:
+        case "break":
+            return s.Break(parts.span)
+        case "return":
+            (value,) = parts.padded(1)
+            return s.Return(parts.span, value)
+        case "expire":
+            return s.Expire(parts.span)
+    return s.DoNothing(parts.span)
+
+
+@builders.of("if_")
+def _if(parts: Parts) -> s.If:
+    """Tests and blocks alternate. A block that is left over is the `else`."""
+    tests = parts.all(s.Expr)
+    blocks = [body.statements for body in parts.all(Body)]
+    otherwise = blocks.pop() if len(blocks) > len(tests) else ()
+    return s.If(parts.span, tuple(zip(tests, blocks, strict=True)), otherwise)
+
+
+@builders.of("loop")
+def _loop(parts: Parts) -> s.Statement:
+    if isinstance(parts.first, s.Each):
+        return s.For(parts.span, parts.first, parts.body)
+    if parts.keyword == "repeat":
+        return s.Repeat(parts.span, parts.first, parts.body)
+    condition = parts.first if parts.keyword == "while" else None
+    return s.While(parts.span, condition, parts.body)
+
+
+@builders.of("at_once")
+def _at_once(parts: Parts) -> s.AtOnce:
+    return s.AtOnce(parts.span, parts.body)
+
+
+@builders.of("menu")
+def _menu(parts: Parts) -> s.Menu:
+    player, prompt = parts.padded(2)
+    if not isinstance(prompt, s.String):
+        prompt = None
+    return s.Menu(parts.span, player, prompt, parts.all(s.Option))
+
+
+@builders.of("option")
+def _option(parts: Parts) -> s.Option:
+    return s.Option(parts.span, parts.first, parts.all(s.Each), parts.clause("guard"), parts.body)
+
+
+@builders.of("broken")
+def _broken(parts: Parts) -> s.Broken:
+    return s.Broken(parts.span)
+
+
+# ---------------------------------------------------------------- expressions
+
+
+@builders.of("choice")
+def _choice(parts: Parts) -> s.Choice:
+    if "agree" in parts.words or "agrees" in parts.words:
+        player, proposal = parts.nodes
+        return s.Choice(parts.span, ChoiceForm.AGREE, player, amount=None, items=None, prompt=proposal, secret=False)
+
+    player, *amounts, items = parts.nodes
+    amount = amounts[0] if amounts else None
+    if "may" in parts.words:
+        form = ChoiceForm.MAY
+    elif "order" in parts.words or "orders" in parts.words:
+        form = ChoiceForm.ORDER
+    elif "up" in parts.words:
+        form = ChoiceForm.UP_TO
+    elif amount:
+        form = ChoiceForm.EXACTLY
+    else:
+        form = ChoiceForm.ONE
+    return s.Choice(parts.span, form, player, amount, items, parts.clause("asking"), secret="secretly" in parts.words)
+
+
+@builders.of("create")
+def _create(parts: Parts) -> s.Create:
+    if "of" in parts.words:
+        amount, design, zone, owner = parts.padded(4)
+        return s.Create(parts.span, amount, design, zone, owner)
+    design, zone, owner = parts.padded(3)
+    return s.Create(parts.span, None, design, zone, owner)
+
+
+@builders.of("mapping")
+def _mapping(parts: Parts) -> s.Query:
+    result, *each = parts.nodes
+    return s.Query(parts.span, result, tuple(each))
+
+
+@builders.of("selection")
+def _selection(parts: Parts) -> s.Query:
+    """In `card in hand where ...`, the parser has already read `card in hand` as a comparison."""
+    match parts.first:
+        case s.Operator(sign=Sign.IN, operands=(s.Name() as name, items)):
+            return s.Query(parts.span, None, (_each_with_clauses(parts, name, items),))
+    raise Malformed(parts.first.span, "a query starts by naming each item", "as in `card in hand where ...`")
+
+
+@builders.of("each")
+def _each(parts: Parts) -> s.Each:
+    name, items = parts.nodes
+    return _each_with_clauses(parts, name, items)
+
+
+def _each_with_clauses(parts: Parts, name: s.Name, items: s.Expression) -> s.Each:
+    ranking, key = parts.clause("ranking", (Ranking.NONE, None))
+    return s.Each(parts.span, name, items, parts.clause("where"), ranking, key)
+
+
+@builders.of("ranking")
+def _ranking(parts: Parts) -> Clause:
+    ranking = next(ranking for ranking in Ranking if ranking in parts.words)
+    return Clause(parts.span, "ranking", (ranking, parts.first))
+
+
+@builders.of("binary", "unary", "in_play", "cast")
+def _operator(parts: Parts) -> s.Operator:
+    """An operator that is known by all of its words."""
+    return s.Operator(parts.span, Sign(" ".join(parts.words)), tuple(parts.nodes))
+
+
+@builders.of("conditional", "end_of", "during", "the", "random")
+def _prefixed(parts: Parts) -> s.Operator:
+    """An operator that is known by its first word."""
+    return s.Operator(parts.span, Sign(parts.keyword), tuple(parts.nodes))
+
+
+@builders.of("group")
+def _group(parts: Parts) -> s.Operator:
+    return s.Operator(parts.span, Sign.BRACKETS, (parts.first,))
+
+
+@builders.of("every")
+def _every(parts: Parts) -> s.Every:
+    return s.Every(parts.span, parts.first, printed="printed" in parts.words)
+
+
+@builders.of("every_in")
+def _every_in(parts: Parts) -> s.Every:
+    every: s.Every = parts.first
+    return evolve(every, span=parts.span, within=parts.last)
+
+
+@builders.of("attribute")
+def _attribute(parts: Parts) -> s.Attribute:
+    thing, name = parts.nodes
+    return s.Attribute(parts.span, thing, name)
+
+
+@builders.of("method")
+def _method(parts: Parts) -> s.Call:
+    receiver, name = parts.nodes
+    return s.Call(parts.span, receiver, name, parts.clause("arguments"))
+
+
+@builders.of("call")
+def _call(parts: Parts) -> s.Call:
+    return s.Call(parts.span, None, parts.first, parts.clause("arguments"))
+
+
+@builders.of("arguments")
+def _arguments(parts: Parts) -> Clause:
+    return Clause(parts.span, "arguments", tuple(parts.nodes))
+
+
+@builders.of("index")
+def _index(parts: Parts) -> s.Index:
+    items, *indexes = parts.nodes
+    return s.Index(parts.span, items, tuple(indexes))
+
+
+@builders.of("list_")
+def _list(parts: Parts) -> s.ListOf:
+    return s.ListOf(parts.span, tuple(parts.nodes))
+
+
+@builders.of("number", "string", "name", "hole")
+def _only_node(parts: Parts) -> s.Node:
+    node: s.Node = parts.first
+    return node
