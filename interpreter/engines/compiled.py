@@ -3,61 +3,73 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from rulebender.dsl.program import Program, Routine
+from rulebender.dsl.program import Program, Role, Routine
 from rulebender.dsl.recursion_limit import headroom
 from rulebender.interpreter.engines.python_engine import PythonEngine
-from rulebender.interpreter.lowering.functions import is_score, lower
+from rulebender.interpreter.lowering.functions.entries import score_of
 from rulebender.interpreter.lowering.layout import Layout
+from rulebender.interpreter.lowering.lower import lower
 from rulebender.interpreter.lowering.plan import Plan
+from rulebender.interpreter.lowering.symbols import CellName, Entry
+from rulebender.interpreter.runtime import translate
 
 
 class Compiled:
-    """Its core program's entries are:
+    """A checked program in the core language, with the Python engines that run it. These are its entries:
 
     | entry | does |
     |---|---|
     | `set_up()` | makes the game, the cells and the players, in blank memory |
-    | `_sow(seed)`, then `play()` | plays until the game waits or ends; called again, it takes the ANSWER register |
-    | `_random_option(seed)`, `_guess(seat, seed)`, `score(player)`, `check_invariants()` | |
-    | `entry(routine)` | a value, a metric, a rule of legality, or one of the `extra` routines |
+    | `_sow(seed)` | seeds the game's chance |
+    | `play()` | plays until the game waits or ends; called again, it takes the ANSWER register |
+    | `_random_option(seed)` | gives the index of the option that a random player would take |
+    | `_guess(seat, seed)` | turns the game into one that the seat cannot tell from it |
+    | `score(player)` | gives the script's `score`, or 0 if it has none |
+    | `check_invariants()` | fails if an invariant is broken |
+    | `entry(routine)` | runs a value, a metric, a rule of legality, or one of the `extra` routines |
+    | `naming_entry(namer)` | names a cell |
     """
 
     def __init__(self, program: Program, extra: Iterable[Routine] = (), *, covering: bool = False) -> None:
-        self.program, self.covering = program, covering
+        self.program = program
+        self.covering = covering
         with headroom:
             self.plan = Plan(program, Layout(program))
-        self.catalog = self.plan.catalog
-        values = (routine for routine in program.routines.values() if routine.role == "value")
-        routines = [*program.metrics.values(), *program.legality, *program.unsound, *values, *extra]
-        entries = [
-            "set_up",
-            "_sow",
-            "_random_option",
-            "_guess",
-            "score",
-            "check_invariants",
-            *map(self.entry, routines),
-        ]
-        entries += [self.plan.function_name("name", kind.namer) for kind in program.kinds.values() if kind.namer]
-        with headroom:
-            self.core = lower(self.plan, [*entries, *["play"] * bool(program.main)])
+            self.catalog = self.plan.catalog
+            self.core = lower(self.plan, self._entries(extra))
 
     def entry(self, routine: Routine) -> str:
-        return self.plan.function_name("call", routine)
+        return self.plan.entry(routine)
 
     def naming_entry(self, namer: Routine) -> str:
         """It takes a cell, and emits the cell's name as a SAID event."""
-        return self.plan.function_name("name", namer)
+        return self.plan.symbols.name(CellName(namer))
 
     @property
     def has_score(self) -> bool:
-        return is_score(self.program.routines.get("score"), self.program.kinds["Player"])
+        return score_of(self.program) is not None
 
     @cached_property
     def recording(self) -> PythonEngine:
+        """The engine that makes events and labels."""
         return PythonEngine(self.core, recording=True, covering=self.covering)
 
     @cached_property
     def quiet(self) -> PythonEngine:
-        """Makes no events and no labels."""
+        """The engine that makes neither."""
         return PythonEngine(self.core, recording=False, covering=self.covering)
+
+    def _entries(self, extra: Iterable[Routine]) -> list[str]:
+        program = self.program
+        values = [routine for routine in program.routines.values() if routine.role is Role.VALUE]
+        routines = [*program.metrics.values(), *program.legality, *program.unsound, *values, *extra]
+        namers = [kind.namer for kind in program.kinds.values() if kind.namer]
+
+        entries = [Entry.SET_UP.value]
+        entries += map(translate.core_name, ["sow", "random_option", "guess"])
+        entries += [Entry.SCORE.value, Entry.CHECK_INVARIANTS.value]
+        entries += map(self.entry, routines)
+        entries += map(self.naming_entry, namers)
+        if program.main:
+            entries.append(Entry.PLAY.value)
+        return entries

@@ -1,4 +1,9 @@
-"""Either engine as a machine that plays batches of games and runs searches."""
+"""Either engine as a machine that plays batches of games and runs searches.
+
+A machine is an engine with a set of arrays of its own. Its user writes a job into them, runs one of the drivers, and
+reads the answer back. It makes no events, and does not say why rules failed: a game that failed is played again by
+`Game`, which does. One thread uses a machine at a time, but the machines of one program share their code.
+"""
 
 import sys
 import threading
@@ -8,29 +13,33 @@ from functools import cache
 from typing import Protocol
 from weakref import WeakKeyDictionary
 
-from rulebender.dsl import limits
+from attrs import frozen
+
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.engines.compiled import Compiled
+from rulebender.interpreter.engines.drivers import BOT_GAMES, DECIDE, RANDOM_GAMES, with_drivers
 from rulebender.interpreter.engines.native.builds import why_unavailable
 from rulebender.interpreter.engines.native.engine import NativeEngine, NativeMachine
-from rulebender.interpreter.engines.native.instructions import Assumptions
+from rulebender.interpreter.engines.native.functions import Assumptions
 from rulebender.interpreter.engines.python_engine import Failed, PythonEngine
-from rulebender.interpreter.runtime import memory_map as m, translate
+from rulebender.interpreter.runtime import memory_map as m
 
-RANDOM_GAMES, BOT_GAMES, DECIDE = "_play_at_random", "_play_with_bots", "_decide"
+__all__ = ["BOT_GAMES", "DECIDE", "RANDOM_GAMES", "Machine", "PythonMachine", "chosen_engine", "machine_for"]
 
 
 class Machine(Protocol):
-    def write(self, array: Array, words: Sequence[int]) -> None: ...
+    def write(self, array: Array, words: Sequence[int]) -> None:
+        """Replaces all that an array holds."""
 
-    def read(self, array: Array) -> bytes: ...
+    def read(self, array: Array) -> bytes:
+        """All that an array holds, as 64-bit words."""
 
     def run(self, entry: str) -> int | None:
         """The entry's result, or None if the rules failed."""
 
-    def stop(self) -> None: ...
+    def stop(self) -> None:
+        """Ends a run from another thread. The machine is of no further use."""
 
 
 class PythonMachine:
@@ -51,7 +60,7 @@ class PythonMachine:
             return None
 
     def stop(self) -> None:
-        """It runs in the caller's thread, where Ctrl-C reaches it."""
+        """There is nothing to do: it runs in the caller's thread, where Ctrl-C reaches it."""
 
 
 def chosen_engine(wanted: str | None) -> str:
@@ -59,8 +68,9 @@ def chosen_engine(wanted: str | None) -> str:
     if wanted not in (None, "auto", "python", "native"):
         raise RulesError(f"there is no engine named `{wanted}`: there are python, native and auto")
     if wanted == "python":
-        return wanted
-    if not (reason := why_unavailable()):
+        return "python"
+    reason = why_unavailable()
+    if not reason:
         return "native"
     if wanted == "native":
         raise RulesError(f"the native engine cannot be used: {reason}")
@@ -76,39 +86,43 @@ def machine_for(compiled: Compiled, engine: str, entry: str, check: bool = False
         engines = _engines[compiled]
         if engine == "python":
             return PythonMachine(engines.python)
-        resumes = entry != RANDOM_GAMES
-        if (resumes, check) not in engines.native:
-            # A search turns checking off in its guessed worlds, so that can never be assumed to be on.
-            assumed = Assumptions({m.MANUAL_CHANCE: 0} | ({} if check else {m.CHECKING: 0}), resumes)
-            entries = (BOT_GAMES, DECIDE) if resumes else (RANDOM_GAMES,)
-            engines.native[resumes, check] = NativeEngine(engines.program, entries, assumed)
-        return NativeMachine(engines.native[resumes, check])
+        return NativeMachine(engines.native(_Purpose(has_bots=entry != RANDOM_GAMES, checks_invariants=check)))
+
+
+@frozen
+class _Purpose:
+    """What a native build is for. The less that it must be ready for, the faster it is."""
+
+    has_bots: bool
+    checks_invariants: bool
+
+    def entries(self) -> tuple[str, ...]:
+        return (BOT_GAMES, DECIDE) if self.has_bots else (RANDOM_GAMES,)
+
+    def assumptions(self) -> Assumptions:
+        registers = {m.MANUAL_CHANCE: 0}
+        # A search turns checking off in its guessed worlds, so checking can never be assumed to be on.
+        if not self.checks_invariants:
+            registers[m.CHECKING] = 0
+        return Assumptions(registers, resumes=self.has_bots)
 
 
 class _Engines:
+    """The engines that have been made for one program."""
+
     def __init__(self, compiled: Compiled) -> None:
-        self.program = _with_drivers(compiled)
-        self.python = PythonEngine(self.program, recording=False)
-        self.native: dict[tuple[bool, bool], NativeEngine] = {}
+        self._program = with_drivers(compiled)
+        self._native: dict[_Purpose, NativeEngine] = {}
+        self.python = PythonEngine(self._program, recording=False)
+
+    def native(self, purpose: _Purpose) -> NativeEngine:
+        if purpose not in self._native:
+            self._native[purpose] = NativeEngine(self._program, purpose.entries(), purpose.assumptions())
+        return self._native[purpose]
 
 
 _engines: WeakKeyDictionary[Compiled, _Engines] = WeakKeyDictionary()
 _LOCK = threading.Lock()
-
-
-def _with_drivers(compiled: Compiled) -> c.Program:
-    """These stand outside the game, so they are added after the lowering, which would make them wait with it."""
-    functions = dict(compiled.core.functions)
-    refuel = c.Store(Array.REGISTERS, m.FUEL, limits.STEPS)
-    notes = [c.Push(Array.ROWS, (c.Call(compiled.entry(found), ()),)) for found in compiled.program.metrics.values()]
-    functions["note_metrics"] = c.Function((), tuple(step for note in notes for step in (refuel, note)))
-    functions["metric_count"] = c.Function((), (c.Return(len(notes)),))
-    waiting = [RANDOM_GAMES, BOT_GAMES, DECIDE]
-    while waiting:
-        if (name := waiting.pop()) not in functions and (found := translate.function(name[1:])):
-            functions[name] = found
-            waiting += found.callees
-    return c.Program(functions, compiled.core.tables)
 
 
 @cache

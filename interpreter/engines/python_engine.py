@@ -1,4 +1,15 @@
-"""The engine that is always there: each core function becomes a Python function, when it is first called."""
+"""The engine that is always there: each function of the core language becomes a Python function.
+
+All the functions of an engine share one dictionary of globals, where they find each other and the arrays. A run puts a
+game's arrays there, so one engine serves any number of games, one at a time.
+
+A large game has thousands of functions, and a short session calls few of them. So each begins as a stub, which compiles
+the real code on its first call and then takes that code as its own. Tables and callers go on holding the same function
+object, and pay nothing afterwards.
+
+Failures need no bookkeeping while all goes well. Each line of generated source is known to come from some site of the
+script, so Python's own traceback gives the script's call stack.
+"""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -10,11 +21,13 @@ from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.recursion_limit import headroom
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.engines.python_source import PythonSource
 
-Memory = Sequence[list[int]]
+Memory = Sequence[list[int]]  # indexed by `Array`
 RawEvent = tuple[int, ...]
-_NAMES = tuple(array.name for array in Array)
-_FILE = "<rules>"
+
+_ARRAY_NAMES = tuple(array.name for array in Array)
+_FILE_NAME = "<rules>"
 
 
 class Failed(Exception):
@@ -25,184 +38,81 @@ class Failed(Exception):
         self.sites: list[int] = []
 
 
-def _fail(failure: int) -> int:
-    raise Failed(failure)
-
-
 class PythonEngine:
     """Without `recording` it makes no events or labels. With `covering`, it adds each site it runs to `covered`."""
 
     def __init__(self, program: c.Program, *, recording: bool, covering: bool = False) -> None:
-        self.program, self.recording, self.covering = program, recording, covering
+        self.program = program
+        self.recording = recording
+        self.covering = covering
         self.covered: set[int] = set()
         self._lock = threading.Lock()
-        self._sites: dict[str, tuple[int | None, ...]] = {}
-        self._globals: dict[str, Any] = {"mix": c.mix, "fail": _fail, "cover": self.covered.add}
-        self._globals["__builtins__"] = {"len": len, "sorted": sorted}
-        self._globals["prepare"] = self._prepare
+        self._sites_by_line: dict[str, list[int | None]] = {}
+        self._globals: dict[str, Any] = {
+            "__builtins__": {"len": len, "sorted": sorted},
+            "mix": c.mix,
+            "fail": _fail,
+            "cover": self.covered.add,
+            "prepare": self._prepare,
+        }
         for name in program.functions:
-            self._globals[name] = FunctionType(_STUB, self._globals, name)
-            self._globals[name].__kwdefaults__ = {"name": name}
+            stub = FunctionType(_stub.__code__, self._globals, name)
+            stub.__kwdefaults__ = {"name": name}
+            self._globals[name] = stub
         for name, functions in program.tables.items():
             self._globals[name] = tuple(self._globals[function] for function in functions)
 
     def run(self, entry: str, arguments: Sequence[int], memory: Memory, data: list[int], events: list[RawEvent]) -> int:
         """Calls a function, which changes `memory` and adds to `events`. Raises `Failed`."""
-        names = self._globals
         with self._lock, headroom:
-            names.update(zip(_NAMES, memory, strict=False))
-            names["DATA"], names["EVENTS"] = data, events
+            self._globals.update(zip(_ARRAY_NAMES, memory, strict=False))
+            self._globals["DATA"] = data
+            self._globals["EVENTS"] = events
             try:
-                return int(names[entry](*arguments))
+                return int(self._globals[entry](*arguments))
             except Failed as failed:
-                failed.sites = self._stack(failed.__traceback__)
+                failed.sites = self._sites_in(failed.__traceback__)
                 raise failed.with_traceback(None) from None
 
     def _prepare(self, name: str) -> Callable[..., int]:
-        text = _Text(self.recording, self.covering)
-        function = self.program.functions[name]
-        text.write(0, f"def {name}({', '.join(function.parameters)}):")
-        text.block((*function.body, c.Return(0)), 1)
-        self._sites[name] = tuple(text.sites)
-        made: FunctionType = self._globals[name]
-        made.__code__, made.__kwdefaults__ = _compile("\n".join(text.lines)).replace(), None
-        return made
+        """Turns a stub into the real function."""
+        source = PythonSource(name, self.program.functions[name], recording=self.recording, covering=self.covering)
+        self._sites_by_line[name] = source.sites
+        function: FunctionType = self._globals[name]
+        # Python tunes code to the globals that it meets, so each engine takes its own copy of what the cache holds.
+        function.__code__ = _compile("\n".join(source.lines)).replace()
+        function.__kwdefaults__ = None
+        return function
 
-    def _stack(self, trace: TracebackType | None) -> list[int]:
+    def _sites_in(self, trace: TracebackType | None) -> list[int]:
         sites = []
         while trace:
             code = trace.tb_frame.f_code
-            if code.co_filename == _FILE and (site := self._sites[code.co_name][trace.tb_lineno - 1]) is not None:
-                sites.append(site)
+            if code.co_filename == _FILE_NAME:
+                site = self._sites_by_line[code.co_name][trace.tb_lineno - 1]
+                if site is not None:
+                    sites.append(site)
             trace = trace.tb_next
         return sites
 
 
+def _fail(failure: int) -> int:
+    raise Failed(failure)
+
+
 def _stub(*arguments: int, name: str) -> int:
+    """Only its code is used, under the globals of an engine, which have `prepare`."""
     return prepare(name)(*arguments)  # type: ignore[name-defined,no-any-return]  # noqa: F821
-
-
-_STUB = _stub.__code__
 
 
 @lru_cache(maxsize=4096)
 def _compile(source: str) -> CodeType:
+    """The code of the one function that the source defines."""
     try:
-        return next(made for made in compile(source, _FILE, "exec").co_consts if isinstance(made, CodeType))
+        module = compile(source, _FILE_NAME, "exec")
     except (SyntaxError, RecursionError, MemoryError) as error:
-        if "too many" not in str(error) and isinstance(error, SyntaxError):
+        # Python's compiler has several limits on nesting. Any other complaint is a fault of ours.
+        if isinstance(error, SyntaxError) and "too many" not in str(error):
             raise
         raise RulesError("a block of script is nested over the limit: make a part of it an effect or a value") from None
-
-
-class _Text:
-    def __init__(self, recording: bool, covering: bool) -> None:
-        self.recording, self.covering = recording, covering
-        self.lines: list[str] = []
-        self.sites: list[int | None] = []
-        self.site: int | None = None
-
-    def write(self, depth: int, line: str) -> None:
-        self.lines.append(" " * depth + line)
-        self.sites.append(self.site)
-
-    def body(self, statements: c.Block, depth: int) -> None:
-        before = len(self.lines)
-        self.block(statements, depth)
-        if len(self.lines) == before:
-            self.write(depth, "pass")
-
-    def block(self, statements: c.Block, depth: int) -> None:
-        for statement in statements:
-            match statement:
-                case c.Line(site):
-                    self.site = site
-                    if self.covering:
-                        self.write(depth, f"cover({site})")
-                case c.Recording(body):
-                    self.block(body if self.recording else (), depth)
-                case c.If(test, then, otherwise):
-                    self.write(depth, f"if {_test(test)}:")
-                    self.body(then, depth + 1)
-                    if otherwise:
-                        self.write(depth, "else:")
-                        self.body(otherwise, depth + 1)
-                case c.While(test, body):
-                    self.write(depth, f"while {_test(test)}:")
-                    self.body(body, depth + 1)
-                case _:
-                    self.write(depth, _simple(statement))
-
-
-def _simple(statement: c.Statement) -> str:
-    match statement:
-        case c.Set(variable, value):
-            return f"{variable} = {_expr(value)}"
-        case c.Store(array, index, value):
-            return f"{array.name}[{_expr(index)}] = {_expr(value)}"
-        case c.Do(value):
-            return _expr(value)
-        case c.Return(value):
-            return f"return {_expr(value)}"
-        case c.Push(array, (value,)):
-            return f"{array.name}.append({_expr(value)})"
-        case c.Push(array, values):
-            return f"{array.name}.extend(({_all(values)}))"
-        case c.Pop(array, variables):
-            return "; ".join(f"{variable} = {array.name}.pop()" for variable in reversed(variables))
-        case c.Truncate(array, size):
-            return f"del {array.name}[{_expr(size)}:]"
-        case c.Copy(array, source, start, count):
-            return f"{array.name}.extend({source.name}[(start_ := {_expr(start)}):start_ + {_expr(count)}])"
-        case c.Sort(array, start):
-            return f"{array.name}[{_expr(start)}:] = sorted({array.name}[{_expr(start)}:])"
-        case c.Emit(values, words):
-            return f"EVENTS.append(({_all(values)}{'' if words is None else f'*WORDS[{_expr(words)}:]'}))"
-        case c.Break():
-            return "break"
-    raise TypeError(statement)
-
-
-def _test(node: c.Expr) -> str:
-    """An expression of which only the truth matters."""
-    match node:
-        case c.Op("!=", left, 0):
-            return _test(left)
-        case c.Op("==", left, 0):
-            return f"(not {_test(left)})"
-        case c.Op("and" | "or" as name, left, right):
-            return f"({_test(left)} {name} {_test(right)})"
-    return _expr(node)
-
-
-def _all(values: tuple[c.Expr, ...]) -> str:
-    return "".join(f"{_expr(value)}, " for value in values)
-
-
-def _expr(node: c.Expr) -> str:
-    if type(node) is str:
-        return node
-    match node:
-        case c.Load(array, index):
-            return f"{array.name}[{_expr(index)}]"
-        case int():
-            return str(int(node))
-        case c.Op("mix", left, right):
-            return f"mix({_expr(left)}, {_expr(right)})"
-        case c.Op("+", c.Op("+", left, int() as one), int() as other):
-            return f"({_expr(left)} + {one + other})"
-        case c.Op("==", left, 0):
-            return f"(not {_expr(left)})"
-        case c.Op(name, left, right):
-            return f"({_expr(left)} {name} {_expr(right)})"
-        case c.Cond(test, then, otherwise):
-            return f"({_expr(then)} if {_test(test)} else {_expr(otherwise)})"
-        case c.Call(function, arguments):
-            return f"{function}({_all(arguments)})"
-        case c.Dispatch(table, index, arguments):
-            return f"{table}[{_expr(index)}]({_all(arguments)})"
-        case c.Size(array):
-            return f"len({array.name})"
-        case c.Fail(failure):
-            return f"fail({failure})"
-    raise TypeError(node)
+    return next(constant for constant in module.co_consts if isinstance(constant, CodeType))

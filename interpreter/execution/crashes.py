@@ -10,7 +10,7 @@ from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.raw_events import hooks_fired_in
 from rulebender.interpreter.execution.position import Crashed, Position
 from rulebender.interpreter.history.words import say
-from rulebender.interpreter.lowering.catalog import Site
+from rulebender.interpreter.lowering.catalog import Site, SiteRole
 from rulebender.interpreter.runtime import memory_map as m
 
 _EVENTS_OF_A_LOOP = 2_000
@@ -49,4 +49,4 @@ def _looping_hooks(position: Position, stack: list[Site]) -> list[Site]:
     fired = Counter(hooks.at(number).routine for number in lately)
     on_the_stack = {site.routine for site in stack}
     looping = [hook for hook, times in fired.items() if times > _TURNS_OF_A_LOOP and hook not in on_the_stack]
-    return [Site(hook.span, hook, "hook") for hook in looping]
+    return [Site(hook.span, hook, SiteRole.HOOK) for hook in looping]

@@ -1,29 +1,43 @@
-"""What the numbers in lowered code stand for. Scripts' names and texts live here, and never in the code."""
+"""What the numbers in lowered code stand for.
 
+A script's names and texts live here, and never in the code. So the engines need no strings, no script can inject
+anything into generated source, and rewording a game needs no new build.
+"""
+
+from enum import StrEnum
 from typing import TypeVar
 
 from attrs import define, field, frozen
 
-from rulebender.dsl.program import TEXT, Design, Field, Hook, Invariant, Routine, Type
-from rulebender.dsl.program.tree import Expr, Lasting
+from rulebender.dsl.program import INT, TEXT, Design, Field, Hook, Invariant, Kind, Routine, Type
+from rulebender.dsl.program.tree import Expression, Lasting
 from rulebender.dsl.source import Span
 from rulebender.interpreter.runtime import memory_map as m
 
 T = TypeVar("T")
 
 
+class SiteRole(StrEnum):
+    """What it means that a site has been reached."""
+
+    STATEMENT = "statement"  # it ran
+    OPTION = "option"  # it was taken
+    HOOK = "hook"  # it fired
+    CONDITION = "condition"  # only that something there was worked out
+
+
 @frozen
 class Site:
-    """A place that code comes from. `role` is "statement", "option" (taken), "hook" (fired) or "condition"."""
+    """A place in a script that code comes from."""
 
     span: Span
     routine: Routine
-    role: str
+    role: SiteRole
 
 
 @frozen
 class Failure:
-    """One that is `worded` leaves its message in the words."""
+    """A way in which a run can fail. One that is `worded` leaves its message in the array of words."""
 
     message: str
     span: Span | None = None
@@ -37,7 +51,7 @@ class Branch:
 
     name: str
     arguments: tuple[Type, ...]
-    sources: tuple[Expr, ...] = ()  # the list that each argument is drawn from, if a script says
+    sources: tuple[Expression, ...] = ()  # the list that each argument is drawn from, if a script says
 
 
 @frozen
@@ -48,6 +62,7 @@ class LastingSite:
     routine: Routine
 
 
+# A text with gaps: each type stands for a value of that type, which the running code supplies.
 Phrase = tuple[str | Type, ...]
 
 
@@ -69,7 +84,7 @@ class Numbering(dict[T, int]):
 @define
 class Catalog:
     sites: list[Site] = field(factory=list)
-    failures: list[Failure] = field(factory=lambda: [Failure(message) for message in m.FAILURES])
+    failures: list[Failure] = field(factory=list)
     phrases: list[Phrase] = field(factory=list)
     branches: list[Branch] = field(factory=list)
     lasting: dict[int, LastingSite] = field(factory=dict)  # by the block's address in the data
@@ -79,14 +94,25 @@ class Catalog:
     routines: Numbering[Routine] = field(factory=Numbering)
     strings: Numbering[str] = field(factory=Numbering)
 
-    def begin(self, thing: Type, number: Type) -> None:
-        """Adds what the runtime refers to by number, in the order of `memory`."""
-        self.phrases += [(thing,), (thing, ": ", TEXT), ("Which comes next in the shuffle?",)]
-        self.phrases += [("Which trigger resolves next?",), ("Which replacement applies first?",)]
-        self.branches += [Branch("shuffle", (thing,)), Branch("order of hooks", (thing, number))]
-        self.strings[""]
+
+def runtime_catalog(thing: Kind) -> Catalog:
+    """A catalog of what the runtime refers to by number, in the order of runtime/memory_map.py."""
+    catalog = Catalog(
+        failures=[Failure(message) for message in m.FAILURES],
+        phrases=[
+            (thing,),
+            (thing, ": ", TEXT),
+            ("Which comes next in the shuffle?",),
+            ("Which trigger resolves next?",),
+            ("Which replacement applies first?",),
+        ],
+        branches=[Branch("shuffle", (thing,)), Branch("order of hooks", (thing, INT))],
+    )
+    catalog.strings[""]  # so that a text which was never set reads as empty
+    return catalog
 
 
 def enter(items: list[T], item: T) -> int:
+    """Appends an item, and gives its number."""
     items.append(item)
     return len(items) - 1

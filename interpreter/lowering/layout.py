@@ -1,135 +1,148 @@
-"""Numbers the kinds and hook points, and gives every field its place."""
+"""Numbers the kinds and the hook points, and gives every field its place.
+
+A thing has a *record* in the table, for what can change, and a *face* in the data, for what is printed. A *family* is a
+topmost kind with all the kinds below it. All the kinds of a family share one layout of record and one of face, so that
+any face fits any of its things. Guessing needs that: it swaps the faces of hidden cards, and moves nothing.
+
+Only the `var` fields of single cards overlap, so a thousand cards cost no more room than the greediest of them.
+
+A *hook point* is a routine and a timing that some hook in the script has, such as "after damage".
+
+The table begins with the parts below, and things that are created come after them. runtime/memory_map.py has the rest.
+
+    zeros for `none` | counts | live hooks at each point | runs under way | families' chains | game | cells | players
+"""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from rulebender.dsl.program import Design, Field, Hook, Kind, Program, Routine, Type, ZoneOf, tree as t
+from rulebender.dsl.program import Field, FieldRole, Grid, Hook, Kind, Program, Routine, Timing, Type, ZoneOf, tree as t
 from rulebender.interpreter.runtime import memory_map as m
+
+_CHAIN_ENDS = 2  # the words that the table keeps for a family: its oldest thing, and its newest
+
+
+def point_bit(point: int) -> int:
+    """A hook point in a mask. Points that share a bit only cost each other a needless look."""
+    return 1 << point % 62
 
 
 class Layout:
-    """All the kinds of a family share one layout, so that any face fits any of its things, as guessing needs.
-
-    Only the `var` fields of single cards overlap: a thousand cards cost no more room than the greediest of them.
-    """
-
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.kinds = list(dict.fromkeys([*program.kinds.values(), *(d.kind for d in _with_parts(program))]))
+        self.kinds = program.kinds_with_parts()
+
+        # The first and last number of a kind and all below it.
         self.numbers: dict[Kind, tuple[int, int]] = {}
-        self.slots: dict[Field | Routine, int] = {}
+        # The kinds of each family, by its topmost kind, as are the two sizes below.
         self.members: dict[Kind, list[Kind]] = {}
+        self._number_kinds()
+
+        # The offset of a printed field or an ability in a face, and of any other field in a record.
+        self.slots: dict[Field | Routine, int] = {}
         self.record_size: dict[Kind, int] = {}
         self.face_size: dict[Kind, int] = {}
-        self.points: dict[tuple[Routine, str], int] = {}
-        self.about: dict[int, int] = {}
-        self._number()
-        self._place()
-        during = self._find_points()
-        self.during = {routine: m.LIVE + 1 + len(self.points) + index for index, routine in enumerate(during)}
-        first = m.LIVE + 1 + len(self.points) + len(during)
-        self.families = {root: first + 2 * index for index, root in enumerate(self.members)}
-        self.game = first + 2 * len(self.members)
-        self.grids = {}
-        address = self.game + self.record_size[program.kinds["Game"]]
-        for grid in program.grids.values():
-            self.grids[grid] = address
-            address += grid.columns * grid.rows * self.record_size[grid.kind.root]
-        self.players = address
+        self._place_fields()
 
-    def _number(self) -> None:
-        """Depth first, so that a kind and all below it are one range of numbers."""
+        # The number of each hook point, from 1.
+        self.points: dict[tuple[Routine, Timing], int] = {}
+        # For each point, a mask of the arguments that some hook there requires to be its `self`.
+        self.about: dict[int, int] = {}
+        nodes = self._all_nodes()
+        self._number_points(nodes)
+
+        # The rest are addresses in the table.
+        self._table_size = m.LIVE + 1 + len(self.points)
+        asked_about = dict.fromkeys(node.routine for node in nodes if isinstance(node, t.During))
+        self.during = {routine: self._reserve(1) for routine in asked_about}
+        self.families = {root: self._reserve(_CHAIN_ENDS) for root in self.members}
+        self.game = self._reserve(self.record_size[program.kinds["Game"]])
+        self.grids = {grid: self._reserve(self._grid_size(grid)) for grid in program.grids.values()}
+        self.players = self._table_size
+
+    def point(self, hook: Hook) -> int:
+        return self.points[hook.target, hook.timing]
+
+    def _reserve(self, size: int) -> int:
+        address = self._table_size
+        self._table_size += size
+        return address
+
+    def _grid_size(self, grid: Grid) -> int:
+        return grid.columns * grid.rows * self.record_size[grid.kind.root]
+
+    def _number_kinds(self) -> None:
+        """Depth first, so that a kind and all below it are one range of numbers, and `is` is two comparisons."""
         children: dict[Kind | None, list[Kind]] = {}
         for kind in self.kinds:
             children.setdefault(kind.parent, []).append(kind)
 
-        def visit(kind: Kind, number: int) -> int:
-            last = number
+        def visit(kind: Kind, first: int) -> int:
             if kind.parent:
                 self.members.setdefault(kind.root, []).append(kind)
+            last = first
             for child in children.get(kind, ()):
                 last = visit(child, last + 1)
-            self.numbers[kind] = number, last
+            self.numbers[kind] = first, last
             return last
 
         visit(self.program.kinds["Thing"], 1)
 
-    def _place(self) -> None:
+    def _place_fields(self) -> None:
         thing = self.program.kinds["Thing"]
         self.slots[thing.fields["owner"]] = m.OWNER
-        shared = self._printed(thing, m.FACE_HEADER)
+        shared_face_size = self._place_in_face(thing, m.FACE_HEADER)
         for root, kinds in self.members.items():
-            face, record = shared, m.HEADER
+            face_size = shared_face_size
+            record_size = m.HEADER
             for kind in kinds:
                 if not kind.card:
-                    face, record = self._printed(kind, face), self._changing(kind, record)
-            self.face_size[root] = face
-            self.record_size[root] = record + self._overlapping([kind for kind in kinds if kind.card], record)
+                    face_size = self._place_in_face(kind, face_size)
+                    record_size = self._place_in_record(kind, record_size)
+            cards = [kind for kind in kinds if kind.card]
+            self.face_size[root] = face_size
+            self.record_size[root] = self._place_overlapping(cards, record_size)
 
-    def _overlapping(self, cards: list[Kind], start: int) -> int:
+    def _place_in_face(self, kind: Kind, slot: int) -> int:
+        """Places a kind's own members from a slot on, and gives the next free one, as the two methods below do."""
+        printed = [field for field in kind.fields.values() if field.role is FieldRole.PRINTED]
+        members: list[Field | Routine] = [*printed, *kind.abilities.values()]
+        for member in members:
+            self.slots[member] = slot
+            slot += 1
+        return slot
+
+    def _place_in_record(self, kind: Kind, slot: int) -> int:
+        for field in kind.fields.values():
+            if field.role is not FieldRole.PRINTED:
+                self.slots[field] = slot
+                slot += m.ZONE_SIZE if isinstance(field.type, ZoneOf) else 1
+        return slot
+
+    def _place_overlapping(self, cards: Iterable[Kind], start: int) -> int:
         """Only fields of one type share a slot, so that a guess which swaps faces never makes a number a thing."""
-        shared: dict[tuple[Type, int], int] = {}
+        shared: dict[tuple[Type, int], int] = {}  # the slot of each card's nth field of a type
         for kind in cards:
             used: Counter[Type] = Counter()
             for field in kind.fields.values():
                 type_ = field.type.root if isinstance(field.type, Kind) else field.type
                 self.slots[field] = shared.setdefault((type_, used[type_]), start + len(shared))
                 used[type_] += 1
-        return len(shared)
+        return start + len(shared)
 
-    def _printed(self, kind: Kind, slot: int) -> int:
-        members: list[Field | Routine] = [field for field in kind.fields.values() if field.role == "printed"]
-        members += kind.abilities.values()
-        for member in members:
-            self.slots[member] = slot
-            slot += 1
-        return slot
+    def _all_nodes(self) -> list[t.Node]:
+        nodes: list[t.Node] = []
+        for routine in self.program.all_routines():
+            nodes += t.walk((routine, routine.says))
+        return nodes
 
-    def _changing(self, kind: Kind, slot: int) -> int:
-        for field in kind.fields.values():
-            if field.role != "printed":
-                self.slots[field] = slot
-                slot += m.ZONE_SIZE if isinstance(field.type, ZoneOf) else 1
-        return slot
-
-    def _find_points(self) -> list[Routine]:
-        """Gives the effects that `during` asks about."""
-        hooks = [*self.program.hooks, *(hook for kind in self.kinds for hook in kind.hooks)]
-        during = []
-        for node in t.walk((*hooks, *self._routines())):
+    def _number_points(self, nodes: Iterable[t.Node]) -> None:
+        hooks = self.program.standing_hooks()
+        for node in nodes:
             if isinstance(node, t.Lasting):
                 hooks += [*node.timers, *node.hooks]
-            elif isinstance(node, t.During):
-                during.append(node.routine)
         for hook in hooks:
             point = self.points.setdefault((hook.target, hook.timing), len(self.points) + 1)
-            self.about[point] = self.about.get(point, 0) | (1 << hook.about[0] if hook.about else 0)
-        return list(dict.fromkeys(during))
-
-    def _routines(self) -> Iterator[Routine | t.Text | None]:
-        program = self.program
-        heads = [program.main, *program.routines.values(), *(r for k in self.kinds for r in k.implementations.values())]
-        heads += [*program.metrics.values(), *program.legality, *program.unsound, *(k.namer for k in self.kinds)]
-        heads += [invariant.routine for invariant in program.invariants.values()]
-        heads += [routine for test in program.tests.values() for step in test.steps for routine in step.routines]
-        seen = set()
-        for routine in heads:
-            while routine and routine not in seen:
-                seen.add(routine)
-                yield from (routine, routine.says)
-                routine = routine.replaces
-
-    def point(self, hook: Hook) -> int:
-        return self.points[hook.target, hook.timing]
-
-
-def _with_parts(program: Program) -> list[Design]:
-    """The named designs, and those declared inside them."""
-    designs = list(program.designs.values())
-    seen = set(designs)
-    for design in designs:
-        for value in design.values.values():
-            parts = [part for part in value if isinstance(part, Design)] if isinstance(value, tuple) else []
-            designs += [part for part in parts if part not in seen]
-            seen.update(parts)
-    return designs
+            self.about.setdefault(point, 0)
+            if hook.about:
+                self.about[point] |= 1 << hook.about[0]

@@ -1,284 +1,368 @@
-"""The data that lowered code reads: faces, fields, hooks and params. Settings fill it in, but never move it."""
+"""The data that lowered code reads: faces, fields, hooks and params.
+
+The plan gives each of these an address, once and for all, and the code is written with those addresses in it. Some of
+the words cannot be known until the game is set, such as a param's value or a card's cost. They are planned as what they
+stand for, and `fill` works them out. So settings change the data but never move it, and need no new code.
+
+The plan grows while code is written, since a face, a hook or a function of a table is added when it is first asked for.
+runtime/memory_map.py says what each record holds.
+"""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import assert_never
 
 from attrs import frozen
 
 from rulebender.dsl.program import (
     BOOL,
-    INT,
     OPERATIONS,
     Constant,
     Design,
     Enum,
     Field,
+    FieldRole,
     Grid,
     Hook,
     Kind,
     Member,
     Program,
     Routine,
+    SeenBy,
+    Type,
     ZoneOf,
     fits,
     tree as t,
 )
 from rulebender.dsl.settings import Settings
-from rulebender.interpreter.lowering.catalog import Catalog, Numbering, enter
-from rulebender.interpreter.lowering.layout import Layout
+from rulebender.interpreter.lowering.catalog import Numbering, enter, runtime_catalog
+from rulebender.interpreter.lowering.grids import cell_name, neighbours
+from rulebender.interpreter.lowering.layout import Layout, point_bit
+from rulebender.interpreter.lowering.settings import Everyone, FilledData, LateConstant, PrintedValue, SeatCount, Word
+from rulebender.interpreter.lowering.symbols import AbilityTable, HookedCall, HookTable, OwnCode, Symbols, Table
 from rulebender.interpreter.runtime import memory_map as m
 
 
 @frozen
-class Late:
-    """A cell whose value depends on the settings: a constant, or else a design's printed field."""
-
-    value: Constant
-    field: Field | None = None
-
-
-@frozen
-class Job:
+class TableEntry:
     """A function of a table, yet to be written. `block` is the lasting block that it belongs to."""
 
     routine: Routine
     block: t.Lasting | None = None
 
 
-Cell = int | Late
-EVERYONE = Late("a mask of all the seats")
-
-
 def key_of(*names: object) -> int:
     """A key of chance that depends on names alone, and so is the same in every variant of a game."""
-    return int.from_bytes(hashlib.blake2b(repr(names).encode("utf-8", "replace"), digest_size=8).digest()) >> 3
+    digest = hashlib.blake2b(repr(names).encode("utf-8", "replace"), digest_size=8).digest()
+    return int.from_bytes(digest) >> 3
 
 
 class Plan:
+    """`params`, `game`, `players` and `grids` have addresses in the data: of each param's value, and of faces."""
+
     def __init__(self, program: Program, layout: Layout) -> None:
-        self.program, self.layout, self.catalog = program, layout, Catalog()
+        self.program = program
+        self.layout = layout
         self.thing = program.kinds["Thing"]
-        self.catalog.begin(self.thing, INT)
-        self.cells: list[Cell] = [0] * m.DATA_HEADER
-        self.tables: dict[str, list[Job | None]] = {}
+        self.catalog = runtime_catalog(self.thing)
+        self.symbols = Symbols(program, self.catalog.routines)
+
+        self._words: list[Word] = [0] * m.DATA_HEADER
         self._faces: dict[Design, int] = {}
         self._fields: dict[Field, int] = {}
-        self._kinds: dict[Kind, dict[int, Cell]] = {}
-        self._families: dict[Kind, dict[int, Cell]] = {}
         self._hooks: dict[Hook, int] = {}
-        self._jobs: dict[tuple[str, Routine], int] = {}
-        self._abilities: Numbering[Routine] = Numbering()
-        self._watched = {*layout.during, *(target for target, _ in layout.points)}
-        self._watched |= {invariant.target for invariant in program.invariants.values() if invariant.target}
-        self.cells[m.GAME], self.cells[m.PLAYERS] = layout.game, layout.players
-        self.cells[m.PLAYER_SIZE] = layout.record_size[program.kinds["Player"]]
-        self.cells[m.FAMILIES] = self.listed(layout.families.values())
-        self.params = {param: self.reserve([Late(param)]) for param in program.params.values()}
+        self._kinds: dict[Kind, dict[int, Word]] = {}
+        self._families: dict[Kind, dict[int, Word]] = {}
+        self._tables: dict[Table, list[TableEntry | None]] = {}
+        self._table_indexes: dict[tuple[Table, Routine], int] = {}
+        self._wrapped = _routines_to_wrap(program, layout)
+
+        self._write_header()
+        self.params = {param: self.reserve([LateConstant(param)]) for param in program.params.values()}
         self.game = self.face(Design(program.title or "the game", self.thing.span, program.kinds["Game"]))
-        self.players = [self._player(seat) for seat in range(program.seats[1])]
-        self.grids = {grid: self._grid(grid) for grid in program.grids.values()}
+        _, most_seats = program.seats
+        self.players = [self._player_face(seat) for seat in range(most_seats)]
+        self.grids = {grid: self._cell_faces(grid) for grid in program.grids.values()}
         for design in program.designs.values():
             self.face(design)
 
-    def reserve(self, cells: Iterable[Cell]) -> int:
-        address = len(self.cells)
-        self.cells += cells
+    def fill(self, settings: Settings) -> tuple[list[int], Numbering[str]]:
+        """The data under some settings, and the texts that it numbers."""
+        filled = FilledData(self._words, self._faces, self.catalog.strings, settings)
+        return filled.data, filled.strings
+
+    # ------------------------------------------------------------ functions
+
+    def entry(self, routine: Routine) -> str:
+        """The function to call for a routine. One that nothing hooks or watches pays nothing for hooks."""
+        if routine in self._wrapped:
+            return self.symbols.name(HookedCall(routine))
+        return self.symbols.name(OwnCode(routine))
+
+    def table(self, table: Table) -> list[TableEntry | None]:
+        """What a table has so far. Its first function is the one for having none."""
+        return self._tables.setdefault(table, [None])
+
+    def table_index(self, table: Table, routine: Routine | None, block: t.Lasting | None = None) -> int:
+        if not routine:
+            return 0
+        if (table, routine) not in self._table_indexes:
+            self._table_indexes[table, routine] = enter(self.table(table), TableEntry(routine, block))
+        return self._table_indexes[table, routine]
+
+    # ------------------------------------------------------------ words
+
+    def reserve(self, words: Iterable[Word]) -> int:
+        """Adds words to the data, and gives the address of the first."""
+        address = len(self._words)
+        self._words += words
         return address
 
-    def listed(self, items: Iterable[Cell]) -> int:
-        cells = list(items)
-        return self.reserve([len(cells), *cells]) if cells else 0
+    def record(self, words: Mapping[int, Word]) -> int:
+        """Adds a record that is given whole, by its offsets."""
+        return self.reserve([words[offset] for offset in range(len(words))])
 
-    def job(self, table: str, routine: Routine | None, block: t.Lasting | None = None) -> int:
-        """The routine's index in a table, whose first function is the one for having none."""
-        if routine and (table, routine) not in self._jobs:
-            self._jobs[table, routine] = enter(self.tables.setdefault(table, [None]), Job(routine, block))
-        return self._jobs[table, routine] if routine else 0
+    def listed(self, items: Iterable[Word]) -> int:
+        """Adds a list. The data starts with a 0, which serves for every empty one."""
+        words = list(items)
+        if not words:
+            return 0
+        return self.reserve([len(words), *words])
 
-    def function_name(self, form: str, routine: Routine) -> str:
-        """A routine that nothing hooks or watches is called directly, and so pays nothing for hooks."""
-        plain = form == "call" and routine not in self._watched
-        return f"{'code' if plain else form}_{self.catalog.routines[routine]}"
-
-    def ability_table(self, ability: Routine) -> str:
-        return f"ability{self._abilities[ability]}"
-
-    def ability_of(self, table: str) -> Routine:
-        return self._abilities.at(int(table.removeprefix("ability")))
-
-    def late(self, value: Constant) -> Cell:
-        """A constant as a cell. The designs in it get their faces now, while the data can still grow."""
+    def word_for(self, value: Constant) -> Word:
+        """A constant as a word. The designs in it get their faces now, while the data can still grow."""
         match value:
             case Design():
                 return -self.face(value)
-            case tuple():
-                for item in value:
-                    self.late(item)
             case Member():
                 return value.number
-            case int() | None:
-                return int(value or 0)
-        return Late(value)
+            case int():
+                return int(value)
+            case None:
+                return 0
+            case tuple():
+                for item in value:
+                    self.word_for(item)
+        return LateConstant(value)
 
-    def face(self, design: Design, prefix: Iterable[Cell] = ()) -> int:
+    def _write(self, address: int, words: Mapping[int, Word]) -> None:
+        for offset, word in words.items():
+            self._words[address + offset] = word
+
+    def _write_header(self) -> None:
+        layout = self.layout
+        header: dict[int, Word] = {
+            m.SEATS: SeatCount(),
+            m.EVERYONE: Everyone(),
+            m.GAME: layout.game,
+            m.PLAYERS: layout.players,
+            m.PLAYER_SIZE: layout.record_size[self.program.kinds["Player"]],
+            m.FAMILIES: self.listed(layout.families.values()),
+        }
+        self._write(0, header)
+
+    # ------------------------------------------------------------ faces
+
+    def face(self, design: Design) -> int:
         if design in self._faces:
             return self._faces[design]
-        kind, slots = design.kind, self.layout.slots
-        self.reserve(prefix)
-        self._faces[design] = face = self.reserve([0] * self.layout.face_size[kind.root])
-        cells: dict[int, Cell] = {m.NUMBER: self.catalog.designs[design], **self._kind(kind)}
-        cells[m.FACE_KEY] = key_of(design.name or design.span.text)
-        cells[m.BACK] = Late(design, self.thing.fields["back"])
+        kind = design.kind
+        # It has its address before its fields are gone through, since designs may name one another.
+        face = self.reserve([0] * self.layout.face_size[kind.root])
+        self._faces[design] = face
+        words: dict[int, Word] = {
+            m.NUMBER: self.catalog.designs[design],
+            m.FACE_KEY: key_of(design.name or design.span.text),
+            m.BACK: PrintedValue(design, self.thing.fields["back"]),
+            **self._words_of_kind(kind),
+        }
         for field in kind.all_fields():
-            if field.role == "printed":
-                self.late(design.value(field))
-                cells[slots[field]] = Late(design, field)
-        for slot, cell in cells.items():
-            self.cells[face + slot] = cell
+            if field.role is FieldRole.PRINTED:
+                self.word_for(design.value(field))
+                words[self.layout.slots[field]] = PrintedValue(design, field)
+        self._write(face, words)
         return face
 
-    def _player(self, seat: int) -> int:
+    def _player_face(self, seat: int) -> int:
         kind = self.program.kinds["Player"]
         return self.face(Design(f"Player {seat + 1}", kind.span, kind, {kind.fields["seat"]: seat}))
 
-    def _grid(self, grid: Grid) -> list[int]:
-        fields, size, faces = self.program.kinds["Cell"].fields, self.layout.record_size[grid.kind.root], []
+    def _cell_faces(self, grid: Grid) -> list[int]:
+        faces = []
         for row in range(grid.rows):
             for column in range(grid.columns):
-                near = self.listed(
-                    self.layout.grids[grid] + (y * grid.columns + x) * size
-                    for y in range(max(0, row - 1), min(grid.rows, row + 2))
-                    for x in range(max(0, column - 1), min(grid.columns, column + 2))
-                    if abs(x - column) + abs(y - row) in ((1, 2) if grid.diagonal else (1,))
-                )
-                name = f"{chr(ord('a') + column)}{row + 1}" if grid.columns <= 26 else f"{column + 1},{row + 1}"
-                design = Design(name, grid.span, grid.kind, {fields["column"]: column + 1, fields["row"]: row + 1})
-                faces.append(self.face(design, [column, row, int(grid.diagonal), near]))
-                self.cells[faces[-1] + m.FACE_KEY] = key_of(grid.name, name)
+                faces.append(self._cell_face(grid, column, row))
         return faces
 
-    def _kind(self, kind: Kind) -> dict[int, Cell]:
-        """The cells that all the faces of a kind share."""
+    def _cell_face(self, grid: Grid, column: int, row: int) -> int:
+        first_cell = self.layout.grids[grid]
+        cell_size = self.layout.record_size[grid.kind.root]
+        near = self.listed(first_cell + number * cell_size for number in neighbours(grid, column, row))
+        self.reserve([column, row, int(grid.diagonal), near])  # COLUMN to NEIGHBOURS lie just before the face
+
+        fields = self.program.kinds["Cell"].fields
+        name = cell_name(grid, column, row)
+        face = self.face(Design(name, grid.span, grid.kind, {fields["column"]: column + 1, fields["row"]: row + 1}))
+        self._write(face, {m.FACE_KEY: key_of(grid.name, name)})
+        return face
+
+    def _words_of_kind(self, kind: Kind) -> dict[int, Word]:
+        """What all the faces of a kind share."""
         if kind in self._kinds:
             return self._kinds[kind]
-        layout, root = self.layout, kind.root
-        hooks = [hook for ancestor in reversed(list(kind.lineage())) for hook in ancestor.hooks]
-        hooks = [*self.program.hooks, *hooks] if root.name == "Game" else hooks
-        changing = [field for field in kind.all_fields() if field.role == "var" and field.kind is not self.thing]
-        self._kinds[kind] = cells = dict(self._family(root))
-        cells[m.KIND] = layout.numbers[kind][0]
-        cells[m.OWN_HOOKS] = self.listed([self.hook(hook) for hook in hooks])
-        cells[m.SELF_POINTS] = sum({self.bit(layout.point(hook)) for hook in hooks if hook.about})
-        cells[m.VARS] = self.listed([self.field(field) for field in changing])
+        layout = self.layout
+        hooks = self._hooks_of(kind)
+        variables = [field for field in kind.all_fields() if field.role is FieldRole.VAR and field.kind.parent]
+
+        words = dict(self._words_of_family(kind.root))
+        self._kinds[kind] = words
+        words[m.KIND], _ = layout.numbers[kind]
+        words[m.OWN_HOOKS] = self.listed(map(self.hook, hooks))
+        words[m.SELF_POINTS] = sum({point_bit(layout.point(hook)) for hook in hooks if hook.about})
+        words[m.VARS] = self.listed(map(self._field, variables))
         for ancestor in kind.lineage():
             for ability in ancestor.abilities.values():
-                cells[layout.slots[ability]] = self.job(self.ability_table(ability), kind.implementation(ability))
-        cells[m.TEMPLATE] = template = self.reserve([0] * layout.record_size[root])
-        self.cells[template + m.KNOWN] = EVERYONE
-        for field in changing:
-            self.cells[template + layout.slots[field]] = self.late(field.kind.defaults.get(field))
-        for field in self._zones(root):
-            zone = template + layout.slots[field]
-            self.cells[zone + m.FIELD], self.cells[zone + m.IN_PLAY] = self.field(field), int(field.in_play)
-            self.cells[zone + m.VIEWERS] = EVERYONE if field.seen_by == "all" else 0
-        return cells
+                words[layout.slots[ability]] = self.table_index(AbilityTable(ability), kind.implementation(ability))
+        # A default may be a design of this very kind, whose face needs the template's address.
+        template = self.reserve([0] * layout.record_size[kind.root])
+        words[m.TEMPLATE] = template
+        self._write_template(template, kind, variables)
+        return words
 
-    @staticmethod
-    def bit(point: int) -> int:
-        """Points that share a bit only cost each other a needless look."""
-        return 1 << point % 62
+    def _hooks_of(self, kind: Kind) -> list[Hook]:
+        """Oldest first. The hooks at the top level of a script are the game's."""
+        hooks = list(self.program.hooks) if kind.root.name == "Game" else []
+        for ancestor in kind.ancestry():
+            hooks += ancestor.hooks
+        return hooks
 
-    def _zones(self, root: Kind) -> list[Field]:
-        return [
-            f for kind in self.layout.members[root] if not kind.card for f in kind.fields.values() if f.role == "zone"
-        ]
+    def _write_template(self, template: int, kind: Kind, variables: Iterable[Field]) -> None:
+        """The record that a new thing of the kind starts as."""
+        slots = self.layout.slots
+        self._write(template, {m.KNOWN: Everyone()})
+        for field in variables:
+            self._write(template, {slots[field]: self.word_for(field.kind.defaults.get(field))})
+        for field in self._zones_of_family(kind.root):
+            zone: dict[int, Word] = {
+                m.FIELD: self._field(field),
+                m.IN_PLAY: int(field.in_play),
+                m.VIEWERS: Everyone() if field.seen_by is SeenBy.ALL else 0,
+            }
+            self._write(template + slots[field], zone)
 
-    def _family(self, root: Kind) -> dict[int, Cell]:
+    def _words_of_family(self, root: Kind) -> dict[int, Word]:
         if root not in self._families:
-            pointers = [
-                field
-                for kind in self.layout.kinds
-                for field in kind.fields.values()
-                if field.role == "var" and kind.parent and isinstance(field.type, Kind)
-                if fits(field.type, root) or fits(root, field.type)
-            ]
             self._families[root] = {
                 m.FAMILY: self.layout.families[root],
                 m.RECORD_SIZE: self.layout.record_size[root],
-                m.ZONES: self.listed([self.field(field) for field in self._zones(root)]),
-                m.POINTERS: self.listed([self.field(field) for field in pointers]),
+                m.ZONES: self.listed(map(self._field, self._zones_of_family(root))),
+                m.POINTERS: self.listed(map(self._field, self._pointers_to(root))),
             }
         return self._families[root]
 
-    def field(self, field: Field) -> int:
-        if field not in self._fields:
-            type_, layout = field.type, self.layout
-            low, high = field.bounds or (
-                (1, len(type_.members)) if isinstance(type_, Enum) else (0, int(type_ is BOOL))
-            )
-            self._fields[field] = self.reserve(
-                [
-                    layout.slots[field],
-                    self.catalog.fields[field],
-                    ("all", "owner", "nobody").index(field.seen_by),
-                    key_of(field.name),
-                    *layout.numbers[type_.item if isinstance(type_, ZoneOf) else field.kind],
-                    layout.families[field.kind.root],
-                    low,
-                    high - low + 1,
-                    m.THING if isinstance(type_, Kind) else m.MEMBER if isinstance(type_, Enum) else m.PLAIN,
-                    int(field.kind is field.kind.root),
-                    int(field.ordered),
-                ]
-            )
+    def _zones_of_family(self, root: Kind) -> list[Field]:
+        zones: list[Field] = []
+        for kind in self.layout.members[root]:
+            if not kind.card:
+                zones += [field for field in kind.fields.values() if field.role is FieldRole.ZONE]
+        return zones
+
+    def _pointers_to(self, root: Kind) -> list[Field]:
+        """The `var` fields of any kind that can hold a thing of this family, and must be cleared when it leaves."""
+        pointers: list[Field] = []
+        for kind in self.layout.kinds:
+            if kind is not self.thing:
+                pointers += [field for field in kind.fields.values() if _can_point_to(field, root)]
+        return pointers
+
+    # ------------------------------------------------------------ fields and hooks
+
+    def _field(self, field: Field) -> int:
+        if field in self._fields:
+            return self._fields[field]
+        kind = field.type.item if isinstance(field.type, ZoneOf) else field.kind
+        first_kind, last_kind = self.layout.numbers[kind]
+        lowest, highest = _guessable_values(field)
+        self._fields[field] = self.record(
+            {
+                m.SLOT: self.layout.slots[field],
+                m.FIELD_NUMBER: self.catalog.fields[field],
+                m.SEEN_BY: _viewers(field.seen_by),
+                m.FIELD_KEY: key_of(field.name),
+                m.FIRST_KIND: first_kind,
+                m.LAST_KIND: last_kind,
+                m.FIELD_FAMILY: self.layout.families[field.kind.root],
+                m.LOWEST: lowest,
+                m.GUESSES: highest - lowest + 1,
+                m.HOLDS: _sort_of(field.type),
+                m.SHARED: int(field.kind is field.kind.root),
+                m.ORDERED: int(field.ordered),
+            }
+        )
         return self._fields[field]
 
     def hook(self, hook: Hook, block: t.Lasting | None = None) -> int:
-        if hook not in self._hooks:
-            routine = hook.routine
-            self._hooks[hook] = self.reserve(
-                [
-                    self.layout.point(hook),
-                    self.job("guards", routine if routine.guard else None, block),
-                    self.job("amounts" if hook.operation else "bodies", routine, block),
-                    OPERATIONS.index(hook.operation) if hook.operation else 0,
-                    hook.about[0] + 1 if hook.about else 0,
-                    int(block is not None),
-                    int(block is not None and block.once and hook in block.hooks),
-                    self.catalog.hooks[hook],
-                    self.catalog.strings[routine.name.replace("_", " ")],
-                ]
-            )
+        if hook in self._hooks:
+            return self._hooks[hook]
+        routine = hook.routine
+        body_table = HookTable.AMOUNTS if hook.operation else HookTable.BODIES
+        ends_its_block = block is not None and block.once and hook in block.hooks
+        self._hooks[hook] = self.record(
+            {
+                m.POINT: self.layout.point(hook),
+                m.GUARD: self.table_index(HookTable.GUARDS, routine, block) if routine.guard else 0,
+                m.BODY: self.table_index(body_table, routine, block),
+                m.OPERATION: OPERATIONS.index(hook.operation) if hook.operation else 0,
+                m.ABOUT: hook.about[0] + 1 if hook.about else 0,
+                m.LASTING: int(block is not None),
+                m.ONCE: int(ends_its_block),
+                m.HOOK_NUMBER: self.catalog.hooks[hook],
+                m.HOOK_NAME: self.catalog.strings[routine.name.replace("_", " ")],
+            }
+        )
         return self._hooks[hook]
 
-    def fill(self, settings: Settings) -> tuple[list[int], Numbering[str]]:
-        """The data under some settings, and the texts that it numbers. Lists go at the end, so that nothing moves."""
-        strings: Numbering[str] = Numbering()
-        for text in self.catalog.strings:
-            strings[text]
-        data = [cell if isinstance(cell, int) else 0 for cell in self.cells]
-        data[m.SEATS], data[m.EVERYONE] = settings.seats, (1 << settings.seats) - 1
-        for address, cell in enumerate(self.cells):
-            if cell is EVERYONE:
-                data[address] = data[m.EVERYONE]
-            elif isinstance(cell, Late):
-                printed = cell.field and isinstance(cell.value, Design)
-                value = settings.value(cell.value, cell.field) if printed else cell.value  # type: ignore[arg-type]
-                data[address] = self.encode(value, settings, data, strings)
-        return data, strings
 
-    def encode(self, value: Constant, settings: Settings, data: list[int], strings: Numbering[str]) -> int:
-        match settings.resolve(value):
-            case str() as text:
-                return strings[text]
-            case tuple() as items:
-                words = [self.encode(item, settings, data, strings) for item in items]
-                data += [len(words), *words]
-                return len(data) - len(words) - 1
-            case Design() as design:
-                return -self._faces[design]
-            case Member() as member:
-                return member.number
-            case int() as number:
-                return int(number)
-        return 0
+def _routines_to_wrap(program: Program, layout: Layout) -> set[Routine]:
+    """Those that a hook, a `during` or an invariant is about."""
+    hooked = {routine for routine, _ in layout.points}
+    checked = {invariant.target for invariant in program.invariants.values() if invariant.target}
+    return {*hooked, *layout.during, *checked}
+
+
+def _can_point_to(field: Field, root: Kind) -> bool:
+    if field.role is not FieldRole.VAR or not isinstance(field.type, Kind):
+        return False
+    return fits(field.type, root) or fits(root, field.type)
+
+
+def _guessable_values(field: Field) -> tuple[int, int]:
+    """The lowest and highest that a bot may take a secret field to hold."""
+    if field.bounds:
+        return field.bounds
+    if isinstance(field.type, Enum):
+        return 1, len(field.type.members)
+    if field.type is BOOL:
+        return 0, 1
+    return 0, 0
+
+
+def _viewers(seen_by: SeenBy) -> int:
+    match seen_by:
+        case SeenBy.ALL:
+            return m.ALL
+        case SeenBy.OWNER:
+            return m.ITS_OWNER
+        case SeenBy.NOBODY:
+            return m.NOBODY
+        case _:
+            assert_never(seen_by)
+
+
+def _sort_of(type_: Type) -> int:
+    match type_:
+        case Kind():
+            return m.THING
+        case Enum():
+            return m.MEMBER
+    return m.PLAIN

@@ -82,6 +82,7 @@ BLOCK_HOOKS, MENTIONS, AFTERWARDS, KEEPS = range(4)  # a lasting block
 OPTION_KEY, BRANCH, ARGUMENTS = range(3)
 BRANCH_SHIFT = 16  # below a branch's number is a mask of the arguments that are things
 TRIGGER_SIZE, DONE, TRIGGER_HOOK, THIS, TRIGGER_ARGUMENTS = range(5)
+CANDIDATE_NOTE, CANDIDATE_HOOK, CANDIDATE_THIS, CANDIDATE_SIZE = range(4)
 TALLY_SLOTS = 256
 
 # The texts and branches that the runtime itself needs.

@@ -1,6 +1,6 @@
 """The arrays of the core language, and its operations that Python lacks. They are declared for the type checker."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NoReturn
 
 table: list[int]  # things, zones and lasting hooks
@@ -27,6 +27,7 @@ push: Callable[..., None]  # (array, *values)
 truncate: Callable[[list[int], int], None]
 copy: Callable[[list[int], list[int], int, int], None]  # (array, source, start, count)
 sort: Callable[[list[int], int], None]  # (array, start)
+each: Callable[[list[int], int], Iterator[int]]  # (array, address): for a `for` over a list that lies there
 mix: Callable[[int, int], int]
 fail: Callable[[int], NoReturn]
 suspend: Callable[[], None]

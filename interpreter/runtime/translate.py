@@ -1,109 +1,195 @@
-"""Reads the runtime's modules, and gives their functions in the core language."""
+"""Reads the runtime's modules, and gives their functions in the core language.
+
+The package's docstring says what they may be written in. All their functions share one set of names, whichever module
+each is in: the `import` lines are there for the type checker, and are not read here.
+"""
 
 import ast
-from collections.abc import Iterator
-from functools import cache, reduce
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, partial, reduce
 from pathlib import Path
 
 from rulebender.dsl import limits
 from rulebender.interpreter import core_language as c
-from rulebender.interpreter.runtime import memory_map as memory
+from rulebender.interpreter.core_language import Operator
+from rulebender.interpreter.runtime import memory_map, primitives
 
-_OPERATORS: dict[type, str] = {
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%", ast.And: "and", ast.Or: "or"},
-    **{ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.LShift: "<<", ast.RShift: ">>"},
-    **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
+_ORDINARY_PYTHON = ("__init__", "memory_map", "primitives", "translate")
+_CONSTANTS = {"m": memory_map, "limits": limits}
+_RESERVED = {"len", "range", *_CONSTANTS, *primitives.__annotations__}
+
+_OPERATORS: dict[type, Operator] = {
+    ast.Add: Operator.ADD,
+    ast.Sub: Operator.SUBTRACT,
+    ast.Mult: Operator.MULTIPLY,
+    ast.FloorDiv: Operator.DIVIDE,
+    ast.Mod: Operator.REMAINDER,
+    ast.BitAnd: Operator.BIT_AND,
+    ast.BitOr: Operator.BIT_OR,
+    ast.BitXor: Operator.BIT_XOR,
+    ast.LShift: Operator.SHIFT_LEFT,
+    ast.RShift: Operator.SHIFT_RIGHT,
+    ast.Eq: Operator.EQUAL,
+    ast.NotEq: Operator.UNEQUAL,
+    ast.Lt: Operator.LESS,
+    ast.LtE: Operator.AT_MOST,
+    ast.Gt: Operator.GREATER,
+    ast.GtE: Operator.AT_LEAST,
+    ast.And: Operator.AND,
+    ast.Or: Operator.OR,
 }
 
 
-@cache
-def _definitions() -> dict[str, ast.FunctionDef]:
-    modules = (
-        path
-        for path in sorted(Path(__file__).parent.glob("*.py"))
-        if path.stem not in ("memory_map", "translate", "primitives")
-    )
-    trees = (ast.parse(path.read_text(encoding="utf-8")) for path in modules)
-    return {node.name: node for tree in trees for node in tree.body if isinstance(node, ast.FunctionDef)}
+def core_name(name: str) -> str:
+    """What a function of the runtime is called in a core program, where no other name starts with `_`."""
+    return f"_{name}"
+
+
+def function_names() -> Iterable[str]:
+    return _definitions().keys()
 
 
 @cache
-def function(name: str) -> c.Function | None:
-    """The runtime function of this name in the core language, where it is called `_name`."""
-    if not (node := _definitions().get(name)):
-        return None
-    body = _block(node.body[1:] if ast.get_docstring(node) else node.body)
-    recursive = any(isinstance(inner, c.Call) and inner.function == f"_{name}" for inner in c.nodes(body))
-    return c.Function(tuple(argument.arg for argument in node.args.args), body, counted=recursive)
+def function(name: str) -> c.Function:
+    definition = _definitions()[name]
+    parameters = tuple(argument.arg for argument in definition.args.args)
+    body = _block(_without_docstring(definition))
+    calls_itself = core_name(name) in c.Function(parameters, body).callees
+    return c.Function(parameters, body, counted=calls_itself)
 
 
 def call(name: str, *arguments: c.Expr) -> c.Expr:
-    """A call of a runtime function, or its one expression if that is no more work."""
-    node = _definitions()[name]
-    statements = node.body[1:] if ast.get_docstring(node) else node.body
-    simple = all(isinstance(argument, int | str) for argument in arguments)
-    if simple and len(statements) == 1 and isinstance(statements[0], ast.Return) and (found := function(name)):
-        given = dict(zip(found.parameters, arguments, strict=True))
-        inlined = c.rewrite(found.body[0], lambda inner: given.get(inner, inner) if isinstance(inner, str) else inner)
-        assert isinstance(inlined, c.Return)
-        return inlined.value
-    return c.Call(f"_{name}", arguments)
+    """A call of a function of the runtime.
+
+    A function that only picks a result to return is written out in place, if its arguments cost nothing to repeat.
+    """
+    if not _is_one_expression(name) or not all(map(c.is_atom, arguments)):
+        return c.Call(core_name(name), arguments)
+    callee = function(name)
+    given = dict(zip(callee.parameters, arguments, strict=True))
+
+    def substitute(node: object) -> object:
+        return given.get(node, node) if isinstance(node, str) else node
+
+    return c.rewrite(_as_expression(callee.body), substitute)
 
 
-def op(name: str, left: c.Expr, right: c.Expr) -> c.Expr:
-    if name in ("+", "-") and right == 0:
-        return left
-    if isinstance(left, int) and isinstance(right, int) and name in ("+", "-", "*", "<<"):
-        return (
-            left << right
-            if name == "<<"
-            else left * right
-            if name == "*"
-            else left + (right if name == "+" else -right)
-        )
-    return c.Op(name, left, right)
+# ---------------------------------------------------------------- finding the functions
+
+
+@cache
+def _definitions() -> Mapping[str, ast.FunctionDef]:
+    paths = sorted(Path(__file__).parent.glob("*.py"))
+    return read_definitions(path for path in paths if path.stem not in _ORDINARY_PYTHON)
+
+
+def read_definitions(paths: Iterable[Path]) -> Mapping[str, ast.FunctionDef]:
+    """The functions of some modules. Raises `NameError` if a name is taken twice, as one would hide the other."""
+    definitions: dict[str, ast.FunctionDef] = {}
+    taken_by = dict.fromkeys(_RESERVED, "a primitive")
+    for path in paths:
+        for node in ast.parse(path.read_text(encoding="utf-8")).body:
+            if not isinstance(node, ast.FunctionDef):
+                continue
+            place = f"{path.name}:{node.lineno}"
+            if node.name in taken_by:
+                raise NameError(
+                    f"{place}: the runtime has one set of names, and `{node.name}` is {taken_by[node.name]}"
+                )
+            taken_by[node.name] = f"defined at {place} too"
+            definitions[node.name] = node
+    return definitions
+
+
+def _without_docstring(definition: ast.FunctionDef) -> list[ast.stmt]:
+    return definition.body[1:] if ast.get_docstring(definition) else definition.body
+
+
+@cache
+def _is_one_expression(name: str) -> bool:
+    """Whether the function is a `return`, after any number of lines like `if test: return value`."""
+    *early, last = _without_docstring(_definitions()[name])
+    return _returns_a_value(last) and all(map(_is_early_return, early))
+
+
+def _returns_a_value(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Return) and node.value is not None
+
+
+def _is_early_return(node: ast.stmt) -> bool:
+    return isinstance(node, ast.If) and not node.orelse and _returns_a_value(node.body[0])
+
+
+def _as_expression(body: c.Block) -> c.Expr:
+    match body[0]:
+        case c.If(test, then):
+            return c.Cond(test, _as_expression(then), _as_expression(body[1:]))
+        case c.Return(value):
+            return value
+    raise TypeError(body)
+
+
+# ---------------------------------------------------------------- statements
 
 
 def _block(statements: list[ast.stmt]) -> c.Block:
-    return tuple(made for statement in statements for made in _statement(statement))
+    block: list[c.Statement] = []
+    for statement in statements:
+        block += _statement(statement)
+    return tuple(block)
 
 
 def _statement(node: ast.stmt) -> Iterator[c.Statement]:
     match node:
         case ast.Assign(targets=[target], value=value):
-            yield _assign(target, _expr(value))
+            yield c.assign(_expr(target), _expr(value))
         case ast.AugAssign(target=target, op=operator, value=value):
-            yield _assign(target, op(_OPERATORS[type(operator)], _expr(target), _expr(value)))
+            place = _expr(target)
+            yield c.assign(place, _operate(operator, place, _expr(value)))
         case ast.If(test=ast.Name(id="RECORDING"), orelse=[]):
             yield c.Recording(_block(node.body))
         case ast.If():
             yield c.If(_expr(node.test), _block(node.body), _block(node.orelse))
-        case ast.While():
+        case ast.While(orelse=[]):
             yield c.While(_expr(node.test), _block(node.body))
-        case ast.For(target=ast.Name(id=name), iter=ast.Call(func=ast.Name(id="range"), args=bounds)):
-            ends: list[c.Expr] = [*([0] if len(bounds) == 1 else []), *map(_expr, bounds), 1]
-            start, stop, step = ends[:3]
-            yield from (c.Set(f"{name}_stop", stop), c.Set(name, start))
-            yield c.While(op("<", name, f"{name}_stop"), (*_block(node.body), c.Set(name, op("+", name, step))))
+        case ast.For(target=ast.Name(id=name), iter=ast.Call(func=ast.Name(id="range"), args=bounds), orelse=[]):
+            yield from _for_range(name, [_expr(bound) for bound in bounds], _block(node.body))
+        case ast.For(target=ast.Name(id=name), iter=ast.Call(func=ast.Name(id="each"), args=[array, items]), orelse=[]):
+            yield from _for_each(name, _array(array), _expr(items), _block(node.body))
         case ast.Break():
             yield c.Break()
         case ast.Return(value=value):
             yield c.Return(_expr(value) if value else 0)
-        case ast.Expr(value=ast.Call(func=ast.Name(id=name), args=arguments) as called):
-            yield _primitive(name, arguments) or c.Do(_expr(called))
+        case ast.Expr(value=ast.Call(func=ast.Name(id=name), args=arguments)):
+            yield _call_statement(name, arguments)
         case _:
-            raise SyntaxError(f"the core language has no `{ast.unparse(node)}`")
+            raise _not_in_the_language(node)
 
 
-def _assign(target: ast.expr, value: c.Expr) -> c.Statement:
-    place = _expr(target)
-    return c.Store(place.array, place.index, value) if isinstance(place, c.Load) else c.Set(str(place), value)
+def _for_range(variable: str, bounds: list[c.Expr], body: c.Block) -> c.Block:
+    """Unlike Python's, it always counts upwards."""
+    if len(bounds) == 1:
+        bounds = [0, *bounds]
+    if len(bounds) == 2:
+        bounds = [*bounds, 1]
+    start, stop, step = bounds
+    limit = f"{variable}_stop"
+    advance = c.Set(variable, c.add(variable, step))
+    return c.Set(limit, stop), c.Set(variable, start), c.While(c.less(variable, limit), (*body, advance))
 
 
-def _primitive(name: str, arguments: list[ast.expr]) -> c.Statement | None:
+def _for_each(variable: str, array: c.Array, items: c.Expr, body: c.Block) -> c.Block:
+    """The address of the list is worked out just once."""
+    at = f"{variable}_at"
+    last = f"{variable}_last"
+    turn = (c.Set(at, c.add(at, 1)), c.Set(variable, c.Load(array, at)), *body)
+    return c.Set(at, items), c.Set(last, c.add(at, c.Load(array, at))), c.While(c.less(at, last), turn)
+
+
+def _call_statement(name: str, arguments: list[ast.expr]) -> c.Statement:
     match name, arguments:
         case "push", [array, *values]:
-            return c.Push(_array(array), tuple(map(_expr, values)))
+            return c.Push(_array(array), _exprs(values))
         case "truncate", [array, size]:
             return c.Truncate(_array(array), _expr(size))
         case "copy", [array, source, start, count]:
@@ -111,14 +197,15 @@ def _primitive(name: str, arguments: list[ast.expr]) -> c.Statement | None:
         case "sort", [array, start]:
             return c.Sort(_array(array), _expr(start))
         case "emit", values:
-            return c.Emit(tuple(map(_expr, values)))
+            return c.Emit(_exprs(values))
         case "emit_words", [start, *values]:
-            return c.Emit(tuple(map(_expr, values)), _expr(start))
-    return c.Suspend() if name == "suspend" else None
+            return c.Emit(_exprs(values), _expr(start))
+        case "suspend", []:
+            return c.Suspend()
+    return c.Do(_call_expression(name, arguments))
 
 
-def _array(node: ast.expr) -> c.Array:
-    return c.Array[ast.unparse(node).upper()]
+# ---------------------------------------------------------------- expressions
 
 
 def _expr(node: ast.expr) -> c.Expr:
@@ -127,37 +214,53 @@ def _expr(node: ast.expr) -> c.Expr:
             return int(value)
         case ast.Name(id=name):
             return name
-        case ast.Attribute(value=ast.Name(id="m" | "limits" as module), attr=name):
-            return int(getattr(memory if module == "m" else limits, name))
+        case ast.Attribute(value=ast.Name(id=module), attr=name) if module in _CONSTANTS:
+            return int(getattr(_CONSTANTS[module], name))
         case ast.Subscript():
             return c.Load(_array(node.value), _expr(node.slice))
         case ast.BinOp():
-            return op(_OPERATORS[type(node.op)], _expr(node.left), _expr(node.right))
+            return _operate(node.op, _expr(node.left), _expr(node.right))
         case ast.Compare(ops=[operator], comparators=[right]):
-            return op(_OPERATORS[type(operator)], _expr(node.left), _expr(right))
+            return _operate(operator, _expr(node.left), _expr(right))
         case ast.BoolOp():
-            return reduce(lambda left, right: op(_OPERATORS[type(node.op)], left, right), map(_expr, node.values))
+            return reduce(partial(_operate, node.op), _exprs(node.values))
         case ast.UnaryOp(op=ast.Not()):
-            return op("==", _expr(node.operand), 0)
+            return c.negated(_expr(node.operand))
         case ast.UnaryOp(op=ast.USub()):
-            return op("-", 0, _expr(node.operand))
+            return c.subtract(0, _expr(node.operand))
         case ast.IfExp():
             return c.Cond(_expr(node.test), _expr(node.body), _expr(node.orelse))
-        case ast.Call(func=ast.Name(id=name), args=arguments):
-            return _call(name, arguments)
-    raise SyntaxError(f"the core language has no `{ast.unparse(node)}`")
+        case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
+            return _call_expression(name, arguments)
+    raise _not_in_the_language(node)
 
 
-def _call(name: str, arguments: list[ast.expr]) -> c.Expr:
+def _exprs(nodes: list[ast.expr]) -> tuple[c.Expr, ...]:
+    return tuple(map(_expr, nodes))
+
+
+def _operate(operator: ast.AST, left: c.Expr, right: c.Expr) -> c.Expr:
+    return c.operate(_OPERATORS[type(operator)], left, right)
+
+
+def _call_expression(name: str, arguments: list[ast.expr]) -> c.Expr:
     match name, arguments:
         case "len", [array]:
             return c.Size(_array(array))
         case "mix", [left, right]:
-            return c.Op("mix", _expr(left), _expr(right))
-        case "fail", [failure] if isinstance(number := _expr(failure), int):
-            return c.Fail(number)
+            return c.Op(Operator.MIX, _expr(left), _expr(right))
+        case "fail", [ast.Attribute(attr=failure)]:
+            return c.Fail(getattr(memory_map, failure))
         case "dispatch", [ast.Constant(value=str() as table), index, *rest]:
-            return c.Dispatch(table, _expr(index), tuple(map(_expr, rest)))
-        case "script", [ast.Constant(value=str() as made), *rest]:
-            return c.Call(made, tuple(map(_expr, rest)))
-    return call(name, *map(_expr, arguments))
+            return c.Dispatch(table, _expr(index), _exprs(rest))
+        case "script", [ast.Constant(value=str() as lowered), *rest]:
+            return c.Call(lowered, _exprs(rest))
+    return call(name, *_exprs(arguments))
+
+
+def _array(node: ast.expr) -> c.Array:
+    return c.Array[ast.unparse(node).upper()]
+
+
+def _not_in_the_language(node: ast.AST) -> SyntaxError:
+    return SyntaxError(f"the core language has no `{ast.unparse(node)}`")

@@ -12,11 +12,11 @@ import pytest
 import rulebender
 from rulebender import play_game, play_games
 from rulebender.interpreter import core_language as c
-from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.core_language import Array, Operator
 from rulebender.interpreter.engines.machines import PythonMachine
 from rulebender.interpreter.engines.native import builds
 from rulebender.interpreter.engines.native.engine import NativeEngine, NativeMachine, NoRoom
-from rulebender.interpreter.engines.native.instructions import Assumptions
+from rulebender.interpreter.engines.native.functions import Assumptions
 from rulebender.interpreter.engines.python_engine import PythonEngine
 
 pytest.importorskip("llvmlite")
@@ -95,9 +95,12 @@ def test_an_endless_game_stops_at_the_limit_on_decisions(tiny):
 
 
 def test_operations_mean_what_they_do_in_python():
-    names = ["+", "-", "*", "//", "%", "&", "|", "^", "==", "!=", "<", "<=", ">", ">=", "and", "or", "mix"]
     a, b = c.Load(Array.JOB, 0), c.Load(Array.JOB, 1)
-    results = (*(c.Op(name, a, b) for name in names), c.Op("<<", a, 3), c.Op(">>", a, 3), c.Op("//", a, 4))
+    shifts = (Operator.SHIFT_LEFT, Operator.SHIFT_RIGHT)
+    results = (
+        *(c.Op(operator, a, 3 if operator in shifts else b) for operator in Operator),
+        c.Op(Operator.DIVIDE, a, 4),
+    )
     both = machines(c.Push(Array.ROWS, results))
     for pair in [(a, b) for a in (0, 7, -7, 8, -8, 10**9) for b in (1, -1, 2, -2, 7, -(10**9))]:
         for machine in both:
@@ -127,11 +130,11 @@ WILD = c.Load(Array.JOB, 0)
         c.Copy(Array.LISTS, Array.TABLE, WILD, 1),
         c.Sort(Array.LISTS, WILD),
         c.Do(c.Dispatch("table", WILD, ())),
-        c.Return(c.Op("//", 1, c.Op("-", WILD, WILD))),
+        c.Return(c.Op(Operator.DIVIDE, 1, c.subtract(WILD, WILD))),
     ],
 )
 def test_what_the_lowering_never_writes_is_refused_too(statement):
-    native, _ = machines(c.Store(Array.TABLE, WILD, c.Load(Array.DATA, c.Op("-", 0, WILD))), statement)
+    native, _ = machines(c.Store(Array.TABLE, WILD, c.Load(Array.DATA, c.subtract(0, WILD))), statement)
     native.write(Array.JOB, [(1 << 50) + 12345])
     with pytest.raises(NoRoom):
         native.run("main")
@@ -179,7 +182,7 @@ def test_a_damaged_cache_is_rebuilt_and_one_that_cannot_be_written_is_no_matter(
     for damaged in (b"", good[:200], good[:-1] + bytes([good[-1] ^ 1])):
         path.write_bytes(damaged)
         assert [build(), build()] == [False, True]
-    monkeypatch.setattr(builds, "_maker", lambda: "another processor")
+    monkeypatch.setattr(builds, "_toolchain", lambda: "another processor")
     assert not build()
     monkeypatch.setenv("RULEBENDER_CACHE", str(path))
     assert [build(), build()] == [False, False]

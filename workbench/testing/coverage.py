@@ -110,7 +110,7 @@ class Coverage:
     def tally(self, compiled: CompiledGame, within: Iterable[str]) -> Tally:
         """For the files with these paths."""
         paths, covered = set(within), list(sites_covered(compiled))
-        ran = {(site.role, site.span) for site in covered if site.routine.name != "a branch"}
+        ran: set[tuple[str, Span]] = {(site.role, site.span) for site in covered if site.routine.name != "a branch"}
         lines: dict[tuple[str, int], bool] = {}
         gaps = []
         for routine in self._routines:

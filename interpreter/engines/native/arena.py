@@ -2,25 +2,59 @@
 
 Each array has a fixed room, a power of two, so that an index can be confined to it by a mask. The system only backs
 the pages that are touched. A game that outgrows its room is played by the Python engine instead.
+
+All sizes and places here are in 64-bit words.
 """
 
-from itertools import accumulate
+from enum import IntEnum
 
 from rulebender.interpreter.core_language import Array
 
-# The header, in words. The size of each array comes first.
-STOP, OUTCOME, SET_JUMP, LONG_JUMP = range(len(Array), len(Array) + 4)
-JUMP_BUFFER = 32
-_HEADER = JUMP_BUFFER + 128
 
-FINE, FAILED, NO_ROOM, STOPPED = range(4)  # outcomes
+class Header(IntEnum):
+    """The words before the arrays. The first few, which are not named here, hold the size of each array."""
 
-# A constant this small is added to an index after the mask, where the processor does it for nothing.
+    STOP = len(Array)  # set by another thread, to end the run
+    OUTCOME = STOP + 1
+    SET_JUMP = STOP + 2  # the addresses of two functions of the C library
+    LONG_JUMP = STOP + 3
+    STACK_ROOM = STOP + 4  # how many bytes of stack the run may use
+    STACK_LIMIT = STOP + 5  # the lowest address that this allows
+    JUMP_BUFFER = 32
+
+
+class Outcome(IntEnum):
+    """How a run came out."""
+
+    FINE = 0
+    FAILED = 1  # the rules did
+    NO_ROOM = 2
+    STOPPED = 3
+
+
+_HEADER_SIZE = Header.JUMP_BUFFER + 128
+
+# A constant this small is added to an index after the mask, where the processor does it for nothing. To make that safe,
+# each array has this much unused room on both sides.
 SLACK = 1024
 
-_BITS = {Array.REGISTERS: 6, Array.WORDS: 6, Array.LABELS: 6, Array.TALLIES: 10, Array.DATA: 22, Array.TREE: 22}
-ROOM = {array: 1 << _BITS.get(array, 20) for array in Array}
-
 # The odd gap keeps the arrays' first words, which are the busiest, in different sets of the processor's cache.
-*_STARTS, WORDS = accumulate((ROOM[array] + 2 * SLACK + 88 for array in Array), initial=_HEADER + SLACK)
-START = dict(zip(Array, _STARTS, strict=True))
+_GAP = 2 * SLACK + 88
+
+ROOM = dict.fromkeys(Array, 1 << 20) | {
+    Array.REGISTERS: 1 << 6,
+    Array.WORDS: 1 << 6,
+    Array.LABELS: 1 << 6,
+    Array.TALLIES: 1 << 10,
+    Array.DATA: 1 << 22,
+    Array.TREE: 1 << 22,
+}
+
+
+def _words_before(index: int) -> int:
+    earlier = list(Array)[:index]
+    return _HEADER_SIZE + SLACK + sum(ROOM[array] + _GAP for array in earlier)
+
+
+START = {array: _words_before(array) for array in Array}
+SIZE = _words_before(len(Array))

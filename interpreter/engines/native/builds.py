@@ -1,54 +1,57 @@
-"""Turns LLVM assembly into machine code in this process, by way of a cache on disk."""
+"""Turns LLVM assembly into machine code in this process, by way of the cache on disk.
+
+The key of a build is a hash of its assembly and of `_toolchain()`. Any setting that is given to LLVM must be in the
+latter, or a change to it would go on finding the old builds.
+"""
 
 import hashlib
-import os
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from rulebender.dsl.diagnostics import RulesError
-from rulebender.interpreter.output import write_output
+from rulebender.interpreter.engines.native import cache as build_cache
 
 # The code is simple, so these few do as well as LLVM's standard pipelines, in a quarter of the time.
 _PASSES = (
-    *("sroa", "simplify_cfg", "always_inliner", "global_dead_code_eliminate", "post_order_function_attributes"),
-    *("instruction_combine", "new_gvn", "jump_threading", "loop_rotate", "simplify_cfg", "instruction_combine"),
+    "sroa",
+    "simplify_cfg",
+    "always_inliner",
+    "global_dead_code_eliminate",
+    "post_order_function_attributes",
+    "instruction_combine",
+    "new_gvn",
+    "jump_threading",
+    "loop_rotate",
+    "simplify_cfg",
+    "instruction_combine",
     "dead_store_elimination",
 )
-_CACHE_BYTES = 200_000_000
+_TUNING = {"speed_level": 2}
+_CODE_GENERATION = {"opt": 2, "jit": True}
+
 _LLVM_LOCK = threading.Lock()
 
 
 class Build:
-    """Machine code, which lasts as long as this object does."""
+    """Machine code, which lasts as long as this object does. `addresses` says where each of the symbols is."""
 
     def __init__(self, assembly: str, symbols: Iterable[str]) -> None:
         with _LLVM_LOCK:
-            llvm = _llvm()
-            key = hashlib.sha256(f"{_maker()}\n{assembly}".encode()).digest()
-            path = cache_folder() / f"{key.hex()[:40]}.build"
-            code = _cached(path, key)
+            key = hashlib.sha256(f"{_toolchain()}\n{assembly}".encode()).digest()
+            code = build_cache.find(key)
             self.was_cached = code is not None
             if code is None:
                 code = _compile(assembly)
-                _keep(path, hashlib.sha256(key + code).digest() + code)
-            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
-            self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-            self._engine.finalize_object()
-            self.addresses: dict[str, int] = {name: self._engine.get_function_address(name) for name in symbols}
-
-
-def cache_folder() -> Path:
-    from platformdirs import user_cache_path
-
-    return Path(os.environ.get("RULEBENDER_CACHE") or user_cache_path("rulebender", appauthor=False)) / "native"
+                build_cache.keep(key, code)
+            self._loaded = _load(code)
+            self.addresses: dict[str, int] = {name: self._loaded.get_function_address(name) for name in symbols}
 
 
 @cache
 def why_unavailable() -> str | None:
+    """Why machine code cannot be run here, or None if it can."""
     try:
         _llvm().check_jit_execution()
     except ImportError:
@@ -68,54 +71,45 @@ def _llvm() -> Any:
 
 
 @cache
-def _processor() -> tuple[str, str]:
+def _processor() -> dict[str, str]:
     features = ""
-    with suppress(RuntimeError):
+    with suppress(RuntimeError):  # LLVM cannot tell on every system
         features = _llvm().get_host_cpu_features().flatten()
-    return _llvm().get_host_cpu_name(), features
+    return {"cpu": _llvm().get_host_cpu_name(), "features": features}
 
 
-def _maker() -> str:
+def _toolchain() -> str:
     """All that the machine code depends on, besides the assembly."""
-    return f"{_PASSES} {_llvm().llvm_version_info} {_llvm().get_process_triple()} {_processor()}"
+    llvm = _llvm()
+    return repr([llvm.llvm_version_info, llvm.get_process_triple(), _processor(), _PASSES, _TUNING, _CODE_GENERATION])
 
 
-def _target() -> Any:
-    name, features = _processor()
-    target = _llvm().Target.from_triple(_llvm().get_process_triple())
-    return target.create_target_machine(cpu=name, features=features, opt=2, jit=True)
+def _target_machine() -> Any:
+    llvm = _llvm()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return target.create_target_machine(**_processor(), **_CODE_GENERATION)
 
 
 def _compile(assembly: str) -> bytes:
-    llvm, target = _llvm(), _target()
+    """Gives an object file."""
+    llvm = _llvm()
+    machine = _target_machine()
     module = llvm.parse_assembly(assembly)
-    module.triple, module.data_layout = target.triple, str(target.target_data)
+    module.triple = machine.triple
+    module.data_layout = str(machine.target_data)
     module.verify()
     passes = llvm.create_new_module_pass_manager()
     for name in _PASSES:
         getattr(passes, f"add_{name}_pass")()
-    passes.run(module, llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=2)))
-    return bytes(target.emit_object(module))
+    tuning = llvm.create_pipeline_tuning_options(**_TUNING)
+    passes.run(module, llvm.create_pass_builder(machine, tuning))
+    return bytes(machine.emit_object(module))
 
 
-def _cached(path: Path, key: bytes) -> bytes | None:
-    """A file starts with a hash of its key and its code, so that a damaged or misplaced one is never run."""
-    try:
-        content = path.read_bytes()
-    except OSError:
-        return None
-    with suppress(OSError):
-        os.utime(path)
-    return content[32:] if hashlib.sha256(key + content[32:]).digest() == content[:32] else None
-
-
-def _keep(path: Path, content: bytes) -> None:
-    """The builds longest unused make way. A cache that cannot be written only costs time."""
-    with suppress(OSError, RulesError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_output(path, content)
-        total = 0
-        for found, other in sorted(((p.stat(), p) for p in path.parent.glob("*.build")), key=lambda f: -f[0].st_mtime):
-            total += found.st_size
-            if total > _CACHE_BYTES:
-                other.unlink()
+def _load(code: bytes) -> Any:
+    """Links an object file into this process."""
+    llvm = _llvm()
+    linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())
+    linker.add_object_file(llvm.ObjectFileRef.from_data(code))
+    linker.finalize_object()
+    return linker

@@ -1,4 +1,8 @@
-"""One thread's memory for machine code, and the calls into it."""
+"""A program as machine code, and a machine that runs it in an arena of its own.
+
+Machine code has no exceptions. A run that cannot go on notes why in the arena's header, and leaves by the C library's
+`longjmp`, so no call pays for a check of what its callee returned.
+"""
 
 import ctypes
 import mmap
@@ -6,20 +10,22 @@ import sys
 from array import array as Words
 from collections.abc import Sequence
 from functools import cache
+from typing import assert_never
 
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
-from rulebender.interpreter.engines.native import arena
-from rulebender.interpreter.engines.native.assembly import assemble
+from rulebender.interpreter.engines.native import arena, stack
+from rulebender.interpreter.engines.native.arena import Header, Outcome
+from rulebender.interpreter.engines.native.assembly import assemble, entry_symbol
 from rulebender.interpreter.engines.native.builds import Build
-from rulebender.interpreter.engines.native.instructions import Assumptions
+from rulebender.interpreter.engines.native.functions import Assumptions
 
-# ctypes lets go of the GIL for the length of the call.
+# The type of `enter` in support.ll, which takes an arena and an entry. ctypes lets go of the GIL during the call.
 _ENTER = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 
 
 class NoRoom(Exception):
-    """The run needs more than the arena has. The Python engine has no such limit."""
+    """The run needs more than the arena or the stack has. The Python engine has no such limit."""
 
 
 class Stopped(Exception):
@@ -27,51 +33,66 @@ class Stopped(Exception):
 
 
 class NativeEngine:
+    """The machine code for some entries of a program. It holds no state, so any number of machines can share it."""
+
     def __init__(self, program: c.Program, entries: tuple[str, ...], assumed: Assumptions) -> None:
-        self.build = Build(assemble(program, entries, assumed), ["enter", *(f"entry.{name}" for name in entries)])
-        self.enter = _ENTER(self.build.addresses["enter"])
+        self.build = Build(assemble(program, entries, assumed), ["enter", *map(entry_symbol, entries)])
+        self._enter = _ENTER(self.build.addresses["enter"])
+
+    def enter(self, arena_address: int, entry: str) -> int:
+        return int(self._enter(arena_address, self.build.addresses[entry_symbol(entry)]))
 
 
 class NativeMachine:
+    """A `Machine` of machines.py. Its methods may also raise `NoRoom`, and `run` may raise `Stopped`."""
+
     def __init__(self, engine: NativeEngine) -> None:
         self._engine = engine
-        block = mmap.mmap(-1, 8 * arena.WORDS, access=mmap.ACCESS_COPY)
+        block = mmap.mmap(-1, 8 * arena.SIZE, access=mmap.ACCESS_COPY)
         self._address = ctypes.addressof(ctypes.c_char.from_buffer(block))
         self._words = memoryview(block).cast("q")
-        self._words[arena.SET_JUMP], self._words[arena.LONG_JUMP] = _jumps()
+        self._words[Header.SET_JUMP], self._words[Header.LONG_JUMP] = _jump_addresses()
 
     def write(self, array: Array, words: Sequence[int]) -> None:
         if len(words) > arena.ROOM[array]:
             raise NoRoom
-        self._words[arena.START[array] : arena.START[array] + len(words)] = Words("q", words)
+        start = arena.START[array]
+        self._words[start : start + len(words)] = Words("q", words)
         self._words[array] = len(words)
 
     def read(self, array: Array) -> bytes:
-        return self._words[arena.START[array] : arena.START[array] + self._words[array]].tobytes()
+        start = arena.START[array]
+        size = self._words[array]
+        return self._words[start : start + size].tobytes()
 
     def run(self, entry: str) -> int | None:
-        """The entry's result, or None if the rules failed."""
-        self._words[arena.OUTCOME] = arena.FINE
-        result: int = self._engine.enter(self._address, self._engine.build.addresses[f"entry.{entry}"])
-        match self._words[arena.OUTCOME]:
-            case arena.NO_ROOM:
-                raise NoRoom
-            case arena.STOPPED:
-                raise Stopped
-            case arena.FAILED:
+        self._words[Header.OUTCOME] = Outcome.FINE
+        self._words[Header.STACK_ROOM] = stack.room()
+        result = self._engine.enter(self._address, entry)
+        outcome = Outcome(self._words[Header.OUTCOME])
+        match outcome:
+            case Outcome.FINE:
+                return result
+            case Outcome.FAILED:
                 return None
-        return result
+            case Outcome.NO_ROOM:
+                raise NoRoom
+            case Outcome.STOPPED:
+                raise Stopped
+            case _:
+                assert_never(outcome)
 
     def stop(self) -> None:
-        """For another thread to call. The machine is of no further use."""
-        self._words[arena.STOP] = 1
+        self._words[Header.STOP] = 1
 
 
 @cache
-def _jumps() -> tuple[int, ...]:
-    """The C library's way out of a deep call, in the form that leaves signal masks alone."""
+def _jump_addresses() -> tuple[int, ...]:
+    """Where the C library has `setjmp` and `longjmp`, in the form that leaves signal masks alone."""
     if sys.platform == "win32":
-        functions = ctypes.cdll.msvcrt["_setjmp"], ctypes.cdll.msvcrt["longjmp"]
+        library = ctypes.cdll.msvcrt
+        names = ("_setjmp", "longjmp")
     else:
-        functions = ctypes.CDLL(None)["_setjmp"], ctypes.CDLL(None)["_longjmp"]
-    return tuple(ctypes.cast(function, ctypes.c_void_p).value or 0 for function in functions)
+        library = ctypes.CDLL(None)
+        names = ("_setjmp", "_longjmp")
+    return tuple(ctypes.cast(library[name], ctypes.c_void_p).value or 0 for name in names)

@@ -1,13 +1,21 @@
-; What every build starts with. A name after a dollar sign is a place in the arena's header.
+; What every build starts with. A name after a dollar sign is a member of `Header` or `Outcome` in arena.py.
 
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare i64 @llvm.umin.i64(i64, i64)
 declare i64 @llvm.smax.i64(i64, i64)
 declare i64 @llvm.vector.reduce.add.v8i64(<8 x i64>)
+declare ptr @llvm.stacksave.p0()
 declare void @qsort(ptr, i64, i64, ptr)
 
 ; Calls an entry, and leaves in the header how it came out.
 define i64 @enter(ptr %m, ptr %entry) noinline optnone nounwind {
+  %stack = call ptr @llvm.stacksave.p0()
+  %top = ptrtoint ptr %stack to i64
+  %room.place = getelementptr i64, ptr %m, i64 $STACK_ROOM
+  %room = load i64, ptr %room.place
+  %limit = sub i64 %top, %room
+  %limit.place = getelementptr i64, ptr %m, i64 $STACK_LIMIT
+  store i64 %limit, ptr %limit.place
   %buffer = getelementptr i64, ptr %m, i64 $JUMP_BUFFER
   %place = getelementptr i64, ptr %m, i64 $SET_JUMP
   %setjmp = load ptr, ptr %place
@@ -22,6 +30,7 @@ abandoned:
   ret i64 0
 }
 
+; Ends the run, by a jump back into `enter`.
 define internal void @abandon(ptr %m, i64 %outcome) cold noinline noreturn nounwind {
   %told = getelementptr i64, ptr %m, i64 $OUTCOME
   store volatile i64 %outcome, ptr %told
@@ -29,6 +38,21 @@ define internal void @abandon(ptr %m, i64 %outcome) cold noinline noreturn nounw
   %place = getelementptr i64, ptr %m, i64 $LONG_JUMP
   %longjmp = load ptr, ptr %place
   call void %longjmp(ptr %buffer, i32 1)
+  unreachable
+}
+
+; The stack grows downwards. stack.py says which functions begin with this.
+define internal void @check_stack(ptr %m) alwaysinline nounwind {
+  %stack = call ptr @llvm.stacksave.p0()
+  %here = ptrtoint ptr %stack to i64
+  %place = getelementptr i64, ptr %m, i64 $STACK_LIMIT
+  %limit = load i64, ptr %place
+  %within = icmp sgt i64 %here, %limit
+  br i1 %within, label %fine, label %full
+fine:
+  ret void
+full:
+  call void @abandon(ptr %m, i64 $NO_ROOM)
   unreachable
 }
 
@@ -125,6 +149,7 @@ done:
   ret void
 }
 
+; The same as `mix` in core_language/operators.py.
 define internal i64 @mix(i64 %a, i64 %b) alwaysinline nounwind {
   %count = add i64 %b, 1
   %step = mul i64 %count, u0x9E3779B97F4A7C15

@@ -1,0 +1,31 @@
+"""The arrays of the core language. Apart from a function's variables, they are all the memory that there is."""
+
+from enum import IntEnum
+
+
+class Array(IntEnum):
+    """runtime/primitives.py says what each holds, and runtime/memory_map.py how it is laid out."""
+
+    # The memory of a game, in the order in which a `Game` keeps it.
+    TABLE = 0
+    REGISTERS = 1
+    LISTS = 2
+    BUILDING = 3
+    FRAMES = 4
+    OPTIONS = 5
+    HOOKS = 6
+    TRIGGERS = 7
+    TALLIES = 8
+    PAST = 9
+    LAST = 10
+    WORDS = 11
+    LABELS = 12
+
+    # What is settled before play. It is never written.
+    DATA = 13
+
+    # The working space of bots and of batches of games.
+    SAVED = 14
+    TREE = 15
+    JOB = 16
+    ROWS = 17

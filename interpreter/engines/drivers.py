@@ -1,0 +1,38 @@
+"""Adds the drivers to a lowered program: the functions that play batches of games, and that search for a move.
+
+A driver stands outside the game. It calls `play`, and carries on when that returns because the game is waiting. The
+lowering would make it wait too, as it does every caller of a function that waits, so drivers are added afterwards.
+"""
+
+from rulebender.dsl import limits
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.engines.compiled import Compiled
+from rulebender.interpreter.runtime import memory_map as m, translate
+
+RANDOM_GAMES = translate.core_name("play_at_random")
+BOT_GAMES = translate.core_name("play_with_bots")
+DECIDE = translate.core_name("decide")
+
+
+def with_drivers(compiled: Compiled) -> c.Program:
+    functions = dict(compiled.core.functions)
+    functions["note_metrics"] = _note_metrics(compiled)
+    functions["metric_count"] = c.Function((), (c.Return(len(compiled.program.metrics)),))
+    runtime = {translate.core_name(name): name for name in translate.function_names()}
+    waiting = [RANDOM_GAMES, BOT_GAMES, DECIDE]
+    while waiting:
+        name = waiting.pop()
+        if name in runtime and name not in functions:
+            functions[name] = translate.function(runtime[name])
+            waiting += functions[name].callees
+    return c.Program(functions, compiled.core.tables)
+
+
+def _note_metrics(compiled: Compiled) -> c.Function:
+    """Adds each metric to the row of a finished game. Each has a full budget of steps."""
+    body: list[c.Statement] = []
+    for metric in compiled.program.metrics.values():
+        body.append(c.Store(Array.REGISTERS, m.FUEL, limits.STEPS))
+        body.append(c.Push(Array.ROWS, (c.Call(compiled.entry(metric), ()),)))
+    return c.Function((), tuple(body))

@@ -1,0 +1,61 @@
+"""Lowers calls of effects, values and abilities.
+
+A call that may wait for an answer must be a statement of its own, for passes/resuming.py. So the result of anything but
+a value is kept in a variable.
+"""
+
+from typing import assert_never
+
+from rulebender.dsl.program import CallMode, ListOf, Role, tree as t
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.lowering.builder import APPLIED, FunctionBuilder
+from rulebender.interpreter.lowering.constructs.things import face_of
+from rulebender.interpreter.lowering.memory import data
+from rulebender.interpreter.lowering.symbols import AbilityTable, Onward, OwnCode
+
+
+def call_routine(code: FunctionBuilder, node: t.Call) -> c.Expr:
+    kept = code.kept_calls.get(node)
+    if not kept:
+        return _call(code, node)
+    with code.when(c.negated(kept.known)):
+        code.add(c.Set(kept.value, _call(code, node)))
+        code.add(c.Set(kept.known, 1))
+        if kept.floor and isinstance(node.type, ListOf):
+            code.add(c.Set(kept.floor, c.Size(Array.LISTS)))
+    return kept.value
+
+
+def _call(code: FunctionBuilder, node: t.Call) -> c.Expr:
+    arguments = code.values(node.arguments)
+    if node.how is CallMode.ONWARD:
+        arguments.append(APPLIED)
+    elif node.routine.role is Role.ON and code.routine.this:
+        arguments.insert(0, code.place(code.routine.this))
+    result = c.Call(_callee(code, node), tuple(arguments))
+    code.note_result(node)
+    if node.routine.role is Role.VALUE and not isinstance(node.type, ListOf):
+        return result
+    return code.keep(result)
+
+
+def _callee(code: FunctionBuilder, node: t.Call) -> str:
+    match node.how:
+        case CallMode.PLAIN:
+            return code.plan.entry(node.routine)
+        case CallMode.ONWARD:
+            return code.plan.symbols.name(Onward(node.routine))
+        case CallMode.ORIGINAL:
+            return code.plan.symbols.name(OwnCode(node.routine))
+        case _:
+            assert_never(node.how)
+
+
+def perform(code: FunctionBuilder, node: t.Perform) -> c.Expr:
+    """A face says which function of the ability's table is its own. That of `none` is the one that does nothing."""
+    thing, *arguments = code.atoms_of([node.thing, *node.arguments])
+    index = c.Cond(thing, data(face_of(code, thing), code.layout.slots[node.ability]), 0)
+    table = code.plan.symbols.name(AbilityTable(node.ability))
+    code.note_result(node)
+    return code.keep(c.Dispatch(table, index, (thing, *arguments)))

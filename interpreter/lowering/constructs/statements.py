@@ -1,0 +1,302 @@
+"""Lowers statements. This module names every sort, and has those that assign, branch, loop and end the game."""
+
+from typing import assert_never
+
+from attrs import frozen
+
+from rulebender.dsl.program import Assignment, ListOf, Local, Member, Outcome, Role, Timing, tree as t
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array, Operator
+from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
+from rulebender.interpreter.lowering.catalog import Failure, SiteRole
+from rulebender.interpreter.lowering.constructs import decisions, lasting_blocks, sequences, texts, things, zones
+from rulebender.interpreter.lowering.constructs.arithmetic import within_limit
+from rulebender.interpreter.lowering.memory import register, seat_mask, table
+from rulebender.interpreter.runtime import memory_map as m
+
+# An `if` with more conditions than this is written flat, since code that nests without end suits no compiler.
+_MOST_NESTED_CONDITIONS = 4
+
+
+def lower_block(code: FunctionBuilder, block: t.Block) -> None:
+    for node in block:
+        site = code.line(node.span, SiteRole.STATEMENT)
+        if not code.pure and _may_cause_events(node):
+            code.add(c.Recording((c.Emit((m.AT, site)),)))
+        _statement(code, node)
+
+
+def _statement(code: FunctionBuilder, node: t.Statement) -> None:
+    match node:
+        case t.Let():
+            _let(code, node)
+        case t.Assign():
+            _assign(code, node)
+        case t.Do():
+            code.value(node.call)
+        case t.If():
+            _if(code, node)
+        case t.For():
+            _for(code, node)
+        case t.Repeat():
+            _repeat(code, node)
+        case t.While():
+            _while(code, node)
+        case t.Break():
+            code.add(c.Break())
+        case t.Return():
+            code.add(c.Return(code.value(node.value) if node.value else 0))
+        case t.Move():
+            zones.move(code, node)
+        case t.Shuffle():
+            code.run("shuffle", code.value(node.zone))
+        case t.Show():
+            zones.show(code, node)
+        case t.Destroy():
+            zones.destroy(code, node)
+        case t.Log():
+            with code.recording():
+                texts.emit_text(code, m.SAID, node.text.parts)
+        case t.Fail():
+            _fail(code, node)
+        case t.End():
+            _end(code, node)
+        case t.AtOnce():
+            _at_once(code, node)
+        case t.Menu():
+            decisions.menu(code, node, lower_block)
+        case t.Lasting():
+            lasting_blocks.start_block(code, node)
+        case t.Expire():
+            code.run("end_block", THIS)
+        case _:
+            assert_never(node)
+
+
+def _may_cause_events(node: t.Statement) -> bool:
+    """Whether to emit the statement's place first, so that events can name their line. A wrong yes only costs time."""
+    match node:
+        case t.Assign(target=t.Get(), value=t.Const()):
+            return False
+        case t.If():
+            first_condition, _ = node.branches[0]
+            return _changes_something(first_condition)
+        case t.For():
+            return _changes_something(node.each)
+        case t.Break() | t.Return() | t.Let() | t.AtOnce():
+            return _changes_something(node)
+    return True
+
+
+def _changes_something(node: t.Node) -> bool:
+    for inner in t.walk(node):
+        if isinstance(inner, t.Choice | t.Create | t.Perform):
+            return True
+        if isinstance(inner, t.Call) and inner.routine.role is not Role.VALUE:
+            return True
+    return False
+
+
+# ---------------------------------------------------------------- assignments
+
+
+def _let(code: FunctionBuilder, node: t.Let) -> None:
+    variable = code.keep(code.value(node.value))
+    code.places[node.local] = variable
+    if node.local.mutable:
+        code.solid.discard(variable)
+
+
+def _assign(code: FunctionBuilder, node: t.Assign) -> None:
+    value = code.atom_of(node.value)
+    match node.target:
+        case t.Get():
+            _assign_local(code, node.target.local, node.operator, value)
+        case t.Read():
+            _assign_field(code, node, node.target, value)
+        case _:
+            assert_never(node.target)
+
+
+def _assigned(code: FunctionBuilder, before: c.Expr, operator: Assignment, value: c.Expr) -> c.Expr:
+    match operator:
+        case Assignment.SET:
+            return value
+        case Assignment.ADD:
+            return within_limit(code, c.add(before, value))
+        case Assignment.SUBTRACT:
+            return within_limit(code, c.subtract(before, value))
+        case _:
+            assert_never(operator)
+
+
+def _assign_local(code: FunctionBuilder, local: Local, operator: Assignment, value: c.Expr) -> None:
+    place = code.place(local)
+    if isinstance(local.type, ListOf):
+        code.assigned_a_list_to(local)
+    code.add(c.assign(place, _assigned(code, place, operator, value)))
+    if isinstance(place, c.Load):  # the local is kept in the record of a lasting block
+        with code.recording():
+            code.run("announce_block", m.LASTING_CHANGED, THIS)
+
+
+def _assign_field(code: FunctionBuilder, node: t.Assign, target: t.Read, value: c.Expr) -> None:
+    field = target.field
+    slot = code.layout.slots[field]
+    thing = things.holder_of_field(code, target)
+    if things.may_be_missing(code, target, thing):
+        no_thing = Failure(f"this cannot change the `{field.name}` of `none`, or of a design", target.span)
+        code.fail_if(c.at_most(thing, 0), code.failure(no_thing))
+    value = _assigned(code, table(thing, slot), node.operator, value)
+    if field.bounds:
+        low, high = field.bounds
+        out_of_bounds = Failure(f"`{field.name}` must stay within {low}..{high}", node.span)
+        code.fail_if(c.either(c.less(value, low), c.greater(value, high)), code.failure(out_of_bounds))
+    things.change(code, thing, field, value)
+    if slot == m.OWNER:
+        code.run("hand_over", thing)
+
+
+# ---------------------------------------------------------------- branches and loops
+
+
+@frozen
+class _Arm:
+    """One condition of an `if`: the statements that its test needs, the test, and the block that it guards."""
+
+    needed: c.Block
+    test: c.Expr
+    body: c.Block
+
+
+def _if(code: FunctionBuilder, node: t.If) -> None:
+    arms: list[_Arm] = []
+    for condition, body in node.branches:
+        with code.collecting() as needed:
+            if arms:  # the first condition has the site of the statement itself
+                code.line(condition.span, SiteRole.CONDITION)
+            test = code.value(condition)
+        arms.append(_Arm(tuple(needed), test, _block_apart(code, body)))
+    otherwise = _block_apart(code, node.otherwise)
+    if len(arms) > _MOST_NESTED_CONDITIONS:
+        _add_flat(code, arms, otherwise)
+    else:
+        _add_nested(code, arms, otherwise)
+
+
+def _block_apart(code: FunctionBuilder, block: t.Block) -> c.Block:
+    with code.collecting() as statements:
+        lower_block(code, block)
+    return tuple(statements)
+
+
+def _add_nested(code: FunctionBuilder, arms: list[_Arm], otherwise: c.Block) -> None:
+    rest = otherwise
+    for arm in reversed(arms):
+        rest = (*arm.needed, c.If(arm.test, arm.body, rest))
+    code.add(*rest)
+
+
+def _add_flat(code: FunctionBuilder, arms: list[_Arm], otherwise: c.Block) -> None:
+    undecided = code.keep(1)
+    for arm in arms:
+        with code.when(undecided):
+            code.add(*arm.needed)
+            code.add(c.If(arm.test, (c.Set(undecided, 0), *arm.body)))
+    code.add(c.If(undecided, otherwise))
+
+
+def _for(code: FunctionBuilder, node: t.For) -> None:
+    """A `for` goes through the items that there were at its start, so it copies them if its body might change them."""
+
+    def turn(item: c.Expr) -> None:
+        code.places[node.each.local] = item
+        lower_block(code, node.body)
+
+    may_change_things = not code.pure or any(isinstance(inner, t.Assign) for inner in t.walk(node.body))
+    needs_a_copy = may_change_things and sequences.can_be_disturbed(node.each)
+    if sequences.is_one_loop(node.each) and not needs_a_copy:
+        sequences.each(code, node.each, turn)
+    else:
+        copy = sequences.StoredList(Array.LISTS, sequences.build(code, node.each))
+        sequences.each_stored(code, copy, turn)
+
+
+def _repeat(code: FunctionBuilder, node: t.Repeat) -> None:
+    remaining = code.keep(code.value(node.times))
+    with code.loop(c.greater(remaining, 0)):
+        code.spend(1)
+        code.increase(remaining, -1)
+        lower_block(code, node.body)
+
+
+def _while(code: FunctionBuilder, node: t.While) -> None:
+    """The condition goes inside the loop, since it may need statements of its own."""
+    with code.loop(1):
+        code.line(node.span, SiteRole.CONDITION)
+        code.spend(1)
+        if node.condition:
+            code.break_if(c.negated(code.value(node.condition)))
+        lower_block(code, node.body)
+
+
+# ---------------------------------------------------------------- triggers
+
+
+def _at_once(code: FunctionBuilder, node: t.AtOnce) -> None:
+    start = code.keep(c.Size(Array.TRIGGERS))
+    code.increase(register(m.HELD), 1)
+    lower_block(code, node.body)
+    code.line(node.span, SiteRole.CONDITION)
+    code.increase(register(m.HELD), -1)
+    resolve_triggers(code, start)
+
+
+def resolve_triggers(code: FunctionBuilder, start: c.Expr) -> None:
+    """Resolves those that have been queued since TRIGGERS had this size, unless an `at once` is holding them."""
+    if not any(timing is Timing.AFTER for _, timing in code.layout.points):
+        return
+    any_queued = c.greater(c.Size(Array.TRIGGERS), start)
+    with code.when(c.both(any_queued, c.negated(register(m.HELD)))):
+        code.run("resolve_triggers", start)
+
+
+# ---------------------------------------------------------------- endings
+
+
+def _fail(code: FunctionBuilder, node: t.Fail) -> None:
+    with code.recording():
+        code.add(c.Truncate(Array.WORDS, 0))
+        texts.push_text(code, node.text.parts)
+    code.add(c.Do(code.failure(Failure(node.text.span.text, node.span, worded=True))))
+
+
+def _end(code: FunctionBuilder, node: t.End) -> None:
+    if node.players:
+        _pay(code, node.players, payoff=1 if node.outcome is Outcome.WON else -1)
+    status = m.UNFINISHED if node.outcome is Outcome.UNFINISHED else m.OVER
+    end_game(code, node.ending, status)
+
+
+def end_game(code: FunctionBuilder, ending: Member, status: int) -> None:
+    field = code.plan.program.kinds["Game"].fields["ending"]
+    things.change(code, code.layout.game, field, ending.number)
+    code.run("finish", status)
+
+
+def _pay(code: FunctionBuilder, named: t.Expression, payoff: int) -> None:
+    """The players who are named get the payoff, and the others its opposite. If nobody is named, it is a draw."""
+    field = code.plan.program.kinds["Player"].fields["payoff"]
+    players = zones.things_of(code, named)
+    seats = code.keep(0)
+
+    def note_seat(player: c.Expr) -> None:
+        code.add(c.Set(seats, c.Op(Operator.BIT_OR, seats, seat_mask(player))))
+
+    def pay(player: c.Expr) -> None:
+        is_named = c.Op(Operator.BIT_AND, c.Op(Operator.SHIFT_RIGHT, seats, table(player, m.SEAT)), 1)
+        otherwise = c.Cond(seats, -payoff, 0)
+        things.change(code, player, field, code.keep(c.Cond(is_named, payoff, otherwise)))
+
+    players.each(code, note_seat)
+    sequences.each_fixture(code, things.players(code), pay)

@@ -1,0 +1,1 @@
+"""Writes whole functions of the core language. ../symbols.py lists the sorts that there are."""

@@ -1,0 +1,80 @@
+"""The functions that are called through tables: the parts of hooks, and the `on` blocks of abilities.
+
+All the functions of a table take the same parameters. So a hook is not passed its effect's arguments one by one, but is
+told where they lie in LISTS, and fetches those that it uses.
+"""
+
+from typing import assert_never
+
+from rulebender.dsl.program import Routine
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.lowering.builder import APPLIED, THIS, FunctionBuilder
+from rulebender.interpreter.lowering.catalog import SiteRole
+from rulebender.interpreter.lowering.constructs.lasting_blocks import enter_block
+from rulebender.interpreter.lowering.constructs.statements import lower_block
+from rulebender.interpreter.lowering.functions.routines import lower_body, new_function, own_code, take_this
+from rulebender.interpreter.lowering.memory import lists
+from rulebender.interpreter.lowering.plan import Plan, TableEntry
+from rulebender.interpreter.lowering.symbols import AbilityTable, HookTable, Table
+
+_ARGUMENTS = "arguments"
+_PARAMETERS = {
+    HookTable.GUARDS: (THIS, _ARGUMENTS),
+    HookTable.AMOUNTS: (THIS, _ARGUMENTS),
+    HookTable.BODIES: (THIS, _ARGUMENTS, APPLIED),
+    HookTable.AFTERWARDS: (THIS,),
+}
+
+
+def table_function(plan: Plan, table: Table, index: int) -> c.Function:
+    entry = plan.table(table)[index]
+    match table:
+        case AbilityTable(ability):
+            return own_code(plan, entry.routine) if entry else _no_ability(ability)
+        case HookTable():
+            return _hook_part(plan, table, entry) if entry else _no_hook_part(table)
+        case _:
+            assert_never(table)
+
+
+def _no_ability(ability: Routine) -> c.Function:
+    unused = [f"v{index}" for index in range(len(ability.parameters))]
+    return c.Function((THIS, *unused), ())
+
+
+def _no_hook_part(table: HookTable) -> c.Function:
+    """A hook that has no guard always applies."""
+    result = 1 if table is HookTable.GUARDS else 0
+    return c.Function(_PARAMETERS[table], (c.Return(result),))
+
+
+def _hook_part(plan: Plan, table: HookTable, entry: TableEntry) -> c.Function:
+    routine = entry.routine
+    code = new_function(plan, routine)
+    if entry.block:
+        enter_block(code, entry.block)
+    else:
+        take_this(code)
+    for index, local in enumerate(routine.parameters):
+        code.lazy[local] = lists(_ARGUMENTS, index)
+
+    match table:
+        case HookTable.GUARDS:
+            _guard(code)
+        case HookTable.AMOUNTS:
+            code.pure = True
+            lower_block(code, routine.body)
+        case HookTable.BODIES | HookTable.AFTERWARDS:
+            code.line(routine.span, SiteRole.HOOK)
+            lower_body(code)
+        case _:
+            assert_never(table)
+    return code.function(*_PARAMETERS[table], counted=True)
+
+
+def _guard(code: FunctionBuilder) -> None:
+    guard = code.routine.guard
+    assert guard
+    code.line(guard.span, SiteRole.CONDITION)
+    code.add(c.Return(code.value(guard)))
+    code.give_lists_back()  # even if the hook's own result is a list
