@@ -1,31 +1,34 @@
 """From syntax nodes to a checked program: every name resolved, every type known, and every error reported.
 
-    checker.py           the way in, and the order of the rounds
-    declarations.py      all the declarations, and which may take a name
-    context.py           what the whole check shares
-    scope.py             the locals at one place in the code
+    checker.py            the way in, and the order of the rounds
+    declarations.py       all the declarations, and which may take a name
+    context.py            what the whole check shares
+    scope.py              the locals at one place in the code
 
     type_declarations.py  the names of kinds, enums and endings
-    kinds.py             fields, defaults, abilities and the code of kinds
-    cards.py             designs, and what is printed on them
-    sheet_rows.py        a spreadsheet's rows as cards
-    sheet_cells.py       one cell as a value or as script
-    params.py, styles.py, decks.py, grids.py
-    constants.py         what is worked out before a game starts
-    routines.py          effects, phases and values
-    game_checks.py       invariants, metrics and rules of legality
-    scenarios.py         `test` blocks
+    kinds.py              fields, defaults, abilities and the code of kinds
+    cards.py              designs, and what is printed on them
+    sheet_rows.py         a spreadsheet's rows as cards
+    sheet_cells.py        one cell as a value or as script
+    params.py             `param`
+    decks.py              `deck`
+    grids.py              `grid`
+    styles.py             `style`
+    constants.py          what is worked out before a game starts
+    routines.py           effects, phases and values
+    game_checks.py        invariants, metrics and rules of legality
+    scenarios.py          `test` blocks
 
-    statements.py        blocks and statements
-    hooks.py             hooks and their patterns
-    lasting_blocks.py    `until`, `once` and `from now on`
-    expressions.py       expressions, and what fits where
-    names.py             bare names and fields
-    calls.py             calls, abilities and designs written in place
-    builtin_calls.py     calls of built-in functions
-    operators.py         operators
+    statements.py         blocks and statements
+    hooks.py              hooks and their patterns
+    lasting_blocks.py     `until`, `once` and `from now on`
+    expressions.py        expressions, and what fits where
+    names.py              bare names and fields
+    calls.py              calls, abilities and designs written in place
+    builtin_calls.py      calls of built-in functions
+    operators.py          operators
 
-    warnings.py          what is allowed but probably wrong
+    warnings.py           what is allowed but probably wrong
 
 An error never stops the check. The faulty part gets the type `UNKNOWN`, which fits everywhere, so one mistake gives one
 error, and an editor still has a program to look things up in.

@@ -2,7 +2,7 @@
 
 A function whose meaning is a primitive becomes an `Apply`, for the interpreter to implement. One whose meaning is an
 expression becomes the call of a `value` that is made here, with that expression as its body and the entry's wording as
-its `says`. Nothing after the checker can tell it from a script's own value, so nothing there needs to know of it.
+its `says`. The interpreter runs it like any other value, and needs to know nothing of it.
 
 Each call gets a value of its own. That lets its types follow the arguments', and lets a failure inside it point at the
 author's line.

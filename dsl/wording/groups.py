@@ -282,7 +282,7 @@ def _applied(context: Context, value: t.Apply, type_: Type) -> Group:
             source = words(t.zone_listed(items) or items)
             return Group(context, type_, whole=f"the {value.name} {counted} of {source}")
         case Primitive(), _:
-            return Group(context, type_, whole=nouns.by_table(context, value))
+            return Group(context, type_, whole=nouns.by_table(context, value.name, value.arguments))
     return Group(context, type_, whole=words(value.arguments[0]))
 
 

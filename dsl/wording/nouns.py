@@ -128,6 +128,9 @@ def _describe(context: Context, value: t.Expression) -> Noun:
             return _whether(context, value)
         case _ if value.type is BOOL:
             return _whether(context, value)
+        case t.Call(routine=routine) if routine.built_in and routine.name in BUILTINS:
+            text = by_table(context, routine.name, value.arguments)
+            return Noun(text, plural=isinstance(value.type, ListOf))
         case t.Call():
             return says_templates.noun(context, value.routine, value.arguments)
         case t.Read():
@@ -234,15 +237,15 @@ def _applied(context: Context, value: t.Apply) -> Noun:
         case Primitive.HOLDER | Primitive.CONTROLLER | Primitive.POSITION | Primitive.ZONE, (thing,):
             return Noun(noun(context, thing).owning(value.name))
         case Primitive(), _:
-            return Noun(by_table(context, value))
+            return Noun(by_table(context, value.name, value.arguments))
         case _, (inner,):
             return noun(context, inner)
     return _unspecified(context, value.type)
 
 
-def by_table(context: Context, call: t.Apply) -> str:
+def by_table(context: Context, name: str, arguments: tuple[t.Expression, ...]) -> str:
     """A built-in function in the words of its entry in the table."""
-    return BUILTINS[call.name].worded([words(context, argument) for argument in call.arguments])
+    return BUILTINS[name].worded([words(context, argument) for argument in arguments])
 
 
 def _conditional(context: Context, test: t.Expression, then: t.Expression, otherwise: t.Expression) -> Noun:
