@@ -7,6 +7,6 @@ events must come out the same. docs/architecture.md describes the format.
 from rulebender.interpreter.saves.reading import read_save
 from rulebender.interpreter.saves.reopening import Reopened, reopen
 from rulebender.interpreter.saves.saved_game import SavedGame
-from rulebender.interpreter.saves.writing import check_save_path, replace_save, save
+from rulebender.interpreter.saves.writing import check_save_path, replace_save, save, save_text
 
-__all__ = ["Reopened", "SavedGame", "check_save_path", "read_save", "reopen", "replace_save", "save"]
+__all__ = ["Reopened", "SavedGame", "check_save_path", "read_save", "reopen", "replace_save", "save", "save_text"]

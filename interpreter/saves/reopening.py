@@ -28,7 +28,7 @@ def reopen(saved: SavedGame, named: Rules | None = None) -> Reopened:
         return Reopened(saved.own_rules())
     if saved.was_saved_under(today):
         return Reopened(saved.settle(today))
-    if today.name == saved.game and saved.own_scripts():
+    if saved.is_of_bundled(today):
         # Nobody at the table asked for this change, so a game in progress is spared it even if it fits so far.
         return Reopened(saved.own_rules(), f"{today.title} has changed since this game was saved. {_UNDER_ITS_OWN}")
     return _after_an_edit(saved, today)
@@ -64,8 +64,7 @@ def _own_rules(saved: SavedGame, today: Rules) -> Rules | None:
     """None if they are lost, or if the user has named another game altogether, which is more likely a slip."""
     started = saved.events[0]
     assert isinstance(started, e.Started)
-    same_file = today.program.files.entry.endswith(f"/{saved.game}")
-    if started.box.title != today.title and not same_file:
+    if started.box.title != today.title and not saved.is_named_like(today):
         return None
     if saved.own_scripts():
         return saved.own_rules()

@@ -5,12 +5,14 @@ from __future__ import annotations
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import PurePosixPath
 from typing import Any
 
 from attrs import evolve, field, frozen
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.program import Deck
+from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.dsl.reading.files import Files
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history import events as e
@@ -47,6 +49,22 @@ class SavedGame:
     version: int = VERSION
     scripts: Files | None = field(default=None, eq=False, repr=False)
 
+    @classmethod
+    def of(cls, game: Game, notes: Mapping[str, Any] | None = None) -> SavedGame:
+        if game.seed is None:
+            raise ValueError("a guessed world has no seed, so it cannot be saved")
+        rules = game.rules
+        return cls(
+            game=_name(rules),
+            digest=rules.digest,
+            params=rules.params,
+            seed=game.seed,
+            manual_chance=game.manual_chance,
+            events=game.events,
+            notes=notes or {},
+            scripts=rules.program.files,
+        )
+
     def resume(self, rules: Rules | None = None, *, check: bool = False) -> Game:
         """The game under its own scripts, or under these rules with the saved params.
 
@@ -54,16 +72,16 @@ class SavedGame:
         because a bundled game has changed since, it warns, and goes on with that game as it was.
         """
         if rules is None:
-            return self.replay(self.own_rules(), check=check)
+            return self.replay(self.own_rules(), check=check).game
         try:
-            return self.replay(rules, check=check)
+            return self.replay(rules, check=check).game
         except RulesError:
             earlier = self.over_its_bundled_games(rules)
             if not earlier:
                 raise
         message = f"{rules.title} has changed since this game was saved, so it goes on under the rules of that time"
         warnings.warn(message, stacklevel=2)
-        return self.replay(earlier, check=check)
+        return self.replay(earlier, check=check).game
 
     def own_scripts(self) -> Files | None:
         return self.scripts or first_release(self.game)
@@ -74,6 +92,14 @@ class SavedGame:
         if not files:
             raise RulesError(f"this save is too old to carry its scripts: give it the game `{self.game}`")
         return self.settle(load_files(evolve(files, contents=dict(files.contents))))
+
+    def is_named_like(self, rules: Rules) -> bool:
+        """A bundled game is the same game in any release."""
+        return self.game.partition("@")[0] == _name(rules).partition("@")[0]
+
+    def is_of_bundled(self, rules: Rules) -> bool:
+        """Whether they are today's rules of the bundled game that it was saved from."""
+        return rules.name in bundled_games() and self.is_named_like(rules) and self.own_scripts() is not None
 
     def was_saved_under(self, rules: Rules) -> bool:
         """Whether they have the very same scripts."""
@@ -112,17 +138,21 @@ class SavedGame:
         """The first thing that these rules, as they are set, would have done otherwise."""
         return self._difference(*self.follow(rules))
 
-    def replay(self, rules: Rules, *, check: bool = False) -> Game:
+    def replay(self, rules: Rules, *, check: bool = False) -> Timeline:
         """Under these rules and no others. Raises `RulesChanged`, or `GameError` if they fail."""
         line, taken = self.follow(self.settle(rules), check=check)
         if line.failure:
             raise line.failure
         if difference := self._difference(line, taken):
             raise RulesChanged(difference)
-        return line.game
+        return line
 
     def _difference(self, line: Timeline, taken: int) -> str | None:
         events = line.game.events
         if self.version == 1:  # which has no events for lasting effects
             events = tuple(event for event in events if not isinstance(event, e.LASTING_EVENTS))
         return first_difference(self.events, events, line, taken)
+
+
+def _name(rules: Rules) -> str:
+    return PurePosixPath(rules.name).name

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from itertools import count
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from rulebender.dsl.diagnostics import RulesError
@@ -13,7 +13,7 @@ from rulebender.interpreter.output import Output, check_output, looks_like_a_sav
 from rulebender.interpreter.saves.carried_scripts import scripts_as_json
 from rulebender.interpreter.saves.event_json import Encoder
 from rulebender.interpreter.saves.reading import read_header
-from rulebender.interpreter.saves.saved_game import VERSION
+from rulebender.interpreter.saves.saved_game import SavedGame
 
 
 def save(game: Game, path: str | Path, notes: Mapping[str, Any] | None = None) -> None:
@@ -21,7 +21,7 @@ def save(game: Game, path: str | Path, notes: Mapping[str, Any] | None = None) -
 
     If the file holds another game, that one is first renamed to `NAME.kept-1.jsonl`, or the next free number.
     """
-    text = _text(game, notes or {})
+    text = save_text(game, notes)
     check_output(path, Output.SAVE)
     if _holds_another_game(Path(path), game):
         _set_aside(Path(path))
@@ -37,7 +37,7 @@ def check_save_path(game: Game, path: str | Path) -> None:
 
 def replace_save(game: Game, path: str | Path, notes: Mapping[str, Any]) -> None:
     """For a file that the caller looks after: one that has passed `check_save_path`, or that it named itself."""
-    write_output(path, _text(game, notes), Output.SAVE)
+    write_output(path, save_text(game, notes), Output.SAVE)
 
 
 def _holds_another_game(path: Path, game: Game) -> bool:
@@ -53,8 +53,7 @@ def _holds_another_game(path: Path, game: Game) -> bool:
         return True
     params = game.rules.params
     same_settings = all(params.get(name, value) == value for name, value in header.params.items())
-    same_name = header.game.partition("@")[0] == _name(game).partition("@")[0]
-    return not (same_name and header.seed == game.seed and same_settings)
+    return not (header.is_named_like(game.rules) and header.seed == game.seed and same_settings)
 
 
 def _set_aside(path: Path) -> None:
@@ -66,32 +65,27 @@ def _set_aside(path: Path) -> None:
         raise RulesError(f"`{path}` holds another game, which cannot be set aside: {reason_of(error)}") from None
 
 
-def _name(game: Game) -> str:
-    return PurePosixPath(game.rules.name).name
+def save_text(game: Game, notes: Mapping[str, Any] | None = None) -> str:
+    """What the file holds."""
+    return "".join(f"{line}\n" for line in _lines(SavedGame.of(game, notes)))
 
 
-def _text(game: Game, notes: Mapping[str, Any]) -> str:
-    return "".join(f"{line}\n" for line in _lines(game, notes))
-
-
-def _lines(game: Game, notes: Mapping[str, Any]) -> Iterator[str]:
-    if game.seed is None:
-        raise ValueError("a guessed world has no seed, so it cannot be saved")
-    events = game.events
+def _lines(saved: SavedGame) -> Iterator[str]:
+    assert saved.scripts
     header = {
         "format": "rulebender",
-        "version": VERSION,
-        "game": _name(game),
-        "rules": game.rules.digest,
-        "params": game.rules.params,
-        "seed": game.seed,
-        "manual_chance": game.manual_chance,
-        "events": len(events),
-        "notes": notes,
-        "scripts": scripts_as_json(game.rules.program.files),
+        "version": saved.version,
+        "game": saved.game,
+        "rules": saved.digest,
+        "params": saved.params,
+        "seed": saved.seed,
+        "manual_chance": saved.manual_chance,
+        "events": len(saved.events),
+        "notes": saved.notes,
+        "scripts": scripts_as_json(saved.scripts),
     }
     # In ASCII, so that the scripts come back byte for byte whatever re-encodes or normalises the file.
     yield json.dumps(header)
     encoder = Encoder()
-    for event in events:
+    for event in saved.events:
         yield json.dumps(encoder.event(event), ensure_ascii=False)

@@ -102,7 +102,7 @@ def test_after_an_edit_that_changes_the_game_it_goes_on_under_its_own_scripts(ra
         saved.resume(rulebender.load(race))
     reopened = reopen(saved, rulebender.load(race))
     assert "after 0 decisions" in reopened.notice and "under the scripts that it was saved with" in reopened.notice
-    assert saved.replay(reopened.rules) == game
+    assert saved.resume(reopened.rules) == game
 
 
 def test_after_an_edit_that_changes_nothing_so_far_it_goes_on_under_the_new_scripts(race, tmp_path):
@@ -111,7 +111,7 @@ def test_after_an_edit_that_changes_nothing_so_far_it_goes_on_under_the_new_scri
     edit(race, "repeat 6", "repeat 7")
     reopened = reopen(saved, rulebender.load(race))
     assert "under the new ones" in reopened.notice
-    assert saved.replay(reopened.rules).play_out().decisions == 14
+    assert saved.resume(reopened.rules).play_out().decisions == 14
 
 
 def test_naming_another_game_altogether_is_refused(race, tmp_path):
@@ -125,7 +125,7 @@ def test_a_save_outlives_a_change_to_its_bundled_game(changed_cardbending, versi
     saved = rulebender.read_save(FORMATS / f"version_{version}" / "cardbending.jsonl")
     reopened = reopen(saved)
     assert "Cardbending has changed" in reopened.notice
-    assert saved.replay(reopened.rules).decisions == 109
+    assert saved.resume(reopened.rules).decisions == 109
     with pytest.warns(UserWarning, match="has changed since"):
         assert saved.resume(rulebender.load("cardbending")).decisions == 109
 

@@ -14,7 +14,7 @@ import rulebender
 uvicorn = pytest.importorskip("uvicorn")
 httpx = pytest.importorskip("httpx")
 
-from rulebender.workbench.table import listening, opening  # noqa: E402
+from rulebender.workbench.table import network, startup  # noqa: E402
 from rulebender.workbench.table.host import Host  # noqa: E402
 from rulebender.workbench.table.links import links_of  # noqa: E402
 from rulebender.workbench.table.server import application  # noqa: E402
@@ -118,16 +118,16 @@ def serve(tmp_path, client):
     with ExitStack() as stack:
 
         def start(game, players="human", seed=1, params=None, name="table.jsonl", **wishes):
-            wished = opening.Wishes(players, seed, save=tmp_path / name, **wishes)
-            host = opening.open_table(rulebender.load(game, params), wished)
-            listener = stack.enter_context(listening.listen("127.0.0.1", 0))
+            wished = startup.Wishes(players, seed, save=tmp_path / name, **wishes)
+            host = startup.open_table(rulebender.load(game, params), wished)
+            listener = stack.enter_context(network.listen("127.0.0.1", 0))
             server = uvicorn.Server(uvicorn.Config(application(host), log_config=None, ws="none"))
             thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
             thread.start()
-            stack.callback(host.shelf.close)
+            stack.callback(host.files.close)
             stack.callback(thread.join, 10)
             stack.callback(setattr, server, "should_exit", True)
-            site = listening.site(listener, "127.0.0.1", ())
+            site = network.site(listener, "127.0.0.1", ())
             return Table({link.name: f"{site}/{link.token}/" for link in links_of(host)}, client, host)
 
         yield start

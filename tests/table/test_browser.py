@@ -63,7 +63,7 @@ def test_a_game_is_played_to_its_end_by_clicking(serve, visit, game, params):
     table = serve(game, "human,random", seed=4, params=params)
     page = visit(table.links["Player 1"], 840, 600)
     assert play_to_the_end(page) >= 5
-    saved = rulebender.read_save(table.host.shelf.path)
+    saved = rulebender.read_save(table.host.files.path)
     assert rulebender.fold(saved.events).result.finished
     expect(page.locator("#outcome")).to_have_text(rulebender.narrate(saved.events)[-1].text)
     click(page, page.get_by_role("button", name="New game"))
@@ -219,3 +219,15 @@ def test_an_option_about_two_things_takes_two_clicks_and_a_forced_one_none(serve
     thing(page, "d1").click()
     expect(page.locator("#outcome")).to_be_visible()
     expect(thing(page, "d1")).to_contain_text("Bee")
+
+
+def test_what_is_in_force_is_listed_while_it_lasts(serve, visit, duel):
+    ward = "    on use:\n        until end of turn(you.next):\n            modify health(card): add 1\n"
+    duel.write_text(duel.read_text("utf-8").replace('Card "Decoy"\n', f'Card "Decoy":\n{ward}'), "utf-8")
+    table = serve(duel)
+    page = visit(table.links["Player 2"])
+    expect(page.locator("#in-force")).to_be_hidden()
+    table.play("Play Decoy")
+    expect(page.locator("#in-force li")).to_contain_text("Decoy: Until the end of")
+    table.play("Pass")
+    expect(page.locator("#in-force")).to_be_hidden()

@@ -11,9 +11,10 @@ from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.dsl.reading.files import Files
 from rulebender.interpreter.timeline import Timeline, choices_in
 from rulebender.workbench.cli import build
-from rulebender.workbench.table import listening, opening
-from rulebender.workbench.table.scene import Artwork, Scene
-from rulebender.workbench.table.story import Story
+from rulebender.workbench.session.story import Story
+from rulebender.workbench.table import network, startup
+from rulebender.workbench.table.artwork import Artwork
+from rulebender.workbench.table.scene import Scene
 from rulebender.workbench.testing.scenarios import Scenarios
 
 CLASSICS = sorted((Path(__file__).resolve().parents[2] / "examples" / "classics").glob("*.rules"))
@@ -46,7 +47,7 @@ def test_a_seats_scene_and_log_depend_only_on_what_it_knows(game):
         asked = bool(now.decision and now.decision.player == 0)
         scene = Scene(artwork, now, 0).drawn(with_decision=asked)
         assert json.dumps(scene) == json.dumps(Scene(artwork, now.guess(0, 9), 0).drawn(with_decision=asked))
-        assert story.lines(line, position) == rulebender.narrate(now.log(0))
+        assert story.lines_at(line, position) == rulebender.narrate(now.log(0))
 
 
 def test_a_shown_value_keeps_a_secret_that_it_reads(serve, duel):
@@ -76,7 +77,7 @@ def test_links_differ_between_tables_and_stay_out_of_saves(serve, duel):
     tokens = [link.split("/")[-2] for table in (one, other) for link in table.links.values()]
     assert len(set(tokens)) == 8
     assert {len(token) for token in tokens} == {32}
-    assert not any(token in one.host.shelf.path.read_text(encoding="utf-8") for token in tokens)
+    assert not any(token in one.host.files.path.read_text(encoding="utf-8") for token in tokens)
     for wrong in (tokens[-1], "é"):
         assert one.client.get(one.links["Designer"].replace(tokens[3], wrong) + "table").status_code == 404
     assert os.name == "nt" or next(duel.parent.glob(".table.jsonl.key")).stat().st_mode & 0o077 == 0
@@ -125,7 +126,7 @@ def test_killing_the_server_loses_no_move_and_keeps_the_links(command, duel):
 
 def test_a_move_that_cannot_be_saved_is_not_made(serve, duel):
     table = serve(duel)
-    turn, path = table.seen("Player 1")["turn"], table.host.shelf.path
+    turn, path = table.seen("Player 1")["turn"], table.host.files.path
     path.unlink()
     path.mkdir()
     assert table.post("Player 1", "answer", turn=turn, option=0).status_code == 409
@@ -146,7 +147,7 @@ def test_a_file_that_is_not_this_game_is_left_alone(serve, duel, tmp_path):
     rulebender.save(rulebender.load(duel).start(2), tmp_path / "table.jsonl")
     with pytest.raises(rulebender.RulesError, match="holds another game, seed or settings"):
         serve(duel, seed=1)
-    assert rulebender.read_save(serve(duel, seed=1, new=True).host.shelf.branches()[1]).seed == 2
+    assert rulebender.read_save(serve(duel, seed=1, new=True).host.files.branches()[1]).seed == 2
 
 
 @pytest.mark.parametrize(
@@ -167,12 +168,12 @@ def test_a_bad_command_line_is_explained(duel, arguments, message):
 def test_a_place_that_cannot_hold_a_save_is_explained(duel, monkeypatch, path, message):
     monkeypatch.chdir(duel.parent)
     with pytest.raises(rulebender.RulesError, match=f"cannot be kept in .*{message}"):
-        opening.open_table(rulebender.load(duel), opening.Wishes(save=Path(path)))
+        startup.open_table(rulebender.load(duel), startup.Wishes(save=Path(path)))
 
 
 def test_a_busy_port_is_explained():
-    with listening.listen("127.0.0.1", 0) as taken, pytest.raises(rulebender.RulesError, match="cannot listen"):
-        listening.listen("127.0.0.1", taken.getsockname()[1])
+    with network.listen("127.0.0.1", 0) as taken, pytest.raises(rulebender.RulesError, match="cannot listen"):
+        network.listen("127.0.0.1", taken.getsockname()[1])
 
 
 def test_a_bot_that_fails_pauses_the_bots(serve, duel, script):
@@ -194,7 +195,7 @@ def test_an_edit_that_cuts_the_game_short_can_be_taken_back(serve, duel):
     seen = edit(table, duel, '= "Dart", ', "= ")
     assert seen["designer"]["end"] == 2
     assert 'fits for 2 of its 3 decisions: then "Play Dart" is not on offer' in seen["designer"]["notice"]
-    assert len(choices_in(rulebender.read_save(table.host.shelf.branches()[1]).events)) == 3
+    assert len(choices_in(rulebender.read_save(table.host.files.branches()[1]).events)) == 3
     assert edit(table, duel, 'of Card = "Banner"', 'of Card = "Dart", "Banner"')["designer"]["end"] == 3
 
 
@@ -236,7 +237,7 @@ def test_a_failure_opens_where_it_failed(serve, duel, tmp_path, manual_chance):
         for answer in [*[0, 0] * manual_chance, "Pass", "Pass", "Play Dart"]:
             game = game.choose(answer)
     rulebender.save(caught.value.game, path := tmp_path / "failure.jsonl")
-    assert opening.game_of(path) == str(duel.resolve())
+    assert startup.rules_of_save(path).rules.name == str(duel.resolve())
     table = serve(duel, seed=None, load=path)
     designer = table.seen("Designer")["designer"]
     assert designer["end"] == 3
@@ -254,3 +255,15 @@ def test_an_exported_position_is_a_test_that_arrives_there(serve, duel):
     duel.with_name("tests.rules").write_text(f'import "game.rules"\n{block}', encoding="utf-8")
     scenarios = Scenarios(check(Files.of(duel.with_name("tests.rules"))))
     assert [scenarios.run(test).failure for test in scenarios.tests] == [None]
+
+
+def test_a_save_opens_without_its_script_or_after_an_edit(command, duel, tmp_path):
+    game = rulebender.load(duel).start(1).choose("Play Dart")
+    rulebender.save(game, path := tmp_path / "sent.jsonl")
+    duel.write_text(duel.read_text(encoding="utf-8").replace("field), 2)", "field), 3)"), encoding="utf-8")
+    reopened = startup.rules_of_save(path)
+    assert reopened.rules == game.rules and "scripts that it was saved with" in reopened.notice
+    duel.unlink()
+    table = command(path)
+    table.play("Pass")
+    assert table.seen("Designer")["designer"]["end"] == 2

@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -226,3 +227,9 @@ def test_a_grid_is_drawn_with_its_figures_and_tokens(folder, monkeypatch):
     assert "Em embers" in output and "b1 (Long-armed Guard B)" in output
     monkeypatch.setenv("COLUMNS", "40")
     assert re.search(r"1 +\. +L +\..*\n 2 +Em3 +\.", run("play yard.rules").stdout)
+
+
+def test_what_is_in_force_is_on_the_table():
+    save = Path(__file__).parent.parent / "formats" / "version_1" / "cardbending.jsonl"
+    output = run(f"play --resume {shlex.quote(str(save))} --players human").stdout
+    assert re.search(r"In force +Fog Bank: Until the end of the Battle", output)

@@ -1,3 +1,5 @@
+"""`rulebender play`: a game in the terminal."""
+
 from __future__ import annotations
 
 import re
@@ -6,15 +8,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulebender.workbench.cli.options import GAME_HELP, Seed, Set, bad_usage, blaming, load_game, note, parse_settings
+from rulebender.workbench.cli.options import GAME_HELP, Seed, Set, bad_usage, load_game, note
+from rulebender.workbench.cli.seats import rules_for_players, seating_of, warn_if_unsound
 
 if TYPE_CHECKING:
     from rulebender.interpreter.rules import Rules
     from rulebender.interpreter.saves import SavedGame
-    from rulebender.workbench.terminal.sitting import Sitting
+    from rulebender.interpreter.timeline import Timeline
+    from rulebender.workbench.session.session import Session
 
 _PLAYERS = "For each seat: human, bot, random, greedy, mcts:2000 or file.py:Class.  [default: human, then bots]"
 _ANSWERS = "Options to take first, counted from 0, as an error's report gives them."
+_INTERRUPTED = 130
 
 
 def command(
@@ -35,88 +40,93 @@ def command(
     """
     from rulebender.dsl.diagnostics import either
     from rulebender.dsl.reading.bundled import bundled_games
-    from rulebender.interpreter.saves import read_save, reopen
-    from rulebender.workbench.terminal.sitting import Sitting
+    from rulebender.interpreter.saves import read_save
+    from rulebender.interpreter.timeline import Timeline
+    from rulebender.workbench.session.seating import names_in, saved_names
+    from rulebender.workbench.session.session import Session
 
-    if resume and (settings or seed is not None):
-        raise bad_usage("a saved game has its own seed and settings", "--resume")
-    saved = read_save(resume) if resume else None
-    if not game and not (saved and saved.own_scripts()):
-        known = f"it was saved from {saved.game}" if saved else f"try {either(bundled_games())}"
-        raise bad_usage(f"say which game to play: {known}", "GAME")
-    names = [name.strip() for name in players.split(",")] if players is not None else _saved_players(saved)
-    if saved:
-        reopened = reopen(saved, load_game(game) if game else None)
-        if reopened.notice:
-            note(reopened.notice)
-        resumed = saved.replay(reopened.rules, check=check)
-        rules, seed = resumed.rules, resumed.seed
+    names = [] if players is None else names_in(players)
+    if resume:
+        if settings or seed is not None:
+            raise bad_usage("a saved game has its own seed and settings", "--resume")
+        saved = read_save(resume)
+        names = names or saved_names(saved)
+        timeline = _resumed(saved, game, check)
+        warn_if_unsound(timeline.game.rules)
+    elif game:
+        rules = rules_for_players(load_game(game, settings), settings, len(names) if len(names) > 1 else None)
+        warn_if_unsound(rules)
+        timeline = Timeline((rules.start(seed, check=check),))
     else:
-        rules = load_game(str(game), settings)
-    if not saved and len(names) > 1 and "player_count" in rules.program.params.keys() - parse_settings(settings).keys():
-        with blaming("--players"):
-            rules = rules.with_params({"player_count": len(names)})
-    for reason in rules.unsound:
-        note(f"warning: these settings are known to break the game: {reason}")
-    start = rules.start(seed, manual_chance=bool(saved and saved.manual_chance), check=check)
-    sitting = Sitting(start, _seated(names, rules), save)
-    sitting.resumed_from = resume
-    for index in resumed.answers if saved else ():
-        sitting.choose(index)
-    _answer(sitting, answers)
-    sitting.save()
-    _play(sitting)
+        raise bad_usage(f"say which game to play: try {either(bundled_games())}", "GAME")
+    session = Session(timeline, seating_of(_for_every_seat(names, timeline.game.rules)))
+    _answer(session, answers)
+    if save:
+        session.save_as(save)
+    _play(session, resume)
 
 
-def _saved_players(saved: SavedGame | None) -> list[str]:
-    """A save may come from anyone, so it cannot seat a Python file."""
-    names = saved.notes.get("players") if saved else None
-    built_in = re.compile(r"human|bot|random|greedy|mcts(:[0-9]{1,5})?")
-    return [name if built_in.fullmatch(name) else "bot" for name in map(str, names)] if isinstance(names, list) else []
+def _resumed(saved: SavedGame, game: str | None, check: bool) -> Timeline:
+    from rulebender.interpreter.saves import reopen
+
+    if not game and not saved.own_scripts():
+        raise bad_usage(f"say which game to play: it was saved from {saved.game}", "GAME")
+    reopened = reopen(saved, load_game(game) if game else None)
+    if reopened.notice:
+        note(reopened.notice)
+    return saved.replay(reopened.rules, check=check)
 
 
-def _seated(names: list[str], rules: Rules) -> list[str]:
-    from rulebender.dsl.diagnostics import RulesError
-    from rulebender.workbench.bots import player_named
-    from rulebender.workbench.terminal.sitting import HUMAN
+def _for_every_seat(names: list[str], rules: Rules) -> list[str]:
+    from rulebender.workbench.session.seating import BOT, HUMAN
 
-    names = [HUMAN if name.lower() == HUMAN else name for name in names] or [HUMAN, *["bot"] * (rules.seats - 1)]
-    if len(names) not in (1, rules.seats):
+    if not names:
+        return [HUMAN] + [BOT] * (rules.seats - 1)
+    if len(names) == 1:
+        return names * rules.seats
+    if len(names) != rules.seats:
         raise bad_usage(f"{rules.title} has {rules.seats} seats, and this names {len(names)} players", "--players")
-    for name in set(names) - {HUMAN}:
-        try:
-            player_named(name, 0)
-        except RulesError as error:
-            if ".py" in name:
-                raise
-            raise bad_usage(f"{error.diagnostics[0].message} (a person is `{HUMAN}`)", "--players") from None
-    return names * (rules.seats // len(names))
+    return names
 
 
-def _answer(sitting: Sitting, answers: str) -> None:
+def _answer(session: Session, answers: str) -> None:
     from rulebender.interpreter.errors import IllegalAnswer
 
     for number, answer in enumerate(answers.replace(",", " ").split(), 1):
         try:
             if not re.fullmatch("[0-9]{1,9}", answer):
                 raise IllegalAnswer(f"`{answer}` is not a number")
-            sitting.choose(int(answer))
+            session.choose(int(answer))
         except IllegalAnswer as error:
             raise bad_usage(f"at answer {number}, {error}", "--answers") from None
 
 
-def _play(sitting: Sitting) -> None:
-    from rulebender.workbench.terminal.console import SafeConsole
-    from rulebender.workbench.terminal.dialogue import Dialogue, Left
+def _play(session: Session, resumed_from: Path | None) -> None:
+    from rulebender.workbench.terminal.console import game_console
+    from rulebender.workbench.terminal.dialogue import Dialogue
+    from rulebender.workbench.terminal.keyboard import Left
 
-    console = SafeConsole()
-    console.width = min(console.width, 100)
     try:
-        Dialogue(sitting, console).run()
-    except (Left, KeyboardInterrupt) as stop:
-        interrupted = isinstance(stop, KeyboardInterrupt)
-        again = sitting.command()
-        note("\n" * interrupted + "The game is not over." + f" To go on: {again}" * bool(again))
-        raise typer.Exit(130 if interrupted else 0) from None
+        Dialogue(session, game_console(), resumed_from).run()
+    except Left:
+        note(_not_over(session))
+    except KeyboardInterrupt:
+        note(f"\n{_not_over(session)}")
+        raise typer.Exit(_INTERRUPTED) from None
     finally:
-        sitting.save()
+        session.save()
+
+
+def _not_over(session: Session) -> str:
+    from rulebender.interpreter.commands import shell_line
+
+    game = session.game
+    if session.save_path:
+        file = str(session.save_path)
+        named = [] if game.rules.program.files.carried else [game.rules.name]
+        again = shell_line(["rulebender", "play", *named, "--resume", file, "--save", file])
+    elif so_far := game.command():
+        again = f"{so_far} {shell_line(['--players', ','.join(session.seating.names)])}"
+    else:
+        return "The game is not over."
+    return f"The game is not over. To go on: {again}"

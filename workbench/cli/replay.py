@@ -1,3 +1,5 @@
+"""`rulebender replay`: the story of a saved game."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -25,27 +27,28 @@ def command(
 
     from rulebender.interpreter.history.fold import fold
     from rulebender.interpreter.saves import read_save
-    from rulebender.workbench.terminal.console import SafeConsole
-    from rulebender.workbench.terminal.dialogue import title
-    from rulebender.workbench.terminal.faces import Sight
-    from rulebender.workbench.terminal.story import Story
-    from rulebender.workbench.terminal.table import draw_table
+    from rulebender.workbench.session.story import Story
+    from rulebender.workbench.terminal.console import game_console
+    from rulebender.workbench.terminal.layout import draw_table
+    from rulebender.workbench.terminal.log_printer import LogPrinter, print_title, story_as_json
+    from rulebender.workbench.terminal.sight import Sight
 
     saved = read_save(file)
     box = fold(saved.events[:1]).box
     if seat is not None and not 0 <= seat < len(box.players):
         raise bad_usage(f"there is no seat {seat}: they run from 0 (Player 1) to {len(box.players) - 1}", "--as")
-    story = Story(seat, trace=trace).follow(saved.events)
-    state, seed = story.narrator.table.state(), saved.seed if seat is None else None
+    story = Story(seat, trace=trace)
+    story.follow(saved.events)
+    state = story.state()
+    seed = saved.seed if seat is None else None  # it would give every secret away
     if as_json:
-        result = state.result and attrs.asdict(state.result)
+        result = attrs.asdict(state.result) if state.result else None
         about = {"game": saved.game, "title": box.title, "seed": seed, "params": saved.params, "seat": seat}
-        say_json({**about, "result": result, "log": story.as_json()})
+        say_json({**about, "result": result, "log": story_as_json(story)})
         return
-    console = SafeConsole()
-    console.width = min(console.width, 100)
-    title(console, box.title, seed, "" if seat is None else f", as Player {seat + 1} saw it")
-    story.tell(console, story.news())
+    console = game_console()
+    print_title(console, box.title, f"seed {seed}" if seat is None else f"as Player {seat + 1} saw it")
+    LogPrinter(story, console).print(story.lines)
     if table:
         console.print(draw_table(Sight(state), console.width, seat))
     if not state.result:

@@ -1,11 +1,14 @@
 """`rulebender serve`: a table in the browser."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.options import Game, Seed, Set, bad_usage, blaming, load_game, note, parse_settings, say
+from rulebender.workbench.cli.options import Game, Seed, Set, bad_usage, blaming, load_game, note, say
+from rulebender.workbench.cli.seats import rules_for_players, warn_if_unsound
 
 Players = Annotated[
     str | None,
@@ -62,39 +65,51 @@ def command(
     from rulebender.workbench.extras import require
 
     require("table", "starlette", "uvicorn")
-    import sys
-    import threading
-    import webbrowser
-
-    from rulebender.workbench.table import listening, opening
+    from rulebender.workbench.session.seating import BadPlayers
+    from rulebender.workbench.table import network, startup
     from rulebender.workbench.table.links import links_of
 
     if not pace >= 0:
         raise bad_usage("this is not a number of seconds", "--pace")
-    if not load and opening.is_save(game):
-        load, game = Path(game), opening.game_of(Path(game))
+    is_save = not load and startup.is_save(game)
+    if is_save:
+        load = Path(game)
     if load and (settings or seed is not None):
         raise bad_usage("a saved game has its own seed and settings", "--set" if settings else "--seed")
-    rules = load_game(game, settings)
+    if is_save:
+        reopened = startup.rules_of_save(Path(game))
+        rules = reopened.rules
+        if reopened.notice:
+            note(reopened.notice)
+    else:
+        rules = load_game(game, settings)
     named = len(players.split(",")) if players and not load else 0
-    if named > rules.seats and "player_count" in rules.program.params.keys() - parse_settings(settings).keys():
-        with blaming("--players"):
-            rules = rules.with_params({"player_count": named})
-    for reason in rules.unsound:
-        note(f"warning: these settings are known to break the game: {reason}")
-    wishes = opening.Wishes(players, seed, load, save, new, check, pace)
-    with listening.listen(address, port) as listener:
+    rules = rules_for_players(rules, settings, named if named > rules.seats else None)
+    warn_if_unsound(rules)
+    wishes = startup.Wishes(players, seed, load, save, new, check, pace)
+    with network.listen(address, port) as listener:
         try:
             with blaming("--load"):
-                host = opening.open_table(rules, wishes, note)
-        except opening.BadPlayers as error:
+                host = startup.open_table(rules, wishes, note)
+        except BadPlayers as error:
             raise bad_usage(str(error), "--players") from None
-        site, links = listening.site(listener, address, names or ()), links_of(host)
-        say(f"{host.rules.title} is on the table. Every move is saved in {host.shelf.path}")
-        for link in links:
-            say(f"  {link.name:<11} {site}/{link.token}/")
+        site = network.site(listener, address, names or ())
+        addresses = {link.name: f"{site}/{link.token}/" for link in links_of(host)}
+        say(f"{host.rules.title} is on the table. Every move is saved in {host.files.path}")
+        for name, link in addresses.items():
+            say(f"  {name:<11} {link}")
         say("Give each player only their own link. Press Ctrl+C to stop.")
-        if browser and sys.stdout.isatty() and opening.has_display():
-            first = links[-1] if load else links[0]
-            threading.Thread(target=webbrowser.open, args=[f"{site}/{first.token}/"], daemon=True).start()
-        listening.serve(host, listener, address, names or ())
+        if browser:
+            first_player, *_ = addresses.values()
+            _open_browser(addresses["Designer"] if load else first_player)
+        network.serve(host, listener, address, names or ())
+
+
+def _open_browser(link: str) -> None:
+    import threading
+    import webbrowser
+
+    # Without a display, Python would open a text browser over the links.
+    has_display = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if has_display and sys.stdout.isatty():
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()

@@ -1,4 +1,9 @@
-"""Runs one table: takes answers, moves the bots, branches, reloads the scripts, and saves before anybody is shown."""
+"""Runs one table: takes answers, moves the bots, branches, and reloads the scripts.
+
+Requests come from many threads, and one more thread moves the bots. Whatever changes the table holds the lock, saves
+the game, and only then replaces the `Moment` that readers see. So readers need no lock, and nobody is ever shown a
+position that a crash could lose.
+"""
 
 from __future__ import annotations
 
@@ -12,17 +17,17 @@ from attrs import evolve, frozen
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.interpreter.errors import GameError
+from rulebender.interpreter.commands import shell_line
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.saves import SavedGame, read_save
+from rulebender.interpreter.saves import SavedGame, read_save, reopen
 from rulebender.interpreter.timeline import Timeline, choices_in
-from rulebender.workbench.bots import Player, player_named
-from rulebender.workbench.table.scripts import Scripts
-from rulebender.workbench.table.shelf import Shelf
+from rulebender.workbench.session.seating import Seating
+from rulebender.workbench.session.session import Session
+from rulebender.workbench.table.script_watcher import ScriptWatcher
+from rulebender.workbench.table.table_files import TableFiles
 
-HUMAN = "human"
-_GLANCE = 0.2  # seconds between looks at the scripts
+_SECONDS_BETWEEN_LOOKS = 0.2  # at the scripts
 
 
 class Refused(Exception):
@@ -31,7 +36,7 @@ class Refused(Exception):
 
 @frozen
 class Moment:
-    """All that readers need, replaced whole so that they take no lock.
+    """All that readers need.
 
     `turn` names the decision that is waiting, and `stamp` changes with anything at all. `notice` and `errors` may tell
     secrets, and are for the designer alone.
@@ -45,52 +50,75 @@ class Moment:
     paused: bool = False
 
 
+@frozen
+class TableNotes:
+    """What a table notes in its saves. A save lists every param, but only the `settings` outlast an edit to one."""
+
+    settings: Mapping[str, object]
+    check: bool
+    dealt_again: bool
+
+    @classmethod
+    def of(cls, saved: SavedGame) -> TableNotes | None:
+        match saved.notes.get("table"):
+            case {"set": dict(settings), **rest}:
+                return cls(settings, rest.get("check") is True, rest.get("dealt_again") is True)
+        return None
+
+    def as_json(self) -> dict[str, Any]:
+        return {"set": dict(self.settings), "check": self.check, "dealt_again": self.dealt_again}
+
+
 class Host:
-    """`players` names who sits in each seat, and a bot waits `pace` seconds so that people can follow it."""
+    """A bot waits `pace` seconds before each move, so that people can follow it. `report` writes to the terminal."""
 
     def __init__(
         self,
         rules: Rules,
-        players: Sequence[str],
-        shelf: Shelf,
+        seating: Seating,
+        files: TableFiles,
         *,
         pace: float = 0.0,
         check: bool = False,
         report: Callable[[str], None] = lambda text: None,
     ) -> None:
-        self.rules, self.players, self.shelf = rules, tuple(players), shelf
-        self.pace, self.check, self.report = pace, check, report
+        self.rules = rules
+        self.seating = seating
+        self.files = files
+        self.report = report
         self.moment = Moment(Timeline(()))  # until `begin` or `open`
-        self._params: Mapping[str, object] = rules.changed
-        self._scripts = Scripts(rules)
-        self._bots: dict[tuple[str, int], Player] = {}
+        self._session = Session(self.moment.timeline, seating, files.path)
+        self._notes = TableNotes(rules.changed, check, dealt_again=False)
+        self._watcher = ScriptWatcher(rules)
+        self._pace = pace
+        self._moved_at = 0.0
         self._lock = threading.RLock()
-        self._stirred, self._closing = threading.Event(), threading.Event()
-        self._moved, self._dealt_again = 0.0, False
+        self._stirred = threading.Event()
+        self._closing = threading.Event()
         # The game that a reload cut short. Until somebody moves, the next reload tries all of it again.
         self._intended: SavedGame | None = None
-
-    def is_human(self, seat: int) -> bool:
-        return seat >= len(self.players) or self.players[seat] == HUMAN
 
     # ------------------------------------------------------------ what people ask for
 
     def begin(self, seed: int | None) -> None:
-        self._play(Timeline.start(self.rules, seed, check=self.check))
+        self._play(Timeline.start(self.rules, seed, check=self._notes.check))
 
     def open(self, saved: SavedGame) -> None:
         """Goes on from a saved game, as far as it fits the rules."""
-        kept = saved.notes.get("table")
-        if isinstance(kept, dict) and isinstance(kept.get("set"), dict):
-            self.rules, check = self.rules.with_params(kept["set"]), self.check or kept.get("check") is True
-            self._dealt_again |= kept.get("dealt_again") is True
+        if saved.is_of_bundled(self.rules) and not saved.was_saved_under(self.rules):
+            # Only this game goes on under the scripts of its time: the next deal has today's.
+            reopened = reopen(saved, self.rules)
+            self._notes = evolve(self._notes, check=self._checks(saved, reopened.rules))
+            self._follow(saved, reopened.rules, reopened.notice)
         else:
-            self.rules = self.rules.with_params(saved.params)
-            check = self.check or _ends_by_breaking_an_invariant(saved, self.rules)
-        self._params, self.check = self.rules.changed, check
-        self._follow(saved, self.rules, "" if saved.was_saved_under(self.rules) else "The scripts have changed.")
-        if not self.moment.timeline.failure and isinstance(found := saved.notes.get("failure"), str):
-            self._show(notice=f"This game was saved as a failure: {found} {self.moment.notice}".strip())
+            noted = TableNotes.of(saved)
+            self.rules = self.rules.with_params(noted.settings if noted else saved.params)
+            dealt_again = self._notes.dealt_again or (noted is not None and noted.dealt_again)
+            self._notes = TableNotes(self.rules.changed, self._checks(saved, self.rules), dealt_again)
+            self._follow(saved, self.rules, "" if saved.was_saved_under(self.rules) else "The scripts have changed.")
+        failure = saved.notes.get("failure")
+        if isinstance(failure, str) and not self.moment.timeline.failure:
+            self._show(notice=f"This game was saved as a failure: {failure} {self.moment.notice}".strip())
 
     def answer(self, turn: str, option: int, seats: Sequence[int] | None, position: int | None = None) -> None:
         """`seats` are those that the asker plays, or None for the designer, who may also answer an earlier decision."""
@@ -102,29 +130,32 @@ class Host:
                 raise Refused("That decision is not yours to make.")
             if not 0 <= option < len(decision.options):
                 raise Refused("There is no such option.")
-            self._play(line.choose(option), self._leave() if line is not timeline else "")
+            after = line.choose(option)
+            self._play(after, "" if line is timeline else self._keep_as_branch())
 
     def branch(self, turn: str, position: int) -> None:
         with self._lock:
-            if position >= (timeline := self._current(turn)).end:
+            timeline = self._current(turn)
+            if position >= timeline.end:
                 raise Refused("This is the latest position already.")
-            self._play(timeline.until(position), self._leave())
+            self._play(timeline.until(position), self._keep_as_branch())
 
     def return_to(self, turn: str, branch: int) -> None:
         with self._lock:
             self._current(turn)
-            if not (path := self.shelf.branches().get(branch)):
+            path = self.files.branches().get(branch)
+            if not path:
                 raise Refused("There is no such branch.")
             saved = read_save(path)
-            left = self._leave()
+            kept = self._keep_as_branch()
             self.open(saved)
-            self._show(notice=f"Back in branch {branch}. {self.moment.notice or left}")
+            self._show(notice=f"Back in branch {branch}. {self.moment.notice or kept}")
 
     def deal_again(self, turn: str) -> None:
         with self._lock:
             self._current(turn)
-            self._dealt_again = True
-            self._play(Timeline.start(self.rules, None, check=self.check), self._leave())
+            self._notes = evolve(self._notes, dealt_again=True)
+            self._play(Timeline.start(self.rules, None, check=self._notes.check), self._keep_as_branch())
 
     def pause(self, paused: bool) -> None:
         with self._lock:
@@ -134,35 +165,34 @@ class Host:
 
     def run(self) -> None:
         """Until `close`, moves the bots and watches the scripts."""
-        glanced = time.monotonic()
+        looked_at = time.monotonic()
         while not self._closing.is_set():
             self._stirred.clear()
-            if time.monotonic() - glanced >= _GLANCE:
-                glanced = time.monotonic()
-                if self._scripts.have_changed():
-                    self.reload()
-            rest = self._moved + self.pace - time.monotonic()
-            if rest > 0 or not self.move_bot():
-                self._stirred.wait(min(rest, _GLANCE) if rest > 0 else _GLANCE)
+            if time.monotonic() - looked_at >= _SECONDS_BETWEEN_LOOKS:
+                looked_at = time.monotonic()
+                if self._watcher.has_seen_a_change():
+                    self._reload()
+            rest = self._moved_at + self._pace - time.monotonic()
+            if rest > 0:
+                self._stirred.wait(min(rest, _SECONDS_BETWEEN_LOOKS))
+            elif not self._move_bot():
+                self._stirred.wait(_SECONDS_BETWEEN_LOOKS)
 
     def close(self) -> None:
         self._closing.set()
         self._stirred.set()
 
-    def move_bot(self) -> bool:
+    def _move_bot(self) -> bool:
         """Whether a bot had a decision. It thinks without the lock, and is ignored if the table has moved on."""
         moment = self.moment
         game = moment.timeline.game
-        seat = game.decision.player if game.decision else None
-        if seat is None or self.is_human(seat) or moment.paused:
+        seat = self._session.bot_asked(game)
+        if seat is None or moment.paused:
             return False
         try:
             if game.decisions >= limits.DECISIONS:
                 raise RulesError(f"the game has reached the limit of {limits.DECISIONS:,} decisions")
-            key = self.players[seat], game.seed or 0
-            if key not in self._bots:
-                self._bots[key] = player_named(*key)
-            self.answer(moment.turn, self._bots[key].choose(game), [seat])
+            self.answer(moment.turn, self._session.automatic_answer(game), [seat])
         except Refused:
             pass
         except Exception as error:  # a bot may be anybody's code, and the table must outlive it
@@ -171,14 +201,14 @@ class Host:
                 self.report(self.moment.notice)
         return True
 
-    def reload(self) -> None:
+    def _reload(self) -> None:
         try:
-            rules = self._scripts.load(self._params)
+            rules = self._watcher.load(self._notes.settings)
             with self._lock:
-                if rules.digest == self.rules.digest:
-                    self._show(errors="")
-                    return
-                self._follow(self._intended or self._as_saved(), rules, "The scripts were reloaded.")
+                if rules.digest != self.rules.digest:
+                    saved = self._intended or SavedGame.of(self.moment.timeline.game)
+                    self._follow(saved, rules, "The scripts were reloaded.")
+                    self.rules = rules
                 self._show(errors="")
         except RulesError as error:
             with self._lock:
@@ -193,70 +223,71 @@ class Host:
             raise Refused("The game had moved on, so that was not played.")
         return self.moment.timeline
 
+    def _checks(self, saved: SavedGame, rules: Rules) -> bool:
+        """Invariants are checked if they were at its table, or if it is a game that ends by breaking one."""
+        if self._notes.check:
+            return True
+        if noted := TableNotes.of(saved):
+            return noted.check
+        line, taken = saved.follow(rules, check=True)
+        return taken == len(choices_in(saved.events)) and bool(line.failure and line.failure.invariant)
+
     def _follow(self, saved: SavedGame, rules: Rules, news: str) -> None:
+        """`news` says why the rules may not be those of the saved game."""
+        line, taken = saved.follow(rules, check=self._notes.check)
         choices = choices_in(saved.events)
-        start = Timeline.start(rules, saved.seed, manual_chance=saved.manual_chance, check=self.check)
-        line, taken = start.follow(choices)
-        notice, cut = [news, _first_difference(saved, rules) if news else ""], taken < len(choices)
-        if cut:
-            made = sum(chose.seat is not None for chose in choices)
-            why = "the rules fail" if line.failure else f'"{e.say(choices[taken].words)}" is not on offer'
-            notice += [f"The game fits for {line.end} of its {made} decisions: then {why}."]
+        is_cut_short = taken < len(choices)
+        notice = [news, _first_difference(saved, rules)] if news else []
+        if is_cut_short:
+            notice.append(_why_cut_short(line, choices, taken))
+            if saved is not self._intended and self.files.path.exists():
+                kept = self.files.set_aside()
+                again = shell_line(["rulebender", "serve", str(kept)])
+                notice.append(f"All of it is kept in {kept.name}. To go on with it under its own scripts: {again}")
         elif news:
-            notice += ["Every decision still fits."]
-        if cut and saved is not self._intended and self.shelf.path.exists():
-            notice += [f"All of it is kept in {self.shelf.set_file_aside().name}."]
+            notice.append("Every decision still fits.")
         # Bots would play on at once, over the place that the designer wants to see.
-        self._play(line, " ".join(filter(None, notice)), pause=cut and set(self.players) != {HUMAN})
-        self.rules, self._intended = rules, saved if cut else None
+        has_bots = len(self.seating.humans(line.game)) < rules.seats
+        self._play(line, " ".join(filter(None, notice)), pause=is_cut_short and has_bots)
+        self._intended = saved if is_cut_short else None
         if self.moment.notice:
             self.report(self.moment.notice)
 
-    def _play(self, timeline: Timeline, notice: str = "", pause: bool = False) -> None:
+    def _play(self, timeline: Timeline, notice: str = "", *, pause: bool = False) -> None:
         """A pause that a reload caused ends with the next change; one that the designer asked for does not."""
-        timeline = timeline.settled()
-        self.shelf.keep(timeline.game, self._notes)
-        old = self.moment
-        paused = pause or (old.paused and not self._intended)
-        self._intended, self._moved = None, time.monotonic()
-        self.moment = Moment(timeline, secrets.token_hex(8), secrets.token_hex(8), notice, old.errors, paused)
+        self._session.notes["table"] = self._notes.as_json()
+        self._session.save_and_go_to(timeline.settled())
+        paused = pause or (self.moment.paused and not self._intended)
+        self._intended = None
+        self._moved_at = time.monotonic()
+        self.moment = Moment(self._session.timeline, _token(), _token(), notice, self.moment.errors, paused)
         self._stirred.set()
-        if timeline.failure:
-            self.report(str(timeline.failure))
+        if self.moment.timeline.failure:
+            self.report(str(self.moment.timeline.failure))
 
     def _show(self, **changes: Any) -> None:
         if evolve(self.moment, **changes) != self.moment:
-            self.moment = evolve(self.moment, **changes, stamp=secrets.token_hex(8))
+            self.moment = evolve(self.moment, **changes, stamp=_token())
             self._stirred.set()
 
-    def _leave(self) -> str:
-        return f"The game as it was is kept in {self.shelf.set_aside(self.moment.timeline.game, self._notes).name}."
+    def _keep_as_branch(self) -> str:
+        path = self.files.save_branch(self._session.game, self._session.notes)
+        return f"The game as it was is kept in {path.name}."
 
-    def _as_saved(self) -> SavedGame:
-        game = self.moment.timeline.game
-        rules = game.rules
-        return SavedGame(rules.name, rules.digest, rules.params, game.seed or 0, game.manual_chance, game.events, {})
 
-    @property
-    def _notes(self) -> dict[str, Any]:
-        """A save lists every param, but after an edit only those that were set should override the script."""
-        kept = {"set": dict(self._params), "check": self.check, "dealt_again": self._dealt_again}
-        return {"players": self.players, "table": kept}
+def _token() -> str:
+    return secrets.token_hex(8)
+
+
+def _why_cut_short(line: Timeline, choices: list[e.Chose], taken: int) -> str:
+    made = sum(chose.seat is not None for chose in choices)
+    why = "the rules fail" if line.failure else f'"{e.say(choices[taken].words)}" is not on offer'
+    return f"The game fits for {line.end} of its {made} decisions: then {why}."
 
 
 def _first_difference(saved: SavedGame, rules: Rules) -> str:
-    try:
-        difference = saved.difference_under(rules)
-    except GameError:
+    """One that stops the game is told by `_why_cut_short`."""
+    difference = saved.difference_under(rules)
+    if not difference or difference.endswith(("is not on offer", "the rules fail")):
         return ""
-    return (
-        f"The first difference: {difference}."
-        if difference and not difference.endswith(("is not on offer", "the rules fail"))
-        else ""
-    )
-
-
-def _ends_by_breaking_an_invariant(saved: SavedGame, rules: Rules) -> bool:
-    choices = choices_in(saved.events)
-    line, taken = Timeline.start(rules, saved.seed, manual_chance=saved.manual_chance, check=True).follow(choices)
-    return taken == len(choices) and bool(line.failure and line.failure.invariant)
+    return f"The first difference: {difference}."

@@ -8,6 +8,8 @@ from attrs import frozen
 
 from rulebender.workbench.table.host import Host
 
+_TOKEN_BYTES = 16
+
 
 @frozen
 class Link:
@@ -20,15 +22,16 @@ class Link:
 
 
 def links_of(host: Host) -> list[Link]:
-    """They follow from the shelf's secret, so they outlast a restart, and none can be worked out from another."""
+    """They follow from the table's secret, so they outlast a restart, and none can be worked out from another."""
 
-    def link(name: str, seats: tuple[int, ...], designer: bool = False) -> Link:
-        token = hmac.digest(host.shelf.secret, f"{name} {seats}".encode(), "sha256")[:16].hex()
-        return Link(name, token, seats, designer)
+    def link(name: str, seats: tuple[int, ...], *, designer: bool = False) -> Link:
+        signed = hmac.digest(host.files.secret, f"{name} {seats}".encode(), "sha256")
+        return Link(name, signed[:_TOKEN_BYTES].hex(), seats, designer)
 
-    humans = tuple(filter(host.is_human, range(host.moment.timeline.game.rules.seats)))
-    shared = [link("One screen", humans)] if len(humans) > 1 else []
-    return [*shared, *(link(f"Player {seat + 1}", (seat,)) for seat in humans), link("Designer", humans, True)]
+    humans = tuple(host.seating.humans(host.moment.timeline.game))
+    links = [link("One screen", humans)] if len(humans) > 1 else []
+    links += [link(f"Player {seat + 1}", (seat,)) for seat in humans]
+    return [*links, link("Designer", humans, designer=True)]
 
 
 def find_link(host: Host, token: str) -> Link | None:

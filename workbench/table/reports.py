@@ -7,13 +7,14 @@ import threading
 from attrs import frozen
 
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.history import events as e
-from rulebender.interpreter.history.narration import Line
-from rulebender.workbench.table import reasons
-from rulebender.workbench.table.host import HUMAN, Host, Moment, Refused
+from rulebender.interpreter.timeline import choices_in
+from rulebender.workbench.session.seating import has_private_things
+from rulebender.workbench.session.story import Story
+from rulebender.workbench.table import explanations
+from rulebender.workbench.table.artwork import Artwork, Json
+from rulebender.workbench.table.host import Host, Moment, Refused
 from rulebender.workbench.table.links import Link, links_of
-from rulebender.workbench.table.scene import Artwork, Json, Scene
-from rulebender.workbench.table.story import Story
+from rulebender.workbench.table.scene import Scene
 
 
 @frozen
@@ -26,30 +27,32 @@ class Viewpoint:
 
 
 class Reports:
+    """The artwork and the stories are kept from one request to the next, under a lock."""
+
     def __init__(self, host: Host) -> None:
-        self.host = host
+        self._host = host
         self._artwork = Artwork(host.rules)
         self._stories: dict[tuple[int | None, bool], Story] = {}
         self._lock = threading.Lock()
 
     def table(self, link: Link, viewpoint: Viewpoint) -> Json:
-        moment, seat = self.host.moment, viewpoint.seat
-        position, game = _position(moment, viewpoint)
+        moment = self._host.moment
+        position = _position(moment, viewpoint)
+        game = moment.timeline.games[position]
+        seat = viewpoint.seat
         asked = game.decision.player if game.decision else None
         failure = moment.timeline.failure if position == moment.timeline.end else None
         with self._lock:
-            artwork = self._artwork_of(game)
-            lines = self._story(viewpoint).lines(moment.timeline, position)
-            scene = Scene(artwork, game, seat).drawn(with_decision=seat in (asked, None))
-        players = self.host.players
+            lines = self._story(viewpoint).lines_at(moment.timeline, position)
+            scene = Scene(self._artwork_of(game), game, seat).drawn(with_decision=seat in (asked, None))
         report = scene | {
             "title": game.rules.title,
             "turn": moment.turn,
             "stamp": moment.stamp,
             "seat": seat,
             "seats": link.seats,
-            "who": [HUMAN if self.host.is_human(each) else players[each] for each in range(game.rules.seats)],
-            "secrets": artwork.has_secrets,
+            "who": [self._host.seating.name(each) for each in range(game.rules.seats)],
+            "secrets": has_private_things(game.rules.box),
             "asked": asked,
             "paused": moment.paused,
             "phases": game.phases(seat),
@@ -58,41 +61,47 @@ class Reports:
             "failed": bool(failure),
         }
         if link.designer:
+            others = [other for other in links_of(self._host) if other != link]
             report["designer"] = {
                 "position": position,
                 "end": moment.timeline.end,
-                "seed": str(game.seed),
+                "seed": str(game.seed),  # JavaScript would round a large number
                 "notice": moment.notice,
                 "errors": moment.errors,
                 "failure": failure.located() if failure else "",
-                "branches": list(self.host.shelf.branches()),
-                "links": [{"name": each.name, "token": each.token} for each in links_of(self.host) if each != link],
+                "branches": list(self._host.files.branches()),
+                "links": [{"name": other.name, "token": other.token} for other in others],
             }
         return report
 
     def why(self, viewpoint: Viewpoint, number: int) -> Json:
-        moment = self.host.moment
-        position, game = _position(moment, viewpoint)
+        moment = self._host.moment
+        position = _position(moment, viewpoint)
+        game = moment.timeline.games[position]
         with self._lock:
             story = self._story(viewpoint)
-            lines: list[Line] = story.lines(moment.timeline, position)
+            lines = story.lines_at(moment.timeline, position)
             if number >= len(lines):
                 raise Refused("The log has no such line.")
             event = story.origin(lines[number])
-        made = sum(isinstance(past, e.Chose) and past.seat is not None for past in game.events[: event + 1])
-        return {"text": lines[number].text, "position": made, "steps": reasons.why(game, event)}
+        made = sum(chose.seat is not None for chose in choices_in(game.events[: event + 1]))
+        return {"text": lines[number].text, "position": made, "steps": explanations.why(game, event)}
 
     def numbers(self, viewpoint: Viewpoint, thing: int, part: int | None) -> Json:
-        game = _position(self.host.moment, viewpoint)[1]
-        if thing not in game.state.things or (part or 0) >= len(game.state.box.faces):
+        game = self.game(viewpoint)
+        state = game.state
+        if thing not in state.things or (part or 0) >= len(state.box.faces):
             raise Refused("That is no longer on the table.")
         with self._lock:
-            sums = self._artwork_of(game).sums
-        name = game.state.things[thing].name + ("" if part is None else f": {game.state.box.faces[part].name}")
-        return {"name": name, "numbers": reasons.numbers(game, sums, thing, part)}
+            finder = self._artwork_of(game).values
+        name = state.things[thing].name
+        if part is not None:
+            name += f": {state.box.faces[part].name}"
+        return {"name": name, "numbers": explanations.numbers(game, finder, thing, part)}
 
     def game(self, viewpoint: Viewpoint) -> Game:
-        return _position(self.host.moment, viewpoint)[1]
+        moment = self._host.moment
+        return moment.timeline.games[_position(moment, viewpoint)]
 
     def _artwork_of(self, game: Game) -> Artwork:
         if self._artwork.rules is not game.rules:
@@ -100,16 +109,16 @@ class Reports:
         return self._artwork
 
     def _story(self, viewpoint: Viewpoint) -> Story:
-        key = viewpoint.seat, viewpoint.trace
+        key = (viewpoint.seat, viewpoint.trace)
         if key not in self._stories:
             self._stories[key] = Story(viewpoint.seat, trace=viewpoint.trace)
         return self._stories[key]
 
 
-def _position(moment: Moment, viewpoint: Viewpoint) -> tuple[int, Game]:
-    end = moment.timeline.end
-    position = end if viewpoint.position is None else min(viewpoint.position, end)
-    game = moment.timeline.games[position]
-    if (viewpoint.seat or 0) >= game.rules.seats:
+def _position(moment: Moment, viewpoint: Viewpoint) -> int:
+    timeline = moment.timeline
+    if (viewpoint.seat or 0) >= timeline.game.rules.seats:
         raise Refused("There is no such seat.")
-    return position, game
+    if viewpoint.position is None:
+        return timeline.end
+    return min(viewpoint.position, timeline.end)

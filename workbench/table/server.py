@@ -10,7 +10,6 @@ import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -22,23 +21,24 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.interpreter.saves import save
+from rulebender.interpreter.saves import save_text
+from rulebender.workbench.table.artwork import Json
 from rulebender.workbench.table.guard import Guard
 from rulebender.workbench.table.host import Host, Refused
 from rulebender.workbench.table.links import Link, find_link
 from rulebender.workbench.table.reports import Reports, Viewpoint
-from rulebender.workbench.table.scene import Json
 from rulebender.workbench.testing.blocks import block_for
 
 STATIC = Path(__file__).with_name("static")
-_LONGEST_WAIT, _NAP = 1.0, 0.02
+_LONGEST_WAIT = 1.0  # seconds, for news
+_NAP = 0.02
 _Query = Mapping[str, str]
 
 
 def application(host: Host, names: Collection[str] = ()) -> Starlette:
     """While it runs, so does the host."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse the modules
-    desk = _Desk(host)
+    endpoints = _Endpoints(host)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -49,28 +49,30 @@ def application(host: Host, names: Collection[str] = ()) -> Starlette:
     routes = [
         Route("/", lambda _: PlainTextResponse("To sit down, open one of the links that `rulebender serve` printed.")),
         Mount("/static", StaticFiles(directory=STATIC)),
-        Route("/{token}/", desk.page),
-        Route("/{token}/news", desk.news),
-        Route("/{token}/table", desk.serving(desk.table)),
-        Route("/{token}/answer", desk.serving(desk.answer), methods=["POST"]),
-        Route("/{token}/again", desk.serving(desk.again), methods=["POST"]),
-        Route("/{token}/why", desk.serving(desk.why, designer=True)),
-        Route("/{token}/numbers", desk.serving(desk.numbers, designer=True)),
-        Route("/{token}/test", desk.serving(desk.test, designer=True)),
-        Route("/{token}/save", desk.serving(desk.save, designer=True)),
-        Route("/{token}/branch", desk.serving(desk.branch, designer=True), methods=["POST"]),
-        Route("/{token}/return", desk.serving(desk.return_to, designer=True), methods=["POST"]),
-        Route("/{token}/pause", desk.serving(desk.pause, designer=True), methods=["POST"]),
+        Route("/{token}/", endpoints.page),
+        Route("/{token}/news", endpoints.news),
+        Route("/{token}/table", endpoints.serving(endpoints.table)),
+        Route("/{token}/answer", endpoints.serving(endpoints.answer), methods=["POST"]),
+        Route("/{token}/again", endpoints.serving(endpoints.again), methods=["POST"]),
+        Route("/{token}/why", endpoints.serving(endpoints.why, designer=True)),
+        Route("/{token}/numbers", endpoints.serving(endpoints.numbers, designer=True)),
+        Route("/{token}/test", endpoints.serving(endpoints.test, designer=True)),
+        Route("/{token}/save", endpoints.serving(endpoints.save, designer=True)),
+        Route("/{token}/branch", endpoints.serving(endpoints.branch, designer=True), methods=["POST"]),
+        Route("/{token}/return", endpoints.serving(endpoints.return_to, designer=True), methods=["POST"]),
+        Route("/{token}/pause", endpoints.serving(endpoints.pause, designer=True), methods=["POST"]),
     ]
     return Starlette(routes=routes, middleware=[Middleware(Guard, names=names)], lifespan=lifespan)
 
 
-class _Desk:
+class _Endpoints:
     def __init__(self, host: Host) -> None:
-        self.host, self.reports = host, Reports(host)
+        self.host = host
+        self.reports = Reports(host)
 
     def link(self, request: Request) -> Link:
-        if not (link := find_link(self.host, request.path_params["token"])):
+        link = find_link(self.host, request.path_params["token"])
+        if not link:
             raise HTTPException(404, "This link is not one of this table's.")
         return link
 
@@ -89,7 +91,9 @@ class _Desk:
                 self.host.report(str(error))
                 told = str(error) if link.designer else "That could not be done: the server's terminal says why."
                 raise HTTPException(409, told) from None
-            return made if isinstance(made, Response) else Response(json.dumps(made), media_type="application/json")
+            if isinstance(made, Response):
+                return made
+            return Response(json.dumps(made), media_type="application/json")
 
         return endpoint
 
@@ -132,9 +136,8 @@ class _Desk:
         return {"text": block_for(game, f"Seed {game.seed}, after {game.decisions} decisions")}
 
     def save(self, link: Link, query: _Query) -> Response:
-        with TemporaryDirectory() as folder:
-            save(self.reports.game(_viewpoint(link, query)), path := Path(folder) / "game.jsonl")
-            return Response(path.read_bytes(), media_type="application/jsonl")
+        game = self.reports.game(_viewpoint(link, query))
+        return Response(save_text(game), media_type="application/jsonl")
 
     def branch(self, link: Link, query: _Query) -> Json:
         self.host.branch(query.get("turn", ""), _number(query, "at"))
@@ -155,7 +158,8 @@ def _viewpoint(link: Link, query: _Query) -> Viewpoint:
     if "seat" in query:
         seat = None if query["seat"] == "all" else _number(query, "seat")
     if link.designer:
-        return Viewpoint(seat, _number(query, "at") if "at" in query else None, "trace" in query)
+        position = _number(query, "at") if "at" in query else None
+        return Viewpoint(seat, position, trace="trace" in query)
     if seat not in link.seats or "at" in query or "trace" in query:
         raise HTTPException(403, "This link shows only its own seats, as they are now.")
     return Viewpoint(seat)

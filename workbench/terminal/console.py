@@ -9,6 +9,8 @@ from rich.text import Text
 
 from rulebender.dsl.source import printable
 
+_WIDEST_GAME = 100
+
 
 class SafeConsole(Console):
     def __init__(self, *, stderr: bool = False, file: IO[str] | None = None, width: int | None = None) -> None:
@@ -25,3 +27,10 @@ class SafeConsole(Console):
     def spell(self, text: str) -> str:
         """The text as this terminal can safely show it, character for character."""
         return printable(text).encode(self.encoding, "replace").decode(self.encoding)
+
+
+def game_console() -> SafeConsole:
+    """A game's lines are kept short enough to read, however wide the window."""
+    console = SafeConsole()
+    console.width = min(console.width, _WIDEST_GAME)
+    return console

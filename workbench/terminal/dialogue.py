@@ -1,23 +1,31 @@
-"""Plays a sitting to its end: tells the story, shows the table, and asks the people at the keyboard."""
+"""Plays a session to its end: tells the story, shows the table, and asks the people at the keyboard.
 
-import sys
-from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext, suppress
+Several people may share the keyboard. Each has a story of their own, and the screen only ever shows the secrets of one,
+the *viewer*. Before another is asked, it is cleared and handed over.
+"""
+
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path, PurePath
 
+from attrs import frozen
 from rich.console import Group
 from rich.text import Text
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.errors import GameError, IllegalAnswer
-from rulebender.interpreter.saves import read_save
+from rulebender.interpreter.game import Game
+from rulebender.interpreter.history.narration import Style
+from rulebender.interpreter.output import looks_like_a_save
+from rulebender.workbench.session.seating import has_private_things
+from rulebender.workbench.session.session import Session
+from rulebender.workbench.session.story import Story
 from rulebender.workbench.terminal.console import SafeConsole
-from rulebender.workbench.terminal.faces import Sight
-from rulebender.workbench.terminal.looking import cards, look, sight_of
+from rulebender.workbench.terminal.keyboard import Keyboard, Left
+from rulebender.workbench.terminal.layout import draw_table
+from rulebender.workbench.terminal.log_printer import LogPrinter, print_title
+from rulebender.workbench.terminal.look import cards, look
 from rulebender.workbench.terminal.menu import Menu
-from rulebender.workbench.terminal.sitting import Sitting
-from rulebender.workbench.terminal.story import Story
-from rulebender.workbench.terminal.table import draw_table
+from rulebender.workbench.terminal.sight import Sight, sight_of
 
 HELP = """\
 Type an option's number, or enough of its words. Or:
@@ -30,198 +38,228 @@ Type an option's number, or enough of its words. Or:
   save FILE   save now, and after every move from here on
   quit        leave"""
 _SHORT = {"l": "look", "h": "hint", "u": "undo", "t": "table", "s": "save", "q": "quit", "exit": "quit", "?": "help"}
-_RECAP = 15
-_PATIENCE = 1000
+_LINES_OF_A_RECAP = 15
+_MOST_LINES_WITHOUT_AN_ANSWER = 1000
+_CLEAR_SCROLLBACK = "\x1b[3J"
 
 
-class Left(Exception):
-    """The people have gone, or their input has ended."""
+@frozen
+class _Drawn:
+    """The table as it was last drawn."""
 
-
-def title(console: SafeConsole, name: str, seed: int | None, reader: str = "") -> None:
-    console.print(Text.assemble((name, "bold"), reader or f", seed {seed}" * (seed is not None)), soft_wrap=True)
+    heading: str
+    sight: Sight
 
 
 class Dialogue:
-    """`viewer` is the person whose secrets are on the screen, or None when only the computer plays."""
+    """`resumed_from` is the file that the game came from, which a bare `save` brings up to date."""
 
-    def __init__(self, sitting: Sitting, console: SafeConsole) -> None:
-        self.sitting, self.console = sitting, console
-        self.viewer = next(iter(sitting.humans), None)
-        self.stories = self._new_stories()
-        self.drawn: tuple[str, Sight] | None = None
-        self.greeted = False
-        self.typing = bool(sys.stdin and sys.stdin.isatty())
-        if self.typing:
-            with suppress(ImportError):
-                import readline  # noqa: F401  # gives `input` its arrow keys
-
-    def _new_stories(self) -> Mapping[int | None, Story]:
-        return {seat: Story(seat) for seat in self.sitting.humans} or {None: Story()}
+    def __init__(self, session: Session, console: SafeConsole, resumed_from: Path | None = None) -> None:
+        self._session = session
+        self._console = console
+        self._keyboard = Keyboard(console)
+        self._resumed_from = resumed_from
+        self._humans = session.seating.humans(session.game)
+        self._viewer = self._humans[0] if self._humans else None
+        self._logs = self._new_logs()
+        self._drawn: _Drawn | None = None
+        self._greeted = False
 
     def run(self) -> None:
         """Raises `Left`, `KeyboardInterrupt` or `GameError` if the game does not reach its end."""
-        sitting = self.sitting
-        title(self.console, sitting.game.rules.title, sitting.game.seed)
-        if sitting.game.answers and sitting.humans:
-            self._recap()
+        game = self._session.game
+        print_title(self._console, game.rules.title, f"seed {game.seed}")
+        if game.answers and self._humans:
+            self._recap(_LINES_OF_A_RECAP)
         try:
-            while not sitting.is_over:
-                if (seat := sitting.asked) is not None:
-                    self._ask(seat)
-                    continue
-                if len(sitting.humans) < 2:
-                    self._tell(more_to_come=True)
-                slow = sitting.game.decision and sitting.game.decision.player in sitting.bots and sitting.humans
-                with self._thinking() if slow else nullcontext():
-                    sitting.step()
+            while not self._session.is_over:
+                self._take_decision()
         except GameError as error:
             if error.game:
-                story = self.stories[self.viewer].follow(error.game.events)
-                story.tell(self.console, story.news())
+                self._tell(error.game)
             raise
         self._finish()
 
+    def _take_decision(self) -> None:
+        session = self._session
+        game = session.game
+        seat = session.person_asked(game)
+        if seat is not None:
+            self._ask(seat)
+            return
+        if len(self._humans) < 2:  # or the next to read the screen may be somebody else
+            log = self._log(game)
+            log.print(log.settled_news())
+        somebody_waits = self._humans and session.bot_asked(game) is not None
+        with self._thinking() if somebody_waits else nullcontext():
+            session.choose(session.automatic_answer(game))
+
     def _thinking(self) -> AbstractContextManager[object]:
-        if not self.console.is_terminal:
+        if not self._console.is_terminal:
             return nullcontext()
-        return self.console.status("Thinking. The first move under new rules takes some seconds.", spinner="line")
+        return self._console.status("Thinking. The first move under new rules takes some seconds.", spinner="line")
 
     def _finish(self) -> None:
-        game, story = self.sitting.game, self.stories[self.viewer].follow(self.sitting.game.events)
-        news = story.news()
-        story.tell(self.console, [line for line in news if line.style != "end"])
-        if self.viewer is not None:
-            self._draw(sight_of(game, self.viewer), whole=True)
-        story.tell(self.console, [line for line in news if line.style == "end"])
+        """The last table comes before the result, so that the result is what stays in sight."""
+        game = self._session.game
+        log = self._log(game)
+        news = log.news()
+        log.print([line for line in news if line.style is not Style.END])
+        if self._viewer is not None:
+            self._drawn = None
+            self._draw(sight_of(game, self._viewer))
+        log.print([line for line in news if line.style is Style.END])
         if game.decision:
-            self.console.print(f"The game is stopped, unfinished, at the limit of {game.decisions:,} decisions.")
+            self._console.print(f"The game is stopped, unfinished, at the limit of {game.decisions:,} decisions.")
 
-    def _tell(self, *, more_to_come: bool = False) -> None:
-        story = self.stories[self.viewer].follow(self.sitting.game.events)
-        story.tell(self.console, story.news(more_to_come=more_to_come))
+    # ------------------------------------------------------------ the screen
 
-    def _recap(self, lines: int = _RECAP) -> None:
-        """Start the stories afresh, with all but their last lines counted as told."""
-        self.stories, self.drawn = self._new_stories(), None
-        for story in self.stories.values():
-            story.follow(self.sitting.game.events).skip(but=lines)
+    def _new_logs(self) -> dict[int | None, LogPrinter]:
+        """When only the computer plays, the log is the referee's."""
+        readers: list[int | None] = [*self._humans] or [None]
+        return {seat: LogPrinter(Story(seat), self._console) for seat in readers}
+
+    def _log(self, game: Game) -> LogPrinter:
+        """The viewer's, brought up to date."""
+        log = self._logs[self._viewer]
+        log.story.follow(game.events)
+        return log
+
+    def _tell(self, game: Game) -> None:
+        log = self._log(game)
+        log.print(log.news())
+
+    def _recap(self, lines: int) -> None:
+        """Starts the stories afresh, with all but their last lines counted as told."""
+        self._logs = self._new_logs()
+        self._drawn = None
+        for log in self._logs.values():
+            log.story.follow(self._session.game.events)
+            log.skip(but=lines)
+
+    def _draw(self, sight: Sight) -> None:
+        """Within a phase, only what has changed is drawn again, so that the story stays on the screen."""
+        game = self._session.game
+        heading = " > ".join(game.phases(self._viewer)) if game.decision else ""
+        since = self._drawn.sight if self._drawn and self._drawn.heading == heading else None
+        who = self._session.seating.names
+        self._console.print(draw_table(sight, self._console.width, self._viewer, who, heading, since))
+        self._drawn = _Drawn(heading, sight)
 
     def _hand_over(self, seat: int) -> None:
-        game, viewer = self.sitting.game, self.viewer or 0
-        private = any(slot.seen_by == "owner" for face in game.state.box.faces for slot in face.slots.values())
-        if private or game.view(seat) != game.view(viewer):
-            if self.console.is_terminal:
-                self.console.clear()
-                self.console.file.write("\x1b[3J")  # and what has scrolled out of sight
-            self.console.print(Text(f"\nPass the keyboard to Player {seat + 1}.", "bold"))
-            if self.typing and self._read("Press Enter when nobody else is looking. ") in ("q", "quit"):
-                raise Left
-            self.drawn = None
-        else:
-            self._tell()
-            self.stories[seat].follow(game.events).skip()
-        self.viewer = seat
+        game = self._session.game
+        if not has_private_things(game.rules.box) and game.view(seat) == game.view(self._viewer or 0):
+            self._tell(game)
+            self._viewer = seat
+            self._log(game).skip()
+            return
+        if self._console.is_terminal:
+            self._console.clear()
+            self._console.file.write(_CLEAR_SCROLLBACK)
+        self._console.print(Text(f"\nPass the keyboard to Player {seat + 1}.", "bold"))
+        if self._keyboard.is_live and self._keyboard.read("Press Enter when nobody else is looking. ") in ("q", "quit"):
+            raise Left
+        self._drawn = None
+        self._viewer = seat
 
-    def _draw(self, sight: Sight, *, whole: bool = False) -> None:
-        """Within a phase, only what has changed is drawn again, so that the story stays on the screen."""
-        heading = " > ".join(self.sitting.game.phases(self.viewer)) if self.sitting.game.decision else ""
-        since = self.drawn[1] if self.drawn and self.drawn[0] == heading and not whole else None
-        self.console.print(draw_table(sight, self.console.width, self.viewer, self.sitting.players, heading, since))
-        self.drawn = heading, sight
+    # ------------------------------------------------------------ asking
 
     def _ask(self, seat: int) -> None:
-        sitting, game = self.sitting, self.sitting.game
+        game = self._session.game
         assert game.decision
-        if seat != self.viewer:
+        if seat != self._viewer:
             self._hand_over(seat)
-        self._tell()
-        if self.typing:  # a terminal can be closed without warning; piped input ends in good order
-            sitting.save()
+        self._tell(game)
+        if self._keyboard.is_live:  # a terminal can be closed without warning; piped input ends in good order
+            self._session.save()
         menu = Menu(game.decision, sight_of(game, seat))
         self._draw(menu.sight)
-        self.console.print(menu)
-        if not self.greeted:
-            self.console.print(Text("Type a number; or look, hint, undo, save, quit; or ? for help.", "dim"))
-            self.greeted = True
-        for _ in range(_PATIENCE):
+        self._console.print(menu)
+        if not self._greeted:
+            self._console.print(Text("Type a number; or look, hint, undo, save, quit; or ? for help.", "dim"))
+            self._greeted = True
+        for _ in range(_MOST_LINES_WITHOUT_AN_ANSWER):
             try:
-                self._obey(self._read("> "), menu, seat)
+                self._obey(self._keyboard.read("> "), menu, seat)
             except IllegalAnswer as refusal:
-                self.console.print(str(refusal))
-            if sitting.game is not game:
+                self._console.print(str(refusal))
+            if self._session.game is not game:
                 return
-        raise RulesError(f"{_PATIENCE} lines of input in a row gave no answer to the question")
+        raise RulesError(f"{_MOST_LINES_WITHOUT_AN_ANSWER} lines of input in a row gave no answer to the question")
 
     def _obey(self, typed: str, menu: Menu, seat: int) -> None:
-        sitting, show = self.sitting, self.console.print
+        if option := menu.named(typed):  # even one that is labelled like a command
+            self._session.choose(option.index)
+            return
         word, _, rest = typed.partition(" ")
-        rest = rest.strip()
-        match "" if menu.named(typed) else _SHORT.get(word.lower(), word.lower()), rest:
+        command = _SHORT.get(word.lower(), word.lower())
+        match command, rest.strip():
             case "help", _:
-                show(HELP)
-            case "look", _:
-                faces = menu.faces(option) if (option := menu.named(rest)) else []
-                things = tuple(menu.sight.view.things.values())
-                show(Group(*(cards(menu.sight, faces, things) if faces else look(menu.sight, seat, rest))))
+                self._console.print(HELP)
+            case "look", name:
+                self._look(name, menu, seat)
             case "hint", "":
                 with self._thinking():
-                    advice = menu.show(sitting.hint())
-                show(f"The computer would choose {advice}.")
+                    advice = menu.entry(self._session.hint())
+                self._console.print(f"The computer would choose {advice}.")
             case "undo", "":
-                if not sitting.undo():
-                    raise IllegalAnswer("There is nothing to undo.")
-                show(Text("Your last answer is taken back.", "bold"))
-                self._recap(0)
+                self._undo()
             case "table", "":
-                self._draw(menu.sight, whole=True)
-                show(menu)
+                self._drawn = None
+                self._draw(menu.sight)
+                self._console.print(menu)
             case "log", "":
-                self.stories[seat].tell(self.console, self.stories[seat].narrator.lines)
-                show(menu)
-            case "save", _:
-                self._save(rest)
+                log = self._logs[seat]
+                log.print(log.story.lines)
+                self._console.print(menu)
+            case "save", name:
+                self._save(name)
             case "quit", "":
-                while self.typing and not sitting.save_to and sitting.earlier:
-                    name = self._read("Save first? Type yes or a file name, or Enter to leave: ")
-                    if name.lower() in ("", "n", "no"):
-                        break
-                    self._save("" if name.lower() in ("y", "yes") else name)
+                self._offer_to_save()
                 raise Left
-            case _ if not typed:
-                show(menu)
+            case "", "":
+                self._console.print(menu)
             case _:
-                sitting.choose(menu.meant(typed).index)
+                self._session.choose(menu.meant(typed).index)
+
+    def _look(self, name: str, menu: Menu, seat: int) -> None:
+        option = menu.named(name)
+        faces = menu.faces(option) if option else []
+        if faces:
+            self._console.print(Group(*cards(menu.sight, faces, menu.sight.view.things.values())))
+        else:
+            self._console.print(Group(*look(menu.sight, seat, name)))
+
+    def _undo(self) -> None:
+        if not self._session.undo():
+            raise IllegalAnswer("There is nothing to undo.")
+        self._console.print(Text("Your last answer is taken back.", "bold"))
+        self._recap(0)
+
+    # ------------------------------------------------------------ saving
+
+    def _offer_to_save(self) -> None:
+        if not self._keyboard.is_live or self._session.last_real_choice() is None:
+            return
+        while not self._session.save_path:
+            name = self._keyboard.read("Save first? Type yes or a file name, or Enter to leave: ")
+            if name.lower() in ("", "n", "no"):
+                return
+            self._save("" if name.lower() in ("y", "yes") else name)
 
     def _save(self, name: str) -> None:
-        """Only an earlier save of this same game is ever written over."""
-        game = self.sitting.game
-        usual = self.sitting.save_to or self.sitting.resumed_from
-        usual = usual or Path(f"{PurePath(game.rules.name).stem}-{game.seed}.jsonl")
+        """A name that is typed in passing replaces nothing but an earlier save of this game."""
         try:
-            path = Path(name.strip("\"'")).expanduser() if name else usual
-            if path != self.sitting.save_to and path.is_file() and not _is_save_of(path, game.seed):
+            path = Path(name.strip("\"'")).expanduser() if name else self._usual_path()
+            if path.is_file() and not looks_like_a_save(path):
                 raise RulesError(f"`{path}` exists already: choose another name")
-            self.sitting.save(path)
-            self.console.print(f"Saved to {path}.", soft_wrap=True)
+            self._session.save_as(path)
         except (RulesError, OSError, RuntimeError) as error:
-            self.console.print(f"Not saved: {str(error).removeprefix('error: ')}", soft_wrap=True)
+            self._console.print(f"Not saved: {str(error).removeprefix('error: ')}", soft_wrap=True)
+        else:
+            self._console.print(f"Saved to {path}.", soft_wrap=True)
 
-    def _read(self, prompt: str) -> str:
-        try:
-            typed = input(prompt).strip().lstrip("\ufeff")
-        except UnicodeDecodeError:
-            typed = "\ufffd"
-        except (EOFError, RuntimeError, OSError):
-            self.console.print()
-            raise Left from None
-        if not self.typing:
-            self.console.print(typed[:200], soft_wrap=True)
-        return typed
-
-
-def _is_save_of(path: Path, seed: int | None) -> bool:
-    try:
-        return read_save(path).seed == seed
-    except RulesError:
-        return False
+    def _usual_path(self) -> Path:
+        game = self._session.game
+        fresh = Path(f"{PurePath(game.rules.name).stem}-{game.seed}.jsonl")
+        return self._session.save_path or self._resumed_from or fresh

@@ -8,19 +8,28 @@ from rich.text import Text
 
 
 @frozen
+class Row:
+    label: Text
+    words: Text
+
+
+@frozen
 class Rows:
     """A label too long for the `margin` has its line to itself."""
 
-    rows: Sequence[tuple[Text, Text]]
+    rows: Sequence[Row]
     margin: int
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
         margin = min(self.margin, options.max_width // 2)
-        for label, words in self.rows:
-            if not words or label.cell_len >= margin:
-                yield from [label] * bool(label)
+        for row in self.rows:
+            label = row.label
+            if label and (not row.words or label.cell_len >= margin):
+                yield label
                 label = Text()
-            for line in words.wrap(console, options.max_width - margin) if words else ():
+            if not row.words:
+                continue
+            for line in row.words.wrap(console, options.max_width - margin):
                 line.rstrip()
                 yield Text.assemble(label, " " * (margin - label.cell_len), line)
                 label = Text()

@@ -21,6 +21,7 @@ function draw() {
   hide("preview");
   drawTools(table);
   drawLog(covered ? [] : table.log, Boolean(table.designer));
+  drawInForce(covered ? [] : table.inForce);
   if (covered) {
     closeSheet();
     fill(byId("felt"), curtain());
@@ -35,6 +36,11 @@ function draw() {
     revealChoices(`${table.turn} ${table.designer?.position}`);
     if (focused) byId("felt").querySelector(`[data-thing="${focused}"]`)?.focus({ preventScroll: true });
   }
+}
+
+function drawInForce(effects) {
+  byId("in-force").hidden = effects.length === 0;
+  fill(byId("effects"), effects.map((effect) => make("li", {}, effect)));
 }
 
 listen();

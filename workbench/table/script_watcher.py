@@ -7,27 +7,31 @@ from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.reading.files import Files
 from rulebender.interpreter.rules import Rules, load_files
 
-_Stamp = tuple[int, int] | None
+_Stamp = tuple[int, int] | None  # when a file was changed, and its size
 
 
-class Scripts:
+class ScriptWatcher:
     def __init__(self, rules: Rules) -> None:
         self._entry = rules.program.files.entry
-        self._loaded = self._seen = _stamps(rules.program.files.contents)
+        self._loaded = _stamps(rules.program.files.contents)
+        self._seen = self._loaded
 
-    def have_changed(self) -> bool:
+    def has_seen_a_change(self) -> bool:
         """Only once they have stayed the same from one call to the next, since editors save in several steps."""
-        before, self._seen = self._seen, _stamps(self._loaded)
-        return before == self._seen != self._loaded
+        before = self._seen
+        self._seen = _stamps(self._loaded)
+        return self._seen == before and self._seen != self._loaded
 
     def load(self, params: Mapping[str, object]) -> Rules:
         """Raises `RulesError`. Until that is put right the folders are watched too, as a missing file may appear."""
-        files, before = Files(self._entry), _stamps(self._loaded)
+        files = Files(self._entry)
+        before = _stamps(self._loaded)
         try:
             rules = load_files(files, params)
         except RulesError:
             paths = [*before, *files.contents]
-            self._watch([*paths, *(os.path.dirname(path) for path in paths if not os.path.isdir(path))], before)
+            folders = [os.path.dirname(path) for path in paths if not os.path.isdir(path)]
+            self._watch(paths + folders, before)
             raise
         self._watch(files.contents, before)
         return rules

@@ -12,12 +12,14 @@ from rulebender.workbench.table.server import application
 
 USUAL_PORT = 8741
 _TRIES = 20
+_EVERY_ADDRESS = ("0.0.0.0", "::", "")
 
 
 def listen(address: str, port: int | None) -> socket.socket:
     """With no port, the usual one or the next that is free, so that a restart is likely to keep its links."""
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
-    for attempt in range(USUAL_PORT, USUAL_PORT + _TRIES) if port is None else [port]:
+    ports = range(USUAL_PORT, USUAL_PORT + _TRIES) if port is None else [port]
+    for attempt in ports:
         try:
             return socket.create_server((address, attempt), family=family)
         except (OSError, UnicodeError, TypeError) as error:
@@ -28,8 +30,15 @@ def listen(address: str, port: int | None) -> socket.socket:
 
 def site(listener: socket.socket, address: str, names: Sequence[str]) -> str:
     """What a link starts with."""
-    name = names[0] if names else socket.gethostname() if address in ("0.0.0.0", "::", "") else address
-    return f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
+    name = address
+    if names:
+        name = names[0]
+    elif address in _EVERY_ADDRESS:
+        name = socket.gethostname()
+    if ":" in name:
+        name = f"[{name}]"
+    _address, port, *_ = listener.getsockname()
+    return f"http://{name}:{port}"
 
 
 def serve(host: Host, listener: socket.socket, address: str, names: Sequence[str]) -> None:

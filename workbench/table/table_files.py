@@ -16,57 +16,64 @@ from platformdirs import user_state_path
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.output import write_output
+from rulebender.interpreter.output import Output, check_output, write_output
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.saves import replace_save
+
+_SECRET_BYTES = 32
 
 
 def default_path(rules: Rules, *particulars: object) -> Path:
     """The same for the same command, so that giving it again goes on with the game."""
     entry = rules.program.files.entry
-    mark = hashlib.sha256(json.dumps([entry, particulars], default=str).encode()).hexdigest()[:8]
+    command = json.dumps([entry, particulars], default=str)
+    mark = hashlib.sha256(command.encode()).hexdigest()[:8]
     return user_state_path("rulebender") / "tables" / f"{Path(entry).stem}-{mark}.jsonl"
 
 
-class Shelf:
-    """One process has it at a time. The secret is apart from the saves, which people send to each other."""
+class TableFiles:
+    """One process has them at a time. The secret is apart from the saves, which people send to each other."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         if not path.name or (os.path.exists(path) and not os.path.isfile(path)):
             raise RulesError(f"the game cannot be kept in `{path}`, which is not a file")
+        check_output(path, Output.SAVE)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._lock = self._claim()
             self.secret = self._secret()
+        except FileExistsError as error:
+            raise RulesError(f"the game cannot be kept in `{path}`: `{error.filename}` is not a folder") from None
         except OSError as error:
-            reason = f"`{error.filename}` is not a folder" if isinstance(error, FileExistsError) else error.strerror
-            raise RulesError(f"the game cannot be kept in `{path}`: {reason}") from None
+            raise RulesError(f"the game cannot be kept in `{path}`: {error.strerror}") from None
 
     def close(self) -> None:
         self._lock.close()
 
-    def keep(self, game: Game, notes: Mapping[str, Any]) -> None:
-        replace_save(game, self.path, notes)
-
-    def set_aside(self, game: Game, notes: Mapping[str, Any]) -> Path:
-        replace_save(game, path := self._free_path(), notes)
+    def save_branch(self, game: Game, notes: Mapping[str, Any]) -> Path:
+        path = self._free_path()
+        replace_save(game, path, notes)
         return path
 
-    def set_file_aside(self) -> Path:
-        """Works for a file that cannot be read as a game, too."""
+    def set_aside(self) -> Path:
+        """Makes a branch of the file in progress, even if that cannot be read as a game."""
         try:
             return self.path.replace(self._free_path())
         except OSError as error:
             raise RulesError(f"`{self.path}` cannot be set aside: {error.strerror}") from None
 
     def branches(self) -> dict[int, Path]:
-        named = re.compile(re.escape(self.path.stem) + r"\.branch-([0-9]+)\.jsonl")
-        found = {int(match[1]): path for path in self.path.parent.iterdir() if (match := named.fullmatch(path.name))}
+        pattern = re.compile(re.escape(self.path.stem) + r"\.branch-([0-9]+)\.jsonl")
+        found = {}
+        for path in self.path.parent.iterdir():
+            if named := pattern.fullmatch(path.name):
+                found[int(named[1])] = path
         return dict(sorted(found.items()))
 
     def _free_path(self) -> Path:
-        return self.path.with_name(f"{self.path.stem}.branch-{max(self.branches(), default=0) + 1}.jsonl")
+        number = max(self.branches(), default=0) + 1
+        return self.path.with_name(f"{self.path.stem}.branch-{number}.jsonl")
 
     def _claim(self) -> sqlite3.Connection:
         """SQLite's lock is the portable one that ends with its process, however that dies."""
@@ -81,9 +88,9 @@ class Shelf:
 
     def _secret(self) -> bytes:
         path = self._beside("key")
-        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-        if len(path.read_bytes()) < 32:
-            write_output(path, secrets.token_bytes(32))
+        path.touch(mode=0o600)  # made first, so that the secret is never readable by others
+        if len(path.read_bytes()) < _SECRET_BYTES:
+            write_output(path, secrets.token_bytes(_SECRET_BYTES))
         return path.read_bytes()
 
     def _beside(self, suffix: str) -> Path:

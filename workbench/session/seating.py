@@ -1,0 +1,74 @@
+"""Who sits in each seat of a game that people take part in."""
+
+import re
+from collections.abc import Sequence
+
+from rulebender.dsl.diagnostics import RulesError
+from rulebender.dsl.program import SeenBy
+from rulebender.interpreter.game import Game
+from rulebender.interpreter.history.state import Box
+from rulebender.interpreter.saves import SavedGame
+from rulebender.workbench.bots import Player, player_named
+
+HUMAN = "human"
+BOT = "bot"
+_BUILT_IN_PLAYER = re.compile(r"human|bot|random|greedy|mcts(:[0-9]{1,5})?")
+
+
+class BadPlayers(Exception):
+    """The list of players does not suit the game."""
+
+
+def names_in(typed: str) -> list[str]:
+    """The players of a list such as `Human, mcts:500`."""
+    names = [name.strip() for name in typed.split(",")]
+    return [HUMAN if name.lower() == HUMAN else name for name in names]
+
+
+def saved_names(saved: SavedGame) -> list[str]:
+    """Who played a saved game, if it says. It may come from anyone, so it cannot seat a Python file."""
+    names = saved.notes.get("players")
+    if not isinstance(names, list):
+        return []
+    return [name if _BUILT_IN_PLAYER.fullmatch(name) else BOT for name in map(str, names)]
+
+
+def has_private_things(box: Box) -> bool:
+    """Whether one seat may know what another does not, so that a shared screen must be handed over."""
+    return any(slot.seen_by == SeenBy.OWNER for face in box.faces for slot in face.slots.values())
+
+
+class Seating:
+    """There is a name for each seat. Raises `BadPlayers`, or `RulesError` if a player's own Python file is at fault."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = tuple(names)
+        self._bots: dict[tuple[int, int], Player] = {}
+        for name in set(names) - {HUMAN}:
+            _check(name)
+
+    def name(self, seat: int) -> str:
+        """An edit to the scripts may add seats to a game in progress. People take those."""
+        return self.names[seat] if seat < len(self.names) else HUMAN
+
+    def is_human(self, seat: int) -> bool:
+        return self.name(seat) == HUMAN
+
+    def humans(self, game: Game) -> list[int]:
+        return [seat for seat in range(game.rules.seats) if self.is_human(seat)]
+
+    def bot(self, seat: int, game: Game) -> Player:
+        """It has the game's seed, so that a seed gives the same game here as in `play_games`."""
+        seed = game.seed or 0
+        if (seat, seed) not in self._bots:
+            self._bots[seat, seed] = player_named(self.name(seat), seed)
+        return self._bots[seat, seed]
+
+
+def _check(name: str) -> None:
+    try:
+        player_named(name)
+    except RulesError as error:
+        if ".py" in name:
+            raise
+        raise BadPlayers(f"{error.diagnostics[0].message} (a person is `{HUMAN}`)") from None

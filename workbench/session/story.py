@@ -1,0 +1,80 @@
+"""The log of a game, as one seat reads it. Each event is narrated once, however often the log is asked for."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from rulebender.interpreter.game import Game
+from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.narration import Line, Narrator
+from rulebender.interpreter.history.state import State
+from rulebender.interpreter.history.views import Witness
+from rulebender.interpreter.timeline import Timeline
+
+
+@frozen
+class _Mark:
+    """How the log stood at one position. Its last line is kept apart, as a later event may rewrite that."""
+
+    game: Game
+    settled_lines: int
+    last_lines: list[Line]
+
+
+class Story:
+    """With no seat, it is the referee's. Use either `follow` or `lines_at` on one story, not both."""
+
+    def __init__(self, seat: int | None = None, *, trace: bool = False) -> None:
+        self.seat = seat
+        self.trace = trace
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._witness = None if self.seat is None else Witness(self.seat)
+        self._narrator = Narrator(trace=self.trace)
+        self._followed = 0
+        self._heard: list[e.Event] = []
+        self._origins: list[int] = []
+        self._marks: list[_Mark] = []
+
+    @property
+    def lines(self) -> list[Line]:
+        return self._narrator.lines
+
+    def state(self) -> State:
+        """The table as the reader knows it."""
+        return self._narrator.table.state()
+
+    def follow(self, events: Sequence[e.Event]) -> None:
+        """Catches up with all the events of a game so far."""
+        for index in range(self._followed, len(events)):
+            witnessed = self._witness.see(events[index]) if self._witness else [events[index]]
+            for event in witnessed:
+                self._narrator.hear(event)
+                self._heard.append(event)
+                self._origins.append(index)
+        self._followed = len(events)
+
+    def lines_at(self, timeline: Timeline, position: int) -> list[Line]:
+        """The log as it stood at a position. The timeline may have branched since the last call."""
+        if not self._lies_on(timeline):
+            self._start_afresh()
+        for game in timeline.games[len(self._marks) : position + 1]:
+            self.follow(game.events)
+            self._marks.append(_Mark(game, max(0, len(self.lines) - 1), self.lines[-1:]))
+        mark = self._marks[position]
+        return self.lines[: mark.settled_lines] + mark.last_lines
+
+    def _lies_on(self, timeline: Timeline) -> bool:
+        if not self._marks:
+            return True
+        position = len(self._marks) - 1
+        return position <= timeline.end and timeline.games[position] is self._marks[position].game
+
+    def origin(self, line: Line) -> int:
+        """The index, among the referee's events, of the one that a line tells."""
+        return self._origins[line.event]
+
+    def cause(self, line: Line) -> e.Cause | None:
+        """As far as the reader may know it."""
+        return self._heard[line.event].cause

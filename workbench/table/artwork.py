@@ -1,0 +1,70 @@
+"""What stays the same on the page all game: the cards' faces, the cells' colours and the script's style."""
+
+from functools import cached_property
+from typing import Any
+
+import attrs
+
+from rulebender.dsl.wording.english import spaced
+from rulebender.interpreter.history.state import Printed, State
+from rulebender.interpreter.history.words import Spelling, in_words
+from rulebender.interpreter.rules import Rules
+from rulebender.workbench.cards.faces import Faces
+from rulebender.workbench.session.script_values import Evaluator, Shown, ValueFinder
+
+Json = dict[str, Any]
+_ON_THE_PAGE = Spelling(secret="?", true="yes", false="no")
+
+
+def page_words(value: Shown, state: State) -> str:
+    return in_words(value, state, _ON_THE_PAGE)
+
+
+class Artwork:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.box = rules.box
+        self.values = ValueFinder(rules)
+        self._faces = Faces(rules.program, rules.settings)
+        self._drawn: dict[int, Json] = {}
+
+    def hint(self, name: str, hint: str) -> int | str | None:
+        hints = self.box.styles.get(name)
+        return hints.get(hint) if hints else None
+
+    def face(self, number: int) -> Json:
+        if number not in self._drawn:
+            drawn = attrs.asdict(self._faces.face(self.rules.design(number)))
+            self._add_numbers(drawn, number)
+            self._drawn[number] = drawn
+        return self._drawn[number]
+
+    def _add_numbers(self, drawn: Json, number: int) -> None:
+        """Says which field each printed number is, and which design each part, so that they can be asked about."""
+        printed = self.box.faces[number].printed
+        fields = {str(self.hint(name, "label") or spaced(name)): name for name in printed}
+        for stat in filter(None, (drawn["cost"], *drawn["stats"])):
+            stat["field"] = fields.get(stat["label"], "")
+        parts: dict[str, int] = {}
+        for value in printed.values():
+            items = value if isinstance(value, tuple) else (value,)
+            parts |= {item.name: item.number for item in items if isinstance(item, Printed)}
+        for part in drawn["parts"]:
+            if part["name"] in parts:
+                self._add_numbers(part, parts[part["name"]])
+        del drawn["fields"]
+        drawn["number"] = number
+
+    @cached_property
+    def cell_colours(self) -> dict[int, str]:
+        """A cell has the colour of an enum's member that one of its values gives at the start, or else of its kind."""
+        table = self.rules.empty_table
+        evaluator = Evaluator(table, None)
+        colours = {}
+        for id_ in (id_ for grid in self.box.grids for id_ in grid.cells):
+            cell = table.state.things[id_]
+            assert cell.face
+            names = [*map(evaluator.result, self.values.giving_members(cell)), *cell.face.kinds]
+            hints = (self.hint(name, "colour") for name in names if isinstance(name, str))
+            colours[id_] = str(next(filter(None, hints), ""))
+        return colours

@@ -1,0 +1,171 @@
+"""A seat's view, and how the things in it are named, coloured and summed up in a few words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from attrs import field, frozen
+from rich.text import Text
+
+from rulebender.interpreter.game import Game
+from rulebender.interpreter.history.state import HIDDEN, Face, Slot, State, Thing
+from rulebender.interpreter.history.words import in_words
+from rulebender.workbench.session.script_values import Evaluator, Shown, ValueFinder
+
+_SEAT_COLOURS = ("cyan", "magenta", "yellow", "green", "red", "blue")
+_BUILT_IN = ("owner", "payoff", "ending", "seat", "column", "row")
+_HEX_COLOUR = re.compile("#([0-9a-fA-F]{3}){1,2}")
+_GREYEST = 40  # the least spread between red, green and blue that still counts as a colour
+
+
+def seat_colour(seat: int | None) -> str:
+    return "" if seat is None else _SEAT_COLOURS[seat % len(_SEAT_COLOURS)]
+
+
+def sight_of(game: Game, seat: int) -> "Sight":
+    view = game.view(seat)
+    finder = ValueFinder(game.rules)
+    evaluator = Evaluator(game, seat)
+    values = {}
+    for thing in view.things.values():
+        results = {call.name: evaluator.result(call) for call in finder.shown(thing)}
+        values[thing.id] = {name: result for name, result in results.items() if result != HIDDEN}
+    return Sight(view, values)
+
+
+@frozen
+class Sight:
+    """`values` are the script's shown values, by thing and name."""
+
+    view: State
+    values: Mapping[int, Mapping[str, Shown]] = field(factory=dict)
+
+    # ------------------------------------------------------------ the script's style
+
+    def hint(self, name: object, key: str) -> str:
+        hints = self.view.box.styles.get(str(name))
+        return str(hints.get(key, "")) if hints else ""
+
+    def heading(self, name: str) -> str:
+        label = self.view.box.label(name)
+        return label[:1].upper() + label[1:]
+
+    def colour(self, names: Iterable[object]) -> str:
+        """Of the first name that has one that suits a terminal."""
+        colours = (_for_a_terminal(self.hint(name, "colour")) for name in names)
+        return next(filter(None, colours), "")
+
+    def symbol(self, thing: Thing) -> str:
+        """A character or two that can stand for it on a grid, if it has any."""
+        if len(thing.name) <= 2:
+            return thing.name
+        if not thing.face:
+            return ""
+        names = [*thing.face.printed.values(), *thing.fields.values(), *thing.face.kinds[:1]]
+        symbols = (self.hint(name, "symbol") for name in names if isinstance(name, str))
+        return next(filter(None, symbols), "")
+
+    def zones_of(self, holder: Thing) -> list[Slot]:
+        """Those on show that hold something, in the order that the game's style gives."""
+        slots = holder.face.slots.values() if holder.face else ()
+        zones = [slot for slot in slots if slot.name in holder.zones and self.view.box.is_shown(slot.name)]
+        return sorted(zones, key=self._place)
+
+    def _place(self, zone: Slot) -> float:
+        place = self.hint(zone.name, "place")
+        return int(place) if place.lstrip("-").isdigit() else float("inf")
+
+    # ------------------------------------------------------------ what is worth a mention
+
+    def fields(self, thing: Thing) -> dict[str, Shown]:
+        """Its changing fields and its shown values, but for those that are still nothing."""
+        slots = thing.face.slots if thing.face else {}
+        found: dict[str, Shown] = {}
+        for name, value in thing.fields.items():
+            began_as_something = name in slots and slots[name].default
+            is_a_players_number = thing.kind == "Player" and type(value) is int
+            if value or began_as_something or is_a_players_number:
+                found[name] = value
+        for name, result in self.values.get(thing.id, {}).items():
+            if result or type(result) is int:
+                found[name] = result
+        return self._on_show(found)
+
+    def printed(self, face: Face) -> dict[str, Shown]:
+        return self._on_show({name: value for name, value in face.printed.items() if value})
+
+    def _on_show(self, values: Mapping[str, Shown]) -> dict[str, Shown]:
+        box = self.view.box
+        return {name: value for name, value in values.items() if name not in _BUILT_IN and box.is_shown(name)}
+
+    # ------------------------------------------------------------ words
+
+    def facts(self, values: Mapping[str, Shown]) -> Iterator[str]:
+        for name, value in values.items():
+            label = self.view.box.label(name)
+            if isinstance(value, bool):
+                yield label if value else f"not {label}"
+            elif isinstance(value, int):
+                yield f"{label} {value}"
+            else:
+                yield f"{label}: {in_words(value, self.view)}"
+
+    def status(self, thing: Thing) -> str:
+        """Its printed numbers, what has changed on it, and what it holds."""
+        printed = self.printed(thing.face) if thing.face else {}
+        numbers = {name: value for name, value in printed.items() if type(value) is int}
+        return self._status(thing, numbers)
+
+    def changes(self, thing: Thing) -> str:
+        """Its status without the printed numbers."""
+        return self._status(thing, {})
+
+    def _status(self, thing: Thing, numbers: Mapping[str, Shown]) -> str:
+        facts = list(self.facts({**numbers, **self.fields(thing)}))
+        for zone in filter(self.view.box.is_shown, thing.zones):
+            label = self.view.box.label(zone)
+            held = self.view.zone(thing, zone)
+            if any(one.face for one in held):
+                facts.append(f"{label}: {listed(map(self.name_with_fields, held))}")
+            else:
+                facts.append(f"{label} {len(held)}")
+        return ", ".join(facts)
+
+    def name(self, thing: Thing | Face) -> Text:
+        face = thing.face if isinstance(thing, Thing) else thing
+        if not face:
+            return Text(thing.name, "dim")
+        members = [value for value in face.printed.values() if isinstance(value, str)]
+        return Text(face.name, self.colour([*reversed(members), *face.kinds]))
+
+    def name_with_fields(self, thing: Thing) -> Text:
+        name = self.name(thing) if thing.face else Text("face down", "dim")
+        facts = ", ".join(self.facts(self.fields(thing)))
+        return Text.assemble(name, f" ({facts})" if facts else "")
+
+
+def counted(names: Iterable[Text]) -> list[Text]:
+    """Copies are counted rather than repeated."""
+    texts = {}
+    counts: Counter[str] = Counter()
+    for name in names:
+        texts[name.plain] = name
+        counts[name.plain] += 1
+    return [Text.assemble(texts[name], f" x{count}" if count > 1 else "") for name, count in counts.items()]
+
+
+def listed(names: Iterable[Text]) -> Text:
+    return Text(", ").join(counted(names))
+
+
+def _for_a_terminal(colour: str) -> str:
+    """A style's colour was picked for paper. So it is lightened, and a grey, which may not show at all, is dropped."""
+    if not _HEX_COLOUR.fullmatch(colour):
+        return ""
+    digits = colour[1:]
+    if len(digits) == 3:
+        digits = "".join(2 * digit for digit in digits)
+    rgb = bytes.fromhex(digits)
+    if max(rgb) - min(rgb) <= _GREYEST:
+        return ""
+    return "#" + bytes((3 * part + 255) // 4 for part in rgb).hex()
