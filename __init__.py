@@ -25,7 +25,7 @@ _HOMES = {
     "workbench.lab": ("Runner", "compare", "exact", "impact", "simulate", "sweep", "tune"),
     "workbench.learning.environment": ("pettingzoo_env",),
     "workbench.testing": ("strategies",),
-    "workbench.testing.blocks": ("block_for",),
+    "workbench.testing.scenario_writer": ("block_for",),
 }
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ if TYPE_CHECKING:
     )
     from rulebender.workbench.learning.environment import pettingzoo_env as pettingzoo_env
     from rulebender.workbench.testing import strategies as strategies
-    from rulebender.workbench.testing.blocks import block_for as block_for
+    from rulebender.workbench.testing.scenario_writer import block_for as block_for
 else:
     __all__ = [name for names in _HOMES.values() for name in names]
 

@@ -12,8 +12,9 @@ import time
 from pathlib import Path
 
 from rulebender.dsl.reading.files import Files
-from rulebender.workbench.testing.report import find_lines
-from rulebender.workbench.testing.session import Plan, Session
+from rulebender.workbench.testing.plan import Plan
+from rulebender.workbench.testing.tester import Tester
+from rulebender.workbench.testing.text_report import find_lines
 
 BUGS = {path.stem: path for path in sorted(Path(__file__).with_suffix("").glob("*.rules"))}
 
@@ -21,13 +22,13 @@ BUGS = {path.stem: path for path in sorted(Path(__file__).with_suffix("").glob("
 def hunt(path, seed):
     """What `rulebender test --properties` finds, the seconds until then, and the seconds spent shrinking."""
     started, found = time.process_time(), []
-    session = Session(
+    tester = Tester(
         Files.of(path),
         Plan(scenarios=False, seed=seed),
         progress=lambda text: found.append(time.process_time()) if text.startswith("Found") else None,
     )
-    session.hunt()
-    find = next(iter(session.results.hunt.finds.values()), None)
+    tester.hunt()
+    find = next(iter(tester.results.hunt.finds.values()), None)
     return find and (find, found[0] - started, time.process_time() - found[0])
 
 

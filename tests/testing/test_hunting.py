@@ -11,9 +11,10 @@ import rulebender
 from rulebender.dsl.checking.checker import check
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.state import Frozen
-from rulebender.workbench.testing.blocks import block_for
 from rulebender.workbench.testing.faults import Broken
-from rulebender.workbench.testing.laws import LAWS, Referee
+from rulebender.workbench.testing.laws import FREE_LAWS
+from rulebender.workbench.testing.referee import Referee
+from rulebender.workbench.testing.scenario_writer import block_for
 from rulebender.workbench.testing.scenarios import Scenarios
 
 TWO_PEARS = """
@@ -211,7 +212,7 @@ def test_what_counts_as_a_leak(report, market, case):
 
 
 def test_the_audit_notices_a_table_that_the_events_do_not_explain(market):
-    referee, rules = Referee(LAWS, lambda *_: ()), rulebender.load(market())
+    referee, rules = Referee(FREE_LAWS), rulebender.load(market())
     game = rules.start(1)
     referee.audit(game)
     player = game.state.players[0]

@@ -118,3 +118,12 @@ def test_rule_numbers_that_no_test_names(run, script, tmp_path, encoding):
     (book := tmp_path / "book.txt").write_text("AB-10 Café\r\nAB–3 Two\r\nAB-2. Three", encoding=encoding)
     lines = run(path, "--rulebook", book).stdout.splitlines()
     assert lines[:2] == ["book.txt:3:1: no test names AB-2", "book.txt:2:1: no test names AB-3"]
+
+
+def test_an_earlier_releases_game_is_tested_from_its_archive(report):
+    found = report("cardbending@1", "--examples", 2, "--coverage", "--mutate", "--sample", 2, "--in", "cardbending")
+    assert found["passed"]
+    assert found["scenarios"]["passed"] > 100
+    assert found["properties"]["games"] == 2
+    assert found["coverage"]["lines_run"] > 0
+    assert found["mutants"]["tried"] == 2

@@ -1,7 +1,9 @@
+"""`rulebender test`."""
+
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,6 +19,15 @@ from rulebender.workbench.cli.options import (
     say,
     say_json,
 )
+
+if TYPE_CHECKING:
+    from rulebender.workbench.testing.laws import Law
+    from rulebender.workbench.testing.tester import Tester
+
+_DEFAULT_FAILURES = Path(".rulebender")
+# A short hunt is meant to be quick, so it does not wait for machine code to be built.
+_LEAST_EXAMPLES_FOR_NATIVE = 100
+_NATIVE_GAMES_AN_EXAMPLE = 50
 
 
 def command(
@@ -46,9 +57,7 @@ def command(
     ] = None,
     keep_going: Annotated[bool, typer.Option("--keep-going", help="Hunt on after the first failure.")] = False,
     shrink: Annotated[int, typer.Option(metavar="SECONDS", min=0, max=86_400, help="About how long to shrink.")] = 10,
-    failures: Annotated[Path, typer.Option(metavar="FOLDER", help="Where failing games are kept.")] = Path(
-        ".rulebender"
-    ),
+    failures: Annotated[Path, typer.Option(metavar="FOLDER", help="Where failing games are kept.")] = _DEFAULT_FAILURES,
     coverage: Annotated[bool, typer.Option("--coverage", help="List what never ran.")] = False,
     mutate: Annotated[bool, typer.Option("--mutate", help="List small changes that no test notices.")] = False,
     sample: Annotated[int | None, typer.Option(metavar="N", min=1, help="Try only so many mutants.")] = None,
@@ -78,71 +87,115 @@ def command(
     if within and not (mutate or coverage):
         raise bad_usage("this goes with --coverage or --mutate; --only picks scenarios", "--in")
 
-    from hypothesis.configuration import set_hypothesis_home_dir
-    from platformdirs import user_cache_path
+    _keep_hypothesis_out_of_the_working_folder()
 
-    set_hypothesis_home_dir(user_cache_path("rulebender") / "hypothesis")  # or it litters the working folder
-
-    from rulebender.dsl.diagnostics import did_you_mean, either
     from rulebender.dsl.reading.files import Files
-    from rulebender.workbench.testing import report
-    from rulebender.workbench.testing.laws import LAWS
-    from rulebender.workbench.testing.session import Plan, Session
+    from rulebender.workbench.testing import text_report
+    from rulebender.workbench.testing.json_report import json_report
+    from rulebender.workbench.testing.plan import Plan
+    from rulebender.workbench.testing.tester import Tester
 
-    for law in skip or ():
-        if law not in LAWS:
-            raise bad_usage(f"there is no law `{law}`; {did_you_mean(law, LAWS) or f'try {either(LAWS)}'}", "--skip")
     plan = Plan(
+        laws=_laws_without(skip or ()),
         params=parse_settings(settings),
         scenarios=not properties,
         only=only or (),
         examples=0 if scenarios or only else examples,
-        native=50 * examples * (examples >= 100) if native is None else native,
+        native=_native_games_for(examples) if native is None else native,
         seed=seed or 0,
-        vary=[name.strip() for names in vary or () for name in names.split(",")],
-        laws=[law for law in LAWS if law not in (skip or ())],
+        vary=_split_at_commas(vary or ()),
         keep_going=keep_going,
         shrink_seconds=shrink,
         failures=failures,
         within=within or (),
     )
     with blaming("--set"):
-        session = Session(Files.of(game), plan, _progress, note)
-    results = session.results
-    try:
-        if plan.vary and not session.varied:
-            raise ValueError(f"`--vary {either(plan.vary)}` leaves nothing to draw: this game has none, or it is set")
-        _ = session.paths
-    except ValueError as error:
-        raise bad_usage(str(error)) from None
-    if only and not session.scenarios.tests:
-        raise bad_usage(f"no scenario has {either(f'`{part}`' for part in only)} in its name or its file's", "--only")
+        tester = Tester(Files.of(game), plan, _progress, note)
+    _check_plan(tester)
     if settings and not plan.examples:
         note("Scenarios run under their own settings: --set is for the properties.")
 
     def tell(lines: Iterable[str]) -> None:
         _progress("")
-        for line in () if as_json else lines:
-            say(line)
+        if not as_json:
+            for line in lines:
+                say(line)
 
-    session.run_scenarios()
-    tell(report.scenario_lines(results.outcomes) if plan.scenarios else ())
-    session.hunt()
-    tell(report.hunt_lines(results.hunt, plan, results) if results.hunt else ())
+    results = tester.results
+    if plan.scenarios:
+        tester.run_scenarios()
+        tell(text_report.scenario_lines(results))
+    tester.hunt()
+    if results.hunt:
+        tell(text_report.hunt_lines(results.hunt, plan, results))
     if coverage:
-        session.measure_coverage()
-        tell(report.coverage_lines(results.tally) if results.tally else ())
+        tally = tester.measure_coverage()
+        tell(text_report.coverage_lines(tally))
     if mutate:
         if not results.passed:
             note("The tests and games that fail already are not used on the mutants.")
-        session.mutate(sample)
-        tell(report.mutant_lines(results.verdicts or [], results.mutants))
+        verdicts = tester.mutate(sample)
+        tell(text_report.mutant_lines(verdicts, results.mutants))
     if as_json:
-        say_json(report.as_json(results, plan))
-    raise typer.Exit(int(not results.passed))
+        say_json(json_report(results, plan))
+    raise typer.Exit(0 if results.passed else 1)
+
+
+def _keep_hypothesis_out_of_the_working_folder() -> None:
+    from hypothesis.configuration import set_hypothesis_home_dir
+    from platformdirs import user_cache_path
+
+    set_hypothesis_home_dir(user_cache_path("rulebender") / "hypothesis")
+
+
+# ---------------------------------------------------------------- from the options to a plan
+
+
+def _laws_without(skipped: Sequence[str]) -> list["Law"]:
+    from rulebender.dsl.diagnostics import did_you_mean, either
+    from rulebender.workbench.testing.laws import FREE_LAWS, free_laws_except
+
+    for name in skipped:
+        if name not in FREE_LAWS:
+            hint = did_you_mean(name, FREE_LAWS) or f"try {either(FREE_LAWS)}"
+            raise bad_usage(f"there is no law `{name}`; {hint}", "--skip")
+    return free_laws_except(skipped)
+
+
+def _native_games_for(examples: int) -> int:
+    if examples < _LEAST_EXAMPLES_FOR_NATIVE:
+        return 0
+    return examples * _NATIVE_GAMES_AN_EXAMPLE
+
+
+def _split_at_commas(values: Iterable[str]) -> list[str]:
+    names = []
+    for value in values:
+        names += [name.strip() for name in value.split(",")]
+    return names
+
+
+def _check_plan(tester: "Tester") -> None:
+    """Refuses options that name nothing in this game, before any time is spent."""
+    from rulebender.dsl.diagnostics import either
+
+    plan = tester.plan
+    try:
+        if plan.vary and not tester.varied:
+            raise ValueError(f"`--vary {either(plan.vary)}` leaves nothing to draw: this game has none, or it is set")
+        _ = tester.paths
+    except ValueError as error:
+        raise bad_usage(str(error)) from None
+    if plan.only and not tester.scenarios.tests:
+        parts = either(f"`{part}`" for part in plan.only)
+        raise bad_usage(f"no scenario has {parts} in its name or its file's", "--only")
+
+
+# ---------------------------------------------------------------- output
 
 
 def _progress(text: str) -> None:
+    """Each text takes the place of the last, and an empty one clears the line."""
     if sys.stderr.isatty():
         print(f"\r{text:<64}\r", end="", file=sys.stderr, flush=True)
 

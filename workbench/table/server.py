@@ -27,7 +27,7 @@ from rulebender.workbench.table.guard import Guard
 from rulebender.workbench.table.host import Host, Refused
 from rulebender.workbench.table.links import Link, find_link
 from rulebender.workbench.table.reports import Reports, Viewpoint
-from rulebender.workbench.testing.blocks import block_for
+from rulebender.workbench.testing.scenario_writer import block_for
 
 STATIC = Path(__file__).with_name("static")
 _LONGEST_WAIT = 1.0  # seconds, for news

@@ -1,1 +1,37 @@
-"""Testing rules: scenarios, properties, coverage and mutation."""
+"""Tests a game's rules. `rulebender test` starts in tester.py, and pytest in plugin.py.
+
+Scenarios, which are the `test` blocks of a script:
+    scenarios.py        runs them
+    scenario_writer.py  writes a game as one
+
+The hunt for a game that breaks an invariant or a law:
+    laws.py             what a game is held to
+    faults.py           what is found when that fails
+    referee.py          plays one game, and checks it
+    leaks.py            the law that no seat learns from what it cannot see
+    recipes.py          a whole game, described in a few numbers
+    drawn_settings.py   which params may be varied, and to what
+    strategies.py       draws recipes, settings and decks, with Hypothesis
+    hunting.py          plays many games
+    moves.py            a game as a list of moves that can be edited
+    shrinking.py        makes a failing game short
+    fault_summary.py    tells it in a few lines
+    saved_failures.py   keeps it for the next run
+
+How good the tests are:
+    coverage.py         what never ran
+    idle_invariants.py  which invariants were never put to the test
+    mutation.py         which small changes to the rules go unnoticed
+    rule_numbers.py     which rules of the rulebook no test names
+    probes.py           plants code in a program, for coverage and mutation
+    reachable_code.py   what some code calls and reads
+
+The ways in and out:
+    plan.py             what one run of `rulebender test` is to do, and its results
+    tester.py           carries the plan out
+    text_report.py      the results for people
+    json_report.py      the results for programs
+    plugin.py           the pytest plugin
+    script_index.py     which `.rules` files of a project are scripts, and which game each belongs to
+    suites.py           a game's tests, as the plugin runs them
+"""

@@ -1,35 +1,64 @@
-"""What the tests never ran, and the invariants that were never put to the test."""
+"""What the tests and the hunt never ran.
 
-from collections.abc import Iterable, Iterator
+A program that is compiled with `covering` notes each statement that runs and each option that is taken. The two sides
+of an `if ... then ... else` are not statements, so each gets a probe. Cards are followed through the events of the
+games that are watched, since a card may have no code at all.
 
-from attrs import frozen
+The report is meant to be read to its end, so it names only where a run stopped short. The body of an option that was
+never taken is not listed line by line, though each of its lines counts as one that did not run.
+"""
 
-from rulebender.dsl.program import BOOL, Design, Invariant, Operator, Primitive, Program, Routine, tree as t
+from collections.abc import Collection, Iterable, Iterator
+from enum import StrEnum
+from typing import NamedTuple, assert_never
+
+from attrs import evolve, frozen
+
+from rulebender.dsl.program import Design, Operator, Program, Role, Routine, tree as t
 from rulebender.dsl.source import Span
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.inspection import Footprint, sites_covered
+from rulebender.interpreter.inspection import Footprint, Site, sites_covered
 from rulebender.interpreter.rules import CompiledGame
 from rulebender.workbench.testing.faults import hook_name
-from rulebender.workbench.testing.probes import entry_points, probe, reached_from, rewrite
-from rulebender.workbench.testing.story import IN_PLAY, fields_read
+from rulebender.workbench.testing.idle_invariants import ProbedInvariant, excerpt
+from rulebender.workbench.testing.probes import condition, inner_routines, probe, rewrite
+from rulebender.workbench.testing.reachable_code import reached_from
+
+
+class GapKind(StrEnum):
+    CARD = "card"
+    HOOK = "hook"
+    OPTION = "option"
+    STATEMENT = "statement"
+    BRANCH = "branch"  # a side of an `if ... then ... else`
+    INVARIANT = "invariant"
 
 
 @frozen
 class Gap:
-    """`kind` is "card", "hook", "option", "statement", "branch" or "invariant"."""
+    """Something that was never used."""
 
-    kind: str
+    kind: GapKind
     span: Span
     message: str
 
 
 @frozen
 class Tally:
-    """Of the lines with code to run, those all of whose statements ran."""
+    """Of the `lines` with code to run, `lines_run` are those all of whose statements ran."""
 
     lines: int
     lines_run: int
     gaps: tuple[Gap, ...]
+
+
+class _Line(NamedTuple):
+    path: str
+    number: int
+
+
+def _line_of(gap: Gap) -> _Line:
+    return _Line(gap.span.source.path, gap.span.line)
 
 
 class Coverage:
@@ -37,146 +66,154 @@ class Coverage:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self._routines = reached_from([*entry_points(program), *program.routines.values()])
-        self._branches: list[tuple[Routine, Gap]] = []
-        self._hearts = {invariant: self._probe_heart(invariant) for invariant in program.invariants.values()}
+        self._routines = reached_from([*program.entry_points(), *program.routines.values()])
+        self._invariants = [ProbedInvariant(program, invariant) for invariant in program.invariants.values()]
         self._footprint = Footprint()
+        self._branch_probes: list[Routine] = []
         for routine in self._routines:
             rewrite(routine, self._probe_branches)
-
-    def _probe_branches(self, node: t.Node) -> t.Node:
-        if not (isinstance(node, t.Apply) and node.name == "if"):
-            return node
-        test, *sides = node.arguments
-        yes, no = (probe(side.span, "a branch") for side in sides)
-        for side in (yes, no):
-            self._branches.append((side.routine, Gap("branch", side.span, f"never chosen: {_excerpt(side.span)}")))
-        passed, failed = (
-            t.Apply(test.span, BOOL, Operator.AND, (test, yes)),
-            t.Apply(test.span, BOOL, Operator.NOT, (no,)),
-        )
-        return t.Apply(
-            node.span, node.type, Operator.IF, (t.Apply(test.span, BOOL, Operator.OR, (passed, failed)), *sides)
-        )
-
-    def _probe_heart(self, invariant: Invariant) -> list[Routine]:
-        """`a or b`, and `all(b for ...)`, can hold without `b` ever being looked at. Each such `b` gets a probe."""
-        probes = []
-
-        def probed(node: t.Expression) -> t.Expression:
-            match node:
-                case t.Apply(name="or", arguments=(*_, t.Apply(name="old"))):
-                    pass  # "unless it was so already" is the excuse, though it comes last
-                case t.Apply(name="or", arguments=(*excuses, last)):
-                    return t.Apply(node.span, BOOL, Operator.OR, (*excuses, probed(last)))
-                case t.Apply(name="and"):
-                    return t.Apply(node.span, BOOL, Operator.AND, tuple(map(probed, node.arguments)))
-                case t.Apply(name="all", arguments=(t.Query(result=t.Expr()) as query,)):
-                    return t.Apply(node.span, BOOL, Primitive.ALL, (probed(query),))
-                case t.Query(result=result) if result:
-                    fields = (node.local, node.items, node.where, node.ranking, node.key)
-                    return t.Query(node.span, node.type, *fields, probed(result))
-                case _ if node.type is not BOOL:
-                    return node
-            probes.append((found := probe(node.span, invariant.routine.name)).routine)
-            return t.Apply(node.span, BOOL, Operator.AND, (found, node))
-
-        (returned,) = invariant.routine.body
-        assert isinstance(returned, t.Return) and returned.value
-        invariant.routine.body = (t.Return(returned.span, probed(returned.value)),)
-        return probes
 
     def watch(self, game: Game) -> None:
         self._footprint.add(game)
 
     def idle_invariants(self, compiled: CompiledGame) -> list[Gap]:
-        ran = {site.routine for site in sites_covered(compiled) if site.role == "statement"}
-        changed = {field.name for field in self._footprint.fields}
+        routines_run = {site.routine for site in sites_covered(compiled) if site.role == "statement"}
+        fields_changed = {field.name for field in self._footprint.fields}
         gaps = []
-        for invariant, hearts in self._hearts.items():
-            read = fields_read(self.program, invariant.routine.body)
-            if invariant.routine not in ran:
-                assumed = [f"its `assuming {invariant.assuming.span.text}` was false"] if invariant.assuming else []
-                reason = " or ".join(assumed + ["its moment never came"] * bool(invariant.target or not assumed))
-            elif unseen := [heart for heart in hearts if heart not in ran]:
-                reason = f"no game got as far as `{_excerpt(unseen[0].span)}`"
-            elif read and IN_PLAY not in read and not changed.intersection(read) and not invariant.target:
-                reason = "nothing that it reads ever changed"
-            else:
-                continue
-            gaps.append(Gap("invariant", invariant.routine.span, f'"{invariant.name}" was never exercised: {reason}'))
+        for probed in self._invariants:
+            invariant = probed.invariant
+            if reason := probed.why_idle(routines_run, fields_changed):
+                message = f'"{invariant.name}" was never exercised: {reason}'
+                gaps.append(Gap(GapKind.INVARIANT, invariant.routine.span, message))
         return gaps
 
-    def tally(self, compiled: CompiledGame, within: Iterable[str]) -> Tally:
+    def tally(self, compiled: CompiledGame, paths: Collection[str]) -> Tally:
         """For the files with these paths."""
-        paths, covered = set(within), list(sites_covered(compiled))
-        ran: set[tuple[str, Span]] = {(site.role, site.span) for site in covered if site.routine.name != "a branch"}
-        lines: dict[tuple[str, int], bool] = {}
-        gaps = []
-        for routine in self._routines:
-            for gap, outermost in _parts(routine, ran):
-                if gap.span.source.path in paths:
-                    line = (gap.span.source.path, gap.span.line)
-                    lines[line] = lines.get(line, True) and not gap.message
-                    gaps += [gap] * bool(gap.message and outermost)
-        run = {site.routine for site in covered}
-        chosen = {found.span for routine, found in self._branches if routine in run}
-        gaps += [gap for _, gap in self._branches if gap.span not in chosen and lines.get(_line(gap), True)]
-        gaps += self._unused_cards(run)
+        covered = sites_covered(compiled)
+        routines_run = {site.routine for site in covered}
+        parts = [part for part in self._parts(covered) if part.gap.span.source.path in paths]
+        lines = {_line_of(part.gap) for part in parts}
+        lines_missed = {_line_of(part.gap) for part in parts if not part.ran}
+
+        gaps = [part.gap for part in parts if part.was_in_reach and not part.ran]
+        gaps += [gap for gap in self._unchosen_branches(routines_run) if _line_of(gap) not in lines_missed]
+        gaps += self._unused_cards(routines_run)
         gaps = [gap for gap in dict.fromkeys(gaps) if gap.span.source.path in paths]
-        return Tally(len(lines), sum(lines.values()), tuple(sorted(gaps, key=_line)))
+        return Tally(len(lines), len(lines - lines_missed), tuple(sorted(gaps, key=_line_of)))
 
-    def _unused_cards(self, run: set[Routine]) -> Iterator[Gap]:
-        used = list(self._footprint.designs)
-        for design in used:
-            values = (
-                item for value in design.values.values() for item in (value if isinstance(value, tuple) else (value,))
-            )
-            used += [value for value in values if isinstance(value, Design) and value not in used]
-        cards_run = {site.card for site in run}
-        scripted = {routine.card for routine in entry_points(self.program)}
+    def _parts(self, covered: Iterable[Site]) -> Iterator["_Part"]:
+        probes = set(self._branch_probes)
+        finder = _PartFinder([site for site in covered if site.routine not in probes])
+        for routine in self._routines:
+            yield from finder.in_routine(routine, in_reach=True)
+
+    # ------------------------------------------------------------ branches
+
+    def _probe_branches(self, node: t.Node) -> t.Node:
+        """The test of `if test then a else b` becomes `(test and yes) or not no`, where both probes are true."""
+        if not isinstance(node, t.Apply) or node.name is not Operator.IF:
+            return node
+        test, then, otherwise = node.arguments
+        yes = probe(then.span, "a branch")
+        no = probe(otherwise.span, "a branch")
+        self._branch_probes += [yes.routine, no.routine]
+        passed = condition(test.span, Operator.AND, test, yes)
+        failed = condition(test.span, Operator.NOT, no)
+        return evolve(node, arguments=(condition(test.span, Operator.OR, passed, failed), then, otherwise))
+
+    def _unchosen_branches(self, routines_run: Collection[Routine]) -> Iterator[Gap]:
+        # By place, because code that is shared by several cards is probed once for each.
+        chosen = {branch.span for branch in self._branch_probes if branch in routines_run}
+        for branch in self._branch_probes:
+            if branch.span not in chosen:
+                yield Gap(GapKind.BRANCH, branch.span, f"never chosen: {excerpt(branch.span)}")
+
+    # ------------------------------------------------------------ cards
+
+    def _unused_cards(self, routines_run: Collection[Routine]) -> Iterator[Gap]:
+        on_the_table = _with_printed_designs(self._footprint.designs)
+        cards_run = {routine.card for routine in routines_run}
+        scripted = {routine.card for routine in self.program.entry_points()}
         for name, design in self.program.designs.items():
-            if design not in used and name not in cards_run:
-                yield Gap("card", design.span, f'"{name}" was never on the table')
-            elif name in scripted and name not in cards_run:
-                yield Gap("card", design.span, f'"{name}" was on the table, but none of its script ran')
+            if name in cards_run:
+                continue
+            if design not in on_the_table:
+                yield Gap(GapKind.CARD, design.span, f'"{name}" was never on the table')
+            elif name in scripted:
+                yield Gap(GapKind.CARD, design.span, f'"{name}" was on the table, but none of its script ran')
 
 
-def _line(gap: Gap) -> tuple[str, int]:
-    return gap.span.source.path, gap.span.line
+def _with_printed_designs(designs: Iterable[Design]) -> set[Design]:
+    """These, and the designs that are printed on them, such as their moves and icons."""
+    found: set[Design] = set()
+    waiting = list(designs)
+    while waiting:
+        design = waiting.pop()
+        if design not in found:
+            found.add(design)
+            waiting += [value for value in design.values.values() if isinstance(value, Design)]
+            waiting += design.listed_designs()
+    return found
 
 
-def _excerpt(span: Span) -> str:
-    text = span.text.partition("\n")[0].strip()
-    return text if len(text) <= 80 else text[:77] + "..."
+# ---------------------------------------------------------------- hooks, statements and options
 
 
-def _parts(routine: Routine, ran: set[tuple[str, Span]], outer: bool = True) -> Iterator[tuple[Gap, bool]]:
-    """Each part that can run, with a message if it did not, and whether the part around it did."""
-    if routine.role == "hook" and routine.body:
-        fired = ("statement", routine.body[0].span) in ran
-        yield Gap("hook", routine.span, "" if fired else f"never applied: {hook_name(routine)}"), outer
-        outer = outer and fired
-    yield from _block(routine.body, ran, outer)
+@frozen
+class _Part:
+    """A hook, a statement or an option. `gap` is what to report if it did not run.
+
+    It `was_in_reach` if the parts that hold it ran, and so did the statements before it.
+    """
+
+    gap: Gap
+    ran: bool
+    was_in_reach: bool
 
 
-def _block(block: t.Block, ran: set[tuple[str, Span]], outer: bool) -> Iterator[tuple[Gap, bool]]:
-    for node in block:
-        done = ("statement", node.span) in ran
-        yield Gap("statement", node.span, "" if done else f"never ran: {_excerpt(node.span)}"), outer
-        outer = outer and done
-        match node:
+class _PartFinder:
+    def __init__(self, covered: Collection[Site]) -> None:
+        self._statements_run = {site.span for site in covered if site.role == "statement"}
+        self._options_taken = {site.span for site in covered if site.role == "option"}
+
+    def in_routine(self, routine: Routine, in_reach: bool) -> Iterator[_Part]:
+        if routine.role is Role.HOOK and routine.body:
+            fired = routine.body[0].span in self._statements_run
+            yield _Part(Gap(GapKind.HOOK, routine.span, f"never applied: {hook_name(routine)}"), fired, in_reach)
+            in_reach = in_reach and fired
+        yield from self._in_block(routine.body, in_reach)
+
+    def _in_block(self, block: t.Block, in_reach: bool) -> Iterator[_Part]:
+        for statement in block:
+            span = statement.span
+            ran = span in self._statements_run
+            yield _Part(Gap(GapKind.STATEMENT, span, f"never ran: {excerpt(span)}"), ran, in_reach)
+            in_reach = in_reach and ran
+            yield from self._inside(statement, in_reach)
+
+    def _inside(self, statement: t.Statement, in_reach: bool) -> Iterator[_Part]:
+        match statement:
             case t.If():
-                for body in (*(body for _, body in node.branches), node.otherwise):
-                    yield from _block(body, ran, outer)
+                for _, body in statement.branches:
+                    yield from self._in_block(body, in_reach)
+                yield from self._in_block(statement.otherwise, in_reach)
             case t.For() | t.Repeat() | t.While() | t.AtOnce():
-                yield from _block(node.body, ran, outer)
+                yield from self._in_block(statement.body, in_reach)
             case t.Menu():
-                for option in node.options:
-                    span = option.label.span
-                    taken = ("option", span) in ran
-                    yield Gap("option", span, "" if taken else f"never taken: {_excerpt(span)}"), outer
-                    yield from _block(option.body, ran, outer and taken)
+                for option in statement.options:
+                    yield from self._in_option(option, in_reach)
             case t.Lasting():
-                for routine in filter(None, (*(hook.routine for hook in node.hooks), node.afterwards)):
-                    yield from _parts(routine, ran, outer)
+                for routine in inner_routines(statement):
+                    yield from self.in_routine(routine, in_reach)
+            case t.Let() | t.Assign() | t.Do() | t.Move() | t.Shuffle() | t.Show() | t.Destroy() | t.Log():
+                pass
+            case t.Break() | t.Return() | t.Fail() | t.End() | t.Expire():
+                pass
+            case _:
+                assert_never(statement)
+
+    def _in_option(self, option: t.Option, in_reach: bool) -> Iterator[_Part]:
+        span = option.label.span
+        taken = span in self._options_taken
+        yield _Part(Gap(GapKind.OPTION, span, f"never taken: {excerpt(span)}"), taken, in_reach)
+        yield from self._in_block(option.body, in_reach and taken)

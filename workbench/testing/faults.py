@@ -10,9 +10,16 @@ from rulebender.dsl.source import Span
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.inspection import Site, cut_short, last_hooks_fired
+from rulebender.workbench.testing.laws import Law
 
-ENDLESS = "An endless loop"
-_EVENTS_OF_A_LOOP, _TURNS_OF_A_LOOP = 5_000, 10
+# A law's word and a fault's name. They are plain strings, because they are written into saved failures.
+FaultKey = tuple[str, str]
+
+_ENDLESS = "An endless loop"
+# A step that ran into a limit may have a million events. Its first few thousand tell and replay it as well as all.
+_EVENTS_OF_A_LOOP = 5_000
+# A hook that fired more often than this in so many events is taken to be part of the loop.
+_TURNS_OF_A_LOOP = 10
 
 
 @frozen
@@ -25,9 +32,9 @@ class Clue:
 
 @frozen
 class Fault:
-    """`law` is "invariant", "error" or one of the free laws. Two faults with the same `key` are the same hole."""
+    """`game` is as far as it got. `name` tells the faults of one law apart, such as by the invariant that broke."""
 
-    law: str
+    law: Law
     name: str
     message: str
     game: Game
@@ -37,11 +44,18 @@ class Fault:
     clue: Clue | None = None
 
     @property
-    def key(self) -> tuple[str, str]:
-        return self.law, self.name
+    def key(self) -> FaultKey:
+        """Equal for two faults that show the same hole in the rules, in whichever games."""
+        return self.law.value, self.name
+
+    @property
+    def is_endless_loop(self) -> bool:
+        return self.law is Law.ERROR and self.name == _ENDLESS
 
     def __str__(self) -> str:
-        return "\n".join([str(Diagnostic(self.span, self.message)), *(f"  {line}" for line in self.details)])
+        lines = [str(Diagnostic(self.span, self.message))]
+        lines += [f"  {detail}" for detail in self.details]
+        return "\n".join(lines)
 
 
 class Broken(Exception):
@@ -53,35 +67,36 @@ class Broken(Exception):
 
 
 def hook_name(routine: Routine) -> str:
-    return f"`{routine.name}`" + f' on "{routine.card}"' * bool(routine.card)
-
-
-def _cut_short(game: Game) -> Game:
-    """A step that ran into a limit may have a million events, and its first ones tell and replay as well as all."""
-    return cut_short(game, _EVENTS_OF_A_LOOP)
-
-
-def _endless(error: GameError, game: Game) -> Fault:
-    """Triggers resolve from a queue, so the stack does not show the ones that go round. The last events do."""
-    fired = Counter(last_hooks_fired(game, _EVENTS_OF_A_LOOP))
-    looping = [routine for routine, times in fired.items() if times > _TURNS_OF_A_LOOP]
-    game = _cut_short(game)
-    if not looping:
-        return Fault("error", ENDLESS, error.message, game, error.diagnostics[0].span, stack=error.stack)
-    names = sorted(f"{hook_name(routine)} ({routine.span})" for routine in looping)
-    return Fault("error", ENDLESS, error.message, game, looping[0].span, (f"It goes round {either(names, 'and')}.",))
+    if routine.card:
+        return f'`{routine.name}` on "{routine.card}"'
+    return f"`{routine.name}`"
 
 
 def fault_of(error: GameError) -> Fault:
-    assert error.game
+    """The fault that an error in play shows."""
+    game = error.game
+    assert game
     span = error.diagnostics[0].span
     if error.invariant:
-        return Fault("invariant", error.invariant, error.message, error.game, span, stack=error.stack)
+        return Fault(Law.INVARIANT, error.invariant, error.message, game, span, stack=error.stack)
     if "endless loop" in error.message:
-        return _endless(error, error.game)
-    # A limit is met on any line, and a `fail` may word itself differently each time.
-    at_limit = "the limit of" in error.message
-    name = error.message if at_limit or not span else str(span)
-    return Fault(
-        "error", name, error.message, _cut_short(error.game) if at_limit else error.game, span, stack=error.stack
-    )
+        return _endless_loop(error, game)
+    if "the limit of" in error.message:
+        # A limit may be met on any line, so the message is what names the fault.
+        game = cut_short(game, _EVENTS_OF_A_LOOP)
+        return Fault(Law.ERROR, error.message, error.message, game, span, stack=error.stack)
+    # A `fail` may word itself differently each time, so its line is what names the fault.
+    name = str(span) if span else error.message
+    return Fault(Law.ERROR, name, error.message, game, span, stack=error.stack)
+
+
+def _endless_loop(error: GameError, game: Game) -> Fault:
+    """Triggers resolve from a queue, so the stack does not show the ones that go round. The last events do."""
+    fired = Counter(last_hooks_fired(game, _EVENTS_OF_A_LOOP))
+    looping = [routine for routine, times in fired.items() if times > _TURNS_OF_A_LOOP]
+    game = cut_short(game, _EVENTS_OF_A_LOOP)
+    if not looping:
+        return Fault(Law.ERROR, _ENDLESS, error.message, game, error.diagnostics[0].span, stack=error.stack)
+    names = sorted(f"{hook_name(routine)} ({routine.span})" for routine in looping)
+    detail = f"It goes round {either(names, 'and')}."
+    return Fault(Law.ERROR, _ENDLESS, error.message, game, looping[0].span, (detail,))

@@ -1,8 +1,20 @@
-"""Plays many games in search of one that breaks an invariant or a law."""
+"""Plays many games in search of one that breaks an invariant or a law.
+
+A hunt has three stages, and each is skipped once a fault has been found.
+
+1. `retry` plays the failures that were saved last time. A hole that has not been mended is then found at once, and
+   one that took luck to find is not lost.
+2. `explore` plays games that Hypothesis has drawn, with lopsided players and, if asked, under other settings. The
+   referee watches each step. These games are slow, but only they are searched for leaks and counted for coverage.
+3. `sweep` plays far more games in machine code, with random players, checking only invariants, errors and endings.
+
+Whichever stage finds a fault, the game is played under the referee and then shrunk. So every fault is reported in the
+same way, and only the first game that shows each hole is paid for. All the luck comes from the seed that is given.
+"""
 
 import random
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import cycle
 
 import hypothesis
@@ -11,23 +23,31 @@ from attrs import define, evolve, field, frozen
 from rulebender.dsl import limits
 from rulebender.interpreter.batches import chosen_engine
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.records import Record
 from rulebender.interpreter.rules import Rules, load_files
 from rulebender.workbench.bots import play_games
 from rulebender.workbench.testing import leaks
-from rulebender.workbench.testing.faults import Broken, Fault
-from rulebender.workbench.testing.laws import LAWS, Novelty, Policy, Referee
+from rulebender.workbench.testing.faults import Broken, Fault, FaultKey
+from rulebender.workbench.testing.laws import FREE_LAWS, Law
+from rulebender.workbench.testing.moves import following
 from rulebender.workbench.testing.recipes import Recipe
-from rulebender.workbench.testing.remembered import Remembered
-from rulebender.workbench.testing.shrinking import following, shrink
+from rulebender.workbench.testing.referee import NovelSteps, Policy, Referee, every_guess_in, no_guesses
+from rulebender.workbench.testing.saved_failures import SavedFailure
+from rulebender.workbench.testing.shrinking import shrink
 from rulebender.workbench.testing.strategies import recipes
 
-_BATCH = 25
-_AUDIT_EVERY = 10
+_RECIPES_AT_A_TIME = 25
+_GAMES_BETWEEN_AUDITS = 10
+_SMALLEST_NATIVE_BATCH = 50
+_LARGEST_NATIVE_BATCH = 250
 
 
 @frozen
 class Find:
-    """`fault` is shrunk. The game that first showed it had `length` decisions, and came after `games` others."""
+    """`fault` is shrunk. The game that first showed it had `length` decisions, and came after `games` others.
+
+    It is `remembered` if that game was a saved failure, which has failed in the same way again.
+    """
 
     fault: Fault
     length: int
@@ -36,39 +56,49 @@ class Find:
 
 
 def drawn_recipes(rules: Rules, vary: Collection[str], seed: int, count: int) -> Iterator[Recipe]:
-    """Hypothesis only draws. Playing outside it keeps a long game from counting against its health checks."""
-    seeds: set[int] = set()
-    for done in range(0, count, _BATCH):
-        batch: list[Recipe] = []
-
-        @hypothesis.seed(f"{seed} {done}")
-        @hypothesis.settings(
-            hypothesis.settings.get_profile("default"),
-            max_examples=_BATCH,
-            phases=[hypothesis.Phase.generate],
-            database=None,
-            deadline=None,
-            suppress_health_check=list(hypothesis.HealthCheck),
-        )
-        @hypothesis.given(recipes(rules, vary))
-        def draw(recipe: Recipe) -> None:
-            batch.append(recipe)  # noqa: B023
-
-        draw()
+    """So many recipes, each with a seed of its own. They are drawn a few at a time, as a hunt may stop early."""
+    used: set[int] = set()
+    for done in range(0, count, _RECIPES_AT_A_TIME):
+        batch = _draw_recipes(rules, vary, f"{seed} {done}")
         for recipe in batch[: count - done]:
-            # It likes to draw an example again with one part changed, and a new deal finds more than that would.
-            while recipe.seed in seeds:
-                recipe = evolve(recipe, seed=(recipe.seed * 31 + seed + len(seeds)) % limits.NUMBER)
-            seeds.add(recipe.seed)
-            yield recipe
+            # Hypothesis likes to draw an example again with one part changed, and a new deal finds more than that.
+            game_seed = recipe.seed
+            while game_seed in used:
+                game_seed = (game_seed * 31 + seed + len(used)) % limits.NUMBER
+            used.add(game_seed)
+            yield evolve(recipe, seed=game_seed)
+
+
+def _draw_recipes(rules: Rules, vary: Collection[str], seed: str) -> list[Recipe]:
+    """Hypothesis only draws. Playing outside it keeps a long game from counting against its health checks."""
+    drawn = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        hypothesis.settings.get_profile("default"),
+        max_examples=_RECIPES_AT_A_TIME,
+        phases=[hypothesis.Phase.generate],
+        database=None,
+        deadline=None,
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(recipes(rules, vary))
+    def draw(recipe: Recipe) -> None:
+        drawn.append(recipe)
+
+    draw()
+    return drawn
 
 
 @define
 class Hunt:
-    """It stops at the first fault, unless it is to `keep_going`. `watch` is shown every game, as far as it got."""
+    """It stops at the first fault, unless it is to `keep_going`.
+
+    `watch` is shown every game, as far as it got. `on_fault` is told of each new fault before that is shrunk.
+    """
 
     rules: Rules
-    laws: Collection[str] = tuple(LAWS)
+    laws: Collection[Law] = tuple(FREE_LAWS)
     shrink_seconds: float = 10
     keep_going: bool = False
     watch: Callable[[Game], object] = lambda _: None
@@ -77,77 +107,99 @@ class Hunt:
     decisions: int = field(default=0, init=False)
     native_games: int = field(default=0, init=False)
     endings: Counter[str] = field(factory=Counter, init=False)
-    finds: dict[tuple[str, str], Find] = field(factory=dict, init=False)
-    _drawn: list[Rules] = field(factory=list, init=False)
-    _novelty: Novelty = field(factory=Novelty, init=False)
+    finds: dict[FaultKey, Find] = field(factory=dict, init=False)
+    _variants: list[Rules] = field(factory=list, init=False)
+    _novel_steps: NovelSteps = field(factory=NovelSteps, init=False)
 
     @property
     def is_over(self) -> bool:
         return bool(self.finds) and not self.keep_going
 
-    def retry(self, earlier: Iterable[Remembered]) -> None:
-        for known in earlier:
-            if not self.is_over:
-                self._retry(known)
+    # ------------------------------------------------------------ the three stages
 
-    def _retry(self, known: Remembered) -> None:
-        follow, last = following(known.moves), len(known.moves)
-
-        def answer(game: Game) -> int:
-            return follow(game) if game.decisions < last else game.random_option()
-
-        referee = Referee(self.laws, lambda _, after: range(leaks.GUESSES * (after.decisions == last)))
-        self._play(referee, known.rules, known.seed, answer, known)
+    def retry(self, failures: Iterable[SavedFailure]) -> None:
+        for saved in failures:
+            if self.is_over:
+                return
+            last = len(saved.moves)
+            referee = Referee(self.laws, every_guess_in(range(last, last + 1)))
+            self._play(referee, saved.rules, saved.seed, _as_saved_then_at_random(saved), saved)
 
     def explore(self, examples: int, seed: int, vary: Collection[str] = ()) -> None:
-        guesses = self._novelty if leaks.has_secrets(self.rules) else lambda *_: ()
-        for recipe in drawn_recipes(self.rules, vary, seed, examples * (not self.is_over)):
-            self._drawn += [recipe.rules] * (recipe.rules is not self.rules)
-            self._play(Referee(self.laws, guesses), recipe.rules, recipe.seed, recipe.policy())
+        if self.is_over:
+            return
+        referee = Referee(self.laws, self._novel_steps if leaks.has_secrets(self.rules) else no_guesses)
+        for recipe in drawn_recipes(self.rules, vary, seed, examples):
+            if recipe.rules is not self.rules:
+                self._variants.append(recipe.rules)
+            self._play(referee, recipe.rules, recipe.seed, recipe.policy())
             if self.is_over:
                 return
 
     def sweep(self, games: int, seed: int, progress: Callable[[], object] = lambda: None) -> None:
-        """Many more random games in machine code, if there is that engine, under the settings explored so far.
-
-        It cannot look for leaks or measure coverage. The shortest failure of a batch is played again here, and shrunk.
-        """
+        """Does nothing where there is no native engine. The batches take turns with the settings explored so far."""
         if not games or self.is_over or chosen_engine("auto") != "native":
             return
-        dice, settings = random.Random(seed), self._drawn or [self.rules]
-        plain, batch = (
-            load_files(self.rules.program.files, self.rules.changed),
-            max(50, min(250, games // len(settings))),
-        )
-        for done, rules in zip(range(0, games, batch), cycle(settings)):
-            seeds = [dice.randrange(limits.NUMBER) for _ in range(min(batch, games - done))]
+        dice = random.Random(seed)
+        variants = self._variants or [self.rules]
+        # The hunt's own rules may have probes planted in them, which would only slow these games down.
+        unprobed = load_files(self.rules.program.files, self.rules.changed)
+        batch_size = max(_SMALLEST_NATIVE_BATCH, min(_LARGEST_NATIVE_BATCH, games // len(variants)))
+        for done, rules in zip(range(0, games, batch_size), cycle(variants)):
+            seeds = [dice.randrange(limits.NUMBER) for _ in range(min(batch_size, games - done))]
             progress()
-            records = play_games(plain.with_params(rules.params), ["random"], seeds, check=True)
+            records = play_games(unprobed.with_params(rules.params), ["random"], seeds, check=True)
             self.native_games += len(records)
-            failed = [r for r in records if r.error or (not r.ending and "ending" in self.laws)]
-            shortest = {str(r.error).partition("\n")[0]: r for r in sorted(failed, key=lambda r: -r.decisions)}
-            for record in sorted(shortest.values(), key=lambda r: r.decisions):
-                self._play(Referee(self.laws, lambda *_: ()), rules, record.seed, Recipe(rules, record.seed).policy())
+            for record in self._shortest_failures(records):
+                self._play(Referee(self.laws), rules, record.seed, Recipe(rules, record.seed).policy())
                 if self.is_over:
                     return
 
-    def _play(self, referee: Referee, rules: Rules, seed: int, policy: Policy, known: Remembered | None = None) -> None:
+    def _shortest_failures(self, records: Sequence[Record]) -> list[Record]:
+        """For each message, the shortest game that failed with it. The shortest of those come first."""
+        shortest = {}
+        for record in sorted(records, key=lambda record: record.decisions, reverse=True):
+            is_endless = not record.ending and Law.ENDING in self.laws
+            if record.error or is_endless:
+                message = str(record.error).partition("\n")[0]
+                shortest[message] = record
+        return sorted(shortest.values(), key=lambda record: record.decisions)
+
+    # ------------------------------------------------------------ one game
+
+    def _play(
+        self, referee: Referee, rules: Rules, seed: int, policy: Policy, saved: SavedFailure | None = None
+    ) -> None:
         try:
             game = referee.play(referee.start(rules, seed), policy)
-            if self.games % _AUDIT_EVERY == 0 or known:
+            if saved or self.games % _GAMES_BETWEEN_AUDITS == 0:
                 referee.audit(game)
-            self.endings[game.result.ending if game.result else "no end"] += 1
         except Broken as broken:
-            game = (fault := broken.fault).game
-            if fault.key not in self.finds:
-                self.on_fault(fault)
-                again = known if known and known.key == fault.key else None
-                fault = (
-                    fault
-                    if again and game.decisions == len(again.moves)
-                    else shrink(fault, self.rules, self.shrink_seconds)
-                )
-                self.finds[fault.key] = Find(fault, game.decisions, self.games + self.native_games, bool(again))
+            game = broken.fault.game
+            if broken.fault.key not in self.finds:
+                self._keep(broken.fault, saved)
+        else:
+            self.endings[game.result.ending if game.result else "no end"] += 1
         self.games += 1
         self.decisions += game.decisions
         self.watch(game)
+
+    def _keep(self, fault: Fault, saved: SavedFailure | None) -> None:
+        self.on_fault(fault)
+        length = fault.game.decisions
+        remembered = saved is not None and saved.key == fault.key
+        is_shrunk_already = saved is not None and remembered and length == len(saved.moves)
+        if not is_shrunk_already:
+            fault = shrink(fault, self.rules, self.shrink_seconds)
+        self.finds[fault.key] = Find(fault, length, self.games + self.native_games, remembered)
+
+
+def _as_saved_then_at_random(saved: SavedFailure) -> Policy:
+    as_saved = following(saved.moves)
+
+    def answer(game: Game) -> int:
+        if game.decisions < len(saved.moves):
+            return as_saved(game)
+        return game.random_option()
+
+    return answer

@@ -20,6 +20,7 @@ from rulebender.interpreter.history.words import in_words, words_for
 from rulebender.interpreter.inspection import Located, last_events, last_words, question, sites_run
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.faults import Clue, Fault
+from rulebender.workbench.testing.laws import Law
 
 GUESSES = 8
 _ADVICE = "If the rules mean to tell this, `show` the cards first, or test with `--skip secrets`."
@@ -52,7 +53,7 @@ def leak(before: Game | None, after: Game, guess: int) -> Fault | None:
     span = None if found.site is None else inspection.site_at(after.rules, found.site).span
     message = f"Player {found.seat + 1} can learn something here from what they cannot see"
     details = (f"As the secrets lie: {found.true}", f"If they lay otherwise: {found.otherwise}", _ADVICE)
-    return Fault("secrets", str(span), message, after, span, details, clue=Clue(found.site, guess))
+    return Fault(Law.SECRETS, str(span), message, after, span, details, clue=Clue(found.site, guess))
 
 
 def _differences(before: Game | None, after: Game, asked: int, guess: int) -> Iterator[_Difference]:

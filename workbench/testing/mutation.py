@@ -1,51 +1,77 @@
 """Small changes to the rules, and whether any test notices them.
 
+Coverage says that a line ran, and not that anything would have failed had it been wrong. So each number is made one
+greater, each comparison is flipped and each statement is dropped, one at a time. Such a change is a *mutant*, and one
+that passes every test shows a rule that no test pins down.
+
 Checking and lowering a program for each mutant would take most of a second. Instead all the mutants are planted in one
-program, each behind a probe that asks whether a param has its number. The probes also tell which tests reach which
-mutant, so that only those are run for it.
+program, each behind a probe that asks whether a hidden param has its number. Params are data, so switching a mutant on
+compiles nothing. The probes also tell which tests and games reach which mutant, so that only those are run for it.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from enum import StrEnum
+from typing import assert_never
 
 from attrs import frozen
 
 from rulebender.dsl.checking.checker import check
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.parsing.imports import prelude
-from rulebender.dsl.program import BOOL, INT, Operator, Param, Routine, Test, tree as t
+from rulebender.dsl.program import INT, Operator, Param, Program, Routine, Test, tree as t
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Span
 from rulebender.interpreter.inspection import forget_coverage, sites_covered
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.faults import Broken
-from rulebender.workbench.testing.laws import Referee
-from rulebender.workbench.testing.probes import entry_points, probe, reached_from, rewrite
+from rulebender.workbench.testing.laws import Law
+from rulebender.workbench.testing.probes import condition, probe, rewrite
+from rulebender.workbench.testing.reachable_code import reached_from
 from rulebender.workbench.testing.recipes import Recipe
+from rulebender.workbench.testing.referee import Referee
 from rulebender.workbench.testing.scenarios import Scenarios
 
-_SWITCH = "the mutant"  # no script can declare this name
-_COMPARISONS = ("==", "<", "<=", ">", ">=", "in", "same design", "empty", "in play")
-_DROPPED = (t.Assign, t.Do, t.Move, t.Shuffle, t.Show, t.Destroy, t.End, t.Fail, t.Lasting, t.Break, t.Expire)
+_SWITCH = "the mutant"  # the hidden param, whose name no script can declare
+_NO_MUTANT = 0
 _GAMES_FOR_A_MUTANT = 6
+_COMPARISONS = (
+    Operator.EQUAL,
+    Operator.LESS,
+    Operator.AT_MOST,
+    Operator.GREATER,
+    Operator.AT_LEAST,
+    Operator.IN,
+    Operator.SAME_DESIGN,
+    Operator.EMPTY,
+    Operator.IN_PLAY,
+)
+
+
+class Change(StrEnum):
+    NUMBER = "number"
+    COMPARISON = "comparison"
+    STATEMENT = "statement"
 
 
 @frozen
 class Mutant:
-    """`change` is "number", "comparison" or "statement"."""
-
     span: Span
-    change: str
+    change: Change
 
     @property
     def description(self) -> str:
-        text = " ".join(self.span.text.partition("\n")[0].split())
-        if self.change == "number":
-            return f"{text} made {int(text) + 1}"
-        return f"`{text}` {'flipped' if self.change == 'comparison' else 'dropped'}"
+        first_line = self.span.text.partition("\n")[0]
+        text = " ".join(first_line.split())
+        match self.change:
+            case Change.NUMBER:
+                return f"{text} made {int(text) + 1}"
+            case Change.COMPARISON:
+                return f"`{text}` flipped"
+            case Change.STATEMENT:
+                return f"`{text}` dropped"
+            case _:
+                assert_never(self.change)
 
 
 @frozen
@@ -57,107 +83,180 @@ class Verdict:
     noticed_by: str | None
 
 
-def _is_rule(node: t.Node) -> bool:
-    """What only words the log is not a rule."""
-    match node:
-        case t.Text() | t.Log():
-            return False
-        case t.If():
-            return any(_is_rule(inner) for body in (*(b for _, b in node.branches), node.otherwise) for inner in body)
-    return True
-
-
 class Mutants:
-    """The mutants of the code that a game can run. Printed numbers, invariants, metrics and tests are left alone."""
+    """The mutants of a game, and the `chosen` tests to try them on. Call `survey` once, and then `judge` each."""
 
     def __init__(self, files: Files, chosen: Callable[[Test], bool]) -> None:
-        self.program = program = check(files)
-        self._switch = program.params[_SWITCH] = Param(_SWITCH, Span(prelude(), 0, 0), INT, 0)
-        self._numbers: dict[Mutant, int] = {}
-        self._probes: dict[Routine, Mutant] = {}
-        # A file of parts has no game to call them, so there every part counts.
-        for routine in reached_from([*entry_points(program), *(() if program.main else program.routines.values())]):
-            rewrite(routine, self._plant, _is_rule)
-        self.all = sorted(self._numbers, key=lambda m: (m.span.source.path, m.span.line, m.span.column, m.change))
+        program = check(files)
+        self._planted = _Planter(program)
+        self.all = sorted(self._planted.numbers, key=_in_reading_order)
         self._scenarios = Scenarios(program, filter(chosen, program.tests.values()), covering=True)
-        self._tests: dict[Mutant, list[tuple[int, Test]]] = defaultdict(list)
+        self._tests: dict[Mutant, list[Test]] = defaultdict(list)
         self._games: dict[Mutant, list[Recipe]] = defaultdict(list)
-
-    def _is_on(self, span: Span, change: str) -> t.Expression:
-        mutant = Mutant(span, change)
-        number = t.Const(span, INT, self._numbers.setdefault(mutant, len(self._numbers) + 1))
-        found = probe(span, "a mutant", t.Apply(span, BOOL, Operator.EQUAL, (t.Const(span, INT, self._switch), number)))
-        self._probes[found.routine] = mutant
-        return found
-
-    def _plant(self, node: t.Node) -> t.Node:
-        span = node.span
-        match node:
-            case t.Const(value=int(number)) if node.type is INT and span.text == str(number):
-                return t.Apply(
-                    span, INT, Operator.IF, (self._is_on(span, "number"), t.Const(span, INT, number + 1), node)
-                )
-            # A hook's brackets are checked by comparisons that nobody wrote, and those have their operand's span.
-            case t.Apply(name=name) if name in _COMPARISONS and all(part.span != span for part in node.arguments):
-                kept = t.Apply(span, BOOL, Operator.NOT, (self._is_on(span, "comparison"),))
-                return t.Apply(
-                    span,
-                    BOOL,
-                    Operator.EQUAL,
-                    (t.Apply(span, BOOL, Operator.NOT, (t.Apply(span, BOOL, Operator.NOT, (node,)),)), kept),
-                )
-        if isinstance(node, _DROPPED) or (isinstance(node, t.Return) and not node.value):
-            return t.If(span, ((t.Apply(span, BOOL, Operator.NOT, (self._is_on(span, "statement"),)), (node,)),), ())
-        return node
+        self._mutants_reached: dict[Test, int] = {}
 
     def rules(self, params: Mapping[str, object]) -> Rules:
+        """The rules for the recipes of a `survey`."""
         return self._scenarios.compiled.rules(params)
 
     def survey(self, recipes: Iterable[Recipe]) -> None:
         """Runs each test, and the games, without a mutant, to learn what they reach. Those that fail are not used."""
         for test in self._scenarios.tests:
-            for mutant in (reached := self._reached(partial(self._fails_test, test, 0))):
-                self._tests[mutant].append((len(reached), test))
+            forget_coverage(self._scenarios.compiled)
+            if self._scenarios.passes(test, {_SWITCH: _NO_MUTANT}):
+                reached = self._reached()
+                self._mutants_reached[test] = len(reached)
+                for mutant in reached:
+                    self._tests[mutant].append(test)
         for recipe in recipes:
-            for mutant in self._reached(partial(self._breaks_game, recipe, 0, {})):
-                self._games[mutant].append(recipe)
-
-    def _reached(self, failure: Callable[[], str | None]) -> Collection[Mutant]:
-        compiled = self._scenarios.compiled
-        forget_coverage(compiled)
-        return (
-            () if failure() else {self._probes[s.routine] for s in sites_covered(compiled) if s.routine in self._probes}
-        )
+            forget_coverage(self._scenarios.compiled)
+            if not _Games(_NO_MUTANT).failure(recipe):
+                for mutant in self._reached():
+                    self._games[mutant].append(recipe)
 
     def judge(self, mutant: Mutant) -> Verdict:
-        """The narrowest tests go first, as they are the quickest and the likeliest to be about it."""
-        number, made = self._numbers[mutant], dict[Rules, Rules]()
-        tests = [
-            partial(self._fails_test, test, number) for _, test in sorted(self._tests[mutant], key=lambda pair: pair[0])
-        ]
-        games = [
-            partial(self._breaks_game, recipe, number, made) for recipe in self._games[mutant][:_GAMES_FOR_A_MUTANT]
-        ]
-        for failure in (*tests, *games):
-            try:
-                if name := failure():
-                    return Verdict(mutant, True, name)
-            except IndexError:
-                # Without the test that guarded it, the script read a field that the thing does not have.
-                return Verdict(mutant, True, "the checker")
-        return Verdict(mutant, bool(tests or games), None)
-
-    def _fails_test(self, test: Test, number: int) -> str | None:
-        return None if self._scenarios.passes(test, {_SWITCH: number}) else f'test "{test.name}"'
-
-    def _breaks_game(self, recipe: Recipe, number: int, made: dict[Rules, Rules]) -> str | None:
-        referee = Referee(("ending",), lambda *_: ())
+        if not self._tests[mutant] and not self._games[mutant]:
+            return Verdict(mutant, reached=False, noticed_by=None)
         try:
-            if recipe.rules not in made:
-                made[recipe.rules] = recipe.rules.compiled.unchecked_rules({**recipe.rules.changed, _SWITCH: number})
-            referee.play(referee.start(made[recipe.rules], recipe.seed), recipe.policy())
+            noticed_by = next(self._failures(mutant), None)
+        except IndexError:
+            # Without the test that guarded it, the script read a field that the thing does not have.
+            noticed_by = "the checker"
+        return Verdict(mutant, reached=True, noticed_by=noticed_by)
+
+    def _reached(self) -> set[Mutant]:
+        probes = self._planted.probes
+        return {probes[site.routine] for site in sites_covered(self._scenarios.compiled) if site.routine in probes}
+
+    def _failures(self, mutant: Mutant) -> Iterator[str]:
+        """The narrowest tests go first, as they are the quickest and the likeliest to be about the mutant."""
+        number = self._planted.numbers[mutant]
+        for test in sorted(self._tests[mutant], key=self._mutants_reached.__getitem__):
+            if not self._scenarios.passes(test, {_SWITCH: number}):
+                yield f'test "{test.name}"'
+        games = _Games(number)
+        for recipe in self._games[mutant][:_GAMES_FOR_A_MUTANT]:
+            if failure := games.failure(recipe):
+                yield failure
+
+
+def _in_reading_order(mutant: Mutant) -> tuple[str, int, int, Change]:
+    span = mutant.span
+    return span.source.path, span.line, span.column, mutant.change
+
+
+class _Games:
+    """Plays recipes with one mutant switched on."""
+
+    def __init__(self, number: int) -> None:
+        self._number = number
+        self._mutated: dict[Rules, Rules] = {}
+
+    def failure(self, recipe: Recipe) -> str | None:
+        referee = Referee((Law.ENDING,))
+        try:
+            game = referee.start(self._with_mutant(recipe.rules), recipe.seed)
+            referee.play(game, recipe.policy())
         except Broken as broken:
             return broken.fault.message
         except RulesError as error:
             return error.diagnostics[0].message
         return None
+
+    def _with_mutant(self, rules: Rules) -> Rules:
+        if rules not in self._mutated:
+            self._mutated[rules] = rules.compiled.unchecked_rules({**rules.changed, _SWITCH: self._number})
+        return self._mutated[rules]
+
+
+# ---------------------------------------------------------------- planting
+
+
+class _Planter:
+    """Making one plants mutants in the code that a game can run.
+
+    Printed numbers, invariants, metrics and tests are left alone. `numbers` has the value of the switch that turns
+    each mutant on, and `probes` the mutant behind each probe.
+    """
+
+    def __init__(self, program: Program) -> None:
+        self.numbers: dict[Mutant, int] = {}
+        self.probes: dict[Routine, Mutant] = {}
+        self._switch = Param(_SWITCH, Span(prelude(), 0, 0), INT, _NO_MUTANT)
+        program.params[_SWITCH] = self._switch
+        roots = program.entry_points()
+        if not program.main:
+            roots += program.routines.values()  # a file of parts has no game to call them, so every part counts
+        for routine in reached_from(roots):
+            rewrite(routine, self._mutated, _is_rule)
+
+    def _mutated(self, node: t.Node) -> t.Node:
+        match node:
+            case t.Const(value=int(number)) if node.type is INT and node.span.text == str(number):
+                return self._one_greater(node, number)
+            case t.Apply() if _is_written_comparison(node):
+                return self._flipped(node)
+        if isinstance(node, t.Statement) and _can_be_dropped(node):
+            return self._dropped(node)
+        return node
+
+    def _one_greater(self, node: t.Const, number: int) -> t.Expression:
+        greater = t.Const(node.span, INT, number + 1)
+        return t.Apply(node.span, INT, Operator.IF, (self._is_on(node.span, Change.NUMBER), greater, node))
+
+    def _flipped(self, node: t.Apply) -> t.Expression:
+        """`comparison == (not mutant)`. The comparison is negated twice, so that any truth counts as the same."""
+        span = node.span
+        truth = _negated(_negated(node))
+        return condition(span, Operator.EQUAL, truth, _negated(self._is_on(span, Change.COMPARISON)))
+
+    def _dropped(self, statement: t.Statement) -> t.Statement:
+        is_kept = _negated(self._is_on(statement.span, Change.STATEMENT))
+        return t.If(statement.span, branches=((is_kept, (statement,)),), otherwise=())
+
+    def _is_on(self, span: Span, change: Change) -> t.Expression:
+        mutant = Mutant(span, change)
+        number = self.numbers.setdefault(mutant, len(self.numbers) + 1)
+        switch = t.Const(span, INT, self._switch)
+        planted = probe(span, "a mutant", condition(span, Operator.EQUAL, switch, t.Const(span, INT, number)))
+        self.probes[planted.routine] = mutant
+        return planted
+
+
+def _negated(node: t.Expression) -> t.Expression:
+    return condition(node.span, Operator.NOT, node)
+
+
+def _is_rule(node: t.Node) -> bool:
+    """What only words the log is not a rule."""
+    if isinstance(node, t.Text | t.Log):
+        return False
+    if isinstance(node, t.If):
+        statements = list(node.otherwise)
+        for _, body in node.branches:
+            statements += body
+        return any(map(_is_rule, statements))
+    return True
+
+
+def _is_written_comparison(node: t.Apply) -> bool:
+    """A hook's brackets are checked by comparisons that nobody wrote, and those have their operand's span."""
+    return node.name in _COMPARISONS and all(operand.span != node.span for operand in node.arguments)
+
+
+def _can_be_dropped(statement: t.Statement) -> bool:
+    match statement:
+        case t.Assign() | t.Do() | t.Move() | t.Shuffle() | t.Show() | t.Destroy() | t.Lasting():
+            return True
+        case t.End() | t.Fail() | t.Break() | t.Expire():
+            return True
+        case t.Return():
+            return statement.value is None  # a routine must still give its result
+        case t.Let():
+            return False  # later lines need the name
+        case t.Log():
+            return False
+        case t.If() | t.For() | t.Repeat() | t.While() | t.AtOnce() | t.Menu():
+            return False  # the statements inside are dropped, one at a time
+        case _:
+            assert_never(statement)

@@ -1,6 +1,7 @@
-"""The pytest plugin: each `test` block in a `.rules` file is an item.
+"""The pytest plugin: each `test` block of a script is an item, and so is the hunt of each game.
 
-pytest loads this in every project, so it imports the rest of Rulebender only when it meets such a file.
+pytest loads this in every project, and it must have no effect on one that has no scripts. So the rest of Rulebender is
+imported only when a `.rules` file is met, and the settings are read only once a file has proved to be a script.
 """
 
 from __future__ import annotations
@@ -14,9 +15,12 @@ import pytest
 
 if TYPE_CHECKING:
     from rulebender.dsl.program import Test
-    from rulebender.workbench.testing.suites import Suite, Suites
+    from rulebender.workbench.testing.laws import Law
+    from rulebender.workbench.testing.script_index import ScriptIndex
+    from rulebender.workbench.testing.suites import Suite
 
-_SUITES: pytest.StashKey[Suites] = pytest.StashKey()
+_INDEX: pytest.StashKey[ScriptIndex] = pytest.StashKey()
+_SUITES: pytest.StashKey[dict[Path, Suite]] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -25,27 +29,101 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> RulesFile | None:
-    return RulesFile.from_parent(parent, path=file_path) if file_path.suffix == ".rules" else None
+    if file_path.suffix == ".rules" and _index(parent.config).is_script(file_path.resolve()):
+        return RulesFile.from_parent(parent, path=file_path)
+    return None
+
+
+def _index(config: pytest.Config) -> ScriptIndex:
+    from rulebender.workbench.testing.script_index import ScriptIndex
+
+    if _INDEX not in config.stash:
+        config.stash[_INDEX] = ScriptIndex(config.rootpath)
+    return config.stash[_INDEX]
+
+
+# ---------------------------------------------------------------- settings
+
+
+def _examples(config: pytest.Config) -> int:
+    text = str(_setting(config, "rules_examples"))
+    if not re.fullmatch("[0-9]{1,9}", text):
+        raise _wrong_setting()
+    return int(text)
+
+
+def _laws(config: pytest.Config) -> list[Law]:
+    from rulebender.workbench.testing.laws import FREE_LAWS, free_laws_except
+
+    skipped = _setting(config, "rules_skip")
+    if isinstance(skipped, str):
+        skipped = skipped.split()
+    if not isinstance(skipped, list) or not all(str(name) in FREE_LAWS for name in skipped):
+        raise _wrong_setting()
+    return free_laws_except(skipped)
+
+
+def _setting(config: pytest.Config, name: str) -> object:
+    """In its own TOML tables, pytest 9 refuses all but the one type that an option is declared with.
+
+    Both `50` and `"50"` should do, and not every pytest can be told so. What it refuses is read from the file.
+    """
+    try:
+        return config.getini(name)
+    except (TypeError, ValueError, pytest.UsageError):
+        return _toml_table(config.inipath).get(name)
+
+
+def _toml_table(path: Path | None) -> dict[str, object]:
+    import tomllib
+
+    if not path or path.suffix != ".toml":
+        return {}
+    document = tomllib.loads(path.read_text(encoding="utf-8"))
+    table: dict[str, object] = document.get("tool", {}).get("pytest") or document.get("pytest", {})
+    return table
+
+
+def _wrong_setting() -> Exception:
+    from rulebender.dsl.diagnostics import either
+    from rulebender.workbench.testing.laws import FREE_LAWS
+
+    message = f"`rules_examples` is a number of games, and `rules_skip` lists {either(FREE_LAWS)}"
+    return pytest.Collector.CollectError(message)
+
+
+# ---------------------------------------------------------------- what is collected
 
 
 class RulesFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from rulebender.dsl.diagnostics import RulesError, either
-        from rulebender.workbench.testing import suites as finding
-        from rulebender.workbench.testing.laws import LAWS
+        from rulebender.dsl.diagnostics import RulesError
 
-        examples, skipped = str(self.config.getini("rules_examples")), self.config.getini("rules_skip")
-        if not re.fullmatch("[0-9]{1,9}", examples) or not set(skipped) <= set(LAWS):
-            raise self.CollectError(f"`rules_examples` is a number of games, and `rules_skip` lists {either(LAWS)}")
-        laws = [law for law in LAWS if law not in skipped]
-        suites = self.config.stash.setdefault(_SUITES, finding.Suites(self.config.rootpath, laws))
         try:
-            for suite, test in suites.tests_in(self.path):
-                yield ScenarioItem.from_parent(self, name=test.name, suite=suite, test=test)
-            if int(examples) and (game := suites.game_at(self.path)):
-                yield PropertiesItem.from_parent(self, name="properties", suite=game, examples=int(examples))
+            yield from self._items(_examples(self.config), _laws(self.config))
         except RulesError as error:
             raise self.CollectError(str(error)) from None
+
+    def _items(self, examples: int, laws: list[Law]) -> Iterator[pytest.Item]:
+        index = _index(self.config)
+        path = self.path.resolve()
+        if index.has_tests(path):
+            suite = self._suite(index.entry_for(path), laws)
+            for test in suite.tests_in(path):
+                yield ScenarioItem.from_parent(self, name=test.name, suite=suite, test=test)
+        if examples and index.entry_for(path) == path:
+            suite = self._suite(path, laws)
+            if suite.program.main:
+                yield PropertiesItem.from_parent(self, name="properties", suite=suite, examples=examples)
+
+    def _suite(self, entry: Path, laws: list[Law]) -> Suite:
+        """The files of one game share a suite, so that the game is compiled once."""
+        from rulebender.workbench.testing.suites import Suite
+
+        suites = self.config.stash.setdefault(_SUITES, {})
+        if entry not in suites:
+            suites[entry] = Suite(entry, laws)
+        return suites[entry]
 
 
 class _Item(pytest.Item):
@@ -58,7 +136,8 @@ class _Item(pytest.Item):
 class ScenarioItem(_Item):
     def __init__(self, *, suite: Suite, test: Test, **keywords: Any) -> None:
         super().__init__(**keywords)
-        self.suite, self.test = suite, test
+        self.suite = suite
+        self.test = test
 
     def runtest(self) -> None:
         if failure := self.suite.scenarios.run(self.test).failure:
@@ -71,7 +150,8 @@ class ScenarioItem(_Item):
 class PropertiesItem(_Item):
     def __init__(self, *, suite: Suite, examples: int, **keywords: Any) -> None:
         super().__init__(**keywords)
-        self.suite, self.examples = suite, examples
+        self.suite = suite
+        self.examples = examples
 
     def runtest(self) -> None:
         if failure := self.suite.hunt(self.examples):

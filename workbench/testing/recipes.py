@@ -5,10 +5,12 @@ from collections.abc import Mapping
 
 from attrs import field, frozen
 
+from rulebender.interpreter.decisions import Option
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.rules import Rules
-from rulebender.workbench.testing.laws import Policy
+from rulebender.workbench.testing.referee import Policy
 
+# The weights that a form of option may get: it is shunned, ordinary (twice as often) or a favourite.
 _LIKINGS = (1, 20, 20, 400)
 
 
@@ -27,20 +29,35 @@ class Recipe:
 
     def policy(self) -> Policy:
         """The answers for one playing, from its start."""
-        dice, likings = random.Random(self.seed), dict[tuple[int | None, object], int]()
+        return _Players(self).answer
 
-        def liking(seat: int | None, form: object) -> int:
-            if (seat, form) not in likings:
-                likings[seat, form] = random.Random(f"{self.taste} {seat} {form}").choice(_LIKINGS)
-            return likings[seat, form]
 
-        def answer(game: Game) -> int:
-            assert game.decision
-            options = game.decision.options
-            if len(options) == 1 or game.decisions in self.overrides:
-                return self.overrides.get(game.decisions, 0) % len(options)
-            if not self.taste:
-                return game.random_option()
-            return dice.choices(options, [liking(game.decision.player, option.key[0]) for option in options])[0].index
+def form_of(option: Option) -> object:
+    """The option's name in the script, which is the same whichever things it is about."""
+    return option.key[0]
 
-        return answer
+
+class _Players:
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._dice = random.Random(recipe.seed)
+        self._likings: dict[tuple[int | None, object], int] = {}
+
+    def answer(self, game: Game) -> int:
+        assert game.decision
+        options = game.decision.options
+        if len(options) == 1:
+            return 0
+        if game.decisions in self._recipe.overrides:
+            return self._recipe.overrides[game.decisions] % len(options)
+        if not self._recipe.taste:
+            return game.random_option()
+        weights = [self._liking(game.decision.player, form_of(option)) for option in options]
+        (taken,) = self._dice.choices(options, weights)
+        return taken.index
+
+    def _liking(self, seat: int | None, form: object) -> int:
+        if (seat, form) not in self._likings:
+            dice = random.Random(f"{self._recipe.taste} {seat} {form}")
+            self._likings[seat, form] = dice.choice(_LIKINGS)
+        return self._likings[seat, form]

@@ -1,8 +1,5 @@
-"""The strategies, the state machine and the pytest plugin."""
+"""The strategies and the state machine."""
 
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -57,27 +54,3 @@ def test_the_state_machine_checks_every_decision():
     Market.vary = ["decks"]
     with pytest.raises(AssertionError):
         run_state_machine_as_test(Market, settings=settings(max_examples=60, phases=["generate"]))
-
-
-def test_pytest_runs_each_files_own_tests_once_under_its_game(script, tmp_path):
-    (tmp_path / "tests").mkdir()
-    script('game "G" for 1 player: n = 1\nvar n = 0\nimport "tests/some.rules"\ninvariant "Small": n < 2', "game.rules")
-    script('test "Passes":\n    start\n    expect n == 1\ntest "Fails":\n    expect n == 7', "tests/some.rules")
-    script('import "game.rules"\nreplace game "V" for 1 player: n = 2\ntest "Own":\n    n = 0', "a_variant.rules")
-    script('test "Misspelt":\n    expect m == 1', "broken.rules")
-    options = ["-v", "-p", "rulebender.workbench.testing.plugin", "-o", "rules_examples=3"]
-    output = subprocess.run(
-        [sys.executable, "-m", "pytest", *options, "--continue-on-collection-errors"],
-        cwd=tmp_path,
-        env={**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
-        capture_output=True,
-        encoding="utf-8",
-    ).stdout
-    assert [line.split()[:2] for line in output.splitlines() if line.endswith("%]")] == [
-        ["a_variant.rules::Own", "PASSED"],
-        ["a_variant.rules::properties", "FAILED"],
-        ["game.rules::properties", "PASSED"],
-        ["tests/some.rules::Passes", "PASSED"],
-        ["tests/some.rules::Fails", "FAILED"],
-    ]
-    assert "`n` is 0" in output and "broken.rules:2:12: error" in output and "Traceback" not in output

@@ -1,0 +1,91 @@
+"""The results of `rulebender test`, as `--json` prints them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rulebender.dsl.source import Span
+from rulebender.workbench.testing.coverage import Gap, Tally
+from rulebender.workbench.testing.fault_summary import summary_of
+from rulebender.workbench.testing.hunting import Find, Hunt
+from rulebender.workbench.testing.mutation import Verdict
+from rulebender.workbench.testing.plan import Plan, Results
+from rulebender.workbench.testing.text_report import scenario_for
+
+Json = dict[str, object]
+
+
+def json_report(results: Results, plan: Plan) -> Json:
+    """A part that was not run is null."""
+    return {
+        "passed": results.passed,
+        "scenarios": _scenarios(results) if plan.scenarios else None,
+        "properties": _properties(results.hunt, results, plan) if results.hunt else None,
+        "coverage": _coverage(results.tally) if results.tally else None,
+        "mutants": None if results.verdicts is None else _mutants(results.verdicts, results.mutants),
+    }
+
+
+def _scenarios(results: Results) -> Json:
+    failures = []
+    for outcome in results.failed_scenarios:
+        failures.append({"name": outcome.test.name, **_where(outcome.test.span), "report": outcome.failure})
+    return {"passed": len(results.outcomes) - len(failures), "failures": failures}
+
+
+def _properties(hunt: Hunt, results: Results, plan: Plan) -> Json:
+    return {
+        "seed": plan.seed,
+        "params": hunt.rules.changed,
+        "varied": list(results.varied),
+        "laws": list(plan.laws),
+        "games": hunt.games,
+        "decisions": hunt.decisions,
+        "native_games": hunt.native_games,
+        "endings": dict(hunt.endings),
+        "failures": [_find(find, results.saved.get(key)) for key, find in hunt.finds.items()],
+        "never_exercised": [_gap(gap) for gap in results.idle],
+    }
+
+
+def _find(find: Find, saved: Path | None) -> Json:
+    fault = find.fault
+    game = fault.game
+    return {
+        "law": fault.law,
+        "name": fault.name,
+        "message": fault.message,
+        **_where(fault.span),
+        "details": fault.details,
+        "seed": game.seed,
+        "params": game.rules.changed,
+        "answers": game.answers,
+        "decisions": game.decisions,
+        "shrunk_from": find.length,
+        "remembered": find.remembered,
+        "story": summary_of(fault),
+        "test": scenario_for(fault),
+        "saved": str(saved) if saved else None,
+    }
+
+
+def _coverage(tally: Tally) -> Json:
+    return {"lines": tally.lines, "lines_run": tally.lines_run, "gaps": [_gap(gap) for gap in tally.gaps]}
+
+
+def _gap(gap: Gap) -> Json:
+    return {"kind": gap.kind, **_where(gap.span), "message": gap.message}
+
+
+def _mutants(verdicts: Sequence[Verdict], total: int) -> Json:
+    unnoticed = []
+    for verdict in verdicts:
+        if not verdict.noticed_by:
+            mutant = verdict.mutant
+            unnoticed.append({**_where(mutant.span), "change": mutant.description, "reached": verdict.reached})
+    return {"total": total, "tried": len(verdicts), "noticed": len(verdicts) - len(unnoticed), "unnoticed": unnoticed}
+
+
+def _where(span: Span | None) -> Json:
+    if not span:
+        return {"file": None, "line": None}
+    return {"file": span.source.name, "line": span.line}

@@ -1,0 +1,101 @@
+"""Failures are kept as saved games, to be replayed by people and tried first by the next hunt.
+
+The next hunt may be of edited rules, which the save's own events no longer fit. So the save's notes also hold the game
+as a list of moves, which can be followed loosely, and only the save's first line is read back.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path, PurePosixPath
+
+from attrs import frozen
+
+from rulebender.dsl.diagnostics import RulesError
+from rulebender.interpreter.output import write_output
+from rulebender.interpreter.rules import Rules
+from rulebender.interpreter.saves import replace_save
+from rulebender.workbench.testing.drawn_settings import settings_drawn, sound_variant
+from rulebender.workbench.testing.faults import Fault
+from rulebender.workbench.testing.laws import Law
+from rulebender.workbench.testing.moves import Move, moves_of, positions_of
+
+# All that reading a file can raise, if that may hold any JSON or none.
+_UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
+
+@frozen
+class SavedFailure:
+    """`key` is that of the fault that the game showed."""
+
+    rules: Rules
+    seed: int
+    moves: tuple[Move, ...]
+    key: tuple[str, ...]
+
+
+def save_failure(fault: Fault, base: Rules, folder: Path) -> Path:
+    """One file for each hole, so finding it again replaces it. Raises `RulesError` if it cannot be written."""
+    _make_folder(folder)
+    moves = moves_of(fault.game, positions_of(fault.game))
+    notes = {
+        "failure": fault.message,
+        "key": fault.key,
+        "drawn": settings_drawn(fault.game.rules, base),
+        "moves": [(move.question, move.key) for move in moves],
+    }
+    path = folder / _file_name(fault, base)
+    replace_save(fault.game, path, notes)
+    return path
+
+
+def saved_failures(base: Rules, folder: Path, fixed: Collection[str]) -> Iterator[SavedFailure]:
+    """Each under today's settings, with those that were drawn for it unless the user has `fixed` them.
+
+    What no longer fits or reads is passed over.
+    """
+    for path in sorted(folder.glob(f"{_game_slug(base)}.*.jsonl")):
+        try:
+            failure = _read(path, base, fixed)
+        except _UNREADABLE:
+            continue
+        if failure:
+            yield failure
+
+
+def _read(path: Path, base: Rules, fixed: Collection[str]) -> SavedFailure | None:
+    with path.open(encoding="utf-8-sig") as file:
+        header = json.loads(file.readline())
+    notes = header["notes"]
+    drawn = {name: value for name, value in notes["drawn"].items() if name not in fixed}
+    moves = tuple(Move(question, (form, *rest)) for question, (form, *rest) in notes["moves"])
+    rules = sound_variant(base, drawn)
+    if not rules:
+        return None
+    return SavedFailure(rules, int(header["seed"]), moves, tuple(notes["key"]))
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        if not folder.exists():
+            folder.mkdir(parents=True)
+            write_output(folder / ".gitignore", "*\n")
+    except OSError as error:
+        raise RulesError(f"`{folder}` cannot be made: {error.strerror}") from None
+
+
+def _file_name(fault: Fault, base: Rules) -> str:
+    """The words are for people. The hash keeps apart two holes whose words are the same."""
+    subject = fault.name if fault.law is Law.INVARIANT else fault.law
+    mark = hashlib.sha256(repr(fault.key).encode()).hexdigest()[:4]
+    return f"{_game_slug(base)}.{_slug(subject)}-{mark}.jsonl"
+
+
+def _game_slug(rules: Rules) -> str:
+    return _slug(PurePosixPath(rules.name).stem)
+
+
+def _slug(text: str) -> str:
+    words = re.findall("[a-z0-9]+", text.lower())
+    return "-".join(words[:5])[:40] or "game"
