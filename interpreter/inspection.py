@@ -16,7 +16,7 @@ from rulebender.interpreter.decoding.journal import Journal
 from rulebender.interpreter.engines.python_engine import RawEvent
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history import events as e
-from rulebender.interpreter.lowering.catalog import Site as Site
+from rulebender.interpreter.lowering.catalog import Site as Site, SiteRole as SiteRole
 from rulebender.interpreter.rules import CompiledGame, Rules
 from rulebender.interpreter.runtime import memory_map as m
 

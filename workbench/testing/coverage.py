@@ -17,7 +17,7 @@ from attrs import evolve, frozen
 from rulebender.dsl.program import Design, Operator, Program, Role, Routine, tree as t
 from rulebender.dsl.source import Span
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.inspection import Footprint, Site, sites_covered
+from rulebender.interpreter.inspection import Footprint, Site, SiteRole, sites_covered
 from rulebender.interpreter.rules import CompiledGame
 from rulebender.workbench.testing.faults import hook_name
 from rulebender.workbench.testing.idle_invariants import ProbedInvariant, excerpt
@@ -77,7 +77,7 @@ class Coverage:
         self._footprint.add(game)
 
     def idle_invariants(self, compiled: CompiledGame) -> list[Gap]:
-        routines_run = {site.routine for site in sites_covered(compiled) if site.role == "statement"}
+        routines_run = {site.routine for site in sites_covered(compiled) if site.role is SiteRole.STATEMENT}
         fields_changed = {field.name for field in self._footprint.fields}
         gaps = []
         for probed in self._invariants:
@@ -173,8 +173,8 @@ class _Part:
 
 class _PartFinder:
     def __init__(self, covered: Collection[Site]) -> None:
-        self._statements_run = {site.span for site in covered if site.role == "statement"}
-        self._options_taken = {site.span for site in covered if site.role == "option"}
+        self._statements_run = {site.span for site in covered if site.role is SiteRole.STATEMENT}
+        self._options_taken = {site.span for site in covered if site.role is SiteRole.OPTION}
 
     def in_routine(self, routine: Routine, in_reach: bool) -> Iterator[_Part]:
         if routine.role is Role.HOOK and routine.body:
