@@ -73,7 +73,7 @@ class Encoding:
         self.action_count = self._actions.size
         # Options with no action of their own take the SPARE ones from here on, a page at a time.
         self.first_spare = self._actions.first_spare
-        self.next_page = self._actions.more
+        self.next_page = self._actions.next_page
 
     def describe(self, action: int) -> str:
         return self._actions.describe(action)

@@ -1,22 +1,24 @@
 """A fixed numbering of all that a player of a game might ever be offered.
 
-Each form of option in the scripts has a block of indexes, with one for each combination of its arguments. So an index
-means the same in every position: this option, about that card.
+A learning agent has one output for each action, so an action must mean the same in every position: this option, about
+that card. An option's index in its decision does not. So each form of option in the scripts gets a *block* of actions,
+with one for each combination of its arguments. axes.py says which values an argument can take.
+
+Two things of one design may differ, as when one is damaged. A block about things therefore has a few *copies* of each
+action. Options that come to the same thing share one, and those that differ take the copies in order.
+
+A script can always offer something that no block foresaw: a number out of range, or one copy too many. Such an option
+is a *stray*. Strays take the spare actions that follow the blocks, and one last action turns their page, so that every
+option of every game can be taken. A game that provably has no strays has no spare actions.
 """
 
-from __future__ import annotations
-
-from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Hashable, Sequence
 from math import prod
 from typing import NamedTuple
 
-from attrs import frozen
-
-from rulebender.dsl.program import BOOL, INT, Enum, Kind, Type, tree as t
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.options import OptionReader
-from rulebender.interpreter.encoding.bounds import bounds_of
+from rulebender.interpreter.encoding.axes import STRAY, Axis, axis_for
 from rulebender.interpreter.encoding.pieces import Pieces
 from rulebender.interpreter.engines.python_engine import Memory
 from rulebender.interpreter.lowering.catalog import Branch
@@ -24,7 +26,14 @@ from rulebender.interpreter.runtime import memory_map as m
 
 SPARE = 16
 _LARGEST_BLOCK = 50_000
-_OPTIONS, _TABLE, _REGISTERS = int(Array.OPTIONS), int(Array.TABLE), int(Array.REGISTERS)
+_NO_ACTION = -1
+# Plain numbers index a list faster than an enum's members do.
+_OPTIONS = int(Array.OPTIONS)
+_TABLE = int(Array.TABLE)
+_REGISTERS = int(Array.REGISTERS)
+
+# The seat that is asked, then an option's branch and its arguments, as they lie in memory.
+_RawOption = tuple[int, ...]
 
 
 class Offer(NamedTuple):
@@ -34,178 +43,145 @@ class Offer(NamedTuple):
     strays: list[int]
 
 
-@frozen
-class _Axis:
-    """What one argument can be. `place` takes the argument, the table and the asked seat, and gives -1 for a stray.
-
-    It is `closed` if there can be no strays, and `fixed` if the place follows from the argument and the seat alone.
-    """
-
-    size: int
-    place: Callable[[int, list[int], int], int]
-    name: Callable[[int], str]
-    closed: bool = True
-    fixed: bool = True
-
-
-@frozen
 class _Block:
-    """`copies` is how many options that look the same from outside, but differ, get an index each."""
+    """The actions of one form of option. They run from `first`, like the digits of a number, with the copy last."""
 
-    name: str
-    first: int
-    axes: tuple[_Axis, ...]
-    copies: int
+    def __init__(self, name: str, first: int, axes: Sequence[Axis], alike: int) -> None:
+        self.name = name
+        self.first = first
+        self.axes = axes
+        self.fixed = all(axis.fixed for axis in axes)
+        self.closed = all(axis.closed for axis in axes)
+        self.copies = 1 if self.fixed else alike
+        self.size = prod(axis.size for axis in axes) * self.copies
 
-    @property
-    def size(self) -> int:
-        return prod(axis.size for axis in self.axes) * self.copies
+    def action_for(self, arguments: Sequence[int], table: list[int], seat: int) -> int:
+        """The first copy of the action for these arguments, or `STRAY`."""
+        offset = 0
+        for axis, argument in zip(self.axes, arguments, strict=False):  # options are padded to one width
+            place = axis.place(argument, table, seat)
+            if place == STRAY:
+                return STRAY
+            offset = offset * axis.size + place
+        return self.first + offset * self.copies
+
+    def describe(self, action: int) -> str:
+        offset, copy = divmod(action - self.first, self.copies)
+        arguments: list[str] = []
+        for axis in reversed(self.axes):
+            offset, place = divmod(offset, axis.size)
+            arguments.insert(0, axis.name(place))
+        text = self.name
+        if arguments:
+            text += f": {', '.join(arguments)}"
+        if copy:
+            text += f" #{copy + 1}"
+        return text
 
 
 class Actions:
-    """An option that falls outside the blocks takes one of the spare indexes; the last of them turns their page."""
+    """There are `size` actions. The spare ones start at `first_spare`, and `next_page` is -1 if there are none."""
 
     def __init__(self, pieces: Pieces, numbers: range, alike: int) -> None:
-        self.pieces, self._numbers = pieces, numbers
+        self._pieces = pieces
         self._blocks: dict[int, _Block] = {}
-        self._fixed: dict[tuple[int, ...], int] = {}
-        self.size, closed = 0, True
+        self._fixed_actions: dict[_RawOption, int] = {}  # remembered, as most options of most games are in here
+        self.size = 0
+        may_stray = False
         for number, branch in enumerate(pieces.reader.catalog.branches):
-            if number == m.SHUFFLE_BRANCH or (number == m.HOOK_BRANCH and not self._players_order_hooks()):
+            if number == m.SHUFFLE_BRANCH:
+                continue  # only chance is asked that
+            if number == m.HOOK_BRANCH:
+                may_stray |= self._players_order_hooks()
                 continue
-            axes = self._axes(branch)
-            block = _Block(branch.name, self.size, axes, 1 if all(axis.fixed for axis in axes) else alike)
-            fits = block.size <= _LARGEST_BLOCK and number != m.HOOK_BRANCH
-            closed = closed and fits and all(axis.closed for axis in axes)
-            if fits:
-                self._blocks[number] = block
-                self.size += block.size
+            block = _Block(branch.name, self.size, self._axes(branch, numbers), alike)
+            if block.size > _LARGEST_BLOCK:
+                may_stray = True
+                continue
+            may_stray |= not block.closed
+            self._blocks[number] = block
+            self.size += block.size
         self.first_spare = self.size
-        self.more = -1 if closed and self.size else self.size + SPARE
-        self.size = max(self.size, self.more + 1)
+        self.next_page = _NO_ACTION
+        if may_stray or not self.size:  # a space of actions may not be empty
+            self.next_page = self.first_spare + SPARE
+            self.size = self.next_page + 1
 
-    def offered(self, memory: Memory) -> Offer:
-        records, registers = memory[_OPTIONS], memory[_REGISTERS]
-        width, seat, fixed = registers[m.WIDTH], registers[m.ASKED], self._fixed
-        found: dict[int, int] = {}
-        others = []
-        for option, at in enumerate(range(0, len(records), width)):
-            key = (seat, *records[at + m.BRANCH : at + width])
-            if (action := fixed.get(key)) is not None:
-                found.setdefault(action, option)
-            else:
-                others.append((option, key))
-        return Offer(found, self._place(memory, others, found) if others else [])
+    def _axes(self, branch: Branch, numbers: range) -> list[Axis]:
+        sources = branch.sources or [None] * len(branch.arguments)
+        pairs = zip(branch.arguments, sources, strict=False)
+        return [axis_for(type_, source, self._pieces, numbers) for type_, source in pairs]
 
-    def _place(
-        self, memory: Memory, options: Sequence[tuple[int, tuple[int, ...]]], found: dict[int, int]
-    ) -> list[int]:
-        table, strays = memory[_TABLE], []
-        groups: dict[tuple[int, int], list[int]] = {}
-        for option, key in options:
-            seat, branch, *arguments = key
-            block = self._blocks.get(branch >> m.BRANCH_SHIFT)
-            offset = 0
-            for axis, argument in zip(block.axes if block else (), arguments, strict=False):
-                place = axis.place(argument, table, seat)
-                offset = offset * axis.size + place if place >= 0 and offset >= 0 else -1
-            if not block or offset < 0:
-                strays.append(option)
-            elif all(axis.fixed for axis in block.axes):
-                self._fixed[key] = block.first + offset
-                found.setdefault(block.first + offset, option)
-            else:
-                groups.setdefault((block.first + offset * block.copies, block.copies), []).append(option)
-        reader = None
-        for (first, copies), group in groups.items():
-            if len(group) > 1:
-                reader = reader or OptionReader(self.pieces.reader, memory)
-                likenesses = [(reader.likeness(option), option) for option in group]
-                group = sorted(dict(reversed(likenesses)).values())
-            found.update(enumerate(group[:copies], first))
-            strays += group[copies:]
-        return sorted(strays)
+    def _players_order_hooks(self) -> bool:
+        """They are never asked to, unless the scripts change one of the values that say who does."""
+        program = self._pieces.reader.program
+        choosers = [program.routines[name] for name in ("trigger_chooser", "replacement_chooser")]
+        hooked = {routine for routine, _ in self._pieces.layout.points}
+        return any(routine.replaces or routine in hooked for routine in choosers)
 
     def describe(self, action: int) -> str:
         if not 0 <= action < self.size:
             raise ValueError(f"there is no action {action}: they run from 0 to {self.size - 1}")
-        if action >= self.first_spare:
-            return "more options" if action == self.more else f"other option {action - self.first_spare + 1}"
-        blocks = list(self._blocks.values())
-        block = blocks[bisect_right([block.first for block in blocks], action) - 1]
-        offset, copy = divmod(action - block.first, block.copies)
-        names: list[str] = []
-        for axis in reversed(block.axes):
-            offset, place = divmod(offset, axis.size)
-            names.insert(0, axis.name(place))
-        return block.name + (f": {', '.join(names)}" if names else "") + (f" #{copy + 1}" if copy else "")
+        if action == self.next_page:
+            return "more options"
+        for block in self._blocks.values():
+            if action < block.first + block.size:
+                return block.describe(action)
+        return f"other option {action - self.first_spare + 1}"
 
-    def _players_order_hooks(self) -> bool:
-        program = self.pieces.reader.program
-        choosers = [program.routines[name] for name in ("trigger_chooser", "replacement_chooser")]
-        hooked = {routine for routine, _ in self.pieces.reader.plan.layout.points}
-        return any(routine.replaces or routine in hooked for routine in choosers)
+    # ------------------------------------------------------------ one decision
 
-    def _axes(self, branch: Branch) -> tuple[_Axis, ...]:
-        sources = branch.sources or (None,) * len(branch.arguments)
-        return tuple(map(self._axis, branch.arguments, sources))
+    def offered(self, memory: Memory) -> Offer:
+        """Of several options with one action, the first stands for them all."""
+        records = memory[_OPTIONS]
+        registers = memory[_REGISTERS]
+        width = registers[m.WIDTH]
+        seat = registers[m.ASKED]
+        fixed_actions = self._fixed_actions
+        named: dict[int, int] = {}
+        unplaced: dict[int, _RawOption] = {}
+        for option, at in enumerate(range(0, len(records), width)):
+            raw = (seat, *records[at + m.BRANCH : at + width])
+            action = fixed_actions.get(raw)
+            if action is None:
+                unplaced[option] = raw
+            else:
+                named.setdefault(action, option)
+        offer = Offer(named, [])
+        if unplaced:
+            self._place(unplaced, memory, offer)
+        return offer
 
-    def _axis(self, type_: Type, source: t.Expr | None) -> _Axis:
-        if isinstance(type_, Kind):
-            return self._things(type_, source)
-        if isinstance(type_, Enum):
-            names = ["none", *type_.members]
-            return _Axis(len(names), lambda word, *_: word, names.__getitem__)
-        if type_ is BOOL:
-            return _Axis(2, lambda word, *_: int(word), ("false", "true").__getitem__)
-        bounds = bounds_of(source, self.pieces.reader.settings) if type_ is INT else None
-        span = range(bounds[0], bounds[1] + 1) if bounds else self._numbers if type_ is INT else range(0)
-        return _Axis(
-            len(span),
-            lambda word, *_: span.index(word) if word in span else -1,
-            lambda place: str(span[place]),
-            closed=bool(bounds),
-        )
-
-    def _things(self, kind: Kind, source: t.Expr | None) -> _Axis:
-        pieces, data, seats = self.pieces, self.pieces.data, self.pieces.seats
-        places, closed = pieces.of_kind(kind), _is_whole(source)
-        numbers = list(places)
-        if kind.name == "Player":
-            return _Axis(
-                seats,
-                lambda word, _, seat: (pieces.seat_of[word] - seat) % seats if word > 0 else -1,
-                pieces.side_name,
-                closed,
-            )
-        if kind.root.name == "Cell":
-            return _Axis(
-                len(places),
-                lambda word, table, _: places[data[table[word] + m.NUMBER]] if word > 0 else -1,
-                lambda place: pieces.name(numbers[place]),
-                closed,
-            )
-
-        def place(word: int, table: list[int], seat: int) -> int:
-            if word <= 0:
-                return places.get(data[m.NUMBER - word], -1) if word else -1
-            known = table[word + m.KNOWN] >> seat & 1
-            design = places.get(data[table[word] + m.NUMBER], -1) if known else len(places)
-            return pieces.side(table, word, seat) * (len(places) + 1) + design if design >= 0 else -1
-
-        def name(place: int) -> str:
-            side, design = divmod(place, len(places) + 1)
-            whose = f" of {pieces.side_name(side)}" if side else ""
-            return (pieces.name(numbers[design]) if design < len(numbers) else "face-down") + whose
-
-        return _Axis((len(places) + 1) * seats, place, name, closed=False, fixed=False)
+    def _place(self, options: dict[int, _RawOption], memory: Memory, offer: Offer) -> None:
+        """Adds these options to the offer."""
+        table = memory[_TABLE]
+        rivals: dict[tuple[_Block, int], list[int]] = {}  # the options that want the copies of one action
+        for option, raw in options.items():
+            seat, branch, *arguments = raw
+            block = self._blocks.get(branch >> m.BRANCH_SHIFT)
+            action = block.action_for(arguments, table, seat) if block else STRAY
+            if not block or action == STRAY:
+                offer.strays.append(option)
+            elif block.fixed:
+                self._fixed_actions[raw] = action
+                offer.named.setdefault(action, option)
+            else:
+                rivals.setdefault((block, action), []).append(option)
+        reader = None  # made only if it is needed, as that is slow
+        for (block, action), group in rivals.items():
+            if len(group) == 1:
+                offer.named[action] = group[0]
+                continue
+            reader = reader or OptionReader(self._pieces.reader, memory)
+            distinct = _distinct(group, reader)
+            offer.named.update(enumerate(distinct[: block.copies], action))
+            offer.strays.extend(distinct[block.copies :])
+        offer.strays.sort()
 
 
-def _is_whole(source: t.Expr | None) -> bool:
-    """Whether a list of cells or players certainly holds no `none`."""
-    match source:
-        case t.Query(items=items, result=None):
-            return _is_whole(items)
-        case t.Cells() | t.Apply(name="players" | "neighbours") | t.Every(printed=False):
-            return True
-    return False
+def _distinct(options: Sequence[int], reader: OptionReader) -> list[int]:
+    """The first of each set of options that come to the same thing."""
+    firsts: dict[Hashable, int] = {}
+    for option in options:
+        firsts.setdefault(reader.likeness(option), option)
+    return list(firsts.values())

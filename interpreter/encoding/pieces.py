@@ -1,18 +1,28 @@
-"""Which designs a game has of each kind, and how its things are told apart by an agent."""
+"""Which designs a game has of each kind, and how its things are told apart by an agent.
+
+Designs go by the numbers of their faces. A *side* is a seat counted from the observer's, whose own is 0, so that what
+an agent learns in one seat holds in the others.
+
+In the engine's memory, a *word* that stands for a thing is the address of its record in the table. One that stands for
+a design is minus the address of its face in the data, and `none` is 0.
+"""
 
 from functools import cache
 
-from rulebender.dsl.program import Kind
+from rulebender.dsl.program import Field, Kind, SeenBy
+from rulebender.interpreter.decoding.box import changing_fields
 from rulebender.interpreter.execution.position import Position
 from rulebender.interpreter.runtime import memory_map as m
 
+NO_FACE = -1
+_ENGINE_FIELDS = ("ending", "payoff")  # an agent is told these as its reward
+
 
 class Pieces:
-    """Designs go by the numbers of their faces. A *side* is a seat counted from the observer's, whose own is 0."""
-
     def __init__(self, empty_table: Position) -> None:
         self.empty_table = empty_table.table
         self.reader = empty_table.settled.reader
+        self.layout = self.reader.plan.layout
         self.data = self.reader.data
         self.designs = list(self.reader.catalog.designs)
         self.players = self.reader.players
@@ -21,16 +31,52 @@ class Pieces:
         self.of_kind = cache(self._of_kind)
 
     def _of_kind(self, kind: Kind) -> dict[int, int]:
-        """Each design's place among those of a kind."""
-        numbers = (number for number, design in enumerate(self.designs) if design.kind.is_a(kind))
-        return {number: place for place, number in enumerate(numbers)}
+        """For the face of each design of a kind, its place among those."""
+        faces = (face for face, design in enumerate(self.designs) if design.kind.is_a(kind))
+        return {face: place for place, face in enumerate(faces)}
 
-    def name(self, number: int) -> str:
-        return self.reader.name(number)
+    def name(self, face: int) -> str:
+        return self.reader.name(face)
 
-    def side_name(self, side: int) -> str:
-        return f"seat +{side}" if side else "self"
+    def names_of_kind(self, kind: Kind) -> list[str]:
+        """In the order of `of_kind`."""
+        return [self.name(face) for face in self.of_kind(kind)]
 
-    def side(self, table: list[int], thing: int, seat: int) -> int:
+    def side_names(self) -> list[str]:
+        return ["self", *(f"seat +{side}" for side in range(1, self.seats))]
+
+    def player_at(self, side: int, seat: int) -> int:
+        return self.players[(seat + side) % self.seats]
+
+    def side_of_player(self, player: int, seat: int) -> int:
+        return (self.seat_of[player] - seat) % self.seats
+
+    def side_of_owner(self, table: list[int], thing: int, seat: int) -> int:
         """A thing that nobody owns counts as the observer's."""
         return (self.seat_of.get(table[thing + m.OWNER], seat) - seat) % self.seats
+
+    def true_face(self, table: list[int], thing: int) -> int:
+        return self.data[table[thing + m.FACE] + m.NUMBER]
+
+    def known_face(self, table: list[int], word: int, seat: int) -> int:
+        """The face of a thing or of a design. It is `NO_FACE` for `none`, and for what the seat does not know."""
+        if word > 0:
+            if table[word + m.KNOWN] >> seat & 1:
+                return self.data[table[word + m.FACE] + m.NUMBER]
+            return NO_FACE
+        if word < 0:
+            return self.data[-word + m.NUMBER]
+        return NO_FACE
+
+
+def is_player(kind: Kind) -> bool:
+    return kind.name == "Player"
+
+
+def observed_fields(kind: Kind) -> list[Field]:
+    """The zones and `var` fields that may have features."""
+    return [field for field in changing_fields(kind) if field.name not in _ENGINE_FIELDS]
+
+
+def is_seen(field: Field, *, by_its_owner: bool) -> bool:
+    return field.seen_by is SeenBy.ALL or (field.seen_by is SeenBy.OWNER and by_its_owner)

@@ -32,15 +32,27 @@ class Bot:
 
 def player_named(name: str, seed: int = 0, engine: str | None = None) -> Player:
     """`random`, `greedy`, `mcts`, `mcts:2000`, `bot` or `file.py:Class`. Raises `RulesError`."""
-    kind, colon, detail = (part.strip() for part in name.rpartition(":"))
-    if kind.lower().endswith(".py"):
-        return CustomPlayer(kind, detail, seed)
-    if name.strip().lower().endswith(".py"):
+    before, colon, after = (part.strip() for part in name.rpartition(":"))
+    if before.lower().endswith(".py"):
+        return CustomPlayer(file=before, name=after, seed=seed)
+    if after.lower().endswith(".py"):
         raise RulesError(f"say which class of {name} is the player, as in `{name}:MyPlayer`")
-    kind = (kind if colon else detail).lower()
-    if kind not in STRATEGIES or (colon and kind != "mcts"):
-        hint = did_you_mean(kind, STRATEGIES) or "there are random, greedy, mcts, mcts:2000, bot and file.py:Class"
-        raise RulesError(f"there is no player named `{name}`; {hint}")
-    if colon and not (detail.isdecimal() and len(detail) < 10 and 1 <= int(detail) <= MOST_ITERATIONS):
+    if not colon:
+        if after.lower() not in STRATEGIES:
+            raise _no_such_player(name, after)
+        return Bot(STRATEGIES[after.lower()], seed, engine)
+    if before.lower() != "mcts":
+        raise _no_such_player(name, before)
+    return Bot(TreeSearch(_iterations(name, after)), seed, engine)
+
+
+def _no_such_player(name: str, word: str) -> RulesError:
+    hint = did_you_mean(word.lower(), STRATEGIES) or "there are random, greedy, mcts, mcts:2000, bot and file.py:Class"
+    return RulesError(f"there is no player named `{name}`; {hint}")
+
+
+def _iterations(name: str, digits: str) -> int:
+    is_number = digits.isdecimal() and len(digits) < 10  # `int` refuses a very long one
+    if not is_number or not 1 <= int(digits) <= MOST_ITERATIONS:
         raise RulesError(f"`{name}` needs a number of iterations from 1 to {MOST_ITERATIONS}, as in `mcts:2000`")
-    return Bot(TreeSearch(int(detail)) if colon else STRATEGIES[kind], seed, engine)
+    return int(digits)

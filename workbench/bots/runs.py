@@ -1,4 +1,8 @@
-"""Whole games between named players."""
+"""Whole games between named players.
+
+The engine can play the built-in bots by itself, many games in one call, with no events made. A user's class has to be
+asked from Python, so a game with one is played a decision at a time. Both ways give the same game for a seed.
+"""
 
 from collections.abc import Sequence
 
@@ -33,7 +37,9 @@ def play_game(
     if all(isinstance(player, Bot) and player.strategy == AtRandom() for player in seated):
         return game.play_out()
     while game.decision and game.decisions < limits.DECISIONS:
-        game = game.choose(seated[game.decision.player or 0].choose(game))
+        seat = game.decision.player
+        assert seat is not None  # chance asks only if it is manual
+        game = game.choose(seated[seat].choose(game))
     return game
 
 
@@ -50,20 +56,22 @@ def play_games(
     strategies = _strategies(rules, players)
     engine = chosen_engine(engine)
 
-    def slowly(seed: int) -> Record:
-        try:
-            return record_of(play_game(rules, players, seed, check, engine), seed)
-        except GameError as error:
-            decisions = error.game.decisions if error.game else 0
-            return Record(seed, "", decisions, (0,) * rules.seats, finished=False, error=str(error))
-
     if len(strategies) < rules.seats:
-        return [slowly(seed) for seed in seeds]
+        return [_record_by_stepping(rules, players, seed, check, engine) for seed in seeds]
     batch = play_batch(rules, strategies, seeds, engine=engine, check=check, workers=workers)
     records = batch.records()
-    for index in batch.failed():
-        records[index] = slowly(seeds[index])
+    for index in batch.failed():  # a batch does not say why
+        records[index] = _record_by_stepping(rules, players, seeds[index], check, engine)
     return records
+
+
+def _record_by_stepping(rules: Rules, players: Sequence[str], seed: int, check: bool, engine: str) -> Record:
+    try:
+        return record_of(play_game(rules, players, seed, check, engine), seed)
+    except GameError as error:
+        decisions = error.game.decisions if error.game else 0
+        no_payoffs = (0,) * rules.seats
+        return Record(seed, "", decisions, no_payoffs, finished=False, error=str(error))
 
 
 def _strategies(rules: Rules, players: Sequence[str]) -> list[Strategy]:
@@ -74,7 +82,10 @@ def _strategies(rules: Rules, players: Sequence[str]) -> list[Strategy]:
 
 
 def _seated(rules: Rules, players: Sequence[str]) -> Sequence[str]:
-    if len(players) not in (1, rules.seats):
-        seats = f"{rules.seats} seat{'s' * (rules.seats != 1)}"
+    """A name for each seat."""
+    if len(players) == 1:
+        return list(players) * rules.seats
+    if len(players) != rules.seats:
+        seats = "1 seat" if rules.seats == 1 else f"{rules.seats} seats"
         raise RulesError(f"{len(players)} players were named, but the game has {seats}")
-    return players if len(players) > 1 else [*players] * rules.seats
+    return players

@@ -1,9 +1,19 @@
-"""A game as a PettingZoo environment, in which agents take turns."""
+"""A game as a PettingZoo environment, in which agents take turns.
+
+Training takes millions of steps, so the environment drives a `Stepper`, which changes in place and makes no events.
+Beside it, only the seed and the answers are kept. When somebody wants the log, a save or the reason for a failure,
+`GameEnv.game` plays those again as an ordinary `Game`.
+
+interpreter/encoding/ says what the actions and the features mean. An option that has no action of its own is offered
+under one of a few spare actions. If there are more such options than that, one further action turns their page, and
+is not a move in the game.
+"""
 
 from __future__ import annotations
 
 import operator
 import random
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -16,18 +26,18 @@ from rulebender.dsl.source import printable
 from rulebender.interpreter.decisions import Option
 from rulebender.interpreter.errors import IllegalAnswer
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.history.events import Event
 from rulebender.interpreter.history.narration import narrate
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.stepping import SPARE, Encoding, StepFailed, Stepper
 
 _SEEDS = 1_000_000_000
+# Stands in an offer, in place of an option, for the action that turns the page.
+_TURN_THE_PAGE = -1
 
 
 class GameEnv(AECEnv):  # type: ignore[misc]
-    """Agent `player_0` has the first seat. The only rewards are the game's payoffs, at its end.
-
-    It steps the engine that makes no events. `game` replays the answers so far on the one that does.
-    """
+    """Agent `player_0` has the first seat. The only rewards are the game's payoffs, at its end."""
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": "rulebender_v0",
@@ -40,8 +50,12 @@ class GameEnv(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         rules.need_game()
-        self.rules, self.render_mode, self.max_decisions = rules, render_mode, max_decisions
-        self._shape = numbers, alike, depth
+        self.rules = rules
+        self.render_mode = render_mode
+        self.max_decisions = max_decisions
+        self._numbers = numbers
+        self._alike = alike
+        self._depth = depth
         self.possible_agents = [f"player_{seat}" for seat in range(rules.seats)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.action_spaces = {agent: spaces.Discrete(self._encoding.action_count) for agent in self.possible_agents}
@@ -55,13 +69,12 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
     @cached_property
     def _encoding(self) -> Encoding:
-        return Encoding(self.rules, *self._shape)
+        return Encoding(self.rules, self._numbers, self._alike, self._depth)
 
     def _observation_space(self) -> spaces.Dict:
         table = spaces.Box(-limits.NUMBER, limits.NUMBER, (len(self.features),), np.float32)
-        return spaces.Dict(
-            {"observation": table, "action_mask": spaces.Box(0, 1, (self._encoding.action_count,), np.int8)}
-        )
+        mask = spaces.Box(0, 1, (self._encoding.action_count,), np.int8)
+        return spaces.Dict({"observation": table, "action_mask": mask})
 
     # ------------------------------------------------------------ PettingZoo's interface
 
@@ -73,13 +86,21 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """A seed gives the game that it gives everywhere in Rulebender, and settles the seeds of those that follow."""
-        if seed is not None:
-            self._chance.seed(seed := operator.index(seed))
-        self._seed = self._chance.randrange(_SEEDS) if seed is None else seed
+        if seed is None:
+            self._seed = self._chance.randrange(_SEEDS)
+        else:
+            self._seed = operator.index(seed)
+            self._chance.seed(self._seed)
         self._stepper = Stepper(self.rules.table(self._seed))
         self._answers: list[int] = []
-        self._told = 0
-        self._replayed: tuple[Game, int] | None = None
+        self._events_printed = 0
+        self._replayed: Game | None = None
+        self._answers_replayed = 0
+        self._reset_agents()
+        self._play(None)
+
+    def _reset_agents(self) -> None:
+        """PettingZoo reads these attributes by their names."""
         self.agents = self.possible_agents[:]
         self.agent_selection = self.agents[0]
         self.rewards = dict.fromkeys(self.agents, 0)
@@ -88,7 +109,6 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
-        self._play(None)
 
     def step(self, action: int | None) -> None:
         """Raises `IllegalAnswer`, and changes nothing, if the mask rules the action out."""
@@ -98,11 +118,11 @@ class GameEnv(AECEnv):  # type: ignore[misc]
                 raise IllegalAnswer("the game is over: call reset()")
             self._was_dead_step(action)
             return
-        option = self._offer.get(-1 if action is None else operator.index(action))
+        option = None if action is None else self._offer.get(operator.index(action))
         if option is None:
             legal = sorted(self._offer)
             raise IllegalAnswer(f"{self.agent_selection} cannot take action {action}; it can take {legal}")
-        if option < 0:
+        if option == _TURN_THE_PAGE:
             self._turn_to(self._page + 1)
             return
         self._answers.append(option)
@@ -124,13 +144,12 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         """The referee's log: all of it as a text, or for "human", printed as it grows."""
         if self.render_mode is None:
             return None
-        lines = narrate(events := self.game.events)
-        told = self._told if self.render_mode == "human" else 0
-        text = printable("\n".join("  " * line.depth + line.text for line in lines if line.event >= told))
+        events = self.game.events
         if self.render_mode == "ansi":
-            return text
-        self._told = len(events)
-        print(text, end="\n" if text else "")
+            return _log_text(events, since=0)
+        if news := _log_text(events, since=self._events_printed):
+            print(news)
+        self._events_printed = len(events)
         return None
 
     def close(self) -> None:
@@ -151,10 +170,11 @@ class GameEnv(AECEnv):  # type: ignore[misc]
     def game(self) -> Game:
         """The referee's game as it stands, to save, to narrate or to ask a bot about."""
         self._need_reset()
-        game, taken = self._replayed or (self.rules.start(self._seed), 0)
-        for answer in self._answers[taken:]:
+        game = self._replayed or self.rules.start(self._seed)
+        for answer in self._answers[self._answers_replayed :]:
             game = game.choose(answer)
-        self._replayed = game, len(self._answers)
+        self._replayed = game
+        self._answers_replayed = len(self._answers)
         return game
 
     def action_for(self, option: int | Option) -> int:
@@ -163,11 +183,15 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         if self._asked is None or not decision:
             raise IllegalAnswer("the game is over")
         wanted = decision.options[option.index if isinstance(option, Option) else option]
-        offered = {index: action for action, index in self._offer.items() if index >= 0}
-        if wanted.index in offered or wanted.index in self._strays:
-            return offered.get(wanted.index, self._encoding.next_page)
-        alike = (action for index, action in offered.items() if decision.options[index].likeness == wanted.likeness)
-        return next(alike, self._encoding.next_page)
+        actions = {index: action for action, index in self._offer.items() if index != _TURN_THE_PAGE}
+        if wanted.index in actions:
+            return actions[wanted.index]
+        if wanted.index not in self._strays:
+            # It shares its action with an earlier option that comes to the same thing.
+            for index, action in actions.items():
+                if decision.options[index].likeness == wanted.likeness:
+                    return action
+        return self._encoding.next_page
 
     # ------------------------------------------------------------ running the engine
 
@@ -185,10 +209,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             else:
                 stepper.answer(option)
         except StepFailed:
-            try:
-                self.game  # noqa: B018  # fails in the same place, with the script's line and the way to see it again
-            finally:
-                self._stepper = None
+            self._raise_game_error()
             raise
         if stepper.seat is not None and stepper.decisions < self.max_decisions:
             self._asked: int | None = stepper.seat
@@ -198,20 +219,39 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         else:
             self._finish()
 
+    def _raise_game_error(self) -> None:
+        """The replayed game fails in the same place, with the script's line and the way to see it again."""
+        try:
+            _ = self.game
+        finally:
+            self._stepper = None
+
     def _turn_to(self, page: int) -> None:
-        self._offer, self._page = self._named, page if page * SPARE < len(self._strays) else 0
-        if self._strays:
-            shown = self._strays[self._page * SPARE :][:SPARE]
-            more = {self._encoding.next_page: -1} if len(self._strays) > SPARE else {}
-            self._offer = self._named | dict(enumerate(shown, self._encoding.first_spare)) | more
+        """Makes the offer: for each legal action, the option that it takes. After the last page comes the first."""
+        self._page = page if page * SPARE < len(self._strays) else 0
+        if not self._strays:
+            self._offer = self._named
+            return
+        start = self._page * SPARE
+        spare_actions = dict(enumerate(self._strays[start : start + SPARE], self._encoding.first_spare))
+        self._offer = self._named | spare_actions
+        if len(self._strays) > SPARE:
+            self._offer[self._encoding.next_page] = _TURN_THE_PAGE
 
     def _finish(self) -> None:
         """A game that its rules call off, or that reaches `max_decisions`, is truncated and pays nothing."""
-        result, self._asked = self._need_reset().result, None
+        result = self._need_reset().result
+        self._asked = None
         for seat, agent in enumerate(self.agents):
             self.infos[agent] = {"ending": result.ending} if result else {}
             if result and result.finished:
                 self.terminations[agent] = True
-                self.rewards[agent] = self._cumulative_rewards[agent] = result.payoffs[seat]
+                self.rewards[agent] = result.payoffs[seat]
+                self._cumulative_rewards[agent] = result.payoffs[seat]
             else:
                 self.truncations[agent] = True
+
+
+def _log_text(events: Sequence[Event], since: int) -> str:
+    lines = ["  " * line.depth + line.text for line in narrate(events) if line.event >= since]
+    return printable("\n".join(lines))
