@@ -70,7 +70,7 @@ class Position:
         memory[Array.REGISTERS] = [0] * m.REGISTER_COUNT
         memory[Array.REGISTERS][m.FUEL] = limits.STEPS
         memory[Array.REGISTERS][m.DECISION_LIMIT] = limits.DECISIONS
-        memory[Array.REGISTERS][m.TRIGGER] = -1
+        memory[Array.REGISTERS][m.TRIGGER] = m.NO_TRIGGER
         raw: list[RawEvent] = []
         settled.compiled.recording.run("set_up", (), memory, settled.data, raw)
         return cls(settled, memory, Journal(None, raw))

@@ -1,9 +1,9 @@
 """Turns a game into one that a seat cannot tell from it, using nothing that the seat does not know."""
 
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.choices import sow
-from rulebender.interpreter.runtime.library import in_play
+from rulebender.interpreter.runtime.chance import sow
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
+from rulebender.interpreter.runtime.lookups import in_play
 from rulebender.interpreter.runtime.primitives import building, data, lists, mix, push, registers, sort, table, truncate
 
 

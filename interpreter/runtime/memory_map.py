@@ -1,91 +1,227 @@
-"""Where everything lies in a game's memory."""
+"""Where everything lies in a game's memory. The lowering, the runtime and the readers of memory all go by this.
+
+A game is a few flat arrays of whole numbers, which primitives.py lists. No word points outside them, so a game is
+forked by copying them, and the same memory means the same to both engines. Two arrays matter most. The *table* has all
+that can change: things, their zones and lasting blocks. The *data* has all that cannot: faces, and descriptions of
+fields and hooks. Many games share one data.
+
+A record is a run of words, and the names below are offsets in it: a thing's owner is `table[thing + OWNER]`.
+
+A script's values are single words:
+
+| type | word |
+|---|---|
+| number | itself |
+| true or false | 1 or 0 |
+| text | its number among the strings |
+| member of an enum | its number, from 1 |
+| thing | the address of its record in the table |
+| design | minus the address of its face in the data |
+| zone | the address of its part of its holder's record |
+| list | an address, where there is a count and then the items |
+| `none` | 0 |
+
+The table and the data both start with zeros. So `none` reads as a thing that is nowhere, as an empty zone and as an
+empty list, and most code needs no test for it. A set of seats is a mask, with the bit `1 << seat` for each.
+"""
 
 from rulebender.dsl import limits
+
+HUGE = 1 << 62  # beyond any hash, and any number of a script's
 
 # ---------------------------------------------------------------- registers
 
 UNWINDING = 0  # 1 while frames are being saved, and again while they are being re-entered
 STATUS = 1
-SEED = 2
-MANUAL_CHANCE = 3
+SEED = 2  # of the game's chance
+MANUAL_CHANCE = 3  # whether chance is asked, like a player
 CHECKING = 4  # whether invariants are checked
-RANDOM_SEATS = 5  # a mask of the seats that answer at random without waiting
+RANDOM_SEATS = 5  # the seats that answer at random without waiting
 RANDOM_SEED = 6  # theirs
-DECISIONS = 7
+DECISIONS = 7  # how many the players have made
 DECISION_LIMIT = 8  # from here on, even random seats wait
-FUEL = 9
-DEPTH = 10
+FUEL = 9  # how many steps are left before the next decision
+DEPTH = 10  # of the calls that can recur
 ASKED = 11  # a seat, or CHANCE
-ASKED_KEY = 12
+ASKED_KEY = 12  # the key of chance for that seat at this place in the script
 WIDTH = 13  # of each record in `options`
 ANSWER = 14  # an option's index, AGAIN or AT_RANDOM
 HELD = 15  # how many `at once` blocks are open
-TRIGGER = 16  # the one being resolved
+TRIGGER = 16  # the one being resolved, or NO_TRIGGER
 THEN = 17  # the copy in `past` that `old` reads
 EXPLAINING = 18  # whether modifiers are recorded
 ASKED_IN_SECRET = 19
 REGISTER_COUNT = 20
 
-RUNNING, WAITING, OVER, UNFINISHED = range(4)
+RUNNING, WAITING, OVER, UNFINISHED = range(4)  # statuses
 CHANCE = -1
 AGAIN = -1  # work the options out afresh
 AT_RANDOM = -2
-NO_OPTIONS = -2
+NO_OPTIONS = -2  # what asking gives when there is nothing to choose from
+NO_TRIGGER = -1
 
 # ---------------------------------------------------------------- the table
-# A thing is the address of its record, a design is minus the address of its face, and `none` is 0. The table starts
-# with zeros, so that `none` reads as a thing that is nowhere, and as an empty zone.
+# lowering/layout.py says what comes where.
 
-FACE, ID, OWNER, ZONE, NEXT, PREVIOUS, KNOWN, KEY, PICKED, SIBLING, MIXED, HEADER = range(12)  # MIXED: its last shuffle
-SEAT = PICKED  # a player lies in no zone, and uses NEXT for the next player
-PAYOFF = ENDING = HEADER  # the prelude's fields come first
-WAS_PICKED = 1 << limits.PLAYERS  # in PICKED, beside a mask of those who know which thing was picked
+# A thing's record. Its `var` fields and zones follow the header.
+FACE = 0
+ID = 1  # what events call it by; 0 once it has been destroyed
+OWNER = 2
+ZONE = 3  # that it lies in
+NEXT = 4  # in that zone; for a player, the next round the table
+PREVIOUS = 5
+KNOWN = 6  # the seats that know its face
+KEY = 7  # of chance
+PICKED = 8  # WAS_PICKED and the seats that know it, if it was picked unseen and has not moved since
+SIBLING = 9  # the next thing of its family that was made
+MIXED = 10  # the same for all the things of its last shuffle
+HEADER = 11
 
-FIRST, LAST, SIZE, HOLDER, FIELD, VIEWERS, IN_PLAY, ZONE_SIZE = range(8)
+SEAT = PICKED  # a player lies in no zone, and so is never picked from one
+PAYOFF = HEADER  # of a player: the prelude's fields come first
+ENDING = HEADER  # of the game
+WAS_PICKED = 1 << limits.PLAYERS
 
+# A zone.
+FIRST = 0
+LAST = 1
+SIZE = 2
+HOLDER = 3
+FIELD = 4  # its description in the data
+VIEWERS = 5  # the seats that see into it
+IN_PLAY = 6
+ZONE_SIZE = 7
+
+# The counts that follow the record of `none`.
 LAST_ID = HEADER
 THING_COUNT = HEADER + 1
-LIVE = HEADER + 2  # for each hook point, how many hooks are live; point 0 counts lasting blocks
-TABLE_LIMIT = 1 << 24
+LIVE = HEADER + 2  # for each hook point, how many hooks are live
+BLOCKS_POINT = 0  # the point that counts lasting blocks instead
 
-BLOCK, SOURCE, ALIVE, CAPTURES = range(4)  # a lasting block's record
-# ALIVE is 0 once the block has ended. Until then it has IN_FORCE set, and above that what is known of the block.
+# The ends of a family's chain. A family is a topmost kind with all the kinds below it.
+OLDEST = 0
+NEWEST = 1
+
+TABLE_LIMIT = 1 << 24
+ADDRESS_BITS = 25  # enough for any address in the table
+ADDRESS_MASK = (1 << ADDRESS_BITS) - 1
+
+# A lasting block's record.
+BLOCK = 0  # its description in the data
+SOURCE = 1  # the card that began it, or the game
+ALIVE = 2  # 0 once the block has ended; until then IN_FORCE, and above that what is known of the block
+CAPTURES = 3  # the locals that it keeps, and then the thing whose leaving play ends it
+
 IN_FORCE = 1
 UNTOLD = 2  # in a guessed world: the seat does not know of the block, so it is in no event and no state
-KNOWN_SHIFT = 2  # a mask of the seats that knew its source when it began
+KNOWN_SHIFT = 2  # the seats that knew its source when it began
 SOURCE_FACE_SHIFT = KNOWN_SHIFT + limits.PLAYERS  # the number of the face that its source had then
 
-# ---------------------------------------------------------------- data
+# ---------------------------------------------------------------- the data
 
-SEATS, EVERYONE, GAME, PLAYERS, PLAYER_SIZE, FAMILIES, DATA_HEADER = range(1, 8)
+SEATS = 1  # how many play
+EVERYONE = 2  # all the seats
+GAME = 3  # the game's record
+PLAYERS = 4  # the first player's
+PLAYER_SIZE = 5
+FAMILIES = 6  # a list of where the table has the ends of each family's chain
+DATA_HEADER = 7
 
-# A face. Its printed fields, and the functions of its abilities, follow. A family is a topmost kind with all below it:
-# its things share one record layout, and FAMILY is where the table keeps the ends of their chain.
-KIND, FACE_KEY, BACK, NUMBER, FAMILY, TEMPLATE, RECORD_SIZE, OWN_HOOKS, SELF_POINTS, VARS, ZONES, POINTERS = range(12)
+# A face. Its printed fields follow the header, and for each ability, an index in that ability's table.
+KIND = 0  # the kind's number
+FACE_KEY = 1  # of chance
+BACK = 2  # a text
+NUMBER = 3  # of its design in the catalog
+FAMILY = 4  # where the table has the ends of its family's chain
+TEMPLATE = 5  # the record that a new thing starts as
+RECORD_SIZE = 6
+OWN_HOOKS = 7  # a list
+SELF_POINTS = 8  # a mask of the points at which it has a hook that is about itself
+VARS = 9  # a list of its `var` fields
+ZONES = 10  # a list of its family's zones
+POINTERS = 11  # a list of the `var` fields, of any kind, that can hold it
 FACE_HEADER = 12
-COLUMN, ROW, DIAGONAL, NEIGHBOURS = range(-4, 0)  # a cell's face has these in front
 
-# A `var` or a zone. Secret ones are guessed from LOWEST on; zones hold the kinds from FIRST_KIND to LAST_KIND, and a
-# `var` belongs to them. It is SHARED if its whole family has it.
-SLOT, FIELD_NUMBER, SEEN_BY, FIELD_KEY, FIRST_KIND, LAST_KIND, FIELD_FAMILY, LOWEST, GUESSES, HOLDS, SHARED = range(11)
-ORDERED = SHARED + 1
-ALL, ITS_OWNER, NOBODY = range(3)
+# A cell's face has these in front of it.
+COLUMN = -4
+ROW = -3
+DIAGONAL = -2  # whether its grid has diagonal steps
+NEIGHBOURS = -1  # a list
+
+# A field: a `var` or a zone.
+SLOT = 0  # its offset in a record
+FIELD_NUMBER = 1  # in the catalog
+SEEN_BY = 2
+FIELD_KEY = 3  # of chance
+FIRST_KIND = 4  # the kinds that a zone holds, or that have a `var`
+LAST_KIND = 5
+FIELD_FAMILY = 6  # as FAMILY, for the things that have it
+LOWEST = 7  # that a secret `var` is guessed to be
+GUESSES = 8  # how many values it may have, from there on
+HOLDS = 9
+SHARED = 10  # whether its whole family has it
+ORDERED = 11
+
+ALL, ITS_OWNER, NOBODY = range(3)  # who a field is SEEN_BY
 PLAIN, MEMBER, THING, WHOLE_ZONE = range(4)  # what a `var` HOLDS, or a lasting block KEEPS
 
-# A hook. ABOUT is 1 + the argument that must be `self`, or 0.
-POINT, GUARD, BODY, OPERATION, ABOUT, LASTING, ONCE, HOOK_NUMBER, HOOK_NAME = range(9)
-SET_TO, ADD, MULTIPLY, SUBTRACT, AT_LEAST, AT_MOST = range(6)
-BLOCK_HOOKS, MENTIONS, AFTERWARDS, KEEPS = range(4)  # a lasting block
+# A hook.
+POINT = 0
+GUARD = 1  # an index in the table `guards`
+BODY = 2  # an index in the table `bodies`, or for a modifier, in `amounts`
+OPERATION = 3  # of a modifier
+ABOUT = 4  # the position, from 1, of the argument that must be `self`; or 0
+LASTING = 5  # whether it belongs to a lasting block
+ONCE = 6  # whether it ends that block
+HOOK_NUMBER = 7  # in the catalog
+HOOK_NAME = 8  # a text
 
-# ---------------------------------------------------------------- options, triggers and tallies
+SET_TO, ADD, MULTIPLY, SUBTRACT, AT_LEAST, AT_MOST = range(6)  # operations
 
-OPTION_KEY, BRANCH, ARGUMENTS = range(3)
-BRANCH_SHIFT = 16  # below a branch's number is a mask of the arguments that are things
-TRIGGER_SIZE, DONE, TRIGGER_HOOK, THIS, TRIGGER_ARGUMENTS = range(5)
+# A lasting block's description.
+BLOCK_HOOKS = 0  # a list
+MENTIONS = 1  # a list of the offsets in its record that hold things
+AFTERWARDS = 2  # an index in the table `afterwards`
+KEEPS = 3  # a list of what sort of value each of its CAPTURES is
+
+# ---------------------------------------------------------------- the other arrays of a game
+
+# An option, in `options`.
+OPTION_KEY = 0  # of chance
+BRANCH = 1  # the branch's number in the catalog, above a mask of the arguments that are things
+ARGUMENTS = 2
+
+BRANCH_SHIFT = 16
+THINGS_MASK = (1 << BRANCH_SHIFT) - 1
+
+# A live hook, in `hooks`.
+ENTRY_POINT, ENTRY_HOOK, ENTRY_THIS, ENTRY_SIZE = range(4)
+
+# A hook that may apply, in `lists`. One that a player may have to pick has a note in front, for whoever listed it.
+PAIR_HOOK, PAIR_THIS, PAIR_SIZE = range(3)
 CANDIDATE_NOTE, CANDIDATE_HOOK, CANDIDATE_THIS, CANDIDATE_SIZE = range(4)
-TALLY_SLOTS = 256
 
-# The texts and branches that the runtime itself needs.
+# A trigger, in `triggers`.
+TRIGGER_SIZE = 0  # of this record
+DONE = 1  # whether it has begun to resolve
+TRIGGER_HOOK = 2
+THIS = 3
+TRIGGER_ARGUMENTS = 4
+
+# The hash table in `tallies`.
+TALLY_SLOTS = 256
+TALLY_TRIES = 8  # how many slots a key looks through for one of its own
+TALLY_BITS = 32  # of a count
+TALLY_MASK = (1 << TALLY_BITS) - 1
+
+# A copy of the table and the live hooks, in `past`.
+OLD_TABLE_SIZE, OLD_HOOKS_SIZE, OLD_TABLE = range(3)
+
+# Enough for an offset among the items that are being sorted, in `building`.
+OFFSET_BITS = 24
+OFFSET_MASK = (1 << OFFSET_BITS) - 1
+
+# The phrases and branches that the runtime itself needs. lowering/catalog.py has them in this order.
 THING_TEXT, HOOK_TEXT, SHUFFLE_PROMPT, TRIGGER_PROMPT, REPLACEMENT_PROMPT = range(5)
 SHUFFLE_BRANCH, HOOK_BRANCH = range(2)
 
@@ -93,46 +229,77 @@ SHUFFLE_BRANCH, HOOK_BRANCH = range(2)
 
 BOT_SEED = 0
 BUDGET = 1  # of the present search: a number of iterations, or GREEDY
-HORIZON = 2  # how many decisions a rollout may run to
+HORIZON = 2  # how many decisions a playout may run to
 THINKING = 3  # whether a search is under way
 REAL = 4  # where in `saved` the true game is
-WORLD = 5  # and a guessed one
-STEPS_LEFT = 6
-BUCKETS = 7  # `tree` starts with this many chains of nodes, and then the contenders: the options still in the running
-CONTENDERS = 8
+WORLD = 5  # and this round's guessed one, or 0 until it is guessed
+STEPS_LEFT = 6  # how many iterations
+BUCKETS = 7  # `tree` starts with this many chains of nodes, and then has the contenders
+CONTENDERS = 8  # how many options are still in the running
 TURN = 9  # which of those is tried next
 ROUND = 10  # how many worlds they have all been tried in
-NEXT_CULL = 11
+NEXT_CULL = 11  # the round before which the worse half is dropped
 PATH = 12  # the last node of this iteration
 STARTED = 13  # how many games of the batch
-UNDER_WAY = 14
+UNDER_WAY = 14  # whether the last of those has no row yet
 TOGETHER = 15  # whether all the seats have one score in this world
 FIRST_SCORE = 16  # the searching seat's, just after its own move
 CONTEXTS = 17  # for each seat, a hash of what it has witnessed in this iteration
-RANGES = CONTEXTS + limits.PLAYERS  # for each seat, the lowest and highest payoff, and the same for its score
-BUDGETS = RANGES + 4 * limits.PLAYERS  # for each seat
+
+LOW, HIGH, RANGE_SIZE = range(3)  # a range of the numbers met so far
+RANGES_SIZE = 2 * RANGE_SIZE
+RANGES = CONTEXTS + limits.PLAYERS  # for each seat, the range of its payoffs and that of its scores
+BUDGETS = RANGES + RANGES_SIZE * limits.PLAYERS  # for each seat
 SEEDS = BUDGETS + limits.PLAYERS  # of the batch's games, to the end of the array
+
 GREEDY = -1
 
-# A node is one seat's option after what that seat has witnessed.
-NODE_KEY, CHAIN, ABOVE, MOVER, INDEX, VISITS, OFFERS, OFFERED_AT, PAYOFFS, SCORES = range(10)
+# A node of the search, in `tree`: one seat's option after what that seat has witnessed.
+NODE_KEY = 0
+CHAIN = 1  # the next node in its bucket
+ABOVE = 2  # the node before it in this iteration
+MOVER = 3  # the seat
+INDEX = 4  # of the option, when the node was made
+VISITS = 5
+OFFERS = 6  # in how many iterations it was on offer
+OFFERED_AT = 7  # STEPS_LEFT in the last of those
+PAYOFFS = 8  # the total over its visits
+SCORES = 9  # likewise
+
+MOST_BUCKETS = 1 << 18
 UNIT = 1 << 16  # 1 in fixed point
-GLANCES = 6  # how many options a careful rollout compares at each decision
+EXPLORATION = UNIT * 6 // 10  # how much doubt about an option counts in its favour
+GLANCES = 6  # how many options a careful playout compares at each decision
 CAREFUL_HORIZON = 24
-EXPLORATION = UNIT * 6 // 10
 
 # A row is a game's status, ending and decisions, then each payoff and each metric. A failed game has only zeros.
 ROW_HEADER = 3
 
-# ---------------------------------------------------------------- raw events; `decoding` says what follows each
+# ---------------------------------------------------------------- raw events
+# Each is one of these numbers, followed by the words in its comment. A zone is its holder's id and its field's number,
+# a mention is the three words of `tell` in mentions.py, and a text is a phrase's number and the values for its gaps.
 
-(AT, ENTER, LEAVE, BEGAN, CREATED, MOVED, CHANGED, SHOWN, SHUFFLED, REMOVED, SAID, CHOSE, FIRED, MODIFIED, ENDED) = (
-    range(15)
-)
-
-LASTING_BEGAN, LASTING_CHANGED, LASTING_ENDED = range(ENDED + 1, ENDED + 4)
+AT = 0  # a site
+ENTER = 1  # a routine, and a mention of its card if it has one
+LEAVE = 2
+BEGAN = 3  # the text of a phase's heading
+CREATED = 4  # an id, a face's number, the owner's seat or -1, a zone, and the seats that know it
+MOVED = 5  # an id, the zone that it left, the zone that it entered, its position or 0, and the seats that know it
+CHANGED = 6  # an id, a field, its value, and whether the engine reset it
+SHOWN = 7  # an id, and the seats that know it
+SHUFFLED = 8  # a zone, the first new id, the seats that keep what they knew, its viewers, what was picked, the old ids
+REMOVED = 9  # an id, and a zone
+SAID = 10  # a text
+CHOSE = 11  # a seat, an index, whether in secret, and the text of the label
+FIRED = 12  # a hook, and a mention of its card
+MODIFIED = 13  # a hook, its amount, and a mention of its card
+ENDED = 14  # an ending, a status, and each seat's payoff
+LASTING_BEGAN = 15  # for this and the next two, see `announce_block` in lasting_blocks.py
+LASTING_CHANGED = 16
+LASTING_ENDED = 17
 
 # ---------------------------------------------------------------- failures
+# Those that any game can meet. The lowering numbers a script's own after them.
 
 FAILURES = (
     f"the rules took over {limits.STEPS:,} steps, the limit, without a decision: this looks like an endless loop",

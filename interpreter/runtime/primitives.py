@@ -1,4 +1,7 @@
-"""The arrays of the core language, and its operations that Python lacks. They are declared for the type checker."""
+"""The arrays of the core language, and its operations that Python lacks.
+
+They are only declared, for the type checker and the reader. translate.py knows each by its name.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import NoReturn
@@ -22,16 +25,39 @@ tree: list[int]  # of a search
 job: list[int]  # what a search or a batch of games has been told, and how far it has got
 rows: list[int]  # the outcomes of a batch's games
 
-RECORDING: bool  # `if RECORDING:` marks code that only makes events and labels
-push: Callable[..., None]  # (array, *values)
+# `if RECORDING:` marks code that only makes events and labels.
+RECORDING: bool
+
+# `for item in each(array, address)` goes through the list that lies at an address.
+each: Callable[[list[int], int], Iterator[int]]
+
+# `push(array, *values)` appends.
+push: Callable[..., None]
+
+# `truncate(array, size)` drops the items from `size` on.
 truncate: Callable[[list[int], int], None]
-copy: Callable[[list[int], list[int], int, int], None]  # (array, source, start, count)
-sort: Callable[[list[int], int], None]  # (array, start)
-each: Callable[[list[int], int], Iterator[int]]  # (array, address): for a `for` over a list that lies there
+
+# `copy(array, source, start, count)` appends a stretch of `source`.
+copy: Callable[[list[int], list[int], int, int], None]
+
+# `sort(array, start)` sorts from `start` to the end.
+sort: Callable[[list[int], int], None]
+
+# `mix(a, b)` is a hash of two numbers, and is never negative.
 mix: Callable[[int, int], int]
+
+# `fail(m.FAILURE)` abandons the run.
 fail: Callable[[int], NoReturn]
+
+# `suspend()` waits for an answer.
 suspend: Callable[[], None]
-emit: Callable[..., None]  # (*values)
-emit_words: Callable[..., None]  # (start in `words`, *values)
-dispatch: Callable[..., int]  # (table's name, index, *arguments)
-script: Callable[..., int]  # (the name of a function that the lowering makes, *arguments)
+
+# `emit(*values)` hands out a raw event. `emit_words(start, *values)` adds to it all of `words` from `start` on.
+emit: Callable[..., None]
+emit_words: Callable[..., None]
+
+# `dispatch("table", index, *arguments)` calls a function of one of the tables in lowering/symbols.py.
+dispatch: Callable[..., int]
+
+# `script("name", *arguments)` calls a function that is made for each game: an entry, or a routine of the prelude.
+script: Callable[..., int]

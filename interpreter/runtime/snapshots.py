@@ -1,11 +1,14 @@
-"""Copies of a game's memory, and calls into a game that is waiting. For the search and for batches of games."""
+"""Copies of a game's memory, and calls into a game that is waiting. For the search and for batches of games.
+
+A copy on `saved` is the sizes of the arrays that can grow, then the registers and the tallies, and then those arrays.
+The words and labels are left out, since nothing is recorded here.
+"""
 
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.primitives import (
     building,
     copy,
-    data,
     frames,
     hooks,
     last,
@@ -24,10 +27,10 @@ from rulebender.interpreter.runtime.primitives import (
 
 
 def save() -> int:
-    """Puts the memory on `saved`, the sizes first, and says where."""
+    """Puts the memory on `saved`, and says where."""
     start = len(saved)
-    push(saved, len(table), len(lists), len(building), len(frames), len(options), len(hooks), len(triggers))
-    push(saved, len(past), len(last))
+    push(saved, len(table), len(lists), len(building), len(frames), len(options))
+    push(saved, len(hooks), len(triggers), len(past), len(last))
     copy(saved, registers, 0, m.REGISTER_COUNT)
     copy(saved, tallies, 0, m.TALLY_SLOTS)
     copy(saved, table, 0, len(table))
@@ -43,53 +46,65 @@ def save() -> int:
 
 
 def restore(start: int) -> None:
-    at = start + 9
+    """An array cannot be passed to a function, so each is written out, in the order of `save`."""
+    at = start + 9  # after the sizes
+
     truncate(registers, 0)
     copy(registers, saved, at, m.REGISTER_COUNT)
+    at += m.REGISTER_COUNT
+
     truncate(tallies, 0)
-    copy(tallies, saved, at + m.REGISTER_COUNT, m.TALLY_SLOTS)
-    at += m.REGISTER_COUNT + m.TALLY_SLOTS
+    copy(tallies, saved, at, m.TALLY_SLOTS)
+    at += m.TALLY_SLOTS
+
     truncate(table, 0)
     copy(table, saved, at, saved[start])
     at += len(table)
+
     truncate(lists, 0)
     copy(lists, saved, at, saved[start + 1])
     at += len(lists)
+
     truncate(building, 0)
     copy(building, saved, at, saved[start + 2])
     at += len(building)
+
     truncate(frames, 0)
     copy(frames, saved, at, saved[start + 3])
     at += len(frames)
+
     truncate(options, 0)
     copy(options, saved, at, saved[start + 4])
     at += len(options)
+
     truncate(hooks, 0)
     copy(hooks, saved, at, saved[start + 5])
     at += len(hooks)
+
     truncate(triggers, 0)
     copy(triggers, saved, at, saved[start + 6])
     at += len(triggers)
+
     truncate(past, 0)
     copy(past, saved, at, saved[start + 7])
+    at += len(past)
+
     truncate(last, 0)
-    copy(last, saved, at + len(past), saved[start + 8])
+    copy(last, saved, at, saved[start + 8])
 
 
 def answer(index: int) -> None:
+    """Plays on until the game waits again, or ends."""
     registers[m.ANSWER] = index
     script("play")
 
 
 def is_waiting() -> int:
+    """Whether the game waits for an answer, and has not reached its limit of decisions."""
     return registers[m.STATUS] == m.WAITING and registers[m.DECISIONS] < registers[m.DECISION_LIMIT]
 
 
 def leave_game() -> None:
-    """Lets a value be worked out. The game cannot be played on afterwards."""
+    """Lets a value be worked out. The game cannot be played on until UNWINDING is set again."""
     registers[m.UNWINDING] = 0
     registers[m.FUEL] = limits.STEPS
-
-
-def player_at(seat: int) -> int:
-    return data[m.PLAYERS] + seat * data[m.PLAYER_SIZE]

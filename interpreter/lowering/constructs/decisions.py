@@ -93,7 +93,7 @@ def _pick_several(
     code: FunctionBuilder, question: _Question, items: t.Expression, amount: t.Expression | None, way_out: str | None
 ) -> str:
     """Asks for one item at a time, since there may be far too many sets of them to list."""
-    wanted = code.keep(code.value(amount) if amount else sequences.ENDLESS)
+    wanted = code.keep(code.value(amount) if amount else m.HUGE)
     start = sequences.start_building(code)
     sequences.gather(code, items)
     unpicked = sequences.StoredList(Array.LISTS, code.keep(call("built", start)))

@@ -114,9 +114,8 @@ def _primitive(code: FunctionBuilder, primitive: Primitive, node: t.Apply) -> c.
             return aggregates.last(code, node.arguments[0], node.type)
         case Primitive.NEIGHBOURS:
             return build(code, node)
-        case _:
-            # Each of the others is the function of its name in runtime/builtin_functions.py.
-            return _call_runtime(code, primitive.value, node)
+    # Each of the others is the function of its name in runtime/builtin_functions.py.
+    return _call_runtime(code, primitive.value, node)
 
 
 def _call_runtime(code: FunctionBuilder, name: str, node: t.Apply) -> c.Expr:

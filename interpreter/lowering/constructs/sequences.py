@@ -28,9 +28,6 @@ Consume = Callable[[c.Expr], None]
 # A test that is made before each item, and that ends the loop early once it fails.
 Going = c.Expr | None
 
-# A number that is beyond all of a script's.
-ENDLESS = 1 << 62
-
 
 @frozen
 class StoredList:
@@ -180,7 +177,7 @@ def _each_thing(code: FunctionBuilder, kind: Kind, consume: Consume, going: Goin
     """The things of a family are chained, oldest first. Those that were destroyed stay in the chain, with no id."""
 
     def each_in_family(family: c.Expr) -> None:
-        thing = code.keep(table(family))
+        thing = code.keep(table(family, m.OLDEST))
         code.solid.add(thing)
         # Chains are not counted, so the size of the table stands in for the length.
         code.spend(c.Op(c.Operator.SHIFT_RIGHT, c.Size(Array.TABLE), 5))
@@ -300,10 +297,10 @@ def _gather_best(code: FunctionBuilder, query: t.Query, key: t.Expression, start
     """Gathers all the items that tie for the lowest or highest key."""
     if query.ranking is Ranking.LOWEST:
         beats = c.less
-        best = code.keep(ENDLESS)
+        best = code.keep(m.HUGE)
     else:
         beats = c.greater
-        best = code.keep(-ENDLESS)
+        best = code.keep(-m.HUGE)
 
     def weigh(item: c.Expr) -> None:
         score = code.atom_of(key)

@@ -1,0 +1,93 @@
+"""The built-in functions that need code of their own, each under the name that scripts call it by.
+
+dsl/program/builtins.py has their types and their help. Those that go through a list, such as `sum`, are not here: the
+lowering fuses them into their query.
+"""
+
+from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.list_functions import built
+from rulebender.interpreter.runtime.primitives import building, data, each, fail, lists, push, table
+
+
+def reversed(items: int) -> int:
+    count = lists[items]
+    spend(count)
+    start = len(building)
+    for from_end in range(count):
+        push(building, lists[items + count - from_end])
+    return built(start)
+
+
+def distinct(items: int) -> int:
+    start = len(building)
+    for item in each(lists, items):
+        spend(len(building) - start + 1)
+        at = start
+        while at < len(building) and building[at] != item:
+            at += 1
+        if at == len(building):
+            push(building, item)
+    return built(start)
+
+
+def abs(number: int) -> int:
+    if number < 0:
+        return -number
+    return number
+
+
+def zone(thing: int) -> int:
+    if thing > 0:
+        return table[thing + m.ZONE]
+    return 0
+
+
+def holder(thing: int) -> int:
+    if thing > 0:
+        return table[table[thing + m.ZONE] + m.HOLDER]
+    return 0
+
+
+def next(player: int) -> int:
+    return table[player + m.NEXT]
+
+
+def controller(thing: int) -> int:
+    """The player who has it, however deep inside other things, or else its owner."""
+    if thing <= 0:
+        return 0
+    outermost = thing
+    while table[outermost + m.ZONE]:
+        outermost = table[table[outermost + m.ZONE] + m.HOLDER]
+    if table[outermost + m.OWNER] == outermost:  # only a player is its own owner
+        return outermost
+    return table[thing + m.OWNER]
+
+
+def position(thing: int) -> int:
+    place = 0
+    if zone(thing):
+        while thing:
+            place += 1
+            thing = table[thing + m.PREVIOUS]
+    spend(place)
+    return place
+
+
+def distance(one: int, other: int) -> int:
+    if not one or not other:
+        fail(m.NO_CELL)
+    face = table[one]
+    other_face = table[other]
+    across = data[face + m.COLUMN] - data[other_face + m.COLUMN]
+    down = data[face + m.ROW] - data[other_face + m.ROW]
+    across = abs(across)
+    down = abs(down)
+    if data[face + m.DIAGONAL]:
+        return across if across > down else down
+    return across + down
+
+
+def adjacent(one: int, other: int) -> int:
+    return one != 0 and other != 0 and distance(one, other) == 1

@@ -1,0 +1,86 @@
+"""Who knows which thing is which.
+
+Each thing has a mask of the seats that know its face. That alone would leak, because events name things by id: a seat
+that once saw card 17 could follow it through a shuffle. So all the things of a zone take new ids when it is shuffled,
+and also when one of them that was picked unseen leaves it.
+"""
+
+from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.builtin_functions import zone
+from rulebender.interpreter.runtime.mentions import holder_id, zone_number
+from rulebender.interpreter.runtime.primitives import (
+    RECORDING,
+    data,
+    each,
+    emit,
+    emit_words,
+    push,
+    table,
+    truncate,
+    words,
+)
+
+
+def show(thing: int, seats: int) -> None:
+    if thing <= 0:
+        return
+    if table[thing + m.ZONE] and table[thing + m.PICKED]:
+        table[thing + m.PICKED] |= seats
+    if table[thing + m.ID] and table[thing + m.KNOWN] & seats != seats:
+        table[thing + m.KNOWN] |= seats
+        if RECORDING:
+            emit(m.SHOWN, table[thing + m.ID], table[thing + m.KNOWN])
+
+
+def hand_over(thing: int) -> None:
+    """After its owner has changed: who sees into its private zones changes too."""
+    owner = table[thing + m.OWNER]
+    viewers = 1 << table[owner + m.SEAT] if owner else 0
+    for field in each(data, data[table[thing] + m.ZONES]):
+        if data[field + m.SEEN_BY] == m.ITS_OWNER:
+            table[thing + data[field + m.SLOT] + m.VIEWERS] = viewers
+
+
+def note_pick(thing: int, pickers: int) -> int:
+    """Marks a thing that was picked from a zone which not everybody sees, so that its next move gives nothing away.
+
+    Says whether it did. `pickers` is a mask of the seats that know which thing was picked.
+    """
+    within = zone(thing)
+    if not within or table[within + m.VIEWERS] == data[m.EVERYONE]:
+        return 0
+    table[thing + m.PICKED] = m.WAS_PICKED | pickers
+    return 1
+
+
+def rename(within: int, picked: int, keeping: int) -> None:
+    """Gives a zone's things new ids, the `picked` one first, so that none can be followed by its id or position.
+
+    Only the zone's viewers, and the seats in `keeping`, go on knowing what they knew. For a shuffle, `picked` is 0.
+    """
+    spend(table[within + m.SIZE] >> 2)
+    viewers = table[within + m.VIEWERS]
+    first_id = table[m.LAST_ID] + 1
+    last_id = first_id if picked else first_id - 1
+    if RECORDING:
+        start = len(words)  # the event lists the old ids, in the order of the new
+        if picked:
+            push(words, table[picked + m.ID])
+    thing = table[within + m.FIRST]
+    while thing:
+        table[thing + m.KNOWN] = table[thing + m.KNOWN] & keeping | viewers
+        if not picked or not table[thing + m.MIXED]:
+            table[thing + m.MIXED] = first_id
+        if thing == picked:
+            table[thing + m.ID] = first_id
+        else:
+            if RECORDING:
+                push(words, table[thing + m.ID])
+            last_id += 1
+            table[thing + m.ID] = last_id
+        thing = table[thing + m.NEXT]
+    if RECORDING:
+        emit_words(start, m.SHUFFLED, holder_id(within), zone_number(within), first_id, keeping, viewers, picked)
+        truncate(words, start)
+    table[m.LAST_ID] = last_id

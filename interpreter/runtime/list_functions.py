@@ -1,0 +1,78 @@
+"""Building and searching lists. A list is an address in `lists`, where there is a count and then the items."""
+
+from rulebender.dsl import limits
+from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.lookups import same_thing
+from rulebender.interpreter.runtime.primitives import building, copy, each, fail, lists, push, sort, truncate
+
+
+def built(start: int) -> int:
+    """The list of what has been pushed on `building` since it had this size."""
+    made = len(lists)
+    count = len(building) - start
+    if made + count > limits.LIST_WORDS:
+        fail(m.LISTS_TOO_LONG)
+    push(lists, count)
+    copy(lists, building, start, count)
+    truncate(building, start)
+    return made
+
+
+def ordered(start: int) -> int:
+    """Like `built`, but from pairs of a key and an item. The list is in order of key, and then as the pairs came.
+
+    Only plain numbers can be sorted, so each pair is stood for by one: its key, above its offset.
+    """
+    pairs_end = len(building)
+    for pair in range(start, pairs_end, 2):
+        key = building[pair] + limits.NUMBER  # which is never negative
+        push(building, key << m.OFFSET_BITS | pair - start)
+    sort(building, pairs_end)
+    for at in range(pairs_end, len(building)):
+        pair = start + (building[at] & m.OFFSET_MASK)
+        building[at] = building[pair + 1]
+    made = built(pairs_end)
+    truncate(building, start)
+    return made
+
+
+def contains(items: int, sought: int) -> int:
+    spend(lists[items])
+    for item in each(lists, items):
+        if item == sought:
+            return 1
+    return 0
+
+
+def contains_thing(items: int, sought: int) -> int:
+    spend(lists[items])
+    for item in each(lists, items):
+        if same_thing(item, sought):
+            return 1
+    return 0
+
+
+def same_items(one: int, other: int, are_things: int) -> int:
+    count = lists[one]
+    spend(count)
+    if count != lists[other]:
+        return 0
+    for position in range(1, count + 1):
+        mine = lists[one + position]
+        theirs = lists[other + position]
+        if mine != theirs and not (are_things and same_thing(mine, theirs)):
+            return 0
+    return 1
+
+
+def strike(items: int, item: int) -> None:
+    """Takes the first such item out of a list that has it, and that nothing else uses."""
+    final = items + lists[items]
+    at = items + 1
+    while at < final and lists[at] != item:
+        at += 1
+    while at < final:
+        lists[at] = lists[at + 1]
+        at += 1
+    lists[items] -= 1
