@@ -154,6 +154,11 @@ def a_or_an(noun: str) -> str:
     return f"an {noun}" if starts_with_vowel else f"a {noun}"
 
 
+def plural(number: int, noun: str) -> str:
+    """Such as "1 card" or "1,200 cards"."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 def either(words: Iterable[str], joint: str = "or") -> str:
     """Words as "a", "a or b", or "a, b or c"."""
     listed = list(words)

@@ -14,13 +14,13 @@ from rulebender.dsl.diagnostics import BUNDLED
 from rulebender.dsl.reading.disk import read_file
 from rulebender.dsl.source import decode
 
-_GAME_LINE = re.compile(r'^(replace\s+)?game\s*"', re.MULTILINE)
+GAME_LINE = re.compile(r'^(replace\s+)?game\s*"', re.MULTILINE)
 _IN_AN_ARCHIVE = re.compile(re.escape(BUNDLED.as_posix()) + r"/release-([0-9]+)\.zip/")
 _OF_A_RELEASE = re.compile(r".+@([0-9]{1,4})")
 
 
 def declares_game(script: bytes) -> bool:
-    return bool(_GAME_LINE.search(decode(script)))
+    return bool(GAME_LINE.search(decode(script)))
 
 
 @cache

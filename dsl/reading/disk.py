@@ -8,6 +8,8 @@ from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import Diagnostic, RulesError, did_you_mean
 from rulebender.dsl.source import Span
 
+Stamp = tuple[int, int] | None
+
 # Kept for the whole process, so that the guard on output files protects an input without being told of it by each
 # command that writes.
 _inputs: set[str] = set()
@@ -42,6 +44,15 @@ def _names_beside(path: Path) -> list[str]:
 def reason_of(error: Exception) -> str:
     """What the system said, without its number or the path."""
     return str(getattr(error, "strerror", None) or error)
+
+
+def stamp_of(path: str) -> Stamp:
+    """It differs once the file has been saved again, made or deleted."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def read_input(path: Path, where: Span | None = None) -> bytes:

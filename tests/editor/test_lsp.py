@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from contextlib import closing
 
 import pytest
 from lsprotocol import types
@@ -34,7 +35,8 @@ CARDS = 'Card "Purse":\n    on use: gain(you, 2)\n'
 
 
 class Editor:
-    def __init__(self, folder):
+    def __init__(self, folder, watches=True):
+        self.watches = watches
         (folder / "cards").mkdir(parents=True)
         self.game, self.cards = folder / "game.rules", folder / "cards" / "set.rules"
         self.game.write_text(GAME, encoding="utf-8")
@@ -53,8 +55,15 @@ class Editor:
 
         self.client.feature(types.WINDOW_SHOW_MESSAGE)(lambda params: print(params.message))
 
+        @self.client.feature(types.CLIENT_REGISTER_CAPABILITY)
+        def register(params):
+            self.registered += params.registrations
+
+        self.registered = []
+        watching = types.DidChangeWatchedFilesClientCapabilities(dynamic_registration=self.watches)
+        able = types.ClientCapabilities(types.WorkspaceClientCapabilities(did_change_watched_files=watching))
         await self.client.start_io(sys.executable, "-c", "from rulebender.workbench.cli import main; main()", "lsp")
-        await self.client.initialize_async(types.InitializeParams(types.ClientCapabilities()))
+        await self.client.initialize_async(types.InitializeParams(able))
         self.client.initialized(types.InitializedParams())
         item = types.TextDocumentItem(self.document.uri, "rulebender", 0, CARDS)
         self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
@@ -63,6 +72,10 @@ class Editor:
         await self.client.shutdown_async(None)
         self.client.exit(None)
         await self.client.stop()
+
+    def close(self):
+        self.wait(self.stop())
+        self.loop.close()
 
     def wait(self, work):
         return self.loop.run_until_complete(asyncio.wait_for(work, 30))
@@ -100,10 +113,8 @@ class Editor:
 
 @pytest.fixture(scope="module")
 def editor(tmp_path_factory):
-    editor = Editor(tmp_path_factory.mktemp("lsp").resolve() / "my games é")
-    yield editor
-    editor.wait(editor.stop())
-    editor.loop.close()
+    with closing(Editor(tmp_path_factory.mktemp("lsp").resolve() / "my games é")) as editor:
+        yield editor
 
 
 def test_errors_come_and_go_in_a_file_that_its_game_imports(editor):
@@ -180,3 +191,24 @@ def test_formatting(editor):
     assert (edit.new_text, str(edit.range)) == (CARDS, "0:0-1:19")
     assert not edits(CARDS)
     assert not edits("Card (")
+
+
+@pytest.mark.parametrize("watches", [True, False])
+def test_a_sheet_that_another_program_saves_is_checked_again(tmp_path, watches):
+    with closing(Editor(tmp_path.resolve(), watches)) as editor:
+        sheet = editor.cards.with_name("more.csv")
+        sheet.write_text("kind,name,element\nCard,Ember,fier\n", encoding="utf-8")
+        editor.diagnostics(CARDS + 'cards from "more.csv"\n')
+        assert "fier" in str(editor.marks[sheet.as_uri()])
+        watched = [watcher for it in editor.registered for watcher in it.register_options["watchers"]]
+        assert ({"globPattern": "**/*.csv"} in watched) == watches
+
+        async def save():
+            sheet.write_text("kind,name,element\nCard,Ember,water\n", encoding="utf-8")
+            if watches:
+                changes = [types.FileEvent(sheet.as_uri(), types.FileChangeType.Changed)]
+                editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams(changes))
+            while editor.marks[sheet.as_uri()]:
+                await asyncio.sleep(0.05)
+
+        editor.wait(save())

@@ -3,7 +3,7 @@
 import re
 
 from rulebender.dsl.reading.files import Files
-from rulebender.workbench.editor.family import Family
+from rulebender.workbench.editor.import_graph import ImportGraph
 from rulebender.workbench.editor.review import review
 
 SCRIPT = """
@@ -76,8 +76,8 @@ test "Props count as used":
 
 
 def warned(path):
-    found = review(Files.of(path), {}, Family())
-    assert not found.count("error"), found.diagnostics[0]
+    found = review(Files.of(path), {}, ImportGraph())
+    assert not found.errors, found.diagnostics[0]
     return [(warning.span.line, warning.message) for warning in found.diagnostics]
 
 

@@ -9,7 +9,7 @@ from rulebender.dsl.program.builtins import BUILTINS, Builtin, Shape
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.settings import settle
 from rulebender.dsl.wording import rules_text
-from rulebender.workbench.editor.lookup import explain_builtin
+from rulebender.workbench.editor.descriptions import explain_builtin
 from rulebender.workbench.testing.scenarios import Scenarios
 
 TRIALS = [

@@ -1,7 +1,11 @@
+"""`rulebender check`: the mistakes in a game's scripts."""
+
 from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -28,50 +32,69 @@ def command(
     Example: rulebender check my_cards.rules --watch
     """
     given = parse_settings(settings)
-    found = _check(game, given, params, as_json)
-    others = [os.path.abspath(value) for value in given.values() if os.path.isfile(value)]
-    while watch:
-        from rulebender.workbench.editor.watch import wait_for_change
 
-        note("Watching for changes. Ctrl-C stops.")
-        try:
-            wait_for_change(found.program.files, others)
-        except KeyboardInterrupt:
-            return
-        console(stderr=True).clear()
-        note(time.strftime("Checked at %H:%M:%S."))
-        try:
-            found = _check(found.program.files.entry, given, params, as_json)
-        except typer.BadParameter as error:
-            note(f"error: {error.message}")
-            others += found.program.files.contents
-            found.program.files.contents.clear()
-    if found.count("error") or (strict and found.count("warning")):
+    def check_and_report(game: str) -> Review:
+        found = _review(game, given)
+        if as_json:
+            say_json(found.as_json())
+        else:
+            _report(found, with_params=params)
+        return found
+
+    found = check_and_report(game)
+    if watch:
+        deck_lists = [os.path.abspath(value) for value in given.values() if os.path.isfile(value)]
+        with suppress(KeyboardInterrupt):
+            _watch(found, deck_lists, check_and_report)
+    elif found.errors or (strict and found.warnings):
         raise typer.Exit(1)
 
 
-def _check(game: str, given: dict[str, str], params: bool, as_json: bool) -> Review:
+def _watch(found: Review, others: list[str], check_and_report: Callable[[str], Review]) -> None:
+    from rulebender.dsl.reading.files import Files
+    from rulebender.workbench.editor.watch import wait_for_change
+
+    files = found.program.files
+    while True:
+        note("Watching for changes. Ctrl-C stops.")
+        wait_for_change(files, others)
+        console(stderr=True).clear()
+        note(time.strftime("Checked at %H:%M:%S."))
+        try:
+            files = check_and_report(files.entry).program.files
+        except typer.BadParameter as error:  # an edit has made a `--set` wrong, and the next may mend it
+            note(f"error: {error.message}")
+            others += files.contents
+            files = Files(files.entry)
+
+
+def _review(game: str, given: dict[str, str]) -> Review:
     from rulebender.dsl.diagnostics import RulesError
     from rulebender.dsl.program import Program
     from rulebender.dsl.reading.files import Files
-    from rulebender.workbench.editor.family import Family
+    from rulebender.workbench.editor.import_graph import ImportGraph
     from rulebender.workbench.editor.review import Review, review
 
     try:
-        named, family = Files.of(game).entry, Family()
+        named = Files.of(game).entry
     except RulesError as error:
-        found = Review(Program(Files(os.path.abspath(game))), error.diagnostics)
-    else:
-        if (entry := family.game_of(named)) != named:
-            note(f"{game} is imported by {os.path.basename(entry)}, so that is checked.")
-        with blaming("--set"):
-            found = review(Files(entry), given, family)
-    if as_json:
-        say_json(found.as_json())
-        return found
+        return Review(Program(Files(os.path.abspath(game))), error.diagnostics)
+    graph = ImportGraph()
+    entry = graph.game_of(named)
+    if entry != named:
+        note(f"{game} is imported by {os.path.basename(entry)}, so that is checked.")
+    with blaming("--set"):
+        return review(Files(entry), given, graph)
+
+
+def _report(found: Review, *, with_params: bool) -> None:
+    from rulebender.dsl.diagnostics import RulesError
+
     if found.diagnostics:
         note(RulesError(found.diagnostics))
-    (note if found.count("error") else say)(found.summary())
-    if params and found.settings:
+    if found.errors:
+        note(found.summary())
+    else:
+        say(found.summary())
+    if with_params and found.settings:
         say("\n".join(found.params()) or "It has no params.")
-    return found

@@ -1,3 +1,5 @@
+"""`rulebender fmt`: scripts laid out in the standard way."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -20,17 +22,19 @@ def command(
 
     Example: rulebender fmt my_cards.rules
     """
-    from rulebender.dsl.diagnostics import RulesError
+    from rulebender.dsl.diagnostics import RulesError, plural
     from rulebender.workbench.editor.reformat import Reformat, scripts_in
 
     scripts = scripts_in(paths or [Path()])
-    changed, failed = 0, 0
+    only_look = check or diff
+    changed = 0
+    failed = 0
     for path in scripts:
         try:
             reformat = Reformat.of(path)
             if reformat.before == reformat.after:
                 continue
-            if check or diff:
+            if only_look:
                 say(reformat.diff() if diff else f"would change {path}")
             else:
                 reformat.write()
@@ -39,9 +43,9 @@ def command(
         except RulesError as error:
             note(error)
             failed += 1
-    outcome = (
-        f"{changed} of {len(scripts)} script{'s' * (len(scripts) != 1)} {'to change' if check or diff else 'changed'}"
-    )
-    note(outcome + f", {failed} left alone because of errors" * bool(failed))
-    if failed or (changed and (check or diff)):
+    outcome = f"{changed} of {plural(len(scripts), 'script')} {'to change' if only_look else 'changed'}"
+    if failed:
+        outcome += f", {failed} left alone because of errors"
+    note(outcome)
+    if failed or (changed and only_look):
         raise typer.Exit(1)

@@ -1,3 +1,5 @@
+"""`rulebender lsp`: the language server."""
+
 from typing import Annotated
 
 import typer

@@ -1,3 +1,5 @@
+"""`rulebender new`: a first script to edit."""
+
 import enum
 import os
 import re
@@ -28,39 +30,59 @@ def command(
 
     Example: rulebender new game treasure_hunt
     """
-    from rulebender.dsl.checking.checker import check
-    from rulebender.dsl.diagnostics import RulesError, either
+    from rulebender.dsl.diagnostics import RulesError
     from rulebender.dsl.parsing.formatter import format_script
-    from rulebender.dsl.reading.bundled import bundled_games
-    from rulebender.dsl.source import Source, printable
+    from rulebender.dsl.reading.disk import reason_of
+    from rulebender.dsl.source import Source
+    from rulebender.interpreter.commands import shell_line
     from rulebender.interpreter.output import write_output
-    from rulebender.workbench.editor import scaffold
 
     path = Path(name if name.endswith(".rules") else f"{name}.rules")
-    words = re.sub(r"[\s_-]+", " ", printable(path.name.removesuffix(".rules"))).split()
-    if not (title := " ".join(word[0].upper() + word[1:] for word in words)):
-        raise bad_usage("give the new file a name, such as my_cards", "NAME")
+    title = _title_of(path)
     if os.path.lexists(path):
         raise RulesError(f"`{path}` exists already: choose another name")
-    if sort is Sort.GAME:
-        if game:
-            raise bad_usage("a new game stands alone; to build on another, start a variant", "--for")
-        text = scaffold.new_game(title)
-    elif not game:
-        raise bad_usage(f"say which game this is for: {either([*bundled_games(), 'a .rules file'])}", "--for")
-    elif not (program := check(game)).main:
-        raise RulesError(f"`{game}` has no `game` to build on")
-    else:
-        write = scaffold.new_cards if sort is Sort.CARDS else scaffold.new_variant
-        text = write(title, program, scaffold.import_name(program.files, path))
+    text = _first_text(sort, title, game, path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
-        raise RulesError(f"`{path}` cannot be written: {getattr(error, 'strerror', error)}") from None
+        raise RulesError(f"`{path}` cannot be written: {reason_of(error)}") from None
     write_output(path, format_script(Source(path.absolute().as_posix(), path.name, text)))
-    typed = str(path) if re.fullmatch(r"[\w./\\-]+", str(path)) else f'"{path}"'
-    deck = re.search(r"--set \S+", text) if sort is Sort.CARDS else None
+    typed = shell_line([str(path)])
+    play = f"rulebender play {typed}"
+    if sort is Sort.CARDS and (with_its_deck := re.search(r"--set \S+", text)):
+        play += f" {with_its_deck[0]}"
     say(f"Wrote {path}. Edit it, and try:")
     say(f"    rulebender check {typed} --watch")
     say(f"    rulebender test {typed}")
-    say(f"    rulebender play {typed} {deck[0] if deck else ''}".rstrip())
+    say(f"    {play}")
+
+
+def _title_of(path: Path) -> str:
+    from rulebender.dsl.source import printable
+
+    words = re.sub(r"[\s_-]+", " ", printable(path.name.removesuffix(".rules"))).split()
+    if not words:
+        raise bad_usage("give the new file a name, such as my_cards", "NAME")
+    return " ".join(word[0].upper() + word[1:] for word in words)
+
+
+def _first_text(sort: Sort, title: str, game: str | None, path: Path) -> str:
+    from rulebender.dsl.checking.checker import check
+    from rulebender.dsl.diagnostics import RulesError, either
+    from rulebender.dsl.reading.bundled import bundled_games
+    from rulebender.workbench.editor.new_cards import new_cards
+    from rulebender.workbench.editor.new_scripts import import_name, new_game, new_variant
+
+    if sort is Sort.GAME:
+        if game:
+            raise bad_usage("a new game stands alone; to build on another, start a variant", "--for")
+        return new_game(title)
+    if not game:
+        raise bad_usage(f"say which game this is for: {either([*bundled_games(), 'a .rules file'])}", "--for")
+    program = check(game)
+    if not program.main:
+        raise RulesError(f"`{game}` has no `game` to build on")
+    imported = import_name(program.files, path)
+    if sort is Sort.CARDS:
+        return new_cards(title, program, imported)
+    return new_variant(title, program, imported)

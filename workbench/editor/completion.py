@@ -20,14 +20,24 @@ from rulebender.dsl.program import (
     Local,
     Param,
     Program,
+    Role,
     Routine,
     Type,
     fits,
 )
 from rulebender.dsl.program.builtins import BUILTINS
-from rulebender.workbench.editor.lookup import declarations, locals_in, signature
+from rulebender.workbench.editor.descriptions import signature
+from rulebender.workbench.editor.lookup import declarations, locals_in
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
+_CARD_HEADING = re.compile(rf"\s*(?:replace +)?(?P<kind>[A-Z]\w*) *(?P<name>{_STRING})")
+_KIND_HEADING = re.compile(r"(?:kind|extend) +(\w+)")
+_BEFORE_A_ROUTINE = re.compile(r"\b(before|after|instead of|during|(?:end|start) of(?: next)?|modify) +$")
+_BEFORE_A_COMPARED_VALUE = re.compile(r"(.*?) *(?:[=!]?=|\bis(?: not)? ) *$")
+_TYPED_PARAMETER = re.compile(r"(\w+): *([A-Z]\w*)")
+_WORDS_OUTSIDE_THE_GRAMMAR = ("move", "true", "false", "none", "empty", "original", "players")
+_WORDS_THAT_START_A_CARDS_LINE = ("on", "before", "after", "instead of", "modify", "var", "zone", "ability")
+_LONGEST_CHAIN = 200
 
 
 @frozen
@@ -39,134 +49,180 @@ class Suggestion:
 
 @cache
 def keywords() -> list[str]:
-    rules = re.sub(r"(?m)(^|\s)//.*", "", GRAMMAR.read_text(encoding="utf-8"))
-    return sorted({*re.findall(r'"([a-z]+)"', rules), "move", "true", "false", "none", "empty", "original", "players"})
+    without_comments = re.sub(r"(?m)(^|\s)//.*", "", GRAMMAR.read_text(encoding="utf-8"))
+    return sorted({*re.findall(r'"([a-z]+)"', without_comments), *_WORDS_OUTSIDE_THE_GRAMMAR})
 
 
 def suggest(program: Program, path: str, before: str) -> tuple[str, list[Suggestion]]:
     """From the text `before` the cursor: the start of a word, and what could stand there, likeliest first."""
     line = re.sub(_STRING, '""', before.rpartition("\n")[2])
-    rest = line.replace('""', "")
-    if "#" in rest.partition('"')[0]:
+    code = line.replace('""', "")  # a quote that is left opens a text that the cursor is in
+    is_in_a_comment = "#" in code.partition('"')[0]
+    if is_in_a_comment:
         return "", []
-    if '"' in rest and not re.search(r"\{[^}]*$", rest):
-        typed = rest.rpartition('"')[2]
+    is_in_a_gap = re.search(r"\{[^}]*$", code)
+    if '"' in code and not is_in_a_gap:
+        typed = code.rpartition('"')[2]
         if line.startswith("import"):
             return typed, [Suggestion(name, "bundled game") for name in program.files.games]
-        return typed, _of(program.designs.values())
+        return typed, _suggested(program.designs.values())
     typed = re.split(r"\W", line)[-1]
-    found = _Place(program, path, before).suggestions(line.removesuffix(typed))
-    return typed, list({suggestion.word: suggestion for suggestion in reversed(found)}.values())[::-1]
+    first_of_each: dict[str, Suggestion] = {}
+    for suggestion in _Cursor(program, path, before).suggestions(line.removesuffix(typed)):
+        first_of_each.setdefault(suggestion.word, suggestion)
+    return typed, list(first_of_each.values())
 
 
-def _of(things: Iterable[Declared]) -> list[Suggestion]:
+def _suggested(things: Iterable[Declared]) -> list[Suggestion]:
     return [Suggestion(declared.name, signature(declared), declared) for declared in things if declared.name]
 
 
-class _Place:
-    def __init__(self, program: Program, path: str, before: str) -> None:
-        self.program = program
-        *above, line = before.split("\n")
-        self.headings = list(_headings(above, line))
-        start = before.rfind(f"\n{self.headings[-1]}") + 1 if self.headings else len(before) - len(line)
-        self.kind = next((kind for heading in (line, *self.headings) if (kind := self._declared_by(heading))), None)
-        near = (local for local in locals_in(program, path) if start <= local.span.start <= len(before))
-        self.locals = {local.name: local for local in sorted(near, key=lambda local: local.span.start)}
-        # What the line itself names is not known to the checker yet.
-        self.written: dict[str, Type] = {
-            name: program.kinds[kind] for name, kind in re.findall(r"(\w+): *([A-Z]\w*)", line) if kind in program.kinds
-        }
-        if self.kind:
-            self.written |= {"self": self.kind, "you": program.kinds["Player"]}
+class _Cursor:
+    """What is known at a place in a script: the blocks around it, the kind that they declare, and the locals."""
 
-    def _declared_by(self, heading: str) -> Kind | None:
-        kinds = self.program.kinds
-        if match := re.match(rf"\s*(?:replace +)?([A-Z]\w*) *({_STRING})", heading):
-            design = self.program.designs.get(match[2][1:-1])
-            return design.kind if design else kinds.get(match[1])
-        if match := re.match(r"(?:kind|extend) +(\w+)", heading):
-            return kinds.get(match[1])
-        return kinds.get("Player") if heading.startswith("each player") else None
+    def __init__(self, program: Program, path: str, before: str) -> None:
+        self._program = program
+        *above, line = before.split("\n")
+        self._headings = list(_headings(above, line))
+        self._kind = next(filter(None, map(self._kind_declared_by, (line, *self._headings))), None)
+        start = len(before) - len(line)  # of the top-level declaration
+        if self._headings:
+            start = before.rfind(f"\n{self._headings[-1]}") + 1
+        near = [local for local in locals_in(program, path) if start <= local.span.start <= len(before)]
+        self._locals = {local.name: local for local in sorted(near, key=lambda local: local.span.start)}
+        # What the line itself names is not known to the checker yet.
+        self._written: dict[str, Type] = {}
+        for name, kind in _TYPED_PARAMETER.findall(line):
+            if kind in program.kinds:
+                self._written[name] = program.kinds[kind]
+        if self._kind:
+            self._written |= {"self": self._kind, "you": program.kinds["Player"]}
+
+    def _kind_declared_by(self, heading: str) -> Kind | None:
+        kinds = self._program.kinds
+        if card := _CARD_HEADING.match(heading):
+            design = self._program.designs.get(card["name"][1:-1])
+            return design.kind if design else kinds.get(card["kind"])
+        if kind := _KIND_HEADING.match(heading):
+            return kinds.get(kind[1])
+        if heading.startswith("each player"):
+            return kinds.get("Player")
+        return None
 
     def suggestions(self, line: str) -> list[Suggestion]:
-        program = self.program
-        if not program.kinds:
+        """`line` runs up to the start of the word that is being typed."""
+        program = self._program
+        if not program.kinds:  # the checker got nowhere
             return [Suggestion(word) for word in keywords()]
         if line.endswith(".") and not line.endswith(".."):
-            return self._members(self._type_of(line[:-1]))
-        if match := re.search(r"\b(before|after|instead of|during|(?:end|start) of(?: next)?|modify) +$", line):
-            return _of(r for r in program.routines.values() if (r.role == "value") == (match[1] == "modify"))
-        if re.fullmatch(r"\s+on +", line) and self.kind:
-            return _of(ability for kind in self.kind.lineage() for ability in kind.abilities.values())
+            return self._after_a_dot(self._type_of(line[:-1]))
+        if hook := _BEFORE_A_ROUTINE.search(line):
+            wants_a_value = hook[1] == "modify"
+            return _suggested(it for it in program.routines.values() if (it.role is Role.VALUE) == wants_a_value)
+        if self._kind and re.fullmatch(r"\s+on +", line):
+            return _suggested(ability for kind in self._kind.lineage() for ability in kind.abilities.values())
         if re.search(r"\bend with +$", line):
-            return _of(program.enums["Ending"].members.values())
-        compared = re.search(r"(.*?) *(?:[=!]?=|\bis(?: not)? ) *$", line)
+            return _suggested(program.enums["Ending"].members.values())
+        return self._anywhere_else(line)
+
+    def _anywhere_else(self, line: str) -> list[Suggestion]:
+        compared = _BEFORE_A_COMPARED_VALUE.search(line)
         wanted = self._type_of(compared[1]) if compared else UNKNOWN
-        members = _of(wanted.members.values()) if isinstance(wanted, Enum) else []
-        own = _of(self.kind.all_fields()) if self.kind else []
-        if self.headings and self._declared_by(self.headings[0]):
-            if not line.strip():
-                starts = ("on", "before", "after", "instead of", "modify", "var", "zone", "ability")
-                return [*own, *map(Suggestion, starts), *_of(program.kinds.values())]
-            if members and re.fullmatch(r"\s*\w+ *= *", line):
-                return members
+        members = _suggested(wanted.members.values()) if isinstance(wanted, Enum) else []
+        own_fields = _suggested(self._kind.all_fields()) if self._kind else []
+        is_directly_in_a_card = self._headings and self._kind_declared_by(self._headings[0])
+        if is_directly_in_a_card and not line.strip():
+            starts = map(Suggestion, _WORDS_THAT_START_A_CARDS_LINE)
+            return [*own_fields, *starts, *_suggested(self._program.kinds.values())]
+        if is_directly_in_a_card and members and re.fullmatch(r"\s*\w+ *= *", line):
+            return members
         return [
             *members,
-            *_of(self.locals.values()),
-            *map(Suggestion, self.written),
-            *own,
-            *_of(declared for declared in declarations(program) if self._is_bare(declared)),
+            *_suggested(self._locals.values()),
+            *map(Suggestion, self._written),
+            *own_fields,
+            *_suggested(filter(_stands_alone, declarations(self._program))),
             *(Suggestion(builtin.name, builtin.help) for builtin in BUILTINS.values()),
             *map(Suggestion, keywords()),
         ]
 
-    def _is_bare(self, declared: Declared) -> bool:
-        if isinstance(declared, Field):
-            return declared.kind.name == "Game"
-        return not isinstance(declared, Design) and not (isinstance(declared, Routine) and declared.role == "ability")
-
-    def _members(self, type_: Type) -> list[Suggestion]:
-        """What can follow a dot. Where the type cannot be told, that is what any kind has."""
-        program = self.program
-        kinds = list(type_.lineage()) if isinstance(type_, Kind) else program.all_kinds() * (type_ is UNKNOWN)
-        values = (r for r in program.routines.values() if r.role == "value" and len(r.parameters) == 1)
-        alone = {(kind.name,) for kind in kinds}
-        return [
-            *_of(field for kind in kinds for field in kind.fields.values()),
-            *_of(ability for kind in kinds for ability in kind.abilities.values()),
-            *_of(value for value in values if kinds and fits(type_, value.parameters[0].type)),
-            *(Suggestion(b.name, b.help) for b in BUILTINS.values() if b.parameters in alone),
-        ]
+    def _after_a_dot(self, type_: Type) -> list[Suggestion]:
+        """Where the type cannot be told, it is what any kind has."""
+        if isinstance(type_, Kind):
+            kinds = list(type_.lineage())
+        elif type_ is UNKNOWN:
+            kinds = self._program.all_kinds()
+        else:
+            return []
+        fields: list[Declared] = [field for kind in kinds for field in kind.fields.values()]
+        abilities = [ability for kind in kinds for ability in kind.abilities.values()]
+        values = [routine for routine in self._program.routines.values() if _reads_like_a_field(routine, type_)]
+        lone_parameters = {(kind.name,) for kind in kinds}
+        builtins = [builtin for builtin in BUILTINS.values() if builtin.parameters in lone_parameters]
+        return _suggested([*fields, *abilities, *values]) + [Suggestion(it.name, it.help) for it in builtins]
 
     def _type_of(self, text: str) -> Type:
         """The type of the chain of names, such as `foe(you).active`, that ends the text."""
-        chain = re.search(r"[\w.]*$", re.sub(r"\([^()]*\)", "", text[-200:]))
-        first, *rest = chain[0].split(".") if chain else [""]
-        program = self.program
-        bare = (self.locals, program.kinds["Game"].fields, program.params, program.routines)
-        own = self.kind and self.kind.find(first)
-        type_ = self.written.get(first) or _result(
-            own or next((names[first] for names in bare if first in names), None)
-        )
+        without_arguments = re.sub(r"\([^()]*\)", "", text[-_LONGEST_CHAIN:])
+        chain = re.split(r"[^\w.]", without_arguments)[-1]
+        first, *rest = chain.split(".")
+        type_ = self._type_of_name(first)
         for word in rest:
-            field = type_.find(word) if isinstance(type_, Kind) else None
-            builtin = program.kinds.get(BUILTINS[word].gives) if word in BUILTINS else None
-            type_ = builtin or _result(field or program.routines.get(word))
+            type_ = self._type_after_dot(type_, word)
         return type_
 
+    def _type_of_name(self, name: str) -> Type:
+        if name in self._written:
+            return self._written[name]
+        if self._kind and (own := self._kind.find(name)):
+            return own.type
+        program = self._program
+        for names in (self._locals, program.kinds["Game"].fields, program.params, program.routines):
+            if name in names:
+                return _type_given_by(names[name])
+        return UNKNOWN
 
-def _result(declared: Declared | None) -> Type:
+    def _type_after_dot(self, type_: Type, word: str) -> Type:
+        program = self._program
+        if word in BUILTINS and BUILTINS[word].gives in program.kinds:
+            return program.kinds[BUILTINS[word].gives]
+        field = type_.find(word) if isinstance(type_, Kind) else None
+        return _type_given_by(field or program.routines.get(word))
+
+
+def _stands_alone(declared: Declared) -> bool:
+    """Whether its bare name means something in any code."""
+    match declared:
+        case Field():
+            return declared.kind.name == "Game"
+        case Routine():
+            return declared.role is not Role.ABILITY
+    return not isinstance(declared, Design)
+
+
+def _reads_like_a_field(routine: Routine, type_: Type) -> bool:
+    return routine.role is Role.VALUE and len(routine.parameters) == 1 and fits(type_, routine.parameters[0].type)
+
+
+def _type_given_by(declared: Declared | None) -> Type:
     if isinstance(declared, Routine):
         return declared.result
-    return declared.type if isinstance(declared, Local | Field | Param) else UNKNOWN
+    if isinstance(declared, Local | Field | Param):
+        return declared.type
+    return UNKNOWN
 
 
 def _headings(above: list[str], line: str) -> Iterator[str]:
     """The lines that open the blocks around a line, innermost first."""
-    depth = len(line) - len(line.lstrip())
+    depth = _indent(line)
     for earlier in reversed(above):
         if not depth:
             return
-        if earlier.strip()[:1] not in ("", "#") and (margin := len(earlier) - len(earlier.lstrip())) < depth:
-            depth = margin
+        is_code = earlier.strip() and not earlier.lstrip().startswith("#")
+        if is_code and _indent(earlier) < depth:
+            depth = _indent(earlier)
             yield earlier
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

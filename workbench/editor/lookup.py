@@ -1,28 +1,53 @@
-"""What stands at a place in a script, and how to explain it."""
+"""What stands at a place in a script."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
-from rulebender.dsl.program import (
-    VOID,
-    Deck,
-    Declared,
-    Design,
-    Field,
-    Local,
-    Member,
-    Param,
-    Program,
-    Routine,
-    show,
-    spell,
-    tree as t,
-)
-from rulebender.dsl.program.builtins import BUILTINS
-from rulebender.dsl.settings import settle
+from attrs import frozen
+
+from rulebender.dsl.program import Declared, Design, Local, Program, Routine, tree as t
 from rulebender.dsl.source import Span
-from rulebender.dsl.wording import rules_text
-from rulebender.workbench.editor.review import Review
+
+
+@frozen
+class Naming:
+    """A name as it is written somewhere, and what it stands for."""
+
+    span: Span
+    declared: Declared
+
+
+def named_at(program: Program, path: str, offset: int) -> Naming | None:
+    """The use or the declaration of a name."""
+
+    def covering(namings: Iterable[Naming]) -> list[Naming]:
+        return [it for it in namings if it.span.start <= offset <= it.span.end and it.span.source.path == path]
+
+    def fit(naming: Naming) -> tuple[bool, int]:
+        # `foe` alone also uses `you`, so what is spelt there is preferred; and then the narrowest.
+        return naming.span.text != naming.declared.name, naming.span.end - naming.span.start
+
+    found = covering(Naming(span, declared) for span, declared in program.references)
+    found = found or covering(_declared_names(program))
+    found = found or covering(Naming(it.span, it) for it in locals_in(program, path) if it.span.text == it.name)
+    return min(found, key=fit, default=None)
+
+
+def _declared_names(program: Program) -> Iterator[Naming]:
+    for declared in declarations(program):
+        if span := name_span(declared):
+            yield Naming(span, declared)
+
+
+def name_span(declared: Declared) -> Span | None:
+    """Where its name is written in its declaration."""
+    span = declared.span
+    if not span or not isinstance(declared, Routine):
+        return span
+    found = re.search(rf" +({re.escape(declared.name)})\b", span.text)
+    if not found:
+        return span
+    return Span(span.source, span.start + found.start(1), span.start + found.end(1))
 
 
 def declarations(program: Program) -> Iterator[Declared]:
@@ -37,104 +62,25 @@ def declarations(program: Program) -> Iterator[Declared]:
         yield from kind.abilities.values()
     for design in program.designs.values():
         yield design
-        lists = (value for value in design.values.values() if isinstance(value, tuple))
-        yield from (part for items in lists for part in items if isinstance(part, Design) and part.name)
+        for value in design.values.values():
+            if isinstance(value, tuple):
+                yield from (part for part in value if isinstance(part, Design) and part.name)
 
 
 def locals_in(program: Program, path: str) -> Iterator[Local]:
     for routine in program.all_routines():
         if routine.span.source.path == path:
-            yield from filter(None, (routine.this, routine.you, *routine.parameters))
-            for node in t.walk(routine):
-                if isinstance(node, t.Let | t.Query):
-                    yield node.local
-                elif isinstance(node, t.Lasting):
-                    yield from (local for hook in node.hooks for local in hook.routine.parameters)
-    steps = (step for test in program.tests.values() if test.span.source.path == path for step in test.steps)
-    yield from (step.binds for step in steps if step.binds)
+            yield from _locals_of(routine)
+    for test in program.tests.values():
+        if test.span.source.path == path:
+            yield from (step.binds for step in test.steps if step.binds)
 
 
-def name_span(declared: Declared) -> Span | None:
-    """Where its name is written in its declaration."""
-    span = declared.span
-    if span and isinstance(declared, Routine) and (found := re.search(rf" +({re.escape(declared.name)})\b", span.text)):
-        return Span(span.source, span.start + found.start(1), span.start + found.end(1))
-    return span
-
-
-def named_at(program: Program, path: str, offset: int) -> tuple[Span, Declared] | None:
-    """The use or the declaration of a name. `foe` alone also uses `you`, so what is spelt there is preferred."""
-
-    def covering(pairs: Iterator[tuple[Span | None, Declared]]) -> list[tuple[Span, Declared]]:
-        return [(s, d) for s, d in pairs if s and s.start <= offset <= s.end and s.source.path == path]
-
-    found = covering(iter(program.references)) or covering((name_span(d), d) for d in declarations(program))
-    found = found or covering((d.span, d) for d in locals_in(program, path) if d.span.text == d.name)
-    return min(found, key=lambda pair: (pair[0].text != pair[1].name, pair[0].end - pair[0].start), default=None)
-
-
-def quoted(text: str) -> str:
-    """Text as a script writes it."""
-    return '"' + re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r'["\\]', r"\\\g<0>", text)) + '"'
-
-
-def signature(declared: Declared) -> str:
-    """A declaration in one line."""
-    match declared:
-        case Routine():
-            parameters = ", ".join(f"{local.name}: {spell(local.type)}" for local in declared.parameters)
-            gives = "" if declared.result is VOID else f" gives {spell(declared.result)}"
-            return f"{declared.role} {declared.name}{f'({parameters})' * bool(parameters)}{gives}"
-        case Local():
-            return f"{declared.name}: {spell(declared.type)}"
-        case Field():
-            return f"{'var ' * (declared.role == 'var')}{declared.kind.name}.{declared.name}: {spell(declared.type)}"
-        case Member():
-            return f"{declared.name}: {declared.enum.name}"
-        case Param():
-            return f"param {declared.name} = {show(declared.default)}"
-        case Design():
-            return f'{declared.kind.name} "{declared.name}"'
-        case Deck():
-            return f"deck {declared.name} of {declared.kind.name}, {len(declared.designs)} cards"
-    return _heading(declared.span).partition("#")[0].rstrip(": ")
-
-
-def explain(declared: Declared, found: Review) -> str:
-    """Its signature, then its English and the comment above it."""
-    lines = [signature(declared)]
-    match declared:
-        case Design():
-            lines += _face(declared, found)
-        case Routine() if says := declared.worded.says:
-            lines.append(says.span.text)
-        case Param() | Member() if declared.says:
-            lines.append(declared.says)
-    if declared.span and not isinstance(declared, Local | Design):
-        lines.append(_comment_above(declared.span))
-    return "\n\n".join(filter(None, lines))
-
-
-def explain_builtin(word: str) -> str:
-    builtin = BUILTINS.get(word)
-    return f"{word}({', '.join(builtin.parameters)})\n\n{builtin.help}" if builtin else ""
-
-
-def _face(design: Design, found: Review) -> list[str]:
-    settings = found.settings or settle(found.program, {})
-    fields = (field for field in design.values if field.kind.parent)
-    printed = ", ".join(f"{field.name} {settings.words(settings.value(design, field))}" for field in fields)
-    # Code with errors in it has holes that cannot be put into words.
-    return [printed, rules_text(design, found.program, settings) if found.settings else ""]
-
-
-def _heading(span: Span) -> str:
-    return span.source.line(span.source.locate(span.start)[0]).strip()
-
-
-def _comment_above(span: Span) -> str:
-    number, lines = span.source.locate(span.start)[0] - 1, list[str]()
-    while number and (line := span.source.line(number).strip()).startswith("#"):
-        lines.insert(0, line.lstrip("# "))
-        number -= 1
-    return " ".join(lines)
+def _locals_of(routine: Routine) -> Iterator[Local]:
+    yield from filter(None, (routine.this, routine.you, *routine.parameters))
+    for node in t.walk(routine):
+        if isinstance(node, t.Let | t.Query):
+            yield node.local
+        elif isinstance(node, t.Lasting):
+            for hook in node.hooks:
+                yield from hook.routine.parameters

@@ -28,7 +28,8 @@ class Page:
     def before(self, position: types.Position) -> str:
         """The checker's text up to a position, whose length is thus the position's offset."""
         line = self._line(position.line)
-        units, column = 0, 0
+        units = 0
+        column = 0
         while column < len(line) and units < position.character:
             units += self.codec.client_num_units(line[column])
             column += 1
@@ -38,14 +39,18 @@ class Page:
         """A spreadsheet's cell has no place in its file but its row."""
         if span.source.cell:
             return types.Range(types.Position(span.line - 1, 0), types.Position(span.line, 0))
-        return types.Range(*(self._position(*span.source.locate(offset)) for offset in (span.start, span.end)))
+        start = self._position(*span.source.locate(span.start))
+        end = self._position(*span.source.locate(span.end))
+        return types.Range(start, end)
 
     def whole(self) -> types.Range:
         end = types.Position(len(self.lines) - 1, self.codec.client_num_units(self.lines[-1]))
         return types.Range(types.Position(0, 0), end)
 
     def _position(self, number: int, column: int) -> types.Position:
-        line, typed = self._line(number - 1), column - 1
+        """`number` and `column` count from 1."""
+        line = self._line(number - 1)
+        typed = column - 1  # how many characters come before it, as the editor has them
         if _composed(line) != line:
             while typed < len(line) and len(_composed(line[: typed + 1])) < column:
                 typed += 1

@@ -2,7 +2,7 @@
 
 import difflib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from rulebender.dsl.reading.disk import read_file
 from rulebender.dsl.source import Source, decode
 from rulebender.interpreter.output import Output, write_output
 
+_BYTE_ORDER_MARK = "\ufeff"
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252")
 
 
@@ -23,19 +24,30 @@ def scripts_in(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         if not os.path.isdir(path):
             found.append(path)
-            continue
-        before = len(found)
-        for folder, inner, names in os.walk(path):
-            inner[:] = sorted(n for n in inner if n[0] != "." and not Path(folder, n, "pyvenv.cfg").exists())
-            scripts = (Path(folder, name) for name in sorted(names) if name.endswith(".rules"))
-            found += (script for script in scripts if not script.is_symlink())
-        if len(found) == before:
+        elif scripts := list(_scripts_beneath(path)):
+            found += scripts
+        else:
             raise RulesError(f"the folder `{path}` has no .rules file")
     return list(dict.fromkeys(found))
 
 
+def _scripts_beneath(top: Path) -> Iterator[Path]:
+    for folder, inner, names in os.walk(top):
+        inner[:] = sorted(name for name in inner if _is_the_users(Path(folder, name)))
+        for name in sorted(names):
+            script = Path(folder, name)
+            if name.endswith(".rules") and not script.is_symlink():
+                yield script
+
+
+def _is_the_users(folder: Path) -> bool:
+    return not folder.name.startswith(".") and not (folder / "pyvenv.cfg").exists()
+
+
 @frozen
 class Reformat:
+    """A script's bytes, and its text `before` and `after` it is laid out."""
+
     path: Path
     content: bytes
     before: str
@@ -52,12 +64,17 @@ class Reformat:
         return "\n".join(difflib.unified_diff(self.before.split("\n"), self.after.split("\n"), name, name, lineterm=""))
 
     def write(self) -> None:
+        write_output(self.path, self._encoded(), Output.REFORMATTED_SCRIPT)
+
+    def _encoded(self) -> bytes:
+        """The file's encoding is the first that reads it as the checker did."""
         for encoding in _ENCODINGS:
             with suppress(UnicodeError):
-                saved = self.content.decode(encoding)
-                if decode(saved.encode()) == self.before:
-                    mark = "\ufeff" * saved.startswith("\ufeff")
-                    text = self.after.replace("\n", "\r\n") if "\r\n" in saved else self.after
-                    write_output(self.path.resolve(), (mark + text).encode(encoding), Output.REFORMATTED_SCRIPT)
-                    return
+                as_saved = self.content.decode(encoding)
+                if decode(as_saved.encode()) != self.before:
+                    continue
+                text = self.after.replace("\n", "\r\n") if "\r\n" in as_saved else self.after
+                if as_saved.startswith(_BYTE_ORDER_MARK):
+                    text = _BYTE_ORDER_MARK + text
+                return text.encode(encoding)
         raise RulesError(f"`{self.path}` is in an encoding that could not be kept: save it as UTF-8")

@@ -1,4 +1,4 @@
-"""Everything that can be said about a game without playing it."""
+"""Everything that can be said about a game without playing it: what `check` and the editor report."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,14 +7,14 @@ from attrs import evolve, frozen
 
 from rulebender.dsl.checking.checker import examine
 from rulebender.dsl.checking.warnings import is_authors, warnings
-from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity, either
-from rulebender.dsl.program import INT, Deck, Param, Program, show
+from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity, either, plural
+from rulebender.dsl.program import INT, Constant, Deck, Param, Program, show
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.settings import SettingError, Settings, settle
 from rulebender.dsl.wording import stray_numbers
 from rulebender.interpreter.rules import CompiledGame
-from rulebender.workbench.editor.family import Family
+from rulebender.workbench.editor.import_graph import ImportGraph
 
 
 @frozen
@@ -25,50 +25,67 @@ class Review:
     diagnostics: tuple[Diagnostic, ...]
     settings: Settings | None = None
 
-    def count(self, severity: str) -> int:
-        return sum(found.severity == severity for found in self.diagnostics)
+    @property
+    def errors(self) -> int:
+        return sum(found.severity is Severity.ERROR for found in self.diagnostics)
+
+    @property
+    def warnings(self) -> int:
+        return sum(found.severity is Severity.WARNING for found in self.diagnostics)
 
     def summary(self) -> str:
-        program, errors, warned = self.program, self.count("error"), self.count("warning")
-        verdict = ", ".join(
-            [_amount(errors, "error") if errors else "no errors", *[_amount(warned, "warning")] * bool(warned)]
-        )
-        if errors:
+        verdict = plural(self.errors, "error") if self.errors else "no errors"
+        if self.warnings:
+            verdict += f", {plural(self.warnings, 'warning')}"
+        if self.errors:
             return verdict
-        fewest, most = program.seats
-        seats = _amount(most, "player") if fewest == most else f"{fewest} to {most} players"
-        title = f"{program.title}, for {seats}" if program.main else "Parts of a game, with no `game` to play"
-        parts = ", ".join(_amount(number, name[:-1]) for name, number in self._sizes().items() if number)
-        return f"{title}: {parts}; {verdict}" if parts else f"{title}: {verdict}"
-
-    def _sizes(self) -> dict[str, int]:
         program = self.program
-        sizes = len(program.designs), len(program.params), len(program.invariants), len(program.tests)
-        return dict(zip(("cards", "params", "invariants", "tests"), sizes, strict=True))
+        sizes = {
+            "card": len(program.designs),
+            "param": len(program.params),
+            "invariant": len(program.invariants),
+            "test": len(program.tests),
+        }
+        if parts := [plural(number, noun) for noun, number in sizes.items() if number]:
+            verdict = f"{', '.join(parts)}; {verdict}"
+        return f"{self._title()}: {verdict}"
+
+    def _title(self) -> str:
+        if not self.program.main:
+            return "Parts of a game, with no `game` to play"
+        fewest, most = self.program.seats
+        seats = plural(most, "player") if fewest == most else f"{fewest} to {most} players"
+        return f"{self.program.title}, for {seats}"
 
     def params(self) -> list[str]:
         lines = []
-        for param, value in self.settings.params.items() if self.settings else ():
+        for param, value in self._params().items():
             lines.append(f"{param.name} = {show(value)}  ({_allowed(param)})")
-            lines += [f"    {param.says}"] * bool(param.says)
+            if param.says:
+                lines.append(f"    {param.says}")
         return lines
 
+    def _params(self) -> Mapping[Param, Constant]:
+        return self.settings.params if self.settings else {}
+
     def as_json(self) -> dict[str, Any]:
-        params = self.settings.params.items() if self.settings else ()
+        program = self.program
         return {
-            "ok": not self.count("error"),
-            "title": self.program.title,
-            "players": list(self.program.seats),
-            **{name: number for name, number in self._sizes().items() if name != "params"},
-            "params": {param.name: _param_json(param, value) for param, value in params},
-            "errors": self.count("error"),
-            "warnings": self.count("warning"),
+            "ok": not self.errors,
+            "title": program.title,
+            "players": list(program.seats),
+            "cards": len(program.designs),
+            "invariants": len(program.invariants),
+            "tests": len(program.tests),
+            "params": {param.name: _param_json(param, value) for param, value in self._params().items()},
+            "errors": self.errors,
+            "warnings": self.warnings,
             "diagnostics": [_diagnostic_json(found) for found in self.diagnostics],
         }
 
 
 @building_trees()
-def review(files: Files, params: Mapping[str, str], family: Family, *, load: bool = True) -> Review:
+def review(files: Files, params: Mapping[str, str], graph: ImportGraph, *, load: bool = True) -> Review:
     """To `load` the game is slower, and checks its `legal` rules. Raises `SettingError` if `params` are at fault."""
     try:
         program, problems = examine(files)
@@ -80,35 +97,40 @@ def review(files: Files, params: Mapping[str, str], family: Family, *, load: boo
     try:
         settings = settle(program, params)
         if load:
-            # Only the conditions on settings are run, so the game itself need not be lowered.
-            conditions = CompiledGame(evolve(program, main=None, invariants={}, metrics={}))
-            for reason in conditions.rules(params).unsound:
-                message = f"these settings are known to break the game: {reason}"
-                problems.found.append(Diagnostic(None, message, severity=Severity.WARNING))
+            problems.found += _unsound_settings(program, params)
     except SettingError:
         raise
     except RulesError as error:
         problems.found += error.diagnostics
-    problems.found += warnings(program, family.words_elsewhere(program))
+    problems.found += warnings(program, graph.words_elsewhere(program))
     if settings:
-        problems.found += (w for w in stray_numbers(program, settings) if w.span and is_authors(program, w.span))
+        strays = stray_numbers(program, settings)
+        problems.found += [stray for stray in strays if stray.span and is_authors(program, stray.span)]
     return Review(program, tuple(problems.in_order()), settings)
 
 
-def _amount(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def _unsound_settings(program: Program, params: Mapping[str, str]) -> list[Diagnostic]:
+    """Raises `RulesError` if they are not even legal."""
+    # Only the conditions on settings are run, so the game itself need not be lowered.
+    conditions = CompiledGame(evolve(program, main=None, invariants={}, metrics={}))
+    messages = [f"these settings are known to break the game: {why}" for why in conditions.rules(params).unsound]
+    return [Diagnostic(None, message, severity=Severity.WARNING) for message in messages]
 
 
 def _allowed(param: Param) -> str:
     if param.bounds:
-        return "{} to {}".format(*param.bounds)
+        lowest, highest = param.bounds
+        return f"{lowest} to {highest}"
     if param.type is INT and not param.choices:
         return "any number"
-    return either([*map(show, param.choices), *["a deck list's path"] * isinstance(param.default, Deck)])
+    choices = [show(choice) for choice in param.choices]
+    if isinstance(param.default, Deck):
+        choices.append("a deck list's path")
+    return either(choices)
 
 
-def _param_json(param: Param, value: Any) -> dict[str, Any]:
-    def plain(constant: Any) -> int | str:
+def _param_json(param: Param, value: Constant) -> dict[str, Any]:
+    def plain(constant: Constant) -> int | str:
         return constant if isinstance(constant, int) else show(constant)
 
     return {
@@ -121,12 +143,7 @@ def _param_json(param: Param, value: Any) -> dict[str, Any]:
 
 
 def _diagnostic_json(found: Diagnostic) -> dict[str, Any]:
-    span = found.span
-    return {
-        "severity": found.severity,
-        "path": span and span.source.path,
-        "line": span and span.line,
-        "column": span and span.column,
-        "message": found.message,
-        "hint": found.hint,
-    }
+    place: dict[str, Any] = dict.fromkeys(("path", "line", "column"))
+    if span := found.span:
+        place = {"path": span.source.path, "line": span.line, "column": span.column}
+    return {"severity": found.severity, **place, "message": found.message, "hint": found.hint}

@@ -8,22 +8,32 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from rulebender.dsl.diagnostics import Diagnostic, RulesError
+from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity
 from rulebender.dsl.parsing.formatter import format_script
 from rulebender.dsl.program import Declared, Design, Field, Kind, Local, Member, Param, Routine
+from rulebender.dsl.reading.disk import Stamp, stamp_of
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Source, Span, decode
-from rulebender.workbench.editor import lookup
+from rulebender.workbench.editor import descriptions, lookup
 from rulebender.workbench.editor.completion import suggest
-from rulebender.workbench.editor.family import Family
+from rulebender.workbench.editor.import_graph import ImportGraph
 from rulebender.workbench.editor.positions import Page
 from rulebender.workbench.editor.review import Review, review
+from rulebender.workbench.editor.watch import WATCHED_SUFFIXES
 
 _Asking = types.HoverParams | types.DefinitionParams | types.ReferenceParams
 _PAUSE = 0.25
+_SECONDS_BETWEEN_POLLS = 1.0
 _ITEM = types.CompletionItemKind
-_ICONS = {Routine: _ITEM.Function, Field: _ITEM.Field, Kind: _ITEM.Class, Member: _ITEM.EnumMember}
-_ICONS |= {Local: _ITEM.Variable, Param: _ITEM.Constant, Design: _ITEM.Value, type(None): _ITEM.Keyword}
+_ICONS: dict[type, types.CompletionItemKind] = {
+    Routine: _ITEM.Function,
+    Field: _ITEM.Field,
+    Kind: _ITEM.Class,
+    Member: _ITEM.EnumMember,
+    Local: _ITEM.Variable,
+    Param: _ITEM.Constant,
+    type(None): _ITEM.Keyword,
+}
 
 
 class Server(LanguageServer):
@@ -35,10 +45,18 @@ class Server(LanguageServer):
         self.reviews: dict[str, Review] = {}
         self.marked: set[str] = set()
         self.pending: asyncio.TimerHandle | None = None
+        self.stamps: dict[str, Stamp] = {}
+
+    def poll(self) -> None:
+        """For an editor that does not watch files: looks now and then at those that were checked."""
+        if any(stamp_of(path) != stamp for path, stamp in self.stamps.items()):
+            self.changed()
+        asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_POLLS, self.poll)
 
     def changed(self) -> None:
         """Checking waits for a pause in the typing."""
         self.reviews.clear()
+        self.stamps.clear()
         if self.pending:
             self.pending.cancel()
         self.pending = asyncio.get_running_loop().call_later(_PAUSE, self.publish)
@@ -46,14 +64,20 @@ class Server(LanguageServer):
     def text(self, path: str) -> str:
         return self.workspace.get_text_document(self.opened[path]).source
 
+    def checked_text(self, path: str) -> str:
+        """As the checker would read it from disk."""
+        return decode(self.text(path).encode("utf-8", "replace"))
+
     def review(self, path: str) -> Review:
-        family = Family({opened: decode(self.text(opened).encode("utf-8", "replace")) for opened in self.opened})
-        entry = family.game_of(path)
+        unsaved = {opened: self.checked_text(opened) for opened in self.opened}
+        graph = ImportGraph(unsaved)
+        entry = graph.game_of(path)
         if entry not in self.reviews:
             files = Files(entry)
-            for opened, text in family.unsaved.items():
+            for opened, text in unsaved.items():
                 files = files.with_text(opened, text)
-            self.reviews[entry] = review(files, {}, family, load=False)
+            self.reviews[entry] = review(files, {}, graph, load=False)
+            self.stamps |= {read: stamp_of(read) for read in files.contents}
         return self.reviews[entry]
 
     def page(self, path: str, otherwise: str = "") -> Page:
@@ -66,19 +90,24 @@ class Server(LanguageServer):
     def uri(self, path: str) -> str:
         return self.opened.get(path) or Path(path).absolute().as_uri()
 
-    def named_at(self, at: _Asking) -> tuple[Review, tuple[Span, Declared] | None]:
-        found = self.review(path := _path(at.text_document.uri))
-        return found, lookup.named_at(found.program, path, len(self.page(path).before(at.position)))
+    def named_at(self, at: _Asking) -> tuple[Review, lookup.Naming | None]:
+        path = _path(at.text_document.uri)
+        found = self.review(path)
+        offset = len(self.page(path).before(at.position))
+        return found, lookup.named_at(found.program, path, offset)
 
     def publish(self) -> None:
+        """A file that was marked last time is sent its marks even if it has none, which clears them."""
         marks: dict[str, list[types.Diagnostic]] = defaultdict(list)
-        for path in [path for path in self.opened if not path.endswith((".csv", ".txt"))]:
+        scripts = [path for path in self.opened if not path.endswith((".csv", ".tsv", ".txt"))]
+        for path in scripts:
             marks.setdefault(self.uri(path), [])
             found = self.review(path)
             for diagnostic in found.diagnostics:
                 span = diagnostic.span or Span(Source(found.program.files.entry, "", ""), 0, 0)
                 place = self.locate(span)
-                if (mark := _mark(diagnostic, place.range)) not in marks[place.uri]:
+                mark = _mark(diagnostic, place.range)
+                if mark not in marks[place.uri]:  # two games may share the file
                     marks[place.uri].append(mark)
         for uri in sorted(self.marked | set(marks)):
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, marks.get(uri, [])))
@@ -92,12 +121,27 @@ def _path(uri: str) -> str:
 
 
 def _mark(diagnostic: Diagnostic, where: types.Range) -> types.Diagnostic:
-    severity = types.DiagnosticSeverity.Error if diagnostic.severity == "error" else types.DiagnosticSeverity.Warning
+    is_error = diagnostic.severity is Severity.ERROR
+    severity = types.DiagnosticSeverity.Error if is_error else types.DiagnosticSeverity.Warning
     message = "\n".join(filter(None, (diagnostic.message, diagnostic.hint)))
     return types.Diagnostic(where, message, severity, source="rulebender")
 
 
 server = Server()
+
+
+@server.feature(types.INITIALIZED)
+def _watch_files(params: types.InitializedParams) -> None:
+    """Sheets and deck lists are saved from other programs, and an editor reports that only if it is asked to."""
+    workspace = server.client_capabilities.workspace
+    watching = workspace.did_change_watched_files if workspace else None
+    if not watching or not watching.dynamic_registration:
+        server.poll()
+        return
+    watchers = [types.FileSystemWatcher(f"**/*{suffix}") for suffix in WATCHED_SUFFIXES]
+    options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
+    registration = types.Registration("game-files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+    server.client_register_capability(types.RegistrationParams([registration]))
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
@@ -124,7 +168,8 @@ def _changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:
 
 @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[".", '"']))
 def _complete(params: types.CompletionParams) -> list[types.CompletionItem]:
-    path, end = _path(params.text_document.uri), params.position
+    path = _path(params.text_document.uri)
+    end = params.position
     typed, suggestions = suggest(server.review(path).program, path, server.page(path).before(end))
     start = types.Position(end.line, max(0, end.character - server.workspace.position_codec.client_num_units(typed)))
     return [
@@ -140,26 +185,27 @@ def _complete(params: types.CompletionParams) -> list[types.CompletionItem]:
 
 
 def _as_written(word: str, declared: Declared | None) -> str:
-    return lookup.quoted(word)[1:-1] if isinstance(declared, Design) else word
+    return descriptions.quoted(word)[1:-1] if isinstance(declared, Design) else word
 
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
 def _hover(params: types.HoverParams) -> types.Hover | None:
     found, named = server.named_at(params)
     if named:
-        text = lookup.explain(named[1], found)
-    else:
-        text = lookup.explain_builtin(
-            server.workspace.get_text_document(params.text_document.uri).word_at_position(params.position)
-        )
-    where = server.locate(named[0]).range if named else None
+        return _plain_hover(descriptions.explain(named.declared, found), server.locate(named.span).range)
+    word = server.workspace.get_text_document(params.text_document.uri).word_at_position(params.position)
+    return _plain_hover(descriptions.explain_builtin(word), None)
+
+
+def _plain_hover(text: str, where: types.Range | None) -> types.Hover | None:
+    """Not Markdown, so that a card's text stays text."""
     return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, text), where) if text else None
 
 
 @server.feature(types.TEXT_DOCUMENT_DEFINITION)
 def _definition(params: types.DefinitionParams) -> types.Location | None:
     _, named = server.named_at(params)
-    span = named and lookup.name_span(named[1])
+    span = lookup.name_span(named.declared) if named else None
     return server.locate(span) if span else None
 
 
@@ -168,8 +214,8 @@ def _references(params: types.ReferenceParams) -> list[types.Location]:
     found, named = server.named_at(params)
     if not named:
         return []
-    declaration = [lookup.name_span(named[1])] * params.context.include_declaration
-    uses = (span for span, declared in found.program.references if declared is named[1])
+    declaration = [lookup.name_span(named.declared)] if params.context.include_declaration else []
+    uses = (span for span, declared in found.program.references if declared is named.declared)
     return [server.locate(span) for span in dict.fromkeys([*declaration, *uses]) if span]
 
 
@@ -178,10 +224,12 @@ def _format(params: types.DocumentFormattingParams) -> list[types.TextEdit] | No
     """A script with syntax errors is left alone: they are marked already."""
     path = _path(params.text_document.uri)
     typed = server.text(path)
-    source = Source(path, Path(path).name, decode(typed.encode("utf-8", "replace")))
+    source = Source(path, Path(path).name, server.checked_text(path))
     try:
         text = format_script(source)
     except RulesError:
         return None
     ending = "\r\n" if "\r\n" in typed else "\n"
-    return [] if text == source.text else [types.TextEdit(server.page(path).whole(), text.replace("\n", ending))]
+    if text == source.text:
+        return []
+    return [types.TextEdit(server.page(path).whole(), text.replace("\n", ending))]

@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterable, Mapping
 
 from rulebender.dsl.diagnostics import RulesError
+from rulebender.dsl.reading.disk import Stamp, stamp_of
 from rulebender.dsl.reading.files import Files
 from rulebender.interpreter.rules import Rules, load_files
-
-_Stamp = tuple[int, int] | None  # when a file was changed, and its size
 
 
 class ScriptWatcher:
@@ -36,18 +35,10 @@ class ScriptWatcher:
         self._watch(files.contents, before)
         return rules
 
-    def _watch(self, paths: Iterable[str], before: Mapping[str, _Stamp]) -> None:
+    def _watch(self, paths: Iterable[str], before: Mapping[str, Stamp]) -> None:
         """Stamps from before the reading are kept, so that a save made meanwhile still counts as a change."""
         self._loaded = {path: before.get(path, stamp) for path, stamp in _stamps(paths).items()}
 
 
-def _stamps(paths: Iterable[str]) -> dict[str, _Stamp]:
-    return {path: _stamp(path) for path in paths}
-
-
-def _stamp(path: str) -> _Stamp:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+def _stamps(paths: Iterable[str]) -> dict[str, Stamp]:
+    return {path: stamp_of(path) for path in paths}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity
+from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity, plural
 from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.interpreter.rules import Rules, load
 from rulebender.interpreter.saves import Reopened, SavedGame, read_save, reopen
@@ -90,8 +90,7 @@ def _seating(rules: Rules, wishes: Wishes, loaded: SavedGame | None) -> Seating:
     else:
         names = [HUMAN, BOT]
     if len(names) > seats:
-        has = "1 seat" if seats == 1 else f"{seats} seats"
-        raise BadPlayers(f"the game has {has}, and this names {len(names)} players")
+        raise BadPlayers(f"the game has {plural(seats, 'seat')}, and this names {len(names)} players")
     return Seating(names + names[-1:] * (seats - len(names)))
 
 
@@ -117,8 +116,7 @@ def _in_progress(
     if wishes.save and not _is_as_wished(saved, rules, loaded.seed if loaded else wishes.seed):
         raise RulesError(f"`{files.path}` holds another game, seed or settings: give another --save, or --new")
     made = sum(chose.seat is not None for chose in choices_in(saved.events))
-    decisions = "1 decision" if made == 1 else f"{made} decisions"
-    report(f"Going on with the game in progress, after {decisions}. --new starts afresh.")
+    report(f"Going on with the game in progress, after {plural(made, 'decision')}. --new starts afresh.")
     return saved
 
 

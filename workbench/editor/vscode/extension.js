@@ -7,7 +7,6 @@ exports.activate = () => {
   const command = workspace.getConfiguration("rulebender").get("command");
   client = new LanguageClient("rulebender", "Rulebender", { command, args: ["lsp"] }, {
     documentSelector: [{ language: "rulebender" }],
-    synchronize: { fileEvents: workspace.createFileSystemWatcher("**/*.{rules,csv,xlsx,txt}") },
   });
   return client.start();
 };
