@@ -127,3 +127,20 @@ def test_an_earlier_releases_game_is_tested_from_its_archive(report):
     assert found["properties"]["games"] == 2
     assert found["coverage"]["lines_run"] > 0
     assert found["mutants"]["tried"] == 2
+
+
+def test_a_card_inside_another_is_covered_and_mutated(report, script):
+    path = script("""
+        game "Inner" for 1 player: do nothing
+        var n = 0
+        kind Move:
+            ability use
+        kind Fighter:
+            moves: list of Move
+        Fighter "Scout":
+            Move "Jab":
+                on use: n = 7
+    """)
+    found = report(path, "--coverage", "--mutate")
+    assert "never ran: n = 7" in [gap["message"] for gap in found["coverage"]["gaps"]]
+    assert "7 made 8" in [mutant["change"] for mutant in found["mutants"]["unnoticed"]]
