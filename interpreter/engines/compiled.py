@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from rulebender.dsl.program import Program, Role, Routine
-from rulebender.dsl.recursion_limit import headroom
+from rulebender.dsl.recursion_limit import building_trees
 from rulebender.interpreter.engines.python_engine import PythonEngine
 from rulebender.interpreter.lowering.functions.entries import score_of
 from rulebender.interpreter.lowering.layout import Layout
@@ -33,7 +33,7 @@ class Compiled:
     def __init__(self, program: Program, extra: Iterable[Routine] = (), *, covering: bool = False) -> None:
         self.program = program
         self.covering = covering
-        with headroom:
+        with building_trees():
             self.plan = Plan(program, Layout(program))
             self.catalog = self.plan.catalog
             self.core = lower(self.plan, self._entries(extra))

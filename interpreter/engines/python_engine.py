@@ -13,7 +13,7 @@ script, so Python's own traceback gives the script's call stack.
 
 import threading
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import CodeType, FunctionType, TracebackType
 from typing import Any
 
@@ -55,12 +55,12 @@ class PythonEngine:
             "cover": self.covered.add,
             "prepare": self._prepare,
         }
-        for name in program.functions:
-            stub = FunctionType(_stub.__code__, self._globals, name)
+        for name, function in program.functions.items():
+            stub = FunctionType(_stub_code(len(function.parameters)), self._globals, name)
             stub.__kwdefaults__ = {"name": name}
             self._globals[name] = stub
-        for name, functions in program.tables.items():
-            self._globals[name] = tuple(self._globals[function] for function in functions)
+        for name, members in program.tables.items():
+            self._globals[name] = tuple(self._globals[member] for member in members)
 
     def run(self, entry: str, arguments: Sequence[int], memory: Memory, data: list[int], events: list[RawEvent]) -> int:
         """Calls a function, which changes `memory` and adds to `events`. Raises `Failed`."""
@@ -100,9 +100,12 @@ def _fail(failure: int) -> int:
     raise Failed(failure)
 
 
-def _stub(*arguments: int, name: str) -> int:
-    """Only its code is used, under the globals of an engine, which have `prepare`."""
-    return prepare(name)(*arguments)  # type: ignore[name-defined,no-any-return]  # noqa: F821
+@cache
+def _stub_code(parameter_count: int) -> CodeType:
+    """The arguments are spelt out, because a call with `*arguments` takes room on the C stack, which may be small."""
+    arguments = "".join(f"argument{index}, " for index in range(parameter_count))
+    source = f"def stub({arguments}*, name): return prepare(name)({arguments})"
+    return _function_in(compile(source, "<stub>", "exec"))
 
 
 @lru_cache(maxsize=4096)
@@ -115,4 +118,8 @@ def _compile(source: str) -> CodeType:
         if isinstance(error, SyntaxError) and "too many" not in str(error):
             raise
         raise RulesError("a block of script is nested over the limit: make a part of it an effect or a value") from None
+    return _function_in(module)
+
+
+def _function_in(module: CodeType) -> CodeType:
     return next(constant for constant in module.co_consts if isinstance(constant, CodeType))
