@@ -23,7 +23,7 @@ from rulebender.dsl.parsing.tags import (
     Timing,
     Until,
 )
-from rulebender.dsl.program.constants import show
+from rulebender.dsl.program.constants import quoted, show
 from rulebender.dsl.program.declarations import (
     BOOL,
     INT,
@@ -106,6 +106,7 @@ __all__ = [
     "describe",
     "fits",
     "item_of",
+    "quoted",
     "show",
     "spell",
 ]

@@ -1,6 +1,8 @@
 """Constants as text."""
 
-from rulebender.dsl.program.declarations import Constant, Deck, Design, Member, Param
+from rulebender.dsl.program.declarations import Constant, Deck, Design, Member, Param, Template
+
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "{": "{{", "}": "}}", "\n": " "})
 
 
 def show(value: Constant) -> str:
@@ -15,3 +17,11 @@ def show(value: Constant) -> str:
         case tuple():
             return ", ".join(map(show, value))
     return str(value)
+
+
+def quoted(text: str | Template) -> str:
+    """A text as a script writes it, which is on one line."""
+    written = ""
+    for part in text.parts if isinstance(text, Template) else (text,):
+        written += part.translate(_ESCAPES) if isinstance(part, str) else f"{{{part.name}}}"
+    return f'"{written}"'

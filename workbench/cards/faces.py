@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import attrs
 from attrs import frozen
 
-from rulebender.dsl.program import BOOL, INT, TEXT, Constant, Design, Field, Kind, Member, Program
+from rulebender.dsl.program import BOOL, INT, TEXT, Constant, Design, Field, FieldRole, Kind, Member, Program
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.wording import rules_text
 from rulebender.dsl.wording.english import spaced
@@ -50,6 +50,10 @@ class Row:
     label: str
     icons: tuple[Icon, ...]
 
+    def line(self) -> str:
+        names = " / ".join(icon.name for icon in self.icons)
+        return f"{self.label}: {names}" if self.label else names
+
 
 @frozen
 class Face:
@@ -79,12 +83,15 @@ class Face:
 
     def lines(self) -> list[str]:
         """Its icons, text and parts, as words."""
-        lines = [f"{row.label}{': ' * bool(row.label)}{' / '.join(i.name for i in row.icons)}" for row in self.rows]
-        lines += self.text
-        for part in self.parts:
-            heading = f"{part.name} ({part.details()})" if part.details() else part.name
-            lines.append(f"{heading}: {' '.join(part.lines())}" if part.lines() else heading)
-        return lines
+        return [*(row.line() for row in self.rows), *self.text, *(part.line_as_a_part() for part in self.parts)]
+
+    def line_as_a_part(self) -> str:
+        line = self.name
+        if details := self.details():
+            line += f" ({details})"
+        if lines := self.lines():
+            line += f": {' '.join(lines)}"
+        return line
 
     def fingerprint(self) -> str:
         """Changes whenever the card would have to be printed again."""
@@ -93,7 +100,7 @@ class Face:
 
 def printed_fields(kind: Kind) -> list[Field]:
     """Those that the game declares, without the ones that every thing has."""
-    return [field for field in kind.all_fields() if field.role == "printed" and field.kind.parent]
+    return [field for field in kind.all_fields() if field.role is FieldRole.PRINTED and field.kind.parent]
 
 
 def is_part(program: Program, value: Constant) -> bool:
@@ -105,49 +112,62 @@ class Faces:
     """Makes the faces of one game."""
 
     def __init__(self, program: Program, settings: Settings) -> None:
-        self.program, self.settings = program, settings
-        self.thing = program.kinds["Thing"].fields
+        self.program = program
+        self.settings = settings
+        self._common = program.kinds["Thing"].fields
         # A free card shows a cost of 0 only if others of its kind cost something.
-        self.paid_for = {
-            design.kind.named
-            for card in program.designs.values()
-            for design in (card, *self._inside(card))
-            if (cost := self._cost(design.kind)) and settings.value(design, cost)
-        }
+        self._paid_for: set[Kind] = set()
+        for card in program.designs.values():
+            for design in (card, *self._inside(card)):
+                cost = self._cost(design.kind)
+                if cost and settings.value(design, cost):
+                    self._paid_for.add(design.kind.named)
 
     def copies(self, design: Design) -> int:
-        copies = self.settings.value(design, self.thing["copies"])
+        copies = self.settings.value(design, self._common["copies"])
         return max(0, copies) if isinstance(copies, int) else 1
 
     def face(self, design: Design, depth: int = 0) -> Face:
-        settings, cost = self.settings, self._cost(design.kind)
+        settings = self.settings
         values = {field: settings.value(design, field) for field in printed_fields(design.kind)}
-        shown = {field: value for field, value in values.items() if self._hint(field.name, "shown") != "False"}
-        defaults = {field for kind in design.kind.lineage() for field in kind.defaults}
-        stats = {
-            field: Stat(self._label(field.name), value)
-            for field, value in shown.items()
-            if field.type is INT and isinstance(value, int)
-            if value or field not in defaults or (field is cost and design.kind.named in self.paid_for)
-        }
-        tags = tuple(tag for field, value in shown.items() if (tag := self._tag(field, value)))
+        shown = {field: value for field, value in values.items() if self._is_shown(field)}
+        cost = self._cost(design.kind)
+        stats = self._stats(design, shown, cost)
+        tags = tuple(filter(None, (self._tag(field, value) for field, value in shown.items())))
+        tag_colours = [tag.colour for tag in tags if tag.colour]
+        tag_symbols = [tag.symbol for tag in tags if tag.symbol]
         inside = list(self._inside(design)) if depth < _NESTING else []
-        marked = [tag for tag in reversed(tags) if tag.colour or tag.symbol]
+        wording = filter(None, rules_text(design, self.program, settings).split("\n"))
+        back = str(settings.value(design, self._common["back"]))
         return Face(
             name=settings.name(design),
             kind=self._label(design.kind.name),
-            colour=next((tag.colour for tag in marked if tag.colour), self._inherited(design.kind, "colour")),
-            symbol=self._inherited(design.kind, "symbol") or next((tag.symbol for tag in marked if tag.symbol), ""),
-            cost=stats.pop(cost, None) if cost else None,
+            colour=tag_colours[-1] if tag_colours else self._inherited(design.kind, "colour"),
+            symbol=self._inherited(design.kind, "symbol") or "".join(tag_symbols[-1:]),
+            cost=stats.get(cost) if cost else None,
             tags=tags,
-            stats=tuple(stats.values()),
+            stats=tuple(stat for field, stat in stats.items() if field is not cost),
             rows=self._rows([part for part in inside if not part.name]),
-            text=(*self._notes(shown), *filter(None, rules_text(design, self.program, settings).split("\n"))),
+            text=(*self._notes(shown), *wording),
             parts=tuple(self.face(part, depth + 1) for part in inside if is_part(self.program, part)),
             flavour=next((str(value or "") for field, value in shown.items() if field.name in _FLAVOUR), ""),
-            back=str(settings.value(design, self.thing["back"])).partition(":")[0],
+            back=back.partition(":")[0],
             fields={field.name: self._plain(value) for field, value in values.items()},
         )
+
+    def _stats(self, design: Design, shown: dict[Field, Constant], cost: Field | None) -> dict[Field, Stat]:
+        """A 0 is left off where the kind gives the field a default, as the card then need not have mentioned it."""
+        optional = {field for kind in design.kind.lineage() for field in kind.defaults}
+        if cost and design.kind.named in self._paid_for:
+            optional.discard(cost)
+        stats = {}
+        for field, value in shown.items():
+            if field.type is INT and isinstance(value, int) and (value or field not in optional):
+                stats[field] = Stat(self._label(field.name), value)
+        return stats
+
+    def _is_shown(self, field: Field) -> bool:
+        return self._hint(field.name, "shown") != str(False)
 
     def _hint(self, name: str, hint: str) -> str:
         return str(self.settings.styles.get(name, {}).get(hint, ""))
@@ -159,20 +179,23 @@ class Faces:
         return self._hint(name, "label") or spaced(name)
 
     def _cost(self, kind: Kind) -> Field | None:
+        """The number for the card's corner."""
         numbers = [field for field in printed_fields(kind) if field.type is INT]
         first = [field for field in numbers if self._hint(field.name, "place") == "1"]
-        return next(iter(first or [field for field in numbers if field.name in _COSTS]), None)
+        named_so = [field for field in numbers if field.name in _COSTS]
+        return next(iter(first or named_so), None)
 
     def _inside(self, design: Design) -> Iterator[Design]:
         for field in printed_fields(design.kind):
             value = self.settings.value(design, field)
-            if self._hint(field.name, "shown") != "False":
+            if self._is_shown(field):
                 yield from (item for item in _items(value) if isinstance(item, Design))
 
     def _tag(self, field: Field, value: Constant) -> Tag | None:
         if isinstance(value, Member):
             words = self.settings.words(value)
-            label = f"{self._label(field.name)} {words}" if len(words) < 3 else words
+            means_little_alone = len(words) < 3  # such as the "II" of a tier
+            label = f"{self._label(field.name)} {words}" if means_little_alone else words
             return Tag(label, self._hint(value.name, "symbol"), self._hint(value.name, "colour"))
         if field.type is BOOL and value:
             return Tag(self._label(field.name), self._hint(field.name, "symbol"), self._hint(field.name, "colour"))
@@ -186,13 +209,15 @@ class Faces:
         for field, value in shown.items():
             if field.name in _FLAVOUR or not (field.type is TEXT or isinstance(value, tuple | Design)):
                 continue
-            if value and (rest := tuple(item for item in _items(value) if not self._is_drawn(item))):
+            rest = tuple(item for item in _items(value) if not self._is_drawn(item))
+            if value and rest:
                 label = self._label(field.name)
                 yield f"{label[:1].upper()}{label[1:]}: {self.settings.words(rest)}"
 
     def _rows(self, designs: list[Design]) -> tuple[Row, ...]:
         """An icon that holds icons is a row of its own, labelled by its other fields."""
-        rows, loose = [], []
+        rows = []
+        loose = []
         for design in designs:
             if icons := list(self._inside(design)):
                 values = (self.settings.value(design, field) for field in printed_fields(design.kind))
@@ -200,13 +225,15 @@ class Faces:
                 rows.append(Row(" ".join(words), tuple(map(self._icon, icons))))
             else:
                 loose.append(self._icon(design))
-        return (*([Row("", tuple(loose))] if loose else []), *rows)
+        if loose:
+            rows.insert(0, Row("", tuple(loose)))
+        return tuple(rows)
 
     def _icon(self, design: Design) -> Icon:
         name = self.settings.name(design)
         initials = "".join(word[0] for word in name.split() if word[0].isalpha())[:2].upper()
         numbers = (self.settings.value(design, field) for field in printed_fields(design.kind) if field.type is INT)
-        written = self.settings.value(design, self.thing["text"])
+        written = self.settings.value(design, self._common["text"])
         return Icon(
             name=name,
             symbol=self._inherited(design.kind, "symbol") or initials,

@@ -21,12 +21,6 @@ from rulebender.dsl.wording import rules_text
 from rulebender.workbench.editor.review import Review
 
 
-def quoted(text: str) -> str:
-    """Text as a script writes it."""
-    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
-    return '"' + escaped.replace("{", "{{").replace("}", "}}") + '"'
-
-
 def signature(declared: Declared) -> str:
     """A declaration in one line."""
     match declared:

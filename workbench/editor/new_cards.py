@@ -21,11 +21,11 @@ from rulebender.dsl.program import (
     Program,
     Role,
     Template,
+    quoted,
     show,
     spell,
     tree as t,
 )
-from rulebender.workbench.editor.descriptions import quoted
 from rulebender.workbench.editor.new_scripts import declaration_at, fresh_name, listing, script_of
 
 _SAMPLES = 3
@@ -112,11 +112,8 @@ def _script(design: Design) -> str:
 
 def _literal(value: Constant) -> str:
     match value:
-        case str():
+        case str() | Template():
             return quoted(value)
-        case Template():
-            parts = [_escaped(part) if isinstance(part, str) else f"{{{part.name}}}" for part in value.parts]
-            return '"' + "".join(parts) + '"'
         case Design(name=""):
             given = ", ".join(f"{field.name} = {_literal(part)}" for field, part in value.values.items())
             return f"{value.kind.name}({given})"

@@ -9,10 +9,10 @@ from itertools import count
 from pathlib import Path
 
 from rulebender.dsl.diagnostics import RulesError, plural
-from rulebender.dsl.program import Program, Role, Routine, tree as t
+from rulebender.dsl.program import Program, Role, Routine, quoted, tree as t
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Span
-from rulebender.workbench.editor.descriptions import quoted, signature
+from rulebender.workbench.editor.descriptions import signature
 
 _NEXT_DECLARATION = re.compile(r"\n(?=[^\s)\]])")
 

@@ -10,7 +10,7 @@ from pygls.uris import to_fs_path
 
 from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity
 from rulebender.dsl.parsing.formatter import format_script
-from rulebender.dsl.program import Declared, Design, Field, Kind, Local, Member, Param, Routine
+from rulebender.dsl.program import Declared, Design, Field, Kind, Local, Member, Param, Routine, quoted
 from rulebender.dsl.reading.disk import Stamp, stamp_of
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Source, Span, decode
@@ -185,7 +185,7 @@ def _complete(params: types.CompletionParams) -> list[types.CompletionItem]:
 
 
 def _as_written(word: str, declared: Declared | None) -> str:
-    return descriptions.quoted(word)[1:-1] if isinstance(declared, Design) else word
+    return quoted(word)[1:-1] if isinstance(declared, Design) else word
 
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
