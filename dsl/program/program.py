@@ -58,14 +58,14 @@ class Program:
 
     def kinds_with_parts(self) -> list[Kind]:
         """`all_kinds`, then the kinds of cards that are declared inside other cards."""
-        kinds = dict.fromkeys(self.all_kinds())
         designs = list(self.designs.values())
+        seen = set(designs)
         for design in designs:  # the list grows as parts are found
             for part in design.listed_designs():
-                if part.kind.card and part.kind not in kinds:
-                    kinds[part.kind] = None
+                if part not in seen:
+                    seen.add(part)
                     designs.append(part)
-        return list(kinds)
+        return list(dict.fromkeys([*self.kinds.values(), *(design.kind for design in designs)]))
 
     def standing_hooks(self) -> list[Hook]:
         """The hooks of the game and of its kinds and cards. The others are in `lasting_blocks`."""

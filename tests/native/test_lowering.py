@@ -35,3 +35,24 @@ def test_a_loop_gives_back_the_lists_of_a_var_declared_inside_it(tiny):
     early, late = rules.replay(0, [0] * 2), rules.replay(0, [0] * 58)
     assert sum(map(len, late._position.memory[2:4])) == sum(map(len, early._position.memory[2:4]))
     assert late.state.game.fields["total"] == 87
+
+
+def test_a_card_with_code_may_be_declared_inside_one_that_has_none(tiny):
+    rules = tiny("""
+        var total = 0
+        metric result = total
+        kind Rider:
+            ability apply()
+        kind Move:
+            riders: list of Rider
+        kind Card:
+            moves: list of Move
+        Card "Outer":
+            Move "Middle":
+                Rider "Inner":
+                    on apply: total += 7
+        game "Nested" for 1 player:
+            for each_move in "Outer".moves:
+                for rider in each_move.riders: rider.apply()
+    """)
+    assert play_games(rules, ["random"], [0], engine="python")[0].metrics == {"result": 7}
