@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from rulebender.dsl.diagnostics import Diagnostic, RulesError, place
+from rulebender.dsl.diagnostics import RulesError, place
 from rulebender.dsl.parsing.imports import prelude
 from rulebender.dsl.program import Role
 from rulebender.dsl.source import printable
+from rulebender.interpreter.execution.crashes import Diagnosis, Trouble as Trouble
 from rulebender.interpreter.lowering.catalog import Site
 
 if TYPE_CHECKING:
@@ -29,12 +29,13 @@ class GameError(RulesError):
     be played on. `invariant` is the name of the one that broke, if that is the failure.
     """
 
-    def __init__(self, diagnostic: Diagnostic, stack: Sequence[Site], game: Game | None, invariant: str | None) -> None:
-        super().__init__([diagnostic])
-        self.stack = tuple(site for site in stack if site.span.source is not prelude())
+    def __init__(self, diagnosis: Diagnosis, game: Game | None) -> None:
+        super().__init__([diagnosis.diagnostic])
+        self.stack = tuple(site for site in diagnosis.stack if site.span.source is not prelude())
         self.game = game
-        self.invariant = invariant
-        self.message = diagnostic.message
+        self.invariant = diagnosis.invariant
+        self.trouble = diagnosis.trouble
+        self.message = diagnosis.diagnostic.message
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         # A worker process sends back only the report: the stack refers to its own copy of the program.

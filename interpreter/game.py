@@ -250,8 +250,7 @@ class Game:
         return self._run(self._position.settled.compiled.entry(routine), *arguments)
 
     def _error(self, crash: Crashed) -> GameError:
-        found = diagnose(crash)
-        return GameError(found.diagnostic, found.stack, self._at(crash.position), found.invariant)
+        return GameError(diagnose(crash), self._at(crash.position))
 
 
 def whole(number: SupportsIndex, what: str) -> int:

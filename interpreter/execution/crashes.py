@@ -1,6 +1,7 @@
 """Says in the script's terms why, and where, a run failed."""
 
 from collections import Counter
+from enum import Enum, auto
 
 from attrs import frozen
 
@@ -17,6 +18,23 @@ _EVENTS_OF_A_LOOP = 2_000
 _TURNS_OF_A_LOOP = 2
 
 
+class Trouble(Enum):
+    """What sort of failure it is."""
+
+    ENDLESS_LOOP = auto()
+    TOO_LARGE = auto()  # a limit on the game's size, which may be met on any line
+    ONE_LINE = auto()
+
+
+_TROUBLES = {
+    m.ENDLESS: Trouble.ENDLESS_LOOP,
+    m.TOO_DEEP: Trouble.ENDLESS_LOOP,
+    m.TOO_MANY_THINGS: Trouble.TOO_LARGE,
+    m.LISTS_TOO_LONG: Trouble.TOO_LARGE,
+    m.TOO_MANY_OPTIONS: Trouble.TOO_LARGE,
+}
+
+
 @frozen
 class Diagnosis:
     """`stack` runs from the innermost routine outwards. `invariant` names the one that broke, if one did."""
@@ -24,6 +42,7 @@ class Diagnosis:
     diagnostic: Diagnostic
     stack: list[Site]
     invariant: str | None
+    trouble: Trouble
 
 
 def diagnose(crash: Crashed) -> Diagnosis:
@@ -31,7 +50,8 @@ def diagnose(crash: Crashed) -> Diagnosis:
     reader = position.settled.reader
     failure = reader.catalog.failures[crash.failed.failure]
     stack = [reader.catalog.sites[site] for site in reversed(crash.failed.sites)]
-    if crash.failed.failure in (m.ENDLESS, m.TOO_DEEP):
+    trouble = _TROUBLES.get(crash.failed.failure, Trouble.ONE_LINE)
+    if trouble is Trouble.ENDLESS_LOOP:
         stack[1:1] = _looping_hooks(position, stack)
     message = failure.message
     if failure.worded:
@@ -39,7 +59,7 @@ def diagnose(crash: Crashed) -> Diagnosis:
     in_scripts = (site.span for site in stack if site.span.source is not prelude())
     span = failure.span or next(in_scripts, None)
     invariant = failure.invariant.name if failure.invariant else None
-    return Diagnosis(Diagnostic(span, message), stack, invariant)
+    return Diagnosis(Diagnostic(span, message), stack, invariant, trouble)
 
 
 def _looping_hooks(position: Position, stack: list[Site]) -> list[Site]:

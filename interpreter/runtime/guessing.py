@@ -1,4 +1,9 @@
-"""Turns a game into one that a seat cannot tell from it, using nothing that the seat does not know."""
+"""Turns a game into one that a seat cannot tell from it, using nothing that the seat does not know.
+
+Things stay where they lie, because a waiting game's locals point at them. What changes is their faces: those that the
+seat does not know are dealt again, within groups of things that look alike from behind. Each group's faces are sorted
+before they are dealt, so that the result depends on which faces the group has, and not on where each truly was.
+"""
 
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.chance import sow
@@ -63,13 +68,13 @@ def deal_again(first: int, salt: int) -> None:
         if lists[at] == group:
             push(building, table[lists[at + 1] + m.ID] << 25 | lists[at + 1])
             lists[at] = 0
-    sort(building, things)
+    sort(building, things)  # by id, which is above the 25 bits of the address
     faces = len(building)
     for at in range(things, faces):
         face = table[building[at] & (1 << 25) - 1]
         push(building, data[face + m.BACK] << 32 | face)
     sort(building, faces)
-    for index in range(faces - things):
+    for index in range(faces - things):  # each thing draws one of the faces that are left
         thing = building[things + index] & (1 << 25) - 1
         other = faces + index + (mix(salt, table[thing + m.ID]) % (faces - things - index) if salt else 0)
         table[thing] = building[other] & 0xFFFFFFFF

@@ -7,7 +7,7 @@ from attrs import frozen
 from rulebender.dsl.diagnostics import Diagnostic, either
 from rulebender.dsl.program import Routine
 from rulebender.dsl.source import Span
-from rulebender.interpreter.errors import GameError
+from rulebender.interpreter.errors import GameError, Trouble
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.inspection import Site, cut_short, last_hooks_fired
 from rulebender.workbench.testing.laws import Law
@@ -79,9 +79,9 @@ def fault_of(error: GameError) -> Fault:
     span = error.diagnostics[0].span
     if error.invariant:
         return Fault(Law.INVARIANT, error.invariant, error.message, game, span, stack=error.stack)
-    if "endless loop" in error.message:
+    if error.trouble is Trouble.ENDLESS_LOOP:
         return _endless_loop(error, game)
-    if "the limit of" in error.message:
+    if error.trouble is Trouble.TOO_LARGE:
         # A limit may be met on any line, so the message is what names the fault.
         game = cut_short(game, _EVENTS_OF_A_LOOP)
         return Fault(Law.ERROR, error.message, error.message, game, span, stack=error.stack)
