@@ -1,5 +1,6 @@
 """Compares a saved game's events with those of playing it again, and says where they first part."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -48,7 +49,7 @@ def likeness(value: Any) -> object:
         case Face() | Printed():
             return value.name
         case Lasting():
-            return value.name, likeness(tuple(value.kept.values()))
+            return value.name, Counter(map(likeness, value.kept.values()))
         case e.Started():
             return len(value.box.players)
         case e.Began():

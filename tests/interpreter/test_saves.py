@@ -143,6 +143,13 @@ def test_a_version_1_save_of_a_variant_outlives_a_change_to_the_game_that_it_imp
         assert rulebender.read_save(path).resume(rulebender.load(tmp_path / "game.rules")).state == game.state
 
 
+def test_a_save_that_another_program_has_written_out_again_resumes(tmp_path):
+    lines = (FORMATS / "version_2" / "skirmish.jsonl").read_text("utf-8").splitlines()
+    sorted_lines = [json.dumps(json.loads(line), sort_keys=True, ensure_ascii=False) for line in lines]
+    (tmp_path / "save.jsonl").write_text("\r\n".join(sorted_lines), "utf-16")
+    assert rulebender.read_save(tmp_path / "save.jsonl").resume().decisions == 14
+
+
 def test_release_1_can_be_loaded_and_imported(script):
     assert rulebender.load("pro-bending@1").start(1).command() == "rulebender play pro-bending@1 --seed 1"
     variant = rulebender.load(script(VARIANT.replace("cardbending", "cardbending@1")))
