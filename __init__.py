@@ -1,14 +1,19 @@
 """Rulebender: write down a tabletop game's rules, and find out what they do.
 
 The names here are the public interface, and docs/python.md describes them. Each is imported when it is first used, so
-that the command line starts at once, and so that an extra is needed only by those who use it.
+that the command line starts at once.
+
+Some functions need an extra, such as `lab`, and say so when they are called. Merely looking at a name never needs one.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from rulebender.version import VERSION
 
+__version__ = VERSION
+
+# The public names, by the module that each comes from. Type checkers cannot read this, so the imports below repeat it.
 _HOMES = {
     "dsl.diagnostics": ("RulesError",),
     "interpreter.history": ("events",),
@@ -22,7 +27,13 @@ _HOMES = {
     "interpreter.saves": ("SavedGame", "read_save", "save"),
     "interpreter.history.state": ("HIDDEN", "Face", "Printed", "Ref", "Result", "State", "Thing"),
     "workbench.bots": ("Record", "play_game", "play_games", "player_named"),
-    "workbench.lab": ("Runner", "compare", "exact", "impact", "simulate", "sweep", "tune"),
+    "workbench.lab.experiments.compare": ("compare",),
+    "workbench.lab.experiments.exact": ("exact",),
+    "workbench.lab.experiments.impact": ("impact",),
+    "workbench.lab.experiments.simulate": ("simulate",),
+    "workbench.lab.experiments.sweep": ("sweep",),
+    "workbench.lab.experiments.tune": ("tune",),
+    "workbench.lab.runs.runner": ("Runner",),
     "workbench.learning.environment": ("pettingzoo_env",),
     "workbench.testing": ("strategies",),
     "workbench.testing.scenario_writer": ("block_for",),
@@ -54,27 +65,31 @@ if TYPE_CHECKING:
         play_games as play_games,
         player_named as player_named,
     )
-    from rulebender.workbench.lab import (
-        Runner as Runner,
-        compare as compare,
-        exact as exact,
-        impact as impact,
-        simulate as simulate,
-        sweep as sweep,
-        tune as tune,
-    )
+    from rulebender.workbench.lab.experiments.compare import compare as compare
+    from rulebender.workbench.lab.experiments.exact import exact as exact
+    from rulebender.workbench.lab.experiments.impact import impact as impact
+    from rulebender.workbench.lab.experiments.simulate import simulate as simulate
+    from rulebender.workbench.lab.experiments.sweep import sweep as sweep
+    from rulebender.workbench.lab.experiments.tune import tune as tune
+    from rulebender.workbench.lab.runs.runner import Runner as Runner
     from rulebender.workbench.learning.environment import pettingzoo_env as pettingzoo_env
     from rulebender.workbench.testing import strategies as strategies
     from rulebender.workbench.testing.scenario_writer import block_for as block_for
 else:
-    __all__ = [name for names in _HOMES.values() for name in names]
+    _HOME_OF = {}
+    for _module, _names in _HOMES.items():
+        _HOME_OF |= dict.fromkeys(_names, f"rulebender.{_module}")
+    __all__ = list(_HOME_OF)
 
     def __getattr__(name: str) -> object:
-        home = next((f"rulebender.{module}" for module, names in _HOMES.items() if name in names), None)
-        if not home:
+        if name not in _HOME_OF:
             raise AttributeError(f"module 'rulebender' has no attribute {name!r}")
-        globals()[name] = getattr(import_module(home), name, None) or import_module(f"{home}.{name}")
-        return globals()[name]
+        home = import_module(_HOME_OF[name])
+        if not hasattr(home, name):
+            import_module(f"{home.__name__}.{name}")  # the name is a module, such as `events`
+        value = getattr(home, name)
+        globals()[name] = value  # so that Python finds it without coming here again
+        return value
 
     def __dir__() -> list[str]:
         return __all__

@@ -1,6 +1,8 @@
 """The experiments behind docs/experiments.md. Each prints its answer, and writes a report and a chart.
 
-python examples/experiments/experiments.py decks --out reports
+Each function returns what it found, and the title of the table to print and to draw. To run one:
+
+    python examples/experiments/experiments.py decks --out reports
 """
 
 import argparse
@@ -49,17 +51,26 @@ def amons_card(games, players):
     return found, "Changes in rates"
 
 
-if __name__ == "__main__":
-    experiments = {experiment.__name__: experiment for experiment in (decks, co_op, co_op_knobs, amons_card)}
+EXPERIMENTS = {experiment.__name__: experiment for experiment in (decks, co_op, co_op_knobs, amons_card)}
+
+
+def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("names", nargs="+", choices=experiments)
+    parser.add_argument("names", nargs="+", choices=EXPERIMENTS)
     parser.add_argument("--games", type=int)
     parser.add_argument("--players")
     parser.add_argument("--out", type=Path, default=Path("reports"))
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     for name in options.names:
-        found, chart = experiments[name](options.games, options.players)
-        print(found, found.to_pandas(chart).to_string(index=False), found.provenance, sep="\n", end="\n\n")
+        found, table_title = EXPERIMENTS[name](options.games, options.players)
+        print(found)
+        print(found.to_pandas(table_title).to_string(index=False))
+        print(found.provenance, end="\n\n")
         found.report(options.out / f"{name}.html")
-        (options.out / f"{name}.svg").write_text(found.to_svg(chart), encoding="utf-8")
+        (options.out / f"{name}.svg").write_text(found.to_svg(table_title), encoding="utf-8")
+
+
+# The workers import this file, and must not run the experiments themselves.
+if __name__ == "__main__":
+    main()

@@ -1,4 +1,6 @@
+import inspect
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -6,6 +8,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+import rulebender
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.workbench.cli import build
 
@@ -70,6 +73,40 @@ def test_a_bad_question_is_refused(run, words, message):
 def test_a_file_that_cannot_be_written_is_refused_before_playing(run, tmp_path):
     result = run("simulate", "--games", 10**9, "--records", tmp_path / "missing" / "games.csv")
     assert isinstance(result.exception, RulesError) and "there is no folder" in str(result.exception)
+
+
+@pytest.mark.parametrize("records", ["out.txt", "folder/../out.txt", "OUT.txt"])
+def test_the_report_and_the_records_cannot_share_a_file(run, tmp_path, records):
+    (tmp_path / "folder").mkdir()
+    result = run("simulate", "--games", 5, "--report", tmp_path / "out.txt", "--records", tmp_path / records)
+    assert result.exit_code == 2 and "different files" in " ".join(result.output.split())
+    assert not (tmp_path / "out.txt").exists()
+
+
+@pytest.mark.parametrize("command", QUESTIONS)
+def test_a_report_over_a_deck_list_is_refused_before_playing(run, tmp_path, command):
+    deck = tmp_path / "deck.txt"
+    deck.write_text("11 Jab\n", encoding="utf-8")
+    result = run(command, *QUESTIONS[command], "--games", 5, "--set", f"deck_1={deck}", "--report", deck)
+    assert "the game's own files" in str(result.exception) and not result.stdout
+    assert deck.read_text(encoding="utf-8") == "11 Jab\n"
+
+
+@pytest.mark.parametrize("command", QUESTIONS)
+def test_a_command_has_the_defaults_of_its_function(command):
+    callback = next(found.callback for found in build().registered_commands if found.name == command)
+    options = inspect.signature(callback).parameters
+    for name, parameter in inspect.signature(getattr(rulebender, command)).parameters.items():
+        if name in options and parameter.default not in (parameter.empty, ()):
+            assert options[name].default == parameter.default, name
+
+
+@pytest.mark.parametrize("words", [["simulate"], ["compare", "--with", "Planted.power=0"], ["impact", "--watch", "5"]])
+def test_the_games_to_watch_are_played_as_the_experiment_played_them(run, words):
+    result = run(*words, "--games", 60, "--check", "--set", "hand_size=6")
+    commands = re.findall(r"rulebender play .*", result.stdout)
+    assert commands
+    assert all("--check" in line and "hand_size=6" in line and "random,random" in line for line in commands)
 
 
 def test_failed_games_fail_the_command_after_its_answer(run):

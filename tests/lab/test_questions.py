@@ -6,7 +6,7 @@ import pytest
 import rulebender
 from rulebender import compare, exact, impact, simulate, sweep, tune
 from rulebender.workbench.bots import play_game
-from rulebender.workbench.lab.arms import QuestionError
+from rulebender.workbench.lab.errors import QuestionError
 
 MIRROR = {"deck_1": "even", "deck_2": "even"}
 
@@ -35,6 +35,14 @@ def test_odd_games_can_be_played_again(duel):
     assert game.metrics["margin"] >= 8
 
 
+def test_copies_of_a_game_each_keep_their_own_name(duel_path, tmp_path):
+    for name in ("one.rules", "other.rules"):
+        (tmp_path / name).write_bytes(duel_path.read_bytes())
+        found = simulate(tmp_path / name, games=3)
+        assert found.provenance.game.endswith(name)
+        assert name in found["odd_games"]["longest"]["command"]
+
+
 def test_a_run_goes_on_until_it_is_precise_enough(duel):
     found = simulate(duel, within=0.04)
     assert max(rate.margin for rate in found["win_rates"]) <= 0.04
@@ -57,7 +65,7 @@ def test_naming_the_players_sets_their_number_and_shared_wins_are_told(tmp_path)
 
 
 def test_memory_does_not_grow_with_the_games(example, tmp_path, monkeypatch):
-    monkeypatch.setattr("rulebender.workbench.lab.runner._BATCH_GAMES", 50)
+    monkeypatch.setattr("rulebender.workbench.lab.runs.runner._MOST_GAMES_IN_A_BATCH", 50)
     rules, peaks = example("classics/kuhn_poker"), []
     for games in (150, 600, 3600):
         tracemalloc.start()

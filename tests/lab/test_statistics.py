@@ -5,8 +5,9 @@ import pytest
 from scipy import stats
 
 from rulebender import exact, simulate
-from rulebender.workbench.lab.estimates import Histogram, Ratio, student, wilson
-from rulebender.workbench.lab.pairs import critical, tango
+from rulebender.workbench.lab.statistics.histograms import Histogram
+from rulebender.workbench.lab.statistics.intervals import Ratio, student, wilson
+from rulebender.workbench.lab.statistics.paired_intervals import critical, tango
 
 # Between uniformly random players, counted in OpenSpiel 2.0.2: the first seat's wins, draws, mean payoff and length.
 CLASSICS = {

@@ -1,5 +1,6 @@
 """However the games are shared out or broken off, the records are the same."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -8,13 +9,14 @@ from contextlib import ExitStack
 import pytest
 
 from rulebender import Runner, simulate, tune
+from rulebender.workbench.lab.runs.workers import local_pool
 
 GAMES = 1200
 
 
 @pytest.fixture
 def play(duel, tmp_path, monkeypatch):
-    monkeypatch.setattr("rulebender.workbench.lab.runner._BATCH_GAMES", 50)
+    monkeypatch.setattr("rulebender.workbench.lab.runs.runner._MOST_GAMES_IN_A_BATCH", 50)
 
     def play(**how):
         found = simulate(duel, games=GAMES, seed=5, records=tmp_path / "games.csv", runner=Runner(**how))
@@ -41,6 +43,18 @@ def test_several_workers_play_the_same_games(play):
     assert play(workers=2)[1] == play(workers=1)[1]
 
 
+@pytest.mark.parametrize(("platform", "asked", "size"), [("win32", 128, 61), ("win32", 8, 8), ("linux", 128, 128)])
+def test_a_pool_is_no_larger_than_windows_allows(monkeypatch, platform, asked, size):
+    if platform == "linux" and os.name == "nt":
+        pytest.skip("Windows cannot pretend to allow more")
+    local_pool(2).close()  # so that multiprocessing is imported for the real platform
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", platform)
+        pool = local_pool(asked)  # it starts no process until it is given work
+    pool.close()
+    assert pool.size == size
+
+
 def test_an_interrupted_run_gives_a_part_and_then_goes_on(play, journals):
     whole = play()[1]
     partial, part = play(progress=once_past(300, ctrl_c))
@@ -58,6 +72,39 @@ def test_another_question_does_not_take_up_an_interrupted_run(play, duel):
     play(progress=once_past(100, ctrl_c))
     assert simulate(duel.with_params({"head_start": 1}), games=50, seed=5).provenance.resumed_games == 0
     assert play(resume=False)[0].provenance.resumed_games == 0
+
+
+def test_only_a_run_that_was_kept_is_said_to_go_on(play):
+    assert "go on from here" in str(play(progress=once_past(100, ctrl_c))[0])
+    fresh = str(play(resume=False, progress=once_past(100, ctrl_c))[0])
+    assert "partial result" in fresh and "go on from here" not in fresh
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_journal_touches_no_file_that_is_not_its_own(play, journals, tmp_path, linked):
+    play(progress=once_past(100, ctrl_c))
+    (journal,) = journals.iterdir()
+    journal.unlink()
+    mine = tmp_path / "notes.txt" if linked else journal
+    mine.write_text("my notes", encoding="utf-8")
+    if linked:
+        try:
+            journal.symlink_to(mine)
+        except OSError:
+            pytest.skip("links cannot be made here")
+    old = journals / "old.jsonl"
+    old.write_text("{}", encoding="utf-8")
+    os.utime(old, (0, 0))
+    assert play()[0]["games"] == GAMES
+    assert (mine.read_text(encoding="utf-8"), old.read_text(encoding="utf-8")) == ("my notes", "{}")
+
+
+def test_a_run_that_was_given_up_long_ago_is_forgotten(play, journals, duel):
+    play(progress=once_past(100, ctrl_c))
+    (journal,) = journals.iterdir()
+    os.utime(journal, (0, 0))
+    simulate(duel, games=5)
+    assert not journal.exists()
 
 
 def test_an_interrupted_search_goes_on_to_the_same_answer(duel):

@@ -1,33 +1,35 @@
+"""`rulebender compare`: what a change does."""
+
 from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.options import Game, Json, Set, bad_usage, load_game, parse_settings
-from rulebender.workbench.lab import commands as lab
+from rulebender.workbench.cli.lab_options import Games, Measure, Players, Run, Seat, Seed, lab_command
+from rulebender.workbench.cli.options import Game, Set, bad_usage, load_game, parse_settings
+from rulebender.workbench.lab import defaults
+
+_Variant = Annotated[
+    str | None, typer.Argument(metavar="[VARIANT]", help="The changed game, often a file that imports GAME.")
+]
+_Changes = Annotated[
+    list[str] | None, typer.Option("--with", metavar="NAME=VALUE", help="Set this in the changed game alone.")
+]
+_Scenarios = Annotated[bool, typer.Option(help="Also list the scenarios that the change breaks.")]
 
 
+@lab_command
 def command(
+    run: Run,
     game: Game,
-    variant: Annotated[
-        str | None, typer.Argument(metavar="[VARIANT]", help="The changed game, often a file that imports GAME.")
-    ] = None,
-    changes: Annotated[
-        list[str] | None, typer.Option("--with", metavar="NAME=VALUE", help="Set this in the changed game alone.")
-    ] = None,
-    games: lab.Games = 2000,
-    players: lab.Players = "random",
-    seed: lab.Seed = 0,
+    variant: _Variant = None,
+    changes: _Changes = None,
+    games: Games = defaults.COMPARE_GAMES,
+    players: Players = defaults.PLAYERS,
+    seed: Seed = defaults.SEED,
     settings: Set = None,
-    seat: lab.Seat = 0,
-    measure: lab.Measure = None,
-    scenarios: Annotated[bool, typer.Option(help="Also list the scenarios that the change breaks.")] = True,
-    report: lab.Report = None,
-    as_json: Json = False,
-    check: lab.Check = False,
-    engine: lab.Engine = lab.EngineName.auto,
-    workers: lab.Workers = None,
-    scheduler: lab.Scheduler = None,
-    fresh: lab.Fresh = False,
+    seat: Seat = defaults.SEAT,
+    measure: Measure = None,
+    scenarios: _Scenarios = True,
 ) -> None:
     """Play a game and a change to it on the same seeds, and say what really differs.
 
@@ -35,14 +37,15 @@ def command(
     """
     if variant is None and not changes:
         raise bad_usage("name a variant, or a change such as --with NAME=VALUE")
-    lab.prepare(report, "scipy")
-    from rulebender.workbench.lab.comparison import compare
+    from rulebender.workbench.lab.experiments.compare import compare
 
     rules = load_game(game, settings)
-    with lab.running(engine, workers, scheduler, check, fresh, "--with") as runner:
+    variant_rules = None if variant is None else load_game(variant, settings)
+    run.check_ready("scipy")
+    with run.runner("--with") as runner:
         findings = compare(
             rules,
-            None if variant is None else load_game(variant, settings),
+            variant_rules,
             params=parse_settings(changes, "--with"),
             games=games,
             players=players,
@@ -52,4 +55,4 @@ def command(
             scenarios=scenarios,
             runner=runner,
         )
-    lab.deliver(findings, as_json, report)
+    run.deliver(findings)

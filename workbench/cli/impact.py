@@ -1,42 +1,43 @@
+"""`rulebender impact`: which card is too strong."""
+
 from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.options import Game, Json, Set, load_game
-from rulebender.workbench.lab import commands as lab
+from rulebender.workbench.cli.lab_options import Games, Players, Run, Seed, lab_command
+from rulebender.workbench.cli.options import Game, Set, load_game
+from rulebender.workbench.lab import defaults
+
+_Plain = Annotated[
+    str | None, typer.Option(metavar="CARD", help="The card to swap in. By default, a plain one of each kind.")
+]
+_Cards = Annotated[list[str] | None, typer.Option("--card", metavar="CARD", help="Try only this. Repeatable.")]
+_OnlySeat = Annotated[int | None, typer.Option(metavar="N", min=0, help="Try only this seat's cards, from 0.")]
+_Watch = Annotated[int, typer.Option(metavar="N", min=1, help="Games to follow, to count each card's uses.")]
 
 
+@lab_command
 def command(
+    run: Run,
     game: Game,
-    plain: Annotated[
-        str | None, typer.Option(metavar="CARD", help="The card to swap in. By default, a plain one of each kind.")
-    ] = None,
-    cards: Annotated[
-        list[str] | None, typer.Option("--card", metavar="CARD", help="Try only this. Repeatable.")
-    ] = None,
-    seat: Annotated[int | None, typer.Option(metavar="N", min=0, help="Try only this seat's cards, from 0.")] = None,
-    games: lab.Games = 1000,
-    watch: Annotated[int, typer.Option(metavar="N", min=1, help="Games to follow, to count each card's uses.")] = 50,
-    players: lab.Players = "random",
-    seed: lab.Seed = 0,
+    plain: _Plain = None,
+    cards: _Cards = None,
+    seat: _OnlySeat = None,
+    games: Games = defaults.GAMES,
+    watch: _Watch = defaults.IMPACT_WATCHED_GAMES,
+    players: Players = defaults.PLAYERS,
+    seed: Seed = defaults.SEED,
     settings: Set = None,
-    report: lab.Report = None,
-    as_json: Json = False,
-    check: lab.Check = False,
-    engine: lab.Engine = lab.EngineName.auto,
-    workers: lab.Workers = None,
-    scheduler: lab.Scheduler = None,
-    fresh: lab.Fresh = False,
 ) -> None:
     """Rank cards by what is lost when each is swapped for a plain one.
 
     Example: rulebender impact GAME --players greedy --report cards.html
     """
-    lab.prepare(report, "scipy")
-    from rulebender.workbench.lab.ranking import impact
+    from rulebender.workbench.lab.experiments.impact import impact
 
     rules = load_game(game, settings)
-    with lab.running(engine, workers, scheduler, check, fresh) as runner:
+    run.check_ready("scipy")
+    with run.runner() as runner:
         findings = impact(
             rules,
             plain=plain,
@@ -48,4 +49,4 @@ def command(
             watch=watch,
             runner=runner,
         )
-    lab.deliver(findings, as_json, report)
+    run.deliver(findings)

@@ -1,7 +1,9 @@
 """What the commands share: their common arguments, loading a game, and printing.
 
-def command(game: Game, settings: Set = None, seed: Seed = None, as_json: Json = False) -> None:
-    rules = load_game(game, settings)
+A command declares an argument by naming one of the types here:
+
+    def command(game: Game, settings: Set = None, seed: Seed = None, as_json: Json = False) -> None:
+        rules = load_game(game, settings)
 """
 
 from __future__ import annotations
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from rulebender.interpreter.rules import Rules
 
 GAME_HELP = "A bundled game's name, a .rules file or a game's folder."
+SEED_OPTION = typer.Option("--seed", metavar="N", min=0, max=2**63 - 1, help="The same seed gives the same result.")
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP, show_default=False)]
 Set = Annotated[
@@ -27,21 +30,20 @@ Set = Annotated[
     typer.Option("--set", metavar="NAME=VALUE", help="Set a param, or a card's field as Card.field=3. Repeatable."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-Seed = Annotated[
-    int | None, typer.Option("--seed", metavar="N", min=0, max=2**63 - 1, help="The same seed gives the same result.")
-]
+Seed = Annotated[int | None, SEED_OPTION]
 
 # A card's name and a value may both hold `=`, so the name ends at the first one that follows a param or a field.
-_SETTING = re.compile(r"\s*(\w+|.+?\.\w+|[^=]+?)\s*=(.*)", re.DOTALL)
+_SETTING = re.compile(r"\s*(?P<name>\w+|.+?\.\w+|[^=]+?)\s*=(?P<value>.*)", re.DOTALL)
 
 
 def parse_settings(settings: Sequence[str] | None, option: str = "--set") -> dict[str, str]:
     """`NAME=VALUE` texts as a mapping. The last value given for a name wins."""
     parsed = {}
     for setting in settings or ():
-        if not (match := _SETTING.fullmatch(setting)):
+        match = _SETTING.fullmatch(setting)
+        if not match:
             raise bad_usage(f"`{setting}` is not NAME=VALUE", option)
-        parsed[match[1]] = match[2].strip()
+        parsed[match["name"]] = match["value"].strip()
     return parsed
 
 
@@ -62,7 +64,8 @@ def blaming(option: str) -> Iterator[None]:
     try:
         yield
     except SettingError as error:
-        raise bad_usage(re.sub(r"(?m)^error: ", "", str(error)), option) from None
+        message = re.sub(r"(?m)^error: ", "", str(error))
+        raise bad_usage(message, option) from None
 
 
 def bad_usage(message: str, option: str | None = None) -> typer.BadParameter:
@@ -86,7 +89,9 @@ def say_json(value: object) -> None:
     """Print JSON in ASCII, which reads back the same in every locale."""
     import json
 
-    print(json.dumps(value, indent=2).replace("\x7f", "\\u007f"))
+    text = json.dumps(value, indent=2)
+    # DEL is the one control code that `dumps` leaves as it is.
+    print(text.replace("\x7f", "\\u007f"))
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -100,4 +105,5 @@ def _write(text: str, stream: TextIO) -> None:
     from rulebender.dsl.source import printable
 
     encoding = stream.encoding or "utf-8"
-    print(printable(text).encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+    safe_text = printable(text).encode(encoding, "replace").decode(encoding)
+    print(safe_text, file=stream, flush=True)

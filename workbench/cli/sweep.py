@@ -1,28 +1,29 @@
+"""`rulebender sweep`: how the game responds to a param, or to each ruling."""
+
 from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.options import Game, Json, Set, bad_usage, load_game
-from rulebender.workbench.lab import commands as lab
+from rulebender.workbench.cli.lab_options import Games, Measure, Players, Run, Seat, Seed, Vary, lab_command
+from rulebender.workbench.cli.lab_values import parse_ranges
+from rulebender.workbench.cli.options import Game, Set, bad_usage, load_game
+from rulebender.workbench.lab import defaults
+
+_Rulings = Annotated[bool, typer.Option("--rulings", help="Rank every ruling by how much it matters.")]
 
 
+@lab_command
 def command(
+    run: Run,
     game: Game,
-    vary: lab.Vary = None,
-    rulings: Annotated[bool, typer.Option("--rulings", help="Rank every ruling by how much it matters.")] = False,
-    games: lab.Games = 1000,
-    players: lab.Players = "random",
-    seed: lab.Seed = 0,
+    vary: Vary = None,
+    rulings: _Rulings = False,
+    games: Games = defaults.GAMES,
+    players: Players = defaults.PLAYERS,
+    seed: Seed = defaults.SEED,
     settings: Set = None,
-    seat: lab.Seat = 0,
-    measure: lab.Measure = None,
-    report: lab.Report = None,
-    as_json: Json = False,
-    check: lab.Check = False,
-    engine: lab.Engine = lab.EngineName.auto,
-    workers: lab.Workers = None,
-    scheduler: lab.Scheduler = None,
-    fresh: lab.Fresh = False,
+    seat: Seat = defaults.SEAT,
+    measure: Measure = None,
 ) -> None:
     """Try a range or a grid of params, or every ruling, on the same seeds.
 
@@ -30,12 +31,13 @@ def command(
     """
     if bool(vary) == rulings:
         raise bad_usage("give either --vary NAME=VALUES or --rulings")
-    lab.prepare(report, "scipy")
-    from rulebender.workbench.lab.sweeping import sweep
+    from rulebender.workbench.lab.experiments.sweep import sweep
 
-    rules, ranges = load_game(game, settings), lab.parse_ranges(vary, "--vary")
-    with lab.running(engine, workers, scheduler, check, fresh, "--vary") as runner:
+    rules = load_game(game, settings)
+    ranges = parse_ranges(vary, "--vary")
+    run.check_ready("scipy")
+    with run.runner("--vary") as runner:
         findings = sweep(
             rules, ranges, games=games, players=players, seed=seed, seat=seat, measure=measure, runner=runner
         )
-    lab.deliver(findings, as_json, report)
+    run.deliver(findings)

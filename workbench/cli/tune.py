@@ -1,51 +1,57 @@
+"""`rulebender tune`: which settings reach a target."""
+
 from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.options import Game, Json, Set, load_game
-from rulebender.workbench.lab import commands as lab
+from rulebender.workbench.cli.lab_options import Games, Measure, Players, Run, Seat, Seed, Vary, lab_command
+from rulebender.workbench.cli.lab_values import parse_number, parse_ranges, parse_rate
+from rulebender.workbench.cli.options import Game, Set, load_game
+from rulebender.workbench.lab import defaults
+
+_Target = Annotated[str, typer.Option(metavar="40%", help="The win rate, or other measure, to aim for.")]
+_Trials = Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="The most settings to try.")]
+_Confirm = Annotated[
+    int | None, typer.Option(metavar="N", min=1, max=10**8, help="Fresh games for each of the best: 4 x --games.")
+]
+_Also = Annotated[str | None, typer.Option(metavar="BOT", help="A second level of skill to confirm with.")]
 
 
+@lab_command
 def command(
+    run: Run,
     game: Game,
-    target: Annotated[str, typer.Option(metavar="40%", help="The win rate, or other measure, to aim for.")],
-    vary: lab.Vary = None,
-    trials: Annotated[int, typer.Option(metavar="N", min=1, max=10_000, help="The most settings to try.")] = 30,
-    games: lab.Games = 300,
-    confirm: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=10**8, help="Fresh games for each of the best: 4 x --games.")
-    ] = None,
-    players: lab.Players = "greedy",
-    also: Annotated[str | None, typer.Option(metavar="BOT", help="A second level of skill to confirm with.")] = None,
-    seed: lab.Seed = 0,
+    target: _Target,
+    vary: Vary = None,
+    trials: _Trials = defaults.TUNE_TRIALS,
+    games: Games = defaults.TUNE_GAMES,
+    confirm: _Confirm = None,
+    players: Players = defaults.TUNE_PLAYERS,
+    also: _Also = None,
+    seed: Seed = defaults.SEED,
     settings: Set = None,
-    seat: lab.Seat = 0,
-    measure: lab.Measure = None,
-    report: lab.Report = None,
-    as_json: Json = False,
-    check: lab.Check = False,
-    engine: lab.Engine = lab.EngineName.auto,
-    workers: lab.Workers = None,
-    scheduler: lab.Scheduler = None,
-    fresh: lab.Fresh = False,
+    seat: Seat = defaults.SEAT,
+    measure: Measure = None,
 ) -> None:
     """Find settings that reach a target, and confirm them on fresh seeds.
 
     Example: rulebender tune GAME --target 40% --vary hand_size=5..12 --vary "Some Card.cost=0..4"
     """
-    lab.prepare(report, "scipy", "optuna")
-    from rulebender.workbench.lab.tuning import tune
+    from rulebender.workbench.lab.experiments.tune import tune
+    from rulebender.workbench.lab.runs.configurations import Configuration
+    from rulebender.workbench.lab.statistics.measures import measure_named
 
-    rules, ranges = load_game(game, settings), lab.parse_ranges(vary, "--vary")
-    with lab.running(engine, workers, scheduler, check, fresh, "--vary") as runner:
-        from rulebender.workbench.lab.arms import Arm
-        from rulebender.workbench.lab.pairs import measure_named
-
-        is_rate = measure_named(measure, Arm.of(rules, players), seat).is_rate
+    rules = load_game(game, settings)
+    ranges = parse_ranges(vary, "--vary")
+    run.check_ready("scipy", "optuna")
+    with run.runner("--vary") as runner:
+        # A target of 40 means 40% for a rate, and 40 for anything else.
+        measured = measure_named(measure, Configuration.of(rules, players), seat)
+        parse_target = parse_rate if measured.is_rate else parse_number
         findings = tune(
             rules,
             ranges,
-            lab.parse_number(target, "--target", rate=is_rate),
+            parse_target(target, "--target"),
             trials=trials,
             games=games,
             confirm=confirm,
@@ -56,4 +62,4 @@ def command(
             measure=measure,
             runner=runner,
         )
-    lab.deliver(findings, as_json, report)
+    run.deliver(findings)

@@ -1,0 +1,70 @@
+"""Puts the subcommands together as the `rulebender` command, and runs it."""
+
+import importlib
+import sys
+from typing import Annotated
+
+import typer
+
+from rulebender.version import VERSION
+from rulebender.workbench.cli.options import note
+
+# In the order in which `--help` lists them.
+COMMANDS = (
+    "new",
+    "check",
+    "play",
+    "serve",
+    "replay",
+    "test",
+    "simulate",
+    "compare",
+    "sweep",
+    "impact",
+    "tune",
+    "cards",
+    "print",
+    "fmt",
+    "lsp",
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"rulebender {VERSION}")
+        raise typer.Exit
+
+
+def _global_options(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.", callback=_show_version)] = False,
+) -> None:
+    """Declares the options that come before a subcommand."""
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        help="Write down a tabletop game's rules, and find out what they do.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(_global_options)
+    for name in COMMANDS:
+        module = importlib.import_module(f"{__package__}.{name}")
+        app.command(name)(module.command)
+    return app
+
+
+def main() -> None:
+    """A fault in the rules or the files is told without a traceback, and exits with 1."""
+    try:
+        build()(prog_name="rulebender")
+    except Exception as error:
+        # Importing this any sooner would slow down `--help`.
+        from rulebender.dsl.diagnostics import RulesError
+
+        if not isinstance(error, RulesError):
+            raise
+        note(error)
+        sys.exit(1)

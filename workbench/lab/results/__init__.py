@@ -1,0 +1,1 @@
+"""What an experiment found, and the forms in which it is shown."""

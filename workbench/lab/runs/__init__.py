@@ -1,0 +1,1 @@
+"""Playing the games of an experiment: in this process, in several, or on a cluster."""

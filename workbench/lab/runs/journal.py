@@ -1,0 +1,114 @@
+"""The batches of an unfinished experiment, kept on disk so that an interrupted run can go on.
+
+A journal is a file in the user's cache folder, with a heading and then a line of JSON for each batch. Its name is a
+hash of all that decides how the games come out, so the same question finds it again, and no other question does. The
+number of games is not in the hash: a longer run takes up where a shorter one stopped.
+
+A journal only saves time. A line that is torn, or a file that cannot be written, costs playing those games again, and
+is never an error.
+
+No option names the file. It is created through interpreter/output.py like any other output, but is then appended to,
+which that guard cannot watch. So only a file that begins with the heading is ever appended to or deleted.
+"""
+
+import hashlib
+import json
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from rulebender.dsl.diagnostics import RulesError
+from rulebender.interpreter.output import write_output
+from rulebender.version import VERSION
+from rulebender.workbench.bots import Record
+from rulebender.workbench.lab.runs.batches import Batch
+from rulebender.workbench.lab.runs.configurations import Configuration
+
+_HEADING = b'"Rulebender: the games of an unfinished experiment"'
+_KEPT_SECONDS = 30 * 24 * 3600
+
+
+class Journal:
+    def __init__(self, configs: Sequence[Configuration], first_seed: int, check: bool) -> None:
+        # A failed game's record names its script, so a copy of the game elsewhere is another question.
+        paths = [config.files.entry for config in configs]
+        question = (VERSION, configs, paths, first_seed, check, _custom_players(configs))
+        name = hashlib.sha256(ascii(question).encode("ascii")).hexdigest()[:24]
+        self._path = user_cache_path("rulebender", appauthor=False) / "runs" / f"{name}.jsonl"
+        self._first_seed = first_seed
+
+    def read(self) -> Iterator[Batch]:
+        """The batches that follow on from the first seed without a gap. Those of two runs may overlap."""
+        next_seed = self._first_seed
+        with suppress(OSError), self._path.open(encoding="ascii", errors="replace") as file:
+            for line in file:
+                batch = _decode(line)
+                if batch and next_seed in batch.seeds:
+                    yield batch.part(next_seed - batch.seeds.start, len(batch.rows))
+                    next_seed = batch.seeds.stop
+
+    def add(self, batch: Batch) -> None:
+        with suppress(OSError, RulesError):
+            if not os.path.lexists(self._path):
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                write_output(self._path, _HEADING)
+            if _is_journal(self._path):
+                with self._path.open("ab") as file:
+                    # The line break comes first, to close a line that was torn.
+                    file.write(b"\n" + _encode(batch))
+
+    def discard(self) -> None:
+        """Forgets this run, and any other that was given up long ago."""
+        for path in self._path.parent.glob("*.jsonl"):
+            with suppress(OSError):
+                is_stale = time.time() - path.stat().st_mtime > _KEPT_SECONDS
+                if (path == self._path or is_stale) and _is_journal(path):
+                    path.unlink()
+
+
+def _is_journal(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_HEADING)) == _HEADING
+
+
+def _custom_players(configs: Sequence[Configuration]) -> list[bytes]:
+    """The source of the players that are named as `file.py:Class`, since an edit to one makes it another player."""
+    files = set()
+    for config in configs:
+        for player in config.players:
+            file, _, _class = player.rpartition(":")
+            files.add(Path(file.strip()).expanduser())
+    return [file.read_bytes() for file in sorted(files) if file.suffix.lower() == ".py" and file.is_file()]
+
+
+def _encode(batch: Batch) -> bytes:
+    rows = [list(map(_encode_record, row)) for row in batch.rows]
+    return json.dumps([batch.engine, batch.began, batch.seconds, rows], separators=(",", ":")).encode("ascii")
+
+
+def _encode_record(record: Record) -> list[object]:
+    metrics = dict(record.metrics)
+    return [record.seed, record.ending, record.decisions, record.payoffs, metrics, record.finished, record.error]
+
+
+def _decode(line: str) -> Batch | None:
+    try:
+        engine, began, seconds, encoded_rows = json.loads(line)
+        rows = [tuple(map(_decode_record, row)) for row in encoded_rows]
+    except (ValueError, TypeError):
+        return None
+    if not rows or not all(rows):
+        return None
+    return Batch(rows, engine, began, seconds)
+
+
+def _decode_record(fields: list[Any]) -> Record:
+    seed, ending, decisions, payoffs, metrics, finished, error = fields
+    return Record(seed, ending, decisions, tuple(payoffs), metrics, finished, error)

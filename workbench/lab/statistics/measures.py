@@ -1,0 +1,115 @@
+"""What an experiment can measure: the numbers that `--measure` names, and how each is read off a game."""
+
+from enum import Enum, auto
+from typing import assert_never
+
+from attrs import evolve, field, frozen
+
+from rulebender.dsl.diagnostics import did_you_mean, either
+from rulebender.dsl.program import BOOL
+from rulebender.workbench.bots import Record
+from rulebender.workbench.lab.errors import QuestionError
+from rulebender.workbench.lab.runs.configurations import Configuration
+from rulebender.workbench.lab.runs.runner import Session
+from rulebender.workbench.lab.statistics.intervals import Estimate, Ratio
+from rulebender.workbench.lab.statistics.outcomes import Outcome, verdict_of
+
+# Metrics that mean something to the lab, if a script has them.
+FIRST_PLAYER = "first_player"
+MARGIN = "margin"
+
+GAME_LENGTH = "game length in decisions"
+
+
+class Quantity(Enum):
+    WINS = auto()
+    FIRST_PLAYER_WINS = auto()
+    DRAWS = auto()
+    UNFINISHED = auto()
+    FAILURES = auto()
+    PAYOFF = auto()
+    DECISIONS = auto()
+    ENDING = auto()
+    METRIC = auto()
+
+
+@frozen
+class Measure:
+    """A number to read off each game. `name` is what the user types, and `label` is how a sentence refers to it."""
+
+    quantity: Quantity
+    name: str
+    label: str = field(eq=False)
+    is_rate: bool
+    seat: int = 0
+
+    def read(self, record: Record) -> int | None:
+        """A rate counts every game. Other numbers are missing from a game that failed."""
+        match self.quantity:
+            case Quantity.WINS:
+                return int(self.seat in verdict_of(record).winners)
+            case Quantity.FIRST_PLAYER_WINS:
+                return int(record.metrics.get(FIRST_PLAYER) in verdict_of(record).winners)
+            case Quantity.DRAWS:
+                return int(verdict_of(record).outcome is Outcome.DRAWN)
+            case Quantity.UNFINISHED:
+                return int(verdict_of(record).outcome is Outcome.UNFINISHED)
+            case Quantity.FAILURES:
+                return int(verdict_of(record).outcome is Outcome.FAILED)
+            case Quantity.PAYOFF:
+                return record.payoffs[self.seat] if record.finished else None
+            case Quantity.DECISIONS:
+                return record.decisions if record.error is None else None
+            case Quantity.ENDING:
+                return int(record.ending == self.name)
+            case Quantity.METRIC:
+                return record.metrics.get(self.name)
+            case _:
+                assert_never(self.quantity)
+
+    def estimate(self, readings: Ratio) -> Estimate:
+        return readings.rate() if self.is_rate else readings.mean()
+
+    def worded_for(self, session: Session) -> "Measure":
+        """The same measure with its final label. Only play shows whether one seat's win is everybody's."""
+        if self.quantity is Quantity.WINS and session.is_co_operative:
+            return evolve(self, label="players' win rate")
+        return self
+
+
+def win_rate(config: Configuration, seat: int) -> Measure:
+    if not 0 <= seat < config.seats:
+        raise QuestionError(f"there is no seat {seat}: they run from 0 to {config.seats - 1}", "seat")
+    return Measure(Quantity.WINS, "wins", f"win rate of Player {seat + 1}", is_rate=True, seat=seat)
+
+
+def measures_of(config: Configuration, seat: int) -> list[Measure]:
+    """All that can be measured: the built-in measures, then the endings, then the script's metrics."""
+    metrics = config.rules.program.metrics
+    measures = [win_rate(config, seat)]
+    if FIRST_PLAYER in metrics:
+        label = "win rate of whoever goes first"
+        measures.append(Measure(Quantity.FIRST_PLAYER_WINS, "first_wins", label, is_rate=True))
+    measures += [
+        Measure(Quantity.DRAWS, "draws", "draw rate", is_rate=True),
+        Measure(Quantity.UNFINISHED, "unfinished", "rate of unfinished games", is_rate=True),
+        Measure(Quantity.FAILURES, "errors", "rate of failed games", is_rate=True),
+        Measure(Quantity.PAYOFF, "payoff", f"payoff of Player {seat + 1}", is_rate=False, seat=seat),
+        Measure(Quantity.DECISIONS, "decisions", GAME_LENGTH, is_rate=False),
+    ]
+    for name in config.endings:
+        measures.append(Measure(Quantity.ENDING, name, f"rate of ending {name}", is_rate=True))
+    for name, metric in metrics.items():
+        measures.append(Measure(Quantity.METRIC, name, name, is_rate=metric.result is BOOL))
+    return measures
+
+
+def measure_named(name: str | None, config: Configuration, seat: int) -> Measure:
+    """Without a name, it is the seat's win rate. A script's own name wins over a built-in one."""
+    if name is None:
+        return win_rate(config, seat)
+    known = {measure.name: measure for measure in measures_of(config, seat)}
+    if name not in known:
+        hint = did_you_mean(name, known) or f"there are {either(known, 'and')}"
+        raise QuestionError(f"there is no measure named `{name}`; {hint}", "measure")
+    return known[name]

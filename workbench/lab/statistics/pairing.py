@@ -1,0 +1,147 @@
+"""Differences between configurations that are played on the same seeds.
+
+Most of what decides one game is luck, and a change to one card is small beside it. If two versions were played on
+unrelated seeds, the noise of both would hide the difference between them. So every configuration plays every seed, and
+each game is set against the base configuration's game of that seed. The luck that the two share cancels out. Simulation
+texts call this "common random numbers".
+
+It works because the engine draws the luck of each shuffle, roll and random choice separately, and not from one stream.
+A change that adds a roll therefore leaves the other rolls as they were, and many pairs of games come out just the same.
+docs/lab.md gives the saving in games. Pairing never biases a result: where two games drift apart, it only saves less.
+
+A `Contrast` is one configuration against the base. It has a `PairedMeasure` for each thing that is measured, and
+paired_intervals.py turns the counts in that into an interval.
+"""
+
+from collections.abc import Sequence
+from contextlib import closing
+
+from attrs import define, field
+
+from rulebender.dsl.diagnostics import plural
+from rulebender.workbench.bots import Record
+from rulebender.workbench.lab.runs.configurations import Configuration
+from rulebender.workbench.lab.runs.runner import Session
+from rulebender.workbench.lab.statistics.intervals import Estimate, Ratio
+from rulebender.workbench.lab.statistics.measures import Measure
+from rulebender.workbench.lab.statistics.outcomes import Outcome, error_headline, verdict_of
+from rulebender.workbench.lab.statistics.paired_intervals import change_in_mean, change_in_rate
+
+
+@define
+class PairedMeasure:
+    """One measure, `before` in the base configuration and `after` in another.
+
+    `rose` and `fell` count the seeds on which it did so, and `first_fall` is the first seed of the latter.
+    """
+
+    measure: Measure
+    before: Ratio = field(factory=Ratio)
+    after: Ratio = field(factory=Ratio)
+    differences: Ratio = field(factory=Ratio)
+    rose: int = 0
+    fell: int = 0
+    first_fall: int | None = None
+
+    def add(self, base: Record, other: Record) -> None:
+        before = self.measure.read(base)
+        after = self.measure.read(other)
+        if before is None or after is None:
+            return
+        self.before.add(before)
+        self.after.add(after)
+        self.differences.add(after - before)
+        if after > before:
+            self.rose += 1
+        elif after < before:
+            self.fell += 1
+            if self.first_fall is None:
+                self.first_fall = base.seed
+
+    def level_before(self) -> Estimate:
+        return self.measure.estimate(self.before)
+
+    def level_after(self) -> Estimate:
+        return self.measure.estimate(self.after)
+
+    def change(self, comparisons: int = 1) -> Estimate:
+        """After minus before, with an interval that allows for being one of several."""
+        if self.measure.is_rate:
+            return change_in_rate(self.rose, self.fell, self.differences.games, comparisons)
+        return change_in_mean(self.differences, comparisons)
+
+
+@define
+class Contrast:
+    """One configuration against the base.
+
+    `altered` counts the seeds whose two records differ at all, and `upset` those whose outcome or winners differ.
+    """
+
+    config: Configuration
+    measures: Sequence[PairedMeasure]
+    games: int = 0
+    altered: int = 0
+    upset: int = 0
+    unfinished: int = 0
+    errors: int = 0
+    first_failure: Record | None = None
+
+    @classmethod
+    def of(cls, config: Configuration, *measures: Measure) -> "Contrast":
+        return cls(config, [PairedMeasure(measure) for measure in measures])
+
+    @property
+    def main(self) -> PairedMeasure:
+        """The first measure, which is the one that the user asked about."""
+        return self.measures[0]
+
+    def add(self, base: Record, other: Record) -> None:
+        verdict = verdict_of(other)
+        self.games += 1
+        if other != base:
+            self.altered += 1
+        if verdict != verdict_of(base):
+            self.upset += 1
+        if verdict.outcome is Outcome.UNFINISHED:
+            self.unfinished += 1
+        elif verdict.outcome is Outcome.FAILED:
+            self.errors += 1
+            self.first_failure = self.first_failure or other
+        for paired in self.measures:
+            paired.add(base, other)
+
+    def warnings(self, name: str) -> list[str]:
+        """About any games that were unfinished or failed. `name` is what the reader knows this configuration as."""
+        if not self.unfinished and not self.errors:
+            return []
+        warning = (
+            f"{name}: of {plural(self.games, 'game')}, {self.unfinished:,} unfinished and {self.errors:,} failed, "
+            "which count as nobody's win."
+        )
+        if self.first_failure:
+            warning += f" Seed {self.first_failure.seed}: {error_headline(self.first_failure)}"
+        return [warning]
+
+
+def play_in_pairs(session: Session, seeds: range, base: Contrast, others: Sequence[Contrast]) -> None:
+    """Plays the seeds, and counts their games into the contrasts. Equal configurations are played only once."""
+    contrasts = [base, *others]
+    configs = list(dict.fromkeys(contrast.config for contrast in contrasts))
+    columns = [configs.index(contrast.config) for contrast in contrasts]
+    session.plan(len(configs) * len(seeds))
+    with closing(session.play(configs, seeds)) as batches:
+        for rows in batches:
+            for row in rows:
+                base_record = row[0]
+                for contrast, column in zip(contrasts, columns, strict=True):
+                    contrast.add(base_record, row[column])
+    for contrast in contrasts:
+        for paired in contrast.measures:
+            paired.measure = paired.measure.worded_for(session)
+
+
+def count_errors(contrasts: Sequence[Contrast]) -> int:
+    """The games that failed. Contrasts with equal configurations saw the same games, and count once."""
+    by_config = {contrast.config: contrast.errors for contrast in contrasts}
+    return sum(by_config.values())

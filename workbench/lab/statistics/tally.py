@@ -1,0 +1,223 @@
+"""What a simulation counts as its games go by. Nothing here grows with their number.
+
+Every figure is a `Ratio`, which must be told about all the games of one seed together, because they share their luck
+(see intervals.py). So the games are grouped by seed before they are counted.
+
+A simple game is played faster than Python can update dozens of ratios. But seeds come out in only a few ways, so those
+that came out alike are counted first, and each way is then added once, with its number.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from attrs import define, field
+
+from rulebender.workbench.bots import Record
+from rulebender.workbench.lab.runs.batches import Row
+from rulebender.workbench.lab.runs.configurations import Configuration
+from rulebender.workbench.lab.statistics.histograms import Histogram
+from rulebender.workbench.lab.statistics.intervals import Ratio
+from rulebender.workbench.lab.statistics.measures import FIRST_PLAYER, GAME_LENGTH
+from rulebender.workbench.lab.statistics.odd_games import OddGames
+from rulebender.workbench.lab.statistics.outcomes import Outcome, Verdict, verdict_of
+
+
+def _ratios() -> defaultdict[Any, Ratio]:
+    return defaultdict(Ratio)
+
+
+class Matchup(NamedTuple):
+    deck: str
+    against: str
+
+
+class _Finish(NamedTuple):
+    """All that the rates need to know about a game."""
+
+    verdict: Verdict
+    ending: str
+    first_player: int | None
+
+
+@define
+class Spread:
+    """One number, such as a metric, over all the games that did not fail."""
+
+    overall: Ratio = field(factory=Ratio)
+    by_ending: defaultdict[str, Ratio] = field(factory=_ratios)
+    histogram: Histogram = field(factory=Histogram)
+
+
+@define
+class _SeedCount:
+    """One ratio's share of the games of one seed."""
+
+    ratio: Ratio
+    hits: int = 0
+    games: int = 0
+
+
+class _SeedCounts:
+    """Gathers what the games of one seed add to each rate."""
+
+    def __init__(self) -> None:
+        self._by_ratio: dict[int, _SeedCount] = {}
+
+    def count(self, ratio: Ratio, is_hit: bool) -> None:
+        count = self._by_ratio.setdefault(id(ratio), _SeedCount(ratio))
+        count.games += 1
+        if is_hit:
+            count.hits += 1
+
+    def add_to_ratios(self, times: int) -> None:
+        for count in self._by_ratio.values():
+            count.ratio.add(count.hits, count.games, times)
+
+
+@define
+class Tally:
+    configs: Sequence[Configuration]
+    games: int = 0
+    decisions: int = 0
+    has_rivals: bool = False  # some game was won by some of its players, and not by all
+
+    outcomes: defaultdict[Outcome, Ratio] = field(factory=_ratios)
+    endings: defaultdict[str, Ratio] = field(factory=_ratios)
+    ending_counts: Counter[str] = field(factory=Counter)  # of those that were seen, in the order of first sight
+    shared_wins: Ratio = field(factory=Ratio)
+
+    wins_by_seat: defaultdict[int, Ratio] = field(factory=_ratios)
+    wins_by_turn: defaultdict[int, Ratio] = field(factory=_ratios)  # 0 is whoever went first
+    wins_by_player: defaultdict[str, Ratio] = field(factory=_ratios)
+    wins_by_deck: defaultdict[str, Ratio] = field(factory=_ratios)
+    wins_by_deck_without_draws: defaultdict[str, Ratio] = field(factory=_ratios)
+    wins_by_matchup: defaultdict[Matchup, Ratio] = field(factory=_ratios)
+    sole_wins_going_first: Ratio = field(factory=Ratio)  # out of the games with one winner
+
+    payoffs: defaultdict[int, Ratio] = field(factory=_ratios)
+    length: Spread = field(factory=Spread)
+    metrics: defaultdict[str, Spread] = field(factory=partial(defaultdict, Spread))
+
+    odd_games: OddGames = field(factory=OddGames)
+
+    def add(self, rows: Sequence[Row]) -> None:
+        self.games += len(rows) * len(self.configs)
+        for columns in self._columns_that_share_seeds():
+            seeds = [_pick(row, columns) for row in rows]
+            self._add_rates(seeds, [self.configs[column] for column in columns])
+            self._add_numbers(seeds)
+        for row in rows:
+            for config, record in zip(self.configs, row, strict=True):
+                self.decisions += record.decisions
+                self.odd_games.consider(config, record)
+
+    def count(self, outcome: Outcome) -> int:
+        return self.outcomes[outcome].total
+
+    def histograms(self) -> dict[str, Histogram]:
+        """Of the games' length and of each metric, by label. There are none until a game has been played through."""
+        if not self.length.overall.games:
+            return {}
+        histograms = {GAME_LENGTH: self.length.histogram}
+        for name in self.configs[0].rules.program.metrics:
+            if name != FIRST_PLAYER:
+                histograms[name] = self.metrics[name].histogram
+        return histograms
+
+    def _columns_that_share_seeds(self) -> list[list[int]]:
+        by_shift = defaultdict(list)
+        for column, config in enumerate(self.configs):
+            by_shift[config.seed_shift].append(column)
+        return list(by_shift.values())
+
+    # ------------------------------------------------------------ rates
+
+    def _add_rates(self, seeds: Sequence[Sequence[Record]], configs: Sequence[Configuration]) -> None:
+        ways = Counter(tuple(map(_finish_of, records)) for records in seeds)
+        for finishes, times in ways.items():
+            counts = _SeedCounts()
+            for finish, config in zip(finishes, configs, strict=True):
+                self._count_finish(counts, finish, config)
+                self._count_wins(counts, finish, config)
+                if finish.ending:
+                    self.ending_counts[finish.ending] += times
+            counts.add_to_ratios(times)
+
+    def _count_finish(self, counts: _SeedCounts, finish: _Finish, config: Configuration) -> None:
+        winners = finish.verdict.winners
+        if 0 < len(winners) < config.seats:
+            self.has_rivals = True
+        for outcome in Outcome:
+            counts.count(self.outcomes[outcome], finish.verdict.outcome is outcome)
+        for ending in config.endings:
+            counts.count(self.endings[ending], finish.ending == ending)
+        counts.count(self.shared_wins, 1 < len(winners) < config.seats)
+        if len(winners) == 1 and finish.first_player is not None:
+            counts.count(self.sole_wins_going_first, finish.first_player in winners)
+
+    def _count_wins(self, counts: _SeedCounts, finish: _Finish, config: Configuration) -> None:
+        winners = finish.verdict.winners
+        decks = config.decks
+        for seat, player in enumerate(config.players):
+            has_won = seat in winners
+            counts.count(self.wins_by_seat[seat], has_won)
+            counts.count(self.wins_by_player[player], has_won)
+            if finish.first_player is not None:
+                turn = (seat - finish.first_player) % config.seats
+                counts.count(self.wins_by_turn[turn], has_won)
+            if decks:
+                counts.count(self.wins_by_deck[decks[seat]], has_won)
+            if decks and winners:
+                counts.count(self.wins_by_deck_without_draws[decks[seat]], has_won)
+            if len(decks) == 2:
+                counts.count(self.wins_by_matchup[Matchup(decks[seat], decks[1 - seat])], has_won)
+
+    # ------------------------------------------------------------ means
+
+    def _add_numbers(self, seeds: Sequence[Sequence[Record]]) -> None:
+        """A game that failed has no metrics, and its length says nothing about the rules."""
+        sound = _Sample()
+        finished = _Sample()
+        for records in seeds:
+            sound.add_seed([record for record in records if record.error is None])
+            finished.add_seed([record for record in records if record.finished])
+        for seat in range(self.configs[0].seats):
+            finished.add_to_mean(self.payoffs[seat], [record.payoffs[seat] for record in finished.records])
+        sound.add_to_spread(self.length, [record.decisions for record in sound.records])
+        for name in self.configs[0].rules.program.metrics:
+            sound.add_to_spread(self.metrics[name], [record.metrics[name] for record in sound.records])
+
+
+@define
+class _Sample:
+    """Some games in one list, and the slice of it that each seed has. Its methods take a value for each game."""
+
+    records: list[Record] = field(factory=list)
+    _seeds: list[slice] = field(factory=list)
+
+    def add_seed(self, records: Sequence[Record]) -> None:
+        start = len(self.records)
+        self.records += records
+        self._seeds.append(slice(start, len(self.records)))
+
+    def add_to_mean(self, ratio: Ratio, values: Sequence[int]) -> None:
+        ways = Counter((sum(values[seed]), seed.stop - seed.start) for seed in self._seeds)
+        for (total, games), times in ways.items():
+            ratio.add(total, games, times)
+
+    def add_to_spread(self, spread: Spread, values: Sequence[int]) -> None:
+        self.add_to_mean(spread.overall, values)
+        endings = [record.ending for record in self.records]
+        for (value, ending), times in Counter(zip(values, endings, strict=True)).items():
+            spread.histogram.add(int(value), ending or "unfinished", times)
+            spread.by_ending[ending].add(value, times=times)
+
+
+def _pick(row: Row, columns: Sequence[int]) -> list[Record]:
+    return [row[column] for column in columns]
+
+
+def _finish_of(record: Record) -> _Finish:
+    return _Finish(verdict_of(record), record.ending, record.metrics.get(FIRST_PLAYER))
