@@ -7,7 +7,7 @@ runtime/memory_map.py.
 from collections.abc import Iterator
 from functools import cached_property
 
-from rulebender.dsl.program import BOOL, TEXT, Enum, FieldRole, Kind, ListOf, Member, Type, ZoneOf
+from rulebender.dsl.program import BOOL, NONE, TEXT, Enum, FieldRole, Kind, ListOf, Member, Type, ZoneOf
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.box import box_of, changing_fields
@@ -65,6 +65,8 @@ class Reader:
             if type_ not in self._members:
                 self._members[type_] = [None, *type_.members]
             return self._members[type_][word]
+        if type_ is NONE:
+            return None
         if type_ is BOOL:
             return bool(word)
         if type_ is TEXT:

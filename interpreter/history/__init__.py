@@ -1,1 +1,9 @@
-"""What has happened in a game, as plain values: events, the state that they fold to, views and narration."""
+"""What has happened in a game, as plain values: events, the state that they fold to, views and narration.
+
+state.py      things, zones and the effects in force
+events.py     all that can happen
+fold.py       from events to the state
+views.py      what one seat may know of both
+words.py      texts that mention things, and values in words
+narration.py  the log
+"""

@@ -2,6 +2,14 @@
 
 The events tell the game with no scripts at all. To go on with it, its answers are played again from its seed, and the
 events must come out the same. docs/architecture.md describes the format.
+
+    writing.py          writes a save, and keeps it off another game's
+    reading.py          reads and checks one
+    event_json.py       the events as JSON
+    carried_scripts.py  the scripts as JSON
+    saved_game.py       a save that has been read, and playing it again
+    differences.py      where a replay first parts from the save
+    reopening.py        which scripts a command goes on under
 """
 
 from rulebender.interpreter.saves.reading import read_save

@@ -41,3 +41,8 @@ def test_a_failed_expectation_shows_both_values_and_the_log(script):
         script('var n = 0\nvalue two = 2\ntest "t":\n    n = 1\n    log "Hello"\n    expect n == two\n')
     )
     assert "`n` is 1; `two` is 2" in report and "Hello" in report
+
+
+def test_a_failed_expectation_does_not_spell_out_none(script):
+    (report,) = failures(script('test "t":\n    expect players[1] is none\n'))
+    assert '`players[1]` is "Player 1"' in report and "`none` is" not in report

@@ -233,3 +233,12 @@ def test_what_is_in_force_is_on_the_table():
     save = Path(__file__).parent.parent / "formats" / "version_1" / "cardbending.jsonl"
     output = run(f"play --resume {shlex.quote(str(save))} --players human").stdout
     assert re.search(r"In force +Fog Bank: Until the end of the Battle", output)
+
+
+def test_leaving_a_game_that_has_only_its_save_says_how_to_go_on(folder):
+    duel(more="--save sent.jsonl")
+    (folder / "duel.rules").unlink()
+    left = run("play --resume sent.jsonl", "pebble")
+    again = left.stderr.strip().partition("To go on: rulebender ")[2]
+    assert again == "play --resume sent.jsonl --answers 0 --players human,random"
+    assert "Bid what?" in run(again).stdout

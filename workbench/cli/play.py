@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -12,6 +12,7 @@ from rulebender.workbench.cli.options import GAME_HELP, Seed, Set, bad_usage, lo
 from rulebender.workbench.cli.seats import rules_for_players, seating_of, warn_if_unsound
 
 if TYPE_CHECKING:
+    from rulebender.interpreter.game import Game
     from rulebender.interpreter.rules import Rules
     from rulebender.interpreter.saves import SavedGame
     from rulebender.interpreter.timeline import Timeline
@@ -20,6 +21,13 @@ if TYPE_CHECKING:
 _PLAYERS = "For each seat: human, bot, random, greedy, mcts:2000 or file.py:Class.  [default: human, then bots]"
 _ANSWERS = "Options to take first, counted from 0, as an error's report gives them."
 _INTERRUPTED = 130
+
+
+class _Origin(NamedTuple):
+    """The save that a game was resumed from."""
+
+    path: Path
+    game: Game
 
 
 def command(
@@ -45,6 +53,7 @@ def command(
     from rulebender.workbench.session.seating import names_in, saved_names
     from rulebender.workbench.session.session import Session
 
+    origin = None
     names = [] if players is None else names_in(players)
     if resume:
         if settings or seed is not None:
@@ -53,6 +62,7 @@ def command(
         names = names or saved_names(saved)
         timeline = _resumed(saved, game, check)
         warn_if_unsound(timeline.game.rules)
+        origin = _Origin(resume, timeline.game)
     elif game:
         rules = rules_for_players(load_game(game, settings), settings, len(names) if len(names) > 1 else None)
         warn_if_unsound(rules)
@@ -63,7 +73,7 @@ def command(
     _answer(session, answers)
     if save:
         session.save_as(save)
-    _play(session, resume)
+    _play(session, origin)
 
 
 def _resumed(saved: SavedGame, game: str | None, check: bool) -> Timeline:
@@ -101,32 +111,37 @@ def _answer(session: Session, answers: str) -> None:
             raise bad_usage(f"at answer {number}, {error}", "--answers") from None
 
 
-def _play(session: Session, resumed_from: Path | None) -> None:
+def _play(session: Session, origin: _Origin | None) -> None:
     from rulebender.workbench.terminal.console import game_console
     from rulebender.workbench.terminal.dialogue import Dialogue
     from rulebender.workbench.terminal.keyboard import Left
 
     try:
-        Dialogue(session, game_console(), resumed_from).run()
+        Dialogue(session, game_console(), origin.path if origin else None).run()
     except Left:
-        note(_not_over(session))
+        note(_not_over(session, origin))
     except KeyboardInterrupt:
-        note(f"\n{_not_over(session)}")
+        note(f"\n{_not_over(session, origin)}")
         raise typer.Exit(_INTERRUPTED) from None
     finally:
         session.save()
 
 
-def _not_over(session: Session) -> str:
+def _not_over(session: Session, origin: _Origin | None) -> str:
     from rulebender.interpreter.commands import shell_line
 
     game = session.game
+    players = ["--players", ",".join(session.seating.names)]
+    named = [] if game.rules.program.files.carried else [game.rules.name]
+    resume = ["rulebender", "play", *named, "--resume"]
     if session.save_path:
-        file = str(session.save_path)
-        named = [] if game.rules.program.files.carried else [game.rules.name]
-        again = shell_line(["rulebender", "play", *named, "--resume", file, "--save", file])
-    elif so_far := game.command():
-        again = f"{so_far} {shell_line(['--players', ','.join(session.seating.names)])}"
-    else:
-        return "The game is not over."
+        again = shell_line([*resume, str(session.save_path), "--save", str(session.save_path)])
+    elif from_the_start := game.command():
+        again = f"{from_the_start} {shell_line(players)}"
+    elif origin and game.answers[: len(origin.game.answers)] == origin.game.answers:
+        since = game.answers[len(origin.game.answers) :]
+        answers = ["--answers", ",".join(map(str, since))] if since else []
+        again = shell_line([*resume, str(origin.path), *answers, *players])
+    else:  # an undo has gone back beyond the save, whose scripts are in no other file
+        return "The game is not over, and this position is not saved."
     return f"The game is not over. To go on: {again}"

@@ -35,7 +35,7 @@ _KIND_HEADING = re.compile(r"(?:kind|extend) +(\w+)")
 _BEFORE_A_ROUTINE = re.compile(r"\b(before|after|instead of|during|(?:end|start) of(?: next)?|modify) +$")
 _BEFORE_A_COMPARED_VALUE = re.compile(r"(.*?) *(?:[=!]?=|\bis(?: not)? ) *$")
 _TYPED_PARAMETER = re.compile(r"(\w+): *([A-Z]\w*)")
-_WORDS_OUTSIDE_THE_GRAMMAR = ("move", "true", "false", "none", "empty", "original", "players")
+_WORDS_OUTSIDE_THE_GRAMMAR = ("true", "false", "none", "empty", "original", "players")
 _WORDS_THAT_START_A_CARDS_LINE = ("on", "before", "after", "instead of", "modify", "var", "zone", "ability")
 _LONGEST_CHAIN = 200
 
@@ -50,7 +50,9 @@ class Suggestion:
 @cache
 def keywords() -> list[str]:
     without_comments = re.sub(r"(?m)(^|\s)//.*", "", GRAMMAR.read_text(encoding="utf-8"))
-    return sorted({*re.findall(r'"([a-z]+)"', without_comments), *_WORDS_OUTSIDE_THE_GRAMMAR})
+    plain = re.findall(r'"([a-z]+)"', without_comments)
+    looking_ahead = re.findall(r"/([a-z]+)\(\?=", without_comments)
+    return sorted({*plain, *looking_ahead, *_WORDS_OUTSIDE_THE_GRAMMAR})
 
 
 def suggest(program: Program, path: str, before: str) -> tuple[str, list[Suggestion]]:

@@ -14,7 +14,7 @@ from itertools import groupby
 from rulebender.dsl.program import FieldRole
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.fold import Table
-from rulebender.interpreter.history.narration import narrate
+from rulebender.interpreter.history.narration import Style, narrate
 from rulebender.interpreter.history.state import Place, State, Thing
 from rulebender.interpreter.history.words import field_in_words, in_words
 from rulebender.workbench.testing.faults import Fault
@@ -70,7 +70,7 @@ class _Log:
         self._events_told = [line.event for line in self.lines]
         self.last_answer = max((at for at, event in enumerate(events) if isinstance(event, e.Chose)), default=0)
         ordinary = {line.event for line in narrate(events)}
-        self.spoken = [at for at in self.lines_of(ordinary) if self.lines[at].style != "phase"]
+        self.spoken = [at for at in self.lines_of(ordinary) if self.lines[at].style is not Style.PHASE]
         self.earlier_steps = [at for at in self.spoken if self.lines[at].event < self.last_answer]
         self.last_step = [at for at in self.spoken if self.lines[at].event >= self.last_answer]
 
@@ -93,7 +93,7 @@ class _Log:
         nearby = range(max(0, own - _NEARBY_LINES), min(own + _NEARBY_LINES + 1, len(self.lines)))
         for at in sorted(nearby, key=lambda at: abs(at - own)):
             line = self.lines[at]
-            if line.style == "say" and _come_from_one_call(self.events[line.event], event):
+            if line.style is Style.SAY and _come_from_one_call(self.events[line.event], event):
                 return at
         return None
 
