@@ -14,6 +14,7 @@ from rulebender.interpreter.decoding import raw_events
 from rulebender.interpreter.decoding.event_decoder import event_of
 from rulebender.interpreter.decoding.journal import Journal
 from rulebender.interpreter.engines.python_engine import RawEvent
+from rulebender.interpreter.execution.position import Position
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.lowering.catalog import Site as Site, SiteRole as SiteRole
@@ -29,6 +30,8 @@ _RAW_SORTS: dict[type[e.Event], int] = {
     e.Shown: m.SHOWN,
     e.Shuffled: m.SHUFFLED,
     e.Removed: m.REMOVED,
+    e.Said: m.SAID,
+    e.Began: m.BEGAN,
 }
 
 # ---------------------------------------------------------------- the last step
@@ -49,16 +52,23 @@ def question(game: Game) -> int:
 
 def last_answer(game: Game) -> int:
     """The index of the option that began the last step."""
-    return next(raw_events.answers_in(game._position.journal.raw))
+    return raw_events.answers_in(game._position.journal.raw)[0]
 
 
 def sites_run(game: Game) -> list[int]:
     """The numbers of the statements that could have caused events in the last step."""
-    return list(raw_events.sites_in(game._position.journal.raw))
+    return raw_events.sites_in(game._position.journal.raw)
 
 
 def site_at(rules: Rules, number: int) -> Site:
     return rules._settled.reader.catalog.sites[number]
+
+
+def stepped_alike(game: Game, other: Game, *sorts: type[e.Event]) -> bool:
+    """Whether their last steps had the very same events of these classes. It is far quicker than decoding them."""
+    wanted = {_RAW_SORTS[sort] for sort in sorts}
+    own = raw_events.of_sorts(game._position.journal.raw, wanted)
+    return own == raw_events.of_sorts(other._position.journal.raw, wanted)
 
 
 def last_events(game: Game, *sorts: type[e.Event]) -> list[Located[e.Event]]:
@@ -83,12 +93,12 @@ def last_words(game: Game) -> list[Located[e.Words]]:
 
 def _located(game: Game, sorts: Collection[int]) -> Iterator[Located[RawEvent]]:
     site = None
-    for raw in game._position.journal.raw:
-        sort = raw_events.sort_of(raw)
-        if sort == m.AT:
-            _, site = raw
-        elif sort in sorts:
-            yield Located(site, raw)
+    for raw in raw_events.of_sorts(game._position.journal.raw, {m.AT, *sorts}):
+        match raw:
+            case (m.AT, number):
+                site = number
+            case _:
+                yield Located(site, raw)
 
 
 def last_hooks_fired(game: Game, within: int) -> list[Routine]:
@@ -118,7 +128,7 @@ class Footprint:
     def add(self, game: Game) -> None:
         fields: set[int] = set()
         faces: set[int] = set()
-        for raw in game._position.journal.all_raw():
+        for raw in raw_events.of_sorts(game._position.journal.all_raw(), (m.MOVED, m.CHANGED, m.CREATED)):
             match raw:
                 case (m.MOVED, _id, _origin_holder, origin_zone, _holder, zone, *_):
                     fields.update((origin_zone, zone))
@@ -174,23 +184,29 @@ def twin(game: Game, seat: int, seed: int, spared: Collection[int]) -> Game:
     Its luck and its secret fields are the true ones, so that it goes the same way unless those faces matter.
     """
     true = game._position
-    reader = true.settled.reader
-    things = list(reader.addresses(true.table))
-    marked = evolve(true, memory=true.copy_of_memory())
+    table = true.table
+    things = list(true.settled.reader.addresses(table))
+    marked = true.with_own_table()
     for thing in things:
-        if true.table[thing + m.ID] in spared:
+        if table[thing + m.ID] in spared:
             marked.table[thing + m.KNOWN] |= 1 << seat
     guessed = without_checks(game._at(marked)).guess(seat, seed)
     if question(guessed) != question(game):
         return guessed
-    mended = evolve(guessed._position, memory=guessed._position.copy_of_memory())
-    for register in (m.SEED, m.RANDOM_SEED):
-        mended.registers[register] = true.registers[register]
-    for thing in things:
-        slots = [m.KNOWN, m.KEY]
-        face = true.table[thing + m.FACE]
-        if mended.table[thing + m.FACE] == face:
-            slots += [reader.data[var + m.SLOT] for var in reader.listed(reader.data[face + m.VARS])]
-        for slot in slots:
-            mended.table[thing + slot] = true.table[thing + slot]
+    luck = {register: true.registers[register] for register in (m.SEED, m.RANDOM_SEED)}
+    mended = guessed._position.with_registers(luck).with_own_table()
+    _copy_all_but_faces(things, true, mended.table)
     return guessed._at(mended)._asked_again()
+
+
+def _copy_all_but_faces(things: list[int], true: Position, guessed: list[int]) -> None:
+    """A thing whose face is now another keeps the fields that go with that."""
+    table = true.table
+    var_slots = true.settled.reader.var_slots
+    for thing in things:
+        guessed[thing + m.KNOWN] = table[thing + m.KNOWN]
+        guessed[thing + m.KEY] = table[thing + m.KEY]
+        face = table[thing + m.FACE]
+        if guessed[thing + m.FACE] == face:
+            for slot in var_slots(face):
+                guessed[thing + slot] = table[thing + slot]

@@ -5,7 +5,7 @@ runtime/memory_map.py.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from rulebender.dsl.program import BOOL, NONE, TEXT, Enum, FieldRole, Kind, ListOf, Member, Type, ZoneOf
 from rulebender.dsl.settings import Settings
@@ -32,6 +32,8 @@ class Reader:
         self.strings = strings
         self.names: dict[int, str] = {}
         self.lasting = LastingReader(self)
+        self._changing_fields = cache(changing_fields)
+        self._var_slots: dict[int, list[int]] = {}
         self._members: dict[Enum, list[str | None]] = {}
 
     # ------------------------------------------------------------ single values
@@ -102,6 +104,13 @@ class Reader:
         """A list in the data."""
         return items_at(self.data, address)
 
+    def var_slots(self, face: int) -> list[int]:
+        """Where the `var` fields lie in the record of a thing with this face."""
+        if face not in self._var_slots:
+            fields = self.listed(self.data[face + m.VARS])
+            self._var_slots[face] = [self.data[field + m.SLOT] for field in fields]
+        return self._var_slots[face]
+
     # ------------------------------------------------------------ the table
 
     def addresses(self, table: list[int]) -> Iterator[int]:
@@ -130,7 +139,7 @@ class Reader:
         number = self.face_number(table, address)
         fields: dict[str, Value] = {}
         zones: dict[str, tuple[int, ...]] = {}
-        for field in changing_fields(self.catalog.designs.at(number).kind):
+        for field in self._changing_fields(self.catalog.designs.at(number).kind):
             slot = address + self.plan.layout.slots[field]
             if field.role is FieldRole.VAR:
                 fields[field.name] = self.stored_value(table, table[slot], field.type)

@@ -99,6 +99,12 @@ class Position:
         memory[_REGISTERS] = registers
         return evolve(self, memory=memory)
 
+    def with_own_table(self) -> Position:
+        """Its table is a copy, which the caller may alter before it lets anybody else see the position."""
+        memory = list(self.memory)
+        memory[_TABLE] = list(self.table)
+        return evolve(self, memory=memory)
+
     def sown(self, seed: int) -> Position:
         memory = self.copy_of_memory()
         self._run_silently("_sow", (seed & SEED_MASK,), memory)

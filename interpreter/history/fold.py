@@ -1,6 +1,7 @@
 """From events to the state, with no scripts and no engine."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import cast
 
 from attrs import evolve
@@ -35,9 +36,10 @@ class Table:
     def state(self) -> State:
         return State(self.box, Frozen(self.things), self.result, tuple(self.in_force))
 
-    def glance(self) -> State:
-        """The state without the cost of a copy. It is good only until the next event."""
-        return State(self.box, cast(Frozen[int, Thing], self.things), self.result, tuple(self.in_force))
+    @cached_property
+    def live_things(self) -> State:
+        """For naming things without the cost of a copy: a state whose `things` follow the events, and no more."""
+        return State(self.box, cast(Frozen[int, Thing], self.things))
 
     def contents(self, place: Place) -> tuple[int, ...]:
         return self.things[place.holder].zones.get(place.zone, ())

@@ -7,6 +7,7 @@ moves and changes are left out, unless a trace is asked for.
 import re
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -76,8 +77,7 @@ def _player(seat: int) -> str:
     return f"Player {seat + 1}"
 
 
-@frozen
-class _Fate:
+class _Fate(NamedTuple):
     """What befalls a thing. Things that meet the same fate one after another are told in one line."""
 
     key: object
@@ -176,7 +176,7 @@ class Narrator:
             case e.Changed() if self.trace or self._is_news(event):
                 self._add(event, Style.CHANGE, self._change(event))
             case e.LastingBegan(effect=effect) if self.trace:
-                self._add(event, Style.CHANGE, f"Now in force, from {describe(effect, self.table.glance())}")
+                self._add(event, Style.CHANGE, f"Now in force, from {describe(effect, self.table.live_things)}")
             case e.LastingEnded(index) if self.trace:
                 self._add(event, Style.CHANGE, f"The lasting effect of {self.table.in_force[index].name} ends.")
 
@@ -187,7 +187,7 @@ class Narrator:
         return isinstance(event.value, Hidden) or event.field not in fields or fields[event.field] != event.value
 
     def _change(self, event: e.Changed) -> str:
-        state = self.table.glance()
+        state = self.table.live_things
         label = state.box.label(event.field)
         if isinstance(event.value, bool) and event.thing != GAME_ID:
             now = "now" if event.value else "no longer"
@@ -227,7 +227,7 @@ class Narrator:
         return f"from {self._zone(origin)} to {self._zone(place)}"
 
     def _zone(self, place: Place) -> str:
-        return zone_in_words(place, self.table.glance())
+        return zone_in_words(place, self.table.live_things)
 
     def _players(self, mask: int) -> str:
         seats = range(len(self.table.box.players))

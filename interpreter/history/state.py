@@ -111,10 +111,12 @@ class Box:
 
     def label(self, name: str) -> str:
         """A zone, field, kind or member as players read it."""
-        return str(self.styles.get(name, Frozen()).get("label", name.replace("_", " ")))
+        if name in self.styles and "label" in self.styles[name]:
+            return str(self.styles[name]["label"])
+        return name.replace("_", " ")
 
     def is_shown(self, name: str) -> bool:
-        return bool(self.styles.get(name, Frozen()).get("shown", True))
+        return name not in self.styles or bool(self.styles[name].get("shown", True))
 
 
 @frozen

@@ -123,7 +123,7 @@ def _events(lines: list[Span], expected: int) -> tuple[e.Event, ...]:
             narrator.hear(event)
             witness.see(event)
             if isinstance(event, e.LastingChanged):
-                describe(event.effect, narrator.table.glance())
+                describe(event.effect, narrator.table.live_things)
         except _DAMAGE as error:
             if line is lines[-1] and isinstance(error, json.JSONDecodeError):
                 raise _refusal(line, "the saved game is cut short in the middle of this line") from None

@@ -1,5 +1,6 @@
 """Puts the subcommands together as the `rulebender` command, and runs it."""
 
+import gc
 import importlib
 import sys
 from typing import Annotated
@@ -8,6 +9,9 @@ import typer
 
 from rulebender.version import VERSION
 from rulebender.workbench.cli.options import note
+
+# Nearly all that a command makes lives to its end, so Python's usual collection after every 700 objects is wasted.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 # In the order in which `--help` lists them.
 COMMANDS = (
@@ -58,6 +62,7 @@ def build() -> typer.Typer:
 
 def main() -> None:
     """A fault in the rules or the files is told without a traceback, and exits with 1."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         build()(prog_name="rulebender")
     except Exception as error:

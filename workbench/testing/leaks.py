@@ -17,12 +17,13 @@ from rulebender.interpreter.game import Game
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.state import Frozen
 from rulebender.interpreter.history.words import in_words, words_for
-from rulebender.interpreter.inspection import Located, last_events, last_words, question, sites_run
+from rulebender.interpreter.inspection import Located, last_events, last_words, question, sites_run, stepped_alike
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.faults import Clue, Fault
 from rulebender.workbench.testing.laws import Law
 
 GUESSES = 8
+_MOVEMENTS = (e.Moved, e.Shown, e.Shuffled, e.Removed, e.Created)
 _ADVICE = "If the rules mean to tell this, `show` the cards first, or test with `--skip secrets`."
 
 
@@ -92,7 +93,7 @@ def _twin_step(before: Game, after: Game, seat: int, guess: int) -> Game | None:
         twin = twin.choose(same.index)
     except GameError:
         return None
-    if twin.decision and question(twin) == question(after) and _movements(twin) == _movements(after):
+    if twin.decision and question(twin) == question(after) and _moved_alike(twin, after):
         return twin
     return None
 
@@ -120,10 +121,14 @@ def _revealed(after: Game, seat: int) -> set[int]:
     return seen
 
 
+def _moved_alike(twin: Game, true: Game) -> bool:
+    return stepped_alike(twin, true, *_MOVEMENTS) or _movements(twin) == _movements(true)
+
+
 def _movements(game: Game) -> list[e.Event]:
     """Where things went in the last step, whatever their faces."""
     found = []
-    for located in last_events(game, e.Moved, e.Shown, e.Shuffled, e.Removed, e.Created):
+    for located in last_events(game, *_MOVEMENTS):
         event = located.what
         if isinstance(event, e.Created):
             event = evolve(event, thing=evolve(event.thing, face=None, kind="", fields=Frozen()))
@@ -135,25 +140,23 @@ def _movements(game: Game) -> list[e.Event]:
 
 
 def _in_log(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
-    def heard(said: list[Located[e.Words]]) -> list[Located[str]]:
-        lines = [Located(line.site, f'"{e.say(words_for(line.what, seat))}"') for line in said]
+    def heard(game: Game) -> list[Located[str]]:
+        lines = [Located(line.site, f'"{e.say(words_for(line.what, seat))}"') for line in last_words(game)]
         return [*lines, Located(None, "nothing more")]
 
-    said = last_words(true)
-    twin_said = last_words(twin)
-    if said == twin_said:
+    if stepped_alike(true, twin, e.Said, e.Began):
         return
-    for one, other in zip(heard(said), heard(twin_said), strict=False):
+    for one, other in zip(heard(true), heard(twin), strict=False):
         if one.what != other.what:
             site = other.site if one.site is None else one.site
             yield _Difference(seat, site, f"the log says {one.what}", f"it says {other.what}")
 
 
 def _in_view(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
+    if stepped_alike(true, twin, e.Changed, e.Created):
+        return
     changes = last_events(true, e.Changed, e.Created)
     twin_changes = last_events(twin, e.Changed, e.Created)
-    if changes == twin_changes:
-        return
     view = true.view(seat)
     twin_view = twin.view(seat)
     for change in changes + twin_changes:
