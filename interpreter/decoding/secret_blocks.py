@@ -9,7 +9,7 @@ Two things are let through on purpose. A thing that is passed along is no secret
 seat does not know. Nor is an open choice from a hidden zone, as the player is seen to make it.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import attrs
 
@@ -48,6 +48,9 @@ class _Tracer:
 
     def __init__(self) -> None:
         self.secret: set[Local | _ResultOf | Routine | t.Lasting] = set()
+        # Every pass asks these of the same code.
+        self._calls_in = cache(_calls_in)
+        self._parts_of = cache(_parts_of)
 
     def routine(self, routine: Routine) -> None:
         guarded = self._tells(routine.guard)
@@ -94,12 +97,11 @@ class _Tracer:
             self.routine(routine)
 
     def _calls(self, statement: t.Node, in_secret: bool) -> None:
-        for node in t.walk(statement):
-            if isinstance(node, t.Call):
-                if in_secret:
-                    self.secret.add(node.routine)
-                for parameter, argument in zip(node.routine.parameters, node.arguments, strict=False):
-                    self._store(parameter, argument)
+        for call in self._calls_in(statement):
+            if in_secret:
+                self.secret.add(call.routine)
+            for parameter, argument in zip(call.routine.parameters, call.arguments, strict=False):
+                self._store(parameter, argument)
 
     def _store(self, local: Local, value: t.Expr) -> None:
         if not isinstance(local.type, Kind) and self._tells(value):
@@ -121,8 +123,16 @@ class _Tracer:
             case t.Call(routine=routine) if _ResultOf(routine) in self.secret:
                 return True
             case t.Expr() if not isinstance(code, t.Const):
-                return self._tells(attrs.astuple(code, recurse=False))
+                return any(map(self._tells, self._parts_of(code)))
         return False
+
+
+def _calls_in(statement: t.Node) -> list[t.Call]:
+    return [node for node in t.walk(statement) if isinstance(node, t.Call)]
+
+
+def _parts_of(expression: t.Expr) -> list[object]:
+    return [part for part in attrs.astuple(expression, recurse=False) if isinstance(part, t.Expr | tuple)]
 
 
 def _is_zone(items: t.Expr) -> bool:

@@ -1,5 +1,6 @@
 """Puts the subcommands together as the `rulebender` command, and runs it."""
 
+import atexit
 import gc
 import importlib
 import sys
@@ -63,6 +64,7 @@ def build() -> typer.Typer:
 def main() -> None:
     """A fault in the rules or the files is told without a traceback, and exits with 1."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python would search all of it for cycles once more, as it leaves
     try:
         build()(prog_name="rulebender")
     except Exception as error:
