@@ -13,7 +13,7 @@ from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.box import box_of, changing_fields
 from rulebender.interpreter.decoding.lasting import LastingReader
 from rulebender.interpreter.engines.python_engine import Memory
-from rulebender.interpreter.history.state import Box, Frozen, Place, Printed, Ref, Result, State, Thing, Value
+from rulebender.interpreter.history.state import Box, Frozen, Place, Printed, Ref, Result, State, Thing, Value, label_in
 from rulebender.interpreter.history.words import Mention, Word, Words
 from rulebender.interpreter.lowering.catalog import Numbering
 from rulebender.interpreter.lowering.plan import Plan
@@ -49,8 +49,7 @@ class Reader:
 
     def label(self, name: str) -> str:
         """As `Box.label`, without the cost of wording every card for the box."""
-        hints = self.program.styles.get(name, {})
-        return str(hints.get("label", name.replace("_", " ")))
+        return label_in(self.program.styles, name)
 
     def place(self, holder: int, zone: int) -> Place:
         return Place(holder, self.catalog.fields.at(zone).name)

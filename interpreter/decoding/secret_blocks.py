@@ -66,7 +66,7 @@ class _Tracer:
                 self.secret.add(_ResultOf(routine))
                 in_secret = True  # whether the rest runs at all
 
-    def _statement(self, statement: t.Node, routine: Routine, in_secret: bool) -> None:
+    def _statement(self, statement: t.Statement, routine: Routine, in_secret: bool) -> None:
         match statement:
             case t.Let(local=local, value=value):
                 self._store(local, value)
@@ -79,7 +79,7 @@ class _Tracer:
             case t.Lasting():
                 self._lasting(statement, in_secret)
                 return
-        inner = _blocks(statement)
+        inner = t.blocks_in(statement)
         for block in inner:
             self._block(block, routine, in_secret)
         if not inner:
@@ -155,15 +155,4 @@ def _conditions(statement: t.Node) -> list[t.Expr | None]:
             return [times]
         case t.While(condition=condition):
             return [condition]
-    return []
-
-
-def _blocks(statement: t.Node) -> list[t.Block]:
-    match statement:
-        case t.If(branches=branches, otherwise=otherwise):
-            return [*(body for _, body in branches), otherwise]
-        case t.For() | t.Repeat() | t.While() | t.AtOnce():
-            return [statement.body]
-        case t.Menu(options=options):
-            return [option.body for option in options]
     return []

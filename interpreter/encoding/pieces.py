@@ -12,10 +12,10 @@ from functools import cache
 from rulebender.dsl.program import Field, Kind, SeenBy
 from rulebender.interpreter.decoding.box import changing_fields
 from rulebender.interpreter.execution.position import Position
+from rulebender.interpreter.history.state import RESULT_FIELDS
 from rulebender.interpreter.runtime import memory_map as m
 
 NO_FACE = -1
-_ENGINE_FIELDS = ("ending", "payoff")  # an agent is told these as its reward
 
 
 class Pieces:
@@ -74,8 +74,8 @@ def is_player(kind: Kind) -> bool:
 
 
 def observed_fields(kind: Kind) -> list[Field]:
-    """The zones and `var` fields that may have features."""
-    return [field for field in changing_fields(kind) if field.name not in _ENGINE_FIELDS]
+    """The zones and `var` fields that may have features. An agent is told the result as its reward."""
+    return [field for field in changing_fields(kind) if field.name not in RESULT_FIELDS]
 
 
 def is_seen(field: Field, *, by_its_owner: bool) -> bool:

@@ -15,12 +15,11 @@ from rulebender.dsl.diagnostics import either
 from rulebender.dsl.program import Timing
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.fold import Table
-from rulebender.interpreter.history.state import GAME_ID, Hidden, Place, Result, Thing
+from rulebender.interpreter.history.state import GAME_ID, RESULT_FIELDS, Hidden, Place, Result, Thing
 from rulebender.interpreter.history.words import capitalised, describe, field_in_words, in_words, zone_in_words
 
 _MOST_NAMED = 6
 _PLURAL_LABEL = re.compile("[^su]s$")
-_TOLD_BY_THE_ENDING = ("ending", "payoff")
 
 
 class Style(StrEnum):
@@ -181,7 +180,7 @@ class Narrator:
                 self._add(event, Style.CHANGE, f"The lasting effect of {self.table.in_force[index].name} ends.")
 
     def _is_news(self, event: e.Changed) -> bool:
-        if event.forgotten or event.field in _TOLD_BY_THE_ENDING or not self.table.box.is_shown(event.field):
+        if event.forgotten or event.field in RESULT_FIELDS or not self.table.box.is_shown(event.field):
             return False
         fields = self.table.things[event.thing].fields
         return isinstance(event.value, Hidden) or event.field not in fields or fields[event.field] != event.value

@@ -6,7 +6,7 @@ can be compared, hashed and pickled like any other value.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NoReturn, TypeVar
 
 from attrs import field, frozen
@@ -16,6 +16,7 @@ from rulebender.dsl.diagnostics import a_or_an
 K = TypeVar("K")
 V = TypeVar("V")
 GAME_ID = 1
+RESULT_FIELDS = ("ending", "payoff")  # every game has them, and its `Result` tells them
 
 
 class Frozen(dict[K, V]):
@@ -99,6 +100,13 @@ class Grid:
     cells: tuple[int, ...]
 
 
+def label_in(styles: Mapping[str, Mapping[str, int | str]], name: str) -> str:
+    """A zone, field, kind or member as players read it."""
+    if name in styles and "label" in styles[name]:
+        return str(styles[name]["label"])
+    return name.replace("_", " ")
+
+
 @frozen
 class Box:
     """What comes in the box: all that a reader of the events needs. `players` are ids, by seat."""
@@ -110,10 +118,7 @@ class Box:
     styles: Frozen[str, Frozen[str, int | str]] = field(repr=False)
 
     def label(self, name: str) -> str:
-        """A zone, field, kind or member as players read it."""
-        if name in self.styles and "label" in self.styles[name]:
-            return str(self.styles[name]["label"])
-        return name.replace("_", " ")
+        return label_in(self.styles, name)
 
     def is_shown(self, name: str) -> bool:
         return name not in self.styles or bool(self.styles[name].get("shown", True))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from rulebender.dsl.program import FieldRole, SeenBy
 from rulebender.interpreter.decisions import Decision, Option
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.history.state import Grid, Ref, Slot, Thing
+from rulebender.interpreter.history.state import RESULT_FIELDS, Grid, Ref, Slot, Thing
 from rulebender.interpreter.history.words import describe
 from rulebender.workbench.session.script_values import Evaluator, Shown
 from rulebender.workbench.table.artwork import Artwork, Json, page_words
@@ -17,7 +17,6 @@ _LONGEST_SPREAD = 8
 _DEEPEST = 8
 _LAST_PLACE = 1_000
 _FIXTURES = ("Game", "Player", "Cell")
-_ENGINE_FIELDS = ("ending", "payoff")
 
 
 class Scene:
@@ -108,7 +107,7 @@ class Scene:
     # ------------------------------------------------------------ counters
 
     def _fields(self, thing: Thing) -> dict[str, Shown]:
-        names = [name for name in thing.fields if self._box.is_shown(name) and name not in _ENGINE_FIELDS]
+        names = [name for name in thing.fields if self._box.is_shown(name) and name not in RESULT_FIELDS]
         return {name: thing.fields[name] for name in names}
 
     def _shown_values(self, thing: Thing) -> dict[str, Shown]:

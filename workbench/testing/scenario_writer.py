@@ -8,7 +8,7 @@ from attrs import frozen
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.program import Deck, Program, StepVerb
+from rulebender.dsl.program import Deck, Program, StepVerb, quoted
 from rulebender.dsl.source import printable
 from rulebender.interpreter.decisions import Decision
 from rulebender.interpreter.game import Game
@@ -40,7 +40,7 @@ def block_without_ending(game: Game, name: str) -> str:
     lines = _heading(game, _unused_name(name, game.rules.program))
     lines.append("    start")
     for verb, answers in groupby(_answers(game), key=lambda answer: answer.verb):
-        lines += _wrapped(f"    {verb} ", [_quoted(answer.label) for answer in answers])
+        lines += _wrapped(f"    {verb} ", [quoted(answer.label) for answer in answers])
     return printable("\n".join(lines))
 
 
@@ -68,12 +68,12 @@ def _heading(game: Game, name: str) -> list[str]:
         else:
             text = str(value)
         settings.append(f"{_quoted_if_needed(param)} = {_quoted_if_needed(text)}")
-    lines.append(f"test {_quoted(name)} with {', '.join(settings)}:")
+    lines.append(f"test {quoted(name)} with {', '.join(settings)}:")
     return lines
 
 
 def _deck_declaration(name: str, kind: str, cards: Sequence[str]) -> list[str]:
-    entries = [f"{len(list(copies))} of {_quoted(card)}" for card, copies in groupby(cards)]
+    entries = [f"{len(list(copies))} of {quoted(card)}" for card, copies in groupby(cards)]
     body = [f"{line}," for line in _wrapped("    ", entries)]
     return [f"deck {name} of {kind} = [", *body, "]", ""]
 
@@ -108,14 +108,8 @@ def _answer_to(decision: Decision, index: int) -> _Answer:
     return _Answer(verb, label)
 
 
-def _quoted(text: str) -> str:
-    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
-    escaped = escaped.replace("{", "{{").replace("}", "}}")
-    return '"' + escaped.replace("\n", " ") + '"'
-
-
 def _quoted_if_needed(text: str) -> str:
-    return text if _NEEDS_NO_QUOTES.fullmatch(text) else _quoted(text)
+    return text if _NEEDS_NO_QUOTES.fullmatch(text) else quoted(text)
 
 
 def _wrapped(start: str, items: Sequence[str]) -> list[str]:
