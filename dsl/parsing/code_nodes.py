@@ -85,7 +85,7 @@ def _do(parts: Parts) -> s.Do:
 @builders.of("move")
 def _move(parts: Parts) -> s.Move:
     what, where = parts.nodes
-    return s.Move(parts.span, what, where)
+    return s.Move(parts.span, what, where, unseen="unseen" in parts.words)
 
 
 @builders.of("shuffle")
@@ -199,11 +199,12 @@ def _choice(parts: Parts) -> s.Choice:
 
 @builders.of("create")
 def _create(parts: Parts) -> s.Create:
+    unseen = "unseen" in parts.words
     if "of" in parts.words:
         amount, design, zone, owner = parts.padded(4)
-        return s.Create(parts.span, amount, design, zone, owner)
+        return s.Create(parts.span, amount, design, zone, owner, unseen)
     design, zone, owner = parts.padded(3)
-    return s.Create(parts.span, None, design, zone, owner)
+    return s.Create(parts.span, None, design, zone, owner, unseen)
 
 
 @builders.of("mapping")

@@ -197,7 +197,13 @@ def _field(parts: Parts) -> s.Field:
     if "=" not in parts.words:
         value = None
     type_ = parts.clause("annotation")
-    return s.Field(parts.span, FieldRole.VAR, name, type_, value, parts.clause("bounds"), _flags(parts))
+    keys = parts.clause("keys", ())
+    return s.Field(parts.span, FieldRole.VAR, name, type_, value, parts.clause("bounds"), _flags(parts), keys)
+
+
+@builders.of("keys")
+def _keys(parts: Parts) -> Clause:
+    return Clause(parts.span, "keys", tuple(parts.nodes))
 
 
 # ---------------------------------------------------------------- tests

@@ -129,6 +129,7 @@ class Create(Expr):
     design: Expression
     zone: Expression
     owner: Expression | None
+    unseen: bool
 
 
 Expression = Number | String | Name | Call | Attribute | Index | Operator | ListOf | Every | Query | Choice | Create
@@ -183,6 +184,7 @@ class DoNothing(Node):
 class Move(Node):
     what: Expression
     where: Expression
+    unseen: bool
 
 
 @frozen
@@ -349,12 +351,15 @@ Block = tuple[Statement, ...]
 
 @frozen
 class Field(Node):
+    """`keys` are the types in the brackets of `var holds[Player]`."""
+
     role: tags.FieldRole
     name: Name
     type: Type | None
     value: Expression | None
     bounds: Expression | None = None
     flags: tuple[Name, ...] = ()
+    keys: tuple[Name, ...] = ()
 
 
 @frozen
