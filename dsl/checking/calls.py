@@ -19,12 +19,31 @@ from rulebender.dsl.source import Span
 if TYPE_CHECKING:
     from rulebender.dsl.checking.expressions import ExpressionChecker
 
-# Names that people bring from Python. These are not misspellings, so they get advice and not the nearest name.
+# Names that people bring from Python, and keywords that were read as names because their line was not as it should be.
+# These are not misspellings, so they get advice and not the nearest name.
 BORROWED_NAMES = {
     "len": "write `count(...)`",
     "range": "write `1..3`",
     "pass": "write `do nothing`",
     "print": 'write `log "..."`',
+    "log": 'write `log "..."`',
+    "fail": 'write `fail "..."`',
+    "top": "write `top of deck`, or `top 3 of deck`",
+    "bottom": "write `bottom of deck`, or `bottom 3 of deck`",
+    "every": "write a kind after it, as in `every Card`",
+    "the": 'write a card after it, as in `the "Scout"`',
+    "random": "write `random from ...`",
+    "create": 'write `create "Scout" in zone`',
+    "move": "write `move card to zone`",
+    "shuffle": "write a zone after it",
+    "show": "write `show card`, or `show card to player`",
+    "destroy": "write one thing or one list after it",
+    "end": "write `end with ...`",
+    "do": "write `do nothing`",
+    "not": "write a condition after it",
+    "answer": 'a test can say `answer "..."`',
+    "chance": "a test can say `chance 6`",
+    "expect": "a test can say `expect` and a condition",
 }
 
 

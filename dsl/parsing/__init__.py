@@ -3,6 +3,7 @@
 parser.py             the way in, and recovery from errors
 passage.py            the piece of a file that is being parsed
 indentation.py        indentation as tokens
+keywords.py           which words of a line are keywords, and which are names
 rule_parts.py         what a rule of the grammar matched
 declaration_nodes.py  a builder for each rule about declarations
 code_nodes.py         a builder for each rule about hooks, statements and expressions

@@ -1,11 +1,20 @@
 """Builds the nodes of hooks, statements and expressions, with a function for each rule of grammar.lark."""
 
-from attrs import evolve
+import re
+
+from attrs import evolve, frozen
 
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.parsing.passage import Malformed
 from rulebender.dsl.parsing.rule_parts import Body, Builders, Clause, Parts
 from rulebender.dsl.parsing.tags import Assignment, ChoiceForm, Operation, Outcome, Ranking, Sign, Timing, Until
+from rulebender.dsl.source import Span
+
+_PICK_IN_A_LOOP = re.compile(r"\bfor \w+ in [^(]*\b(from|orders?) +$")
+_BETWEEN_OPERANDS_OF_A_CONDITION = (
+    *(Sign.OR, Sign.AND, Sign.IS, Sign.IS_NOT, Sign.EQUAL, Sign.UNEQUAL, Sign.IN, Sign.NOT_IN),
+    *(Sign.LESS, Sign.AT_MOST, Sign.GREATER, Sign.AT_LEAST, Sign.IS_IN_PLAY, Sign.IS_NOT_IN_PLAY),
+)
 
 builders = Builders()
 builders.add_clauses("guard", "asking", "where")
@@ -163,9 +172,40 @@ def _menu(parts: Parts) -> s.Menu:
     return s.Menu(parts.span, player, prompt, parts.all(s.Option))
 
 
+@frozen
+class _Proviso(s.Node):
+    """An `if` in the heading of an option."""
+
+    condition: s.Expression
+
+
+@builders.of("proviso")
+def _proviso(parts: Parts) -> _Proviso:
+    return _Proviso(parts.span, parts.first)
+
+
 @builders.of("option")
 def _option(parts: Parts) -> s.Option:
-    return s.Option(parts.span, parts.first, parts.all(s.Each), parts.clause("guard"), parts.body)
+    """An `if` at the end is the option's guard. One between two `for`s thins out the items of the first."""
+    heading = list(parts.all(s.Each, _Proviso))
+    guard = heading.pop().condition if heading and isinstance(heading[-1], _Proviso) else None
+    each: list[s.Each] = []
+    for part in heading:
+        if isinstance(part, s.Each):
+            each.append(part)
+        elif each:
+            each[-1] = _thinned(each[-1], part.condition)
+        else:
+            hint = f"write `{parts.first.span.text} {heading[1].span.text} {part.span.text}`"
+            raise Malformed(part.span, "an option's `if` comes after its first `for`", hint)
+    return s.Option(parts.span, parts.first, tuple(each), guard, parts.body)
+
+
+def _thinned(each: s.Each, condition: s.Expression) -> s.Each:
+    """The condition applies to what the `for`'s own clauses have left."""
+    has_clauses = each.where or each.key
+    items = s.Query(each.span, None, (each,)) if has_clauses else each.items
+    return s.Each(each.span, each.name, items, condition, Ranking.NONE, None)
 
 
 @builders.of("broken")
@@ -183,6 +223,7 @@ def _choice(parts: Parts) -> s.Choice:
         return s.Choice(parts.span, ChoiceForm.AGREE, player, amount=None, items=None, prompt=proposal, secret=False)
 
     player, *amounts, items = parts.nodes
+    _check_reach(parts.span, items)
     amount = amounts[0] if amounts else None
     if "may" in parts.words:
         form = ChoiceForm.MAY
@@ -195,6 +236,23 @@ def _choice(parts: Parts) -> s.Choice:
     else:
         form = ChoiceForm.ONE
     return s.Choice(parts.span, form, player, amount, items, parts.clause("asking"), secret="secretly" in parts.words)
+
+
+@builders.of("random")
+def _random(parts: Parts) -> s.Operator:
+    _check_reach(parts.span, parts.first)
+    return s.Operator(parts.span, Sign.RANDOM, (parts.first,))
+
+
+def _check_reach(pick: Span, items: s.Expression) -> None:
+    """A pick takes all that follows as its list. If that is a condition, its author meant the list to end sooner."""
+    meant = items
+    while isinstance(meant, s.Operator) and meant.sign in _BETWEEN_OPERANDS_OF_A_CONDITION:
+        meant = meant.operands[0]
+    if meant is not items:
+        bracketed = Span(pick.source, pick.start, meant.span.end)
+        hint = f"put the pick in brackets: `({bracketed.text})`"
+        raise Malformed(items.span, "all of this is read as the list to pick from", hint)
 
 
 @builders.of("create")
@@ -219,7 +277,11 @@ def _selection(parts: Parts) -> s.Query:
     match parts.first:
         case s.Operator(sign=Sign.IN, operands=(s.Name() as name, items)):
             return s.Query(parts.span, None, (_each_with_clauses(parts, name, items),))
-    raise Malformed(parts.first.span, "a query starts by naming each item", "as in `card in hand where ...`")
+    span = parts.first.span
+    hint = "as in `card in hand where ...`"
+    if _PICK_IN_A_LOOP.search(span.source.text, span.source.text.rfind("\n", 0, span.start) + 1, span.start):
+        hint += "; for the clause to apply to the loop, put the whole pick in brackets"
+    raise Malformed(span, "a query starts by naming each item", hint)
 
 
 @builders.of("each")
@@ -245,7 +307,7 @@ def _operator(parts: Parts) -> s.Operator:
     return s.Operator(parts.span, Sign(" ".join(parts.words)), tuple(parts.nodes))
 
 
-@builders.of("conditional", "end_of", "during", "the", "random")
+@builders.of("conditional", "end_of", "during", "the")
 def _prefixed(parts: Parts) -> s.Operator:
     """An operator that is known by its first word."""
     return s.Operator(parts.span, Sign(parts.keyword), tuple(parts.nodes))

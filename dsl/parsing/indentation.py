@@ -1,15 +1,15 @@
 """Turns indentation into tokens, so that the grammar can treat a block like a pair of brackets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lark import Token
-from lark.lark import PostLex
 
 from rulebender.dsl.parsing.passage import Misplaced, current_passage
 
 # What a line may be indented with. `_NL` in grammar.lark must have the same characters.
 SPACES = " \t\u00a0"
+LAYOUT = ("_NL", "_INDENT", "_DEDENT")
 
 
 def width_of(margin: str) -> int:
@@ -22,25 +22,24 @@ def with_plain_margins(text: str) -> str:
     return re.sub(f"(?m)^[{SPACES}]+", lambda margin: margin[0].replace("\u00a0", " "), text)
 
 
-class Indentation(PostLex):
+def with_blocks(tokens: Iterable[Token]) -> Iterator[Token]:
     """Adds `_INDENT` and `_DEDENT` to the lexer's tokens, and drops the line ends within brackets."""
+    open_widths = [0]
+    brackets: list[Token] = []
+    for token in tokens:
+        follow_brackets(token, brackets)
+        if token.type != "_NL":
+            yield token
+        elif not brackets:
+            yield token
+            yield from _open_and_close_blocks(token, open_widths)
 
-    always_accept = ("_NL", "NAME")
 
-    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
-        open_widths = [0]
-        brackets = current_passage.get().open_brackets
-        for token in stream:
-            if token.type in ("LPAR", "LSQB"):
-                brackets.append(token)
-            elif token.type in ("RPAR", "RSQB") and brackets:
-                brackets.pop()
-
-            if token.type != "_NL":
-                yield token
-            elif not brackets:
-                yield token
-                yield from _open_and_close_blocks(token, open_widths)
+def follow_brackets(token: Token, open_brackets: list[Token]) -> None:
+    if token.type in ("LPAR", "LSQB"):
+        open_brackets.append(token)
+    elif token.type in ("RPAR", "RSQB") and open_brackets:
+        open_brackets.pop()
 
 
 def _open_and_close_blocks(line_end: Token, open_widths: list[int]) -> Iterator[Token]:

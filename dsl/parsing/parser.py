@@ -22,12 +22,14 @@ import lark
 from attrs import frozen
 from lark import Token
 from lark.exceptions import UnexpectedCharacters, UnexpectedToken
+from lark.lark import PostLex
 from platformdirs import user_cache_path
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import Diagnostic
 from rulebender.dsl.parsing import code_nodes, declaration_nodes, syntax as s, syntax_errors
-from rulebender.dsl.parsing.indentation import Indentation
+from rulebender.dsl.parsing.indentation import LAYOUT, follow_brackets, with_blocks
+from rulebender.dsl.parsing.keywords import KeywordReader
 from rulebender.dsl.parsing.passage import Malformed, Misplaced, Passage, current_passage
 from rulebender.dsl.parsing.rule_parts import Clause, Parts
 from rulebender.dsl.source import Source, Span, printable
@@ -87,7 +89,7 @@ def parse_members(source: Source) -> Script:
 def parse_expression(source: Source) -> Script:
     """Parses one expression, which is then the script's only declaration."""
     try:
-        expression = _run(Passage(source, 0, source.text), "hole")
+        expression = _run(Passage(source, 0, source.text, "hole"))
     except Malformed as error:
         return Script((), (error.diagnostic,))
     return Script((expression,))
@@ -120,7 +122,7 @@ def _parse_with_recovery(piece: Span, rule: str, errors: list[Diagnostic]) -> tu
     blanked: set[int] = set()
     for _ in range(_MOST_ERRORS_IN_A_PIECE):
         try:
-            nodes: tuple[s.Node, ...] = _run(Passage(piece.source, offset, text), rule)
+            nodes: tuple[s.Node, ...] = _run(Passage(piece.source, offset, text, rule))
         except Malformed as error:
             line_start = text.rfind("\n", 0, error.span.start - offset) + 1
             if line_start in blanked:
@@ -161,11 +163,11 @@ def _belongs_to_line_above(line: str, margin_above: int) -> bool:
 # ---------------------------------------------------------------- running Lark
 
 
-def _run(passage: Passage, rule: str) -> Any:
-    """Parses a passage from one of the grammar's starting rules, or raises `Malformed`."""
+def _run(passage: Passage) -> Any:
+    """Parses a passage, or raises `Malformed`."""
     outer = current_passage.set(passage)  # the braces in text are parsed in the middle of their line
     try:
-        return _lark().parse(passage.text, start=rule)
+        return _lark().parse(passage.text, start=passage.rule)
     except UnexpectedCharacters as error:
         raise syntax_errors.stray_character(passage.character(error.pos_in_stream or 0)) from None
     except UnexpectedToken as error:
@@ -181,7 +183,8 @@ def _lark() -> lark.Lark:
         grammar,
         parser="lalr",
         start=["script", "members", "hole"],
-        postlex=Indentation(),
+        lexer="basic",
+        postlex=_Tokens(),
         transformer=_Callbacks(),
         keep_all_tokens=True,
         maybe_placeholders=False,
@@ -196,6 +199,21 @@ def _tables_path(grammar: str) -> str | None:
         digest = hashlib.sha256(f"{grammar}{lark.__version__}{sys.version}".encode()).hexdigest()[:16]
         return str(folder / f"grammar-{digest}")
     return None
+
+
+@cache
+def _keyword_reader(rule: str) -> KeywordReader:
+    return KeywordReader(_lark(), rule)
+
+
+class _Tokens(PostLex):
+    """What happens to the lexer's tokens on their way to the parser."""
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        passage = current_passage.get()
+        for token in _keyword_reader(passage.rule).read(with_blocks(stream)):
+            follow_brackets(token, passage.open_brackets)
+            yield token
 
 
 class _Callbacks:
@@ -227,7 +245,7 @@ def _sort_out(children: list[Token | s.Node]) -> Parts:
 
 
 def _is_layout(child: Token | s.Node) -> bool:
-    return isinstance(child, Token) and child.type in ("_NL", "_INDENT", "_DEDENT")
+    return isinstance(child, Token) and child.type in LAYOUT
 
 
 def _span_over(passage: Passage, first: Token | s.Node, last: Token | s.Node) -> Span:
@@ -263,7 +281,7 @@ def _string(quoted: Span) -> s.String:
         if match["hole"] is None:
             words += printable(_characters(match))
             continue
-        hole = _run(Passage(quoted.source, match.start("hole"), match["hole"]), "hole")
+        hole = _run(Passage(quoted.source, match.start("hole"), match["hole"], "hole"))
         parts += [words, hole]
         words = ""
     parts.append(words)

@@ -13,12 +13,14 @@ from rulebender.dsl.source import Source, Span
 class Passage:
     """The `text` that Lark is given. It stands at `offset` in the source, though some of its lines may be blanked.
 
-    `open_brackets` are those that the parser has passed and not yet seen closed.
+    `rule` is the one of the grammar's that it must match. `open_brackets` are those that the parser has passed and not
+    yet seen closed.
     """
 
     source: Source
     offset: int
     text: str
+    rule: str
     open_brackets: list[Token] = field(factory=list)
 
     def between(self, start: int, end: int) -> Span:

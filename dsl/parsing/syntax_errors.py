@@ -25,6 +25,7 @@ _STRAY_HINTS = {
 _HABITS = {
     r"^\s*(if|else if|while|expect)\b[^:]*[^=!<>]=$": "write `is` or `==` to compare",
     r"\bfor \w+ in [^:\"]* if$": "a query says `where`",
+    r"\bcreate [^(]*\bfrom every [\w ]* in ": "put the pick in brackets, so that the `in` is not read as a part of it",
     r"[0-9]\.[0-9]+$": "there are only whole numbers",
     r"^(effect|phase|value) \w+\((\w+: [^,]+, )*\w+[,)]$": "a parameter needs a type, as in `card: Card`",
     r"^(let|[a-z_]+ =)$": "outside a block, write `var`, `param` or `value`",
@@ -46,7 +47,6 @@ _TOKEN_NAMES = {
     "KIND": "a name with a capital",
     "NUMBER": "a number",
     "STRING": "text in quotes",
-    "MOVE": "`move`",
     "_NL": "the end of the line",
     "$END": "the end",
 }

@@ -32,7 +32,7 @@ def from_grammar(start):
         "KIND": st.sampled_from(["Card ", "Spell ", "Element ", "Player "]),
         "NUMBER": st.sampled_from(["0 ", "1 ", "7 "]),
         "STRING": st.sampled_from(['"Spark" ', '"{total}" ', '"" ']),
-        **{name: st.just(text) for name, text in {"MOVE": "move ", "BROKEN": "?", "_NL": "\n"}.items()},
+        **{name: st.just(text) for name, text in {"INNER_CREATE": "create ", "BROKEN": "?", "_NL": "\n"}.items()},
         **{"_INDENT": st.just("\x0e"), "_DEDENT": st.just("\x0f")},
     }
     return from_lark(parser, start=start, explicit=words)

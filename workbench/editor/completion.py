@@ -50,9 +50,8 @@ class Suggestion:
 @cache
 def keywords() -> list[str]:
     without_comments = re.sub(r"(?m)(^|\s)//.*", "", GRAMMAR.read_text(encoding="utf-8"))
-    plain = re.findall(r'"([a-z]+)"', without_comments)
-    looking_ahead = re.findall(r"/([a-z]+)\(\?=", without_comments)
-    return sorted({*plain, *looking_ahead, *_WORDS_OUTSIDE_THE_GRAMMAR})
+    in_the_grammar = re.findall(r'"([a-z]+)"', without_comments)
+    return sorted({*in_the_grammar, *_WORDS_OUTSIDE_THE_GRAMMAR})
 
 
 def suggest(program: Program, path: str, before: str) -> tuple[str, list[Suggestion]]:
