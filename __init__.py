@@ -25,7 +25,7 @@ _HOMES = {
     "interpreter.history.words": ("describe",),
     "interpreter.rules": ("Rules", "load"),
     "interpreter.saves": ("SavedGame", "read_save", "save"),
-    "interpreter.history.state": ("HIDDEN", "Face", "Printed", "Ref", "Result", "State", "Thing"),
+    "interpreter.history.state": ("HIDDEN", "Face", "Keyed", "Printed", "Ref", "Result", "State", "Thing"),
     "workbench.bots": ("Record", "play_game", "play_games", "player_named"),
     "workbench.lab.experiments.compare": ("compare",),
     "workbench.lab.experiments.exact": ("exact",),
@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from rulebender.interpreter.history.state import (
         HIDDEN as HIDDEN,
         Face as Face,
+        Keyed as Keyed,
         Printed as Printed,
         Ref as Ref,
         Result as Result,

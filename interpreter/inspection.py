@@ -133,7 +133,7 @@ class Footprint:
                 case (m.MOVED, _id, _origin_holder, origin_zone, _holder, zone, *_):
                     fields.update((origin_zone, zone))
                 case (m.CHANGED, _id, changed, *_):
-                    fields.add(changed)
+                    fields.add(changed & m.FIELD_MASK)
                 case (m.CREATED, _id, face, _seat, holder, zone, _known) if holder:
                     faces.add(face)
                     fields.add(zone)

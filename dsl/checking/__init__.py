@@ -6,7 +6,8 @@
     scope.py              the locals at one place in the code
 
     type_declarations.py  the names of kinds, enums and endings
-    kinds.py              fields, defaults, abilities and the code of kinds
+    kinds.py              the members of kinds: defaults, abilities and code
+    fields.py             the declaration of one field or zone
     cards.py              designs, and what is printed on them
     sheet_rows.py         a spreadsheet's rows as cards
     sheet_cells.py        one cell as a value or as script
@@ -24,6 +25,7 @@
     lasting_blocks.py     `until`, `once` and `from now on`
     expressions.py        expressions, and what fits where
     names.py              bare names and fields
+    keyed_fields.py       one value of a field that has keys
     calls.py              calls, abilities and designs written in place
     builtin_calls.py      calls of built-in functions
     operators.py          operators

@@ -14,7 +14,19 @@ from functools import partial
 from pathlib import Path
 
 from rulebender.dsl import limits
-from rulebender.dsl.checking import cards, decks, game_checks, grids, hooks, kinds, params, routines, scenarios, styles
+from rulebender.dsl.checking import (
+    cards,
+    decks,
+    fields,
+    game_checks,
+    grids,
+    hooks,
+    kinds,
+    params,
+    routines,
+    scenarios,
+    styles,
+)
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.declarations import Declarations
 from rulebender.dsl.checking.statements import checker_for
@@ -75,6 +87,7 @@ def _check_in_rounds(context: Context, declarations: Declarations) -> None:
     grids.declare_all(context, declarations)
     for body in kind_bodies:
         kinds.declare_members(context, body.kind, body.members)
+    fields.check_room_on_cells(context)
     _check_bare_names_differ(context)
     _postpone_check_of_players(context)
     card_declarations = cards.declare_all(context, declarations)

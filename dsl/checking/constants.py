@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from rulebender.dsl import limits
 from rulebender.dsl.checking.context import Context
-from rulebender.dsl.program import UNKNOWN, Constant, Local, Operator, tree as t
+from rulebender.dsl.program import UNKNOWN, Constant, Local, Operator, Param, tree as t
 
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     Operator.ADD: operator.add,
@@ -50,10 +50,33 @@ def _work_out(name: str, operands: list[Constant]) -> Constant:
 
 
 def bounds(context: Context, value: t.Expression) -> tuple[int, int] | None:
-    """The ends of the range that a field or a param must stay within."""
+    """The ends of the range that a param must stay within."""
     if isinstance(value, t.Apply) and value.name is Operator.RANGE:
         low, high = (constant(context, end) for end in value.arguments)
         if isinstance(low, int) and isinstance(high, int) and low <= high:
             return low, high
     context.error(value.span, "this must be a range of numbers, from low to high", "such as `0..10`")
     return None
+
+
+def field_bounds(context: Context, value: t.Expression) -> tuple[int | Param, int | Param] | None:
+    """Like `bounds`, but an end may be a param. Whether those are in order is checked with the settings."""
+    if any(isinstance(node, t.Expr) and node.type is UNKNOWN for node in t.walk(value)):
+        return None
+    if not isinstance(value, t.Apply) or value.name is not Operator.RANGE or not _has_param(value):
+        return bounds(context, value)
+    ends = []
+    for end in value.arguments:
+        if _has_param(end) and not isinstance(end, t.Const):
+            context.error(end.span, "a range can end at a param, but not at a sum with one", "write the param alone")
+            return None
+        known = constant(context, end)
+        if not isinstance(known, int | Param):
+            return None
+        ends.append(known)
+    low, high = ends
+    return low, high
+
+
+def _has_param(value: t.Expression) -> bool:
+    return any(isinstance(node, t.Const) and isinstance(node.value, Param) for node in t.walk(value))

@@ -14,7 +14,7 @@ from typing import assert_never
 from attrs import evolve
 
 from rulebender.dsl import limits
-from rulebender.dsl.checking import calls, names, operators
+from rulebender.dsl.checking import calls, keyed_fields, names, operators
 from rulebender.dsl.checking.context import placeholder
 from rulebender.dsl.checking.scope import Scope
 from rulebender.dsl.parsing import syntax as s
@@ -64,6 +64,12 @@ class ExpressionChecker:
 
     def action(self, node: s.Expression, hint: Type | None = None) -> t.Expression:
         """An expression that may give nothing, like the call of an effect."""
+        checked = self._nested(node, hint)
+        if keyed_fields.lacks_keys(checked):
+            return keyed_fields.without_keys(self, checked)
+        return checked
+
+    def _nested(self, node: s.Expression, hint: Type | None = None) -> t.Expression:
         if self.scope.depth >= limits.NESTING:
             return self.error(node.span, f"this is nested over the limit of {limits.NESTING}", "name a part with `let`")
         self.scope.depth += 1
@@ -204,7 +210,16 @@ class ExpressionChecker:
         return common(so_far, value.type) or self.fit(value, so_far).type
 
     def _index(self, node: s.Index) -> t.Expression:
-        items = self.items(node.items)
+        is_named = isinstance(node.items, s.Name | s.Attribute)
+        indexed = self._nested(node.items) if is_named else self.check(node.items)
+        if keyed_fields.lacks_keys(indexed):
+            return keyed_fields.with_keys(self, indexed, node)
+        items = self.fit(indexed, ListOf(UNKNOWN))
+        if items.type is UNKNOWN:  # it may have been meant to have keys, so nothing is known of the brackets
+            for index in node.indexes:
+                self.check(index)
+            return placeholder(node.span)
+
         indexes = tuple(self.expect(index, INT) for index in node.indexes)
         if len(indexes) == 1:
             (position,) = indexes
@@ -213,8 +228,6 @@ class ExpressionChecker:
             return t.Apply(node.span, item_of(items.type), Operator.AT, (items, position))
         if isinstance(items, t.Cells):
             return t.Cells(node.span, items.grid.kind, items.grid, indexes)
-        if items.type is UNKNOWN:
-            return items
         return self.error(node.span, "only a grid takes a column and a row")
 
     def _every(self, node: s.Every) -> t.Expression:

@@ -4,41 +4,27 @@ A card with code or `var` fields has a kind of its own, so these functions serve
 `declare_members`, then `set_defaults` once the cards have names, and `check_code` last.
 """
 
-from rulebender.dsl.checking import hooks, routines
-from rulebender.dsl.checking.constants import bounds, constant
+from rulebender.dsl.checking import fields, hooks, routines
+from rulebender.dsl.checking.constants import constant
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.statements import CodeChecker, before_play, checker_for
 from rulebender.dsl.diagnostics import either
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.program import (
-    BOOL,
-    INT,
-    NONE,
     TEXT,
     UNKNOWN,
     Design,
-    Enum,
     Field,
     FieldRole,
     Kind,
-    ListOf,
     Local,
     Role,
     Routine,
-    SeenBy,
     Template,
     Type,
-    ZoneOf,
     describe,
     tree as t,
 )
-
-_FLAGS = {
-    FieldRole.ZONE: ("private", "hidden", "in play", "ordered"),
-    FieldRole.VAR: ("private", "hidden"),
-    FieldRole.PRINTED: (),
-}
-
 
 # ---------------------------------------------------------------- fields and abilities
 
@@ -52,7 +38,7 @@ def declare_members(context: Context, kind: Kind, members: s.Members) -> None:
             case s.Field(role=FieldRole.PRINTED | FieldRole.ZONE) | s.Routine(role=Role.ABILITY) if kind.card:
                 context.error(member.span, "this belongs in the card's kind, not on one card")
             case s.Field():
-                _declare_field(context, kind, member)
+                fields.declare(context, kind, member)
             case s.Routine(role=Role.ABILITY):
                 _declare_ability(context, kind, member)
             case s.Card() if not kind.card:
@@ -66,68 +52,6 @@ def _declare_ability(context: Context, kind: Kind, node: s.Routine) -> None:
     ability = routines.signature(context, node)
     kind.abilities[word] = ability
     routines.postpone_says(context, ability, node, kind)
-
-
-def _declare_field(context: Context, kind: Kind, node: s.Field) -> None:
-    word = node.name.name
-    if earlier := kind.find(word):
-        hint = "to change a printed default, leave out the type" if earlier.role is FieldRole.PRINTED else ""
-        context.error(node.name.span, f"{describe(earlier.kind)} already has `{word}`", hint)
-        return
-
-    field = Field(word, node.name.span, kind, node.role, _field_type(context, node))
-    if not kind.parent and node.role is not FieldRole.PRINTED and word != "owner":
-        context.error(node.span, "only printed fields can be added to every Thing")
-    _set_flags(context, field, node.flags)
-    if node.bounds:
-        field.bounds = bounds(context, before_play(context, node.span).expect(node.bounds, ListOf(field.type)))
-
-    # A bot guesses a secret field by trying its values, so there must be few of them.
-    has_few_values = (
-        field.type in (BOOL, UNKNOWN) or isinstance(field.type, Enum) or (field.type is INT and node.bounds)
-    )
-    if node.role is FieldRole.VAR and field.seen_by is not SeenBy.ALL and not has_few_values:
-        hint = "give a number a range, as in `in 0..5`, and keep secret things in a zone"
-        context.error(node.span, "a secret field must be a bool, an enum or a number with a range", hint)
-    kind.fields[word] = field
-
-
-def _field_type(context: Context, node: s.Field) -> Type:
-    type_ = context.type(node.type) if node.type else _type_of_default(context, node)
-    is_zone = node.role is FieldRole.ZONE
-    if is_zone and isinstance(type_, Kind):
-        return ZoneOf(type_)
-    if (is_zone and type_ is not UNKNOWN) or isinstance(type_, ZoneOf):
-        context.error(node.span, "a zone is declared as `zone name of Kind`")
-        return UNKNOWN
-    if node.role is FieldRole.VAR and isinstance(type_, ListOf):
-        context.error(node.span, "a `var` field cannot hold a list", "keep things in a zone")
-    return type_
-
-
-def _type_of_default(context: Context, node: s.Field) -> Type:
-    assert node.value
-    if isinstance(node.value, s.String):
-        return TEXT
-    type_ = before_play(context, node.span).check(node.value).type
-    if type_ in (NONE, ListOf(UNKNOWN)):
-        context.error(node.name.span, "this needs a type", f"such as `{node.name.name}: Card = none`")
-        return UNKNOWN
-    return type_
-
-
-def _set_flags(context: Context, field: Field, flags: tuple[s.Name, ...]) -> None:
-    allowed = _FLAGS[field.role]
-    for flag in flags:
-        if flag.name not in allowed:
-            context.error(flag.span, f"a {field.role} cannot be `{flag.name}`", f"it can be {either(allowed)}")
-    words = {flag.name for flag in flags}
-    if "hidden" in words:
-        field.seen_by = SeenBy.NOBODY
-    elif "private" in words:
-        field.seen_by = SeenBy.OWNER
-    field.in_play = "in play" in words
-    field.ordered = "ordered" in words
 
 
 # ---------------------------------------------------------------- values
@@ -149,9 +73,7 @@ def _set_default(context: Context, kind: Kind, field: Field, node: s.Field) -> N
     elif node.value:
         value = field_value(before_play(context, node.span), kind, node.value, field.type)
         kind.defaults[field] = constant(context, value)
-    start = kind.defaults.get(field) or 0
-    if isinstance(start, int) and not field.allows(start):
-        context.error(node.span, f"`{field.name}` starts at {start}, outside its range")
+    fields.check_start(context, field, kind.defaults.get(field), node.span)
 
 
 def field_value(code: CodeChecker, kind: Kind, node: s.Expression, type_: Type) -> t.Expression:

@@ -55,7 +55,7 @@ from rulebender.dsl.program.declarations import (
 )
 from rulebender.dsl.program.program import Program
 from rulebender.dsl.program.tags import OPERATIONS, CallMode, Operator, Primitive, SeenBy, StepVerb
-from rulebender.dsl.program.type_rules import common, describe, fits, item_of, spell
+from rulebender.dsl.program.type_rules import common, describe, fits, item_of, spell, spell_keys
 
 __all__ = [
     "BOOL",
@@ -109,4 +109,5 @@ __all__ = [
     "quoted",
     "show",
     "spell",
+    "spell_keys",
 ]

@@ -154,7 +154,10 @@ Type = Simple | Enum | Kind | ListOf | ZoneOf
 
 @define(eq=False, repr=False)
 class Field:
-    """Its default is in the kinds, since each may give it another."""
+    """Its default is in the kinds, since each may give it another.
+
+    A `var` with `keys` has a value of its `type` for each player or member, or for each pair of them.
+    """
 
     name: str
     span: Span
@@ -164,17 +167,19 @@ class Field:
     seen_by: SeenBy = SeenBy.ALL
     in_play: bool = False
     ordered: bool = False
-    bounds: tuple[int, int] | None = None
+    bounds: tuple[int | Param, int | Param] | None = None
+    keys: tuple[Kind | Enum, ...] = ()
 
-    def allows(self, number: int) -> bool:
-        return _is_within(number, self.bounds)
+    @property
+    def private_key(self) -> int | None:
+        """Which of its keys is the player who sees a value. If none is, a private field is seen by its owner."""
+        if self.seen_by is not SeenBy.OWNER or self.kind.root.name == "Player":
+            return None
+        return next((index for index, key in enumerate(self.keys) if isinstance(key, Kind)), None)
 
-
-def _is_within(number: int, bounds: tuple[int, int] | None) -> bool:
-    if not bounds:
-        return True
-    low, high = bounds
-    return low <= number <= high
+    def key_counts(self, seats: int) -> list[int]:
+        """How many players or members there are for each of its keys."""
+        return [len(key.members) if isinstance(key, Enum) else seats for key in self.keys]
 
 
 @define(eq=False, repr=False)
@@ -220,7 +225,10 @@ class Param:
     says: str = ""
 
     def allows(self, number: int) -> bool:
-        return _is_within(number, self.bounds)
+        if not self.bounds:
+            return True
+        low, high = self.bounds
+        return low <= number <= high
 
 
 @define(eq=False, repr=False)

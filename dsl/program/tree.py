@@ -47,10 +47,11 @@ class Get(Expr):
 
 @frozen(eq=False)
 class Read(Expr):
-    """A field or zone of a thing, or of the game if `thing` is None."""
+    """A field or zone of a thing, or of the game if `thing` is None. It has one of `keys` for each of the field's."""
 
     thing: Expression | None
     field: Field
+    keys: tuple[Expression, ...] = ()
 
 
 @frozen(eq=False)

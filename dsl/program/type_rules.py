@@ -1,7 +1,7 @@
 """How types are written, and which fit which."""
 
 from rulebender.dsl.diagnostics import a_or_an
-from rulebender.dsl.program.declarations import UNKNOWN, Enum, Kind, ListOf, Simple, Type, ZoneOf
+from rulebender.dsl.program.declarations import UNKNOWN, Enum, Field, Kind, ListOf, Simple, Type, ZoneOf
 
 
 def describe(type_: Type) -> str:
@@ -28,6 +28,11 @@ def spell(type_: Type) -> str:
         case ZoneOf(item):
             return f"zone of {item.name}"
     return type_.name
+
+
+def spell_keys(field: Field) -> str:
+    """The brackets after a field's name, if it has keys."""
+    return f"[{', '.join(map(spell, field.keys))}]" if field.keys else ""
 
 
 def fits(given: Type, wanted: Type) -> bool:

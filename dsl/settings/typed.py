@@ -62,22 +62,30 @@ def settle(program: Program, given: Mapping[str, object], where: Span | None = N
                 printed[design, field] = _value(name, field.type, value, (), where)
         except RulesError as error:
             problems.found += error.diagnostics
-    _check_starting_values(program, params, problems)
-
+    settings = Settings(params, printed, program.styles, _seats(program, params))
+    _check_starting_values(program, settings, problems)
     if any(problem.span for problem in problems.found):
         raise RulesError(problems.found)  # a file is at fault, and not only the command line
     if problems.found:
         raise SettingError(problems.found)
-    return Settings(params, printed, program.styles, _seats(program, params))
+    return settings
 
 
-def _check_starting_values(program: Program, params: Mapping[Param, Constant], problems: Problems) -> None:
-    """A field that starts at a param's value must still start within its range."""
-    for kind in program.kinds.values():
-        for field, default in kind.defaults.items():
-            start = params[default] if isinstance(default, Param) else None
-            if isinstance(start, int) and not field.allows(start):
-                problems.error(field.span, f"`{field.name}` would start at {start}, outside its range")
+def _check_starting_values(program: Program, settings: Settings, problems: Problems) -> None:
+    """A field must start within its range, whichever of the two a param gives."""
+    for kind in program.kinds_with_parts():
+        for field in kind.fields.values():
+            bounds = settings.bounds(field)
+            if not bounds:
+                continue
+            low, high = bounds
+            default = kind.defaults.get(field) or 0
+            start = settings.resolve(default)
+            if isinstance(start, int) and not low <= start <= high:
+                params = [value for value in (default, *(field.bounds or ())) if isinstance(value, Param)]
+                causes = [f"`{param.name}` is {settings.params[param]}" for param in dict.fromkeys(params)]
+                message = f"`{field.name}` would start at {start}, outside its range of {low}..{high}"
+                problems.error(field.span, message, either(causes, "and"))
 
 
 def _seats(program: Program, params: Mapping[Param, Constant]) -> int:

@@ -29,6 +29,14 @@ class Settings:
             return value.designs
         return value
 
+    def bounds(self, field: Field) -> tuple[int, int] | None:
+        """The range that a `var` must stay within."""
+        if not field.bounds:
+            return None
+        low, high = map(self.resolve, field.bounds)
+        assert isinstance(low, int) and isinstance(high, int)
+        return low, high
+
     def value(self, design: Design, field: Field) -> Constant:
         """What is printed in a field, with any braces in its text filled in."""
         value = self.resolve(self._as_written(design, field))

@@ -184,7 +184,9 @@ def _over_a_field(context: Context, summary: Primitive, query: t.Query) -> Noun 
     read = query.result
     if not isinstance(read, t.Read) or not t.is_use_of(query.local, read.thing):
         return None
-    name = context.label(read.field.name)
+    if any(t.is_use_of(query.local, node) for node in t.walk(read.keys)):
+        return None
+    name = nouns.keyed(context, read, context.label(read.field.name))
     items = groups.filtered(context, query).all()
     if summary is Primitive.SUM:
         return Noun(f"the total {name} of {items}")

@@ -79,11 +79,13 @@ def _assign(context: Context, node: t.Assign) -> Clause:
 
     known = context.constant(node.value)
     if target.type is BOOL and known:
-        return _mark(_marked(context, target), name, bool(known.value))
+        subject = _marked(context, target)
+        return _mark(subject, nouns.keyed(context, target, name), bool(known.value))
     if node.operator is not Assignment.SET:
         return _add_or_subtract(context, node, thing, name)
     if thing and known and known.value == 0 and not context.is_player(thing.type):
-        return Clause(None, "remove", f" all {name} from {nouns.words(context, thing)}")
+        counters = nouns.keyed(context, target, name)
+        return Clause(None, "remove", f" all {counters} from {nouns.words(context, thing)}")
     verb = "change" if isinstance(target.type, ListOf) else "set"
     return Clause(None, verb, f" {nouns.words(context, target)} to {nouns.words(context, node.value)}")
 
@@ -118,16 +120,17 @@ def _add_or_subtract(context: Context, node: t.Assign, thing: t.Expression | Non
     if context.is_player(thing.type):
         player = nouns.noun(context, thing)
         verb = "gains" if adding else "loses"
-        return Clause(player, verb, f" {_quantity(context, node.value, name)}")
-    quantity = _quantity(context, node.value, name)
+        return Clause(player, verb, f" {_quantity(context, node, name)}")
+    quantity = _quantity(context, node, name)
     card = nouns.words(context, thing)
     if adding:
         return Clause(None, "put", f" {quantity} on {card}")
     return Clause(None, "remove", f" {quantity} from {card}")
 
 
-def _quantity(context: Context, value: t.Expression, name: str) -> str:
+def _quantity(context: Context, node: t.Assign, name: str) -> str:
     """An amount with its unit: "a wound" or "2 wounds", but "1 gold"."""
+    before, after = nouns.key_words(context, node.target)
     if english.is_plural(name):
-        return amounts.counted(context, value, english.singular(name), name)
-    return f"{amounts.amount(context, value).text} {name}"
+        return amounts.counted(context, node.value, before + english.singular(name), before + name) + after
+    return f"{amounts.amount(context, node.value).text} {before}{name}{after}"

@@ -153,7 +153,7 @@ def _claim(context: Context, test: t.Expression) -> Clause:
             return _agreement(context, test)
         case t.Read(thing=thing, field=read):
             subject = noun(thing) if thing else Noun("the game")
-            return _flag(subject, context.label(read.name))
+            return _flag(subject, nouns.keyed(context, test, context.label(read.name)))
         case t.Get(local=local):
             context.vague = True
             return _flag(IT, english.spaced(local.name))
@@ -263,7 +263,8 @@ def _comparison(context: Context, sign: str, left: t.Expression, right: t.Expres
             case t.Apply(name=Primitive.COUNT, arguments=(items,)):
                 return _count_within(groups.group(context, items), bound)
             case t.Read(thing=thing, field=read) if thing and read.role is FieldRole.VAR:
-                return _counters_within(nouns.noun(context, thing), context.label(read.name), bound)
+                owner = nouns.noun(context, thing)
+                return _counters_within(owner, context.label(read.name), nouns.key_words(context, left), bound)
             case t.Call() if bound.means_some or bound.means_none:
                 return _value_within(nouns.noun(context, left), bound)
     subject = nouns.noun(context, left)
@@ -308,15 +309,16 @@ def _count_within(items: groups.Group, bound: _Bound) -> Clause:
     return Clause(subject, verb, f" {items.some(bound.counted, bound.takes_singular)}")
 
 
-def _counters_within(owner: Noun, name: str, bound: _Bound) -> Clause:
+def _counters_within(owner: Noun, name: str, key_words: tuple[str, str], bound: _Bound) -> Clause:
     """Of a field: "it has 2 or more wounds"."""
+    before, after = key_words
     if bound.means_some or bound.means_none:
-        return Clause(owner, "has", f" any {name}", negative=bound.means_none)
+        return Clause(owner, "has", f" any {before}{name}{after}", negative=bound.means_none)
     amount = bound.counted
     if not english.is_plural(name):
         amount = amount.replace("fewer", "less")
     unit = english.singular(name) if bound.takes_singular else name
-    return Clause(owner, "has", f" {amount} {unit}")
+    return Clause(owner, "has", f" {amount} {before}{unit}{after}")
 
 
 def _value_within(measured: Noun, bound: _Bound) -> Clause:

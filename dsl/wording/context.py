@@ -158,9 +158,9 @@ class Context:
             case t.Get(local=local):
                 meaning = self.meanings.get(local)
                 return meaning if meaning in (THIS, YOU) else local
-            case t.Read(thing=thing, field=read):
+            case t.Read(thing=thing, field=read, keys=keys):
                 owner = self.identity(thing, depth + 1) if thing else None
-                return read, owner
+                return read, owner, *(self.identity(key, depth + 1) for key in keys)
             case t.Call(routine=Routine(role=Role.VALUE) as called, arguments=arguments):
                 return called, *(self.identity(argument, depth + 1) for argument in arguments)
             case t.Apply(name=name, arguments=(inner,)) if name in _STEADY:
@@ -290,8 +290,8 @@ def is_brief(value: t.Expression) -> bool:
     match value:
         case t.Const() | t.Get():
             return True
-        case t.Read(thing=thing):
-            return thing is None or is_brief(thing)
+        case t.Read(thing=thing, keys=keys):
+            return (thing is None or is_brief(thing)) and all(map(is_brief, keys))
         case t.Apply(name=Primitive.HOLDER | Primitive.CONTROLLER | Operator.CONTENTS, arguments=(thing,)):
             return is_brief(thing)
         case t.Call(routine=Routine(role=Role.VALUE), arguments=arguments):

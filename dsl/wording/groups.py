@@ -179,7 +179,7 @@ class Group:
         """`card.mood is calm` becomes an adjective, and `card.owner is you` a possessive."""
         if isinstance(left, t.Read) and isinstance(left.type, Enum) and t.is_use_of(local, left.thing):
             known = self.context.constant(right)
-            if known and isinstance(known.value, Member):
+            if not left.keys and known and isinstance(known.value, Member):
                 self.adjectives.append(self.context.settings.words(known.value))
                 return True
         if t.is_use_of(local, _owned(left)) and _is_somebody_else(right, local):

@@ -180,23 +180,44 @@ def _field(context: Context, value: t.Read) -> Noun:
             return noun(context, value.thing)
         name = _zone_name(context, value)
     elif value.type is INT and english.is_plural(name):
-        return _number_of_counters(context, name, value.thing)
+        return _number_of_counters(context, name, value)
 
     many = isinstance(value.type, ListOf)
     if value.thing:
-        return Noun(noun(context, value.thing).owning(name), many)
+        owner = noun(context, value.thing)
+        return Noun(owner.owning(keyed(context, value, name)), many)
+    name = keyed(context, value, name)
     if "'s " in name:
         return Noun(name, many)
     return Noun(f"the {name}", many)
 
 
-def _number_of_counters(context: Context, name: str, thing: t.Expression | None) -> Noun:
-    if thing is None:
+def _number_of_counters(context: Context, name: str, read: t.Read) -> Noun:
+    name = keyed(context, read, name)
+    if read.thing is None:
         return Noun(f"the number of {name}")
-    owner = noun(context, thing)
-    if context.is_player(thing.type):
+    owner = noun(context, read.thing)
+    if context.is_player(read.thing.type):
         return Noun(f"the number of {name} {Clause(owner, 'has').statement()}")
     return Noun(f"the number of {name} on {owner.text}")
+
+
+def keyed(context: Context, target: t.Get | t.Read, name: str) -> str:
+    """A name for a field, with the keys that say which of its values is meant: "fire tokens for you"."""
+    before, after = key_words(context, target)
+    return before + name + after
+
+
+def key_words(context: Context, target: t.Get | t.Read) -> tuple[str, str]:
+    """What the keys put before a field's name, and after it. Before counters, a known member is an adjective."""
+    adjective = ""
+    others = []
+    for key in target.keys if isinstance(target, t.Read) else ():
+        if target.type is INT and not adjective and context.constant(key):
+            adjective = f"{words(context, key)} "
+        else:
+            others.append(words(context, key))
+    return adjective, f" for {' and '.join(others)}" if others else ""
 
 
 def _zone_name(context: Context, zone: t.Read) -> str:

@@ -128,7 +128,7 @@ def _counters_spent(context: Context, first: t.Statement, second: t.Statement) -
     match first, second:
         case (
             t.Let(value=t.Choice(player=player, items=t.Apply(name=Operator.RANGE, arguments=(low, high)))) as pick,
-            t.Assign(target=t.Read() as counters, operator=Assignment.SUBTRACT, value=t.Get(local=taken)),
+            t.Assign(target=t.Read(keys=()) as counters, operator=Assignment.SUBTRACT, value=t.Get(local=taken)),
         ):
             up_to_all = context.number(low) == 0 and context.identity(high) == context.identity(counters)
             yours = taken is pick.local and context.means(player, YOU)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rulebender.dsl.program import Constant, Design, Field, FieldRole, Kind, Member, ZoneOf, spell
-from rulebender.interpreter.history.state import GAME_ID, Box, Face, Frozen, Grid, Printed, Slot, Value
+from rulebender.interpreter.history.state import GAME_ID, Box, Face, Frozen, Grid, Keyed, Printed, Slot, Value
 
 if TYPE_CHECKING:
     from rulebender.interpreter.decoding.reader import Reader
@@ -63,6 +63,7 @@ def _slot(reader: Reader, field: Field) -> Slot:
     default = _value(reader, field.kind.defaults.get(field))
     if default is None and field.role is FieldRole.VAR:
         default = reader.value(0, field.type)
+    start = Keyed(dict.fromkeys(reader.keys_of(field).values(), default)) if field.keys else default
     holds = field.type.item if isinstance(field.type, ZoneOf) else field.type
     return Slot(
         name=field.name,
@@ -72,7 +73,8 @@ def _slot(reader: Reader, field: Field) -> Slot:
         in_play=field.in_play,
         ordered=field.ordered,
         shared=field.kind is field.kind.root,
-        default=default,
+        default=start,
+        private_key=field.private_key,
     )
 
 

@@ -68,8 +68,11 @@ def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.E
             origin = reader.place(origin_holder, origin_zone)
             return e.Moved(id_, origin, reader.place(holder, zone), position, known, cause=cause)
         case (m.CHANGED, id_, number, word, forgotten) if id_:
-            field = reader.catalog.fields.at(number)
-            return e.Changed(id_, field.name, reader.value(word, field.type), bool(forgotten), cause=cause)
+            field = reader.catalog.fields.at(number & m.FIELD_MASK)
+            key = reader.keys_of(field).get(number >> m.INDEX_SHIFT)
+            if key is not None:  # a guess draws secrets even for the seats that nobody has taken
+                value = reader.value(word, field.type)
+                return e.Changed(id_, field.name, value, bool(forgotten), key if field.keys else None, cause=cause)
         case (m.CREATED, id_, face, seat, holder, zone, known):
             place = reader.place(holder, zone) if holder else None
             return e.Created(reader.new_thing(id_, face, seat, known), place, cause=cause)

@@ -7,15 +7,30 @@ runtime/memory_map.py.
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from rulebender.dsl.program import BOOL, NONE, TEXT, Enum, FieldRole, Kind, ListOf, Member, Type, ZoneOf
+from rulebender.dsl.program import BOOL, NONE, TEXT, Enum, Field, FieldRole, Kind, ListOf, Member, Type, ZoneOf
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.box import box_of, changing_fields
 from rulebender.interpreter.decoding.lasting import LastingReader
 from rulebender.interpreter.engines.python_engine import Memory
-from rulebender.interpreter.history.state import Box, Frozen, Place, Printed, Ref, Result, State, Thing, Value, label_in
+from rulebender.interpreter.history.state import (
+    Box,
+    FieldValue,
+    Frozen,
+    Key,
+    Keyed,
+    Place,
+    Printed,
+    Ref,
+    Result,
+    State,
+    Thing,
+    Value,
+    label_in,
+)
 from rulebender.interpreter.history.words import Mention, Word, Words
 from rulebender.interpreter.lowering.catalog import Numbering
+from rulebender.interpreter.lowering.keyed_fields import indexes_in_use
 from rulebender.interpreter.lowering.plan import Plan
 from rulebender.interpreter.runtime import memory_map as m
 
@@ -33,6 +48,7 @@ class Reader:
         self.names: dict[int, str] = {}
         self.lasting = LastingReader(self)
         self._changing_fields = cache(changing_fields)
+        self.keys_of = cache(self._keys_of)
         self._var_slots: dict[int, list[int]] = {}
         self._members: dict[Enum, list[str | None]] = {}
 
@@ -79,6 +95,11 @@ class Reader:
         if isinstance(type_, Kind):
             return self._referred_to(self.reference(table, word))
         return self.value(word, type_)
+
+    def _keys_of(self, field: Field) -> dict[int, Key]:
+        """The key of each of a field's values, by its index. The seats that nobody has taken are left out."""
+        in_use = indexes_in_use(self.program, field, self.settings.seats)
+        return {index: keys[0] if len(keys) == 1 else keys for index, keys in in_use.items()}
 
     def reference(self, table: list[int], thing: int) -> int:
         """The id of a thing, 0 for `none`, and for a design, -1 less its number."""
@@ -136,12 +157,12 @@ class Reader:
 
     def _thing(self, table: list[int], address: int) -> Thing:
         number = self.face_number(table, address)
-        fields: dict[str, Value] = {}
+        fields: dict[str, FieldValue] = {}
         zones: dict[str, tuple[int, ...]] = {}
         for field in self._changing_fields(self.catalog.designs.at(number).kind):
             slot = address + self.plan.layout.slots[field]
             if field.role is FieldRole.VAR:
-                fields[field.name] = self.stored_value(table, table[slot], field.type)
+                fields[field.name] = self._field_value(table, slot, field)
             elif held := contents(table, slot):
                 zones[field.name] = tuple(table[thing + m.ID] for thing in held)
         face = self.box.faces[number]
@@ -154,6 +175,12 @@ class Reader:
             fields=Frozen(fields),
             zones=Frozen(zones),
         )
+
+    def _field_value(self, table: list[int], slot: int, field: Field) -> FieldValue:
+        if not field.keys:
+            return self.stored_value(table, table[slot], field.type)
+        keys = self.keys_of(field)
+        return Keyed({key: self.stored_value(table, table[slot + index], field.type) for index, key in keys.items()})
 
     def result(self, memory: Memory) -> Result | None:
         status = memory[Array.REGISTERS][m.STATUS]

@@ -35,8 +35,8 @@ def bounds_of(node: t.Expr | None, settings: Settings, known: Mapping[Local, Bou
             return _of_constant(node.value, settings)
         case t.Get():
             return known.get(node.local)
-        case t.Read(field=field) if field.bounds:
-            return Bounds(*field.bounds)
+        case t.Read(field=field) if ends := settings.bounds(field):
+            return Bounds(*ends)
         case t.Query(result=None):
             return of(node.items)
         case t.Query():

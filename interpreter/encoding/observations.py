@@ -23,7 +23,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulebender.dsl.program import Enum, Field, Kind, ZoneOf
-from rulebender.interpreter.encoding.pieces import Pieces, is_player, is_seen, observed_fields
+from rulebender.interpreter.encoding.pieces import Pieces, is_player, is_seen_by_owner, observed_fields
 from rulebender.interpreter.encoding.zone_features import Sparse, ZoneFeatures
 from rulebender.interpreter.runtime import memory_map as m
 
@@ -126,12 +126,13 @@ class _Features:
     def _add_holder(self, name: str, kind: Kind, address: int) -> None:
         is_observer = address == self._pieces.players[self._seat]
         for field in observed_fields(kind):
-            label = f"{name}.{field.name}"
-            at = address + self._pieces.layout.slots[field]
-            if isinstance(field.type, ZoneOf):
-                self._add_zone(label, field, at, holder=kind)
-            elif is_seen(field, by_its_owner=is_observer):
-                self._add_var(label, field, at)
+            for part in self._pieces.parts_of(field, self._seat):
+                label = f"{name}.{part.name}"
+                at = address + part.slot
+                if isinstance(field.type, ZoneOf):
+                    self._add_zone(label, field, at, holder=kind)
+                elif part.always_seen or (is_observer and is_seen_by_owner(field)):
+                    self._add_var(label, field, at)
 
     def _add_zone(self, label: str, zone: Field, at: int, holder: Kind) -> None:
         self.numbers.append(_Number(self._add([f"{label} size"]), at + m.SIZE))

@@ -8,14 +8,28 @@ a design is minus the address of its face in the data, and `none` is 0.
 """
 
 from functools import cache
+from itertools import product
+from typing import NamedTuple
 
-from rulebender.dsl.program import Field, Kind, SeenBy
+from rulebender.dsl.program import Enum, Field, Kind, SeenBy
 from rulebender.interpreter.decoding.box import changing_fields
 from rulebender.interpreter.execution.position import Position
 from rulebender.interpreter.history.state import RESULT_FIELDS
+from rulebender.interpreter.lowering.keyed_fields import all_keys
 from rulebender.interpreter.runtime import memory_map as m
 
 NO_FACE = -1
+
+
+class FieldPart(NamedTuple):
+    """One value of a field: its name, such as `holds[seat +1]`, and where it lies in a record.
+
+    It is `always_seen` if the observer sees it whoever owns the thing.
+    """
+
+    name: str
+    slot: int
+    always_seen: bool
 
 
 class Pieces:
@@ -55,6 +69,22 @@ class Pieces:
         """A thing that nobody owns counts as the observer's."""
         return (self.seat_of.get(table[thing + m.OWNER], seat) - seat) % self.seats
 
+    def parts_of(self, field: Field, seat: int) -> list[FieldPart]:
+        """A field without keys has one. Players go by their sides, so every seat has the same names."""
+        slots = {keys: slot for slot, keys in enumerate(all_keys(self.reader.program, field), self.layout.slots[field])}
+        parts = []
+        for chosen in product(*(self._keys_by_name(key, seat).items() for key in field.keys)):
+            brackets = f"[{', '.join(name for name, _ in chosen)}]" if chosen else ""
+            keys = tuple(key for _, key in chosen)
+            is_own = field.private_key is not None and keys[field.private_key] == seat
+            parts.append(FieldPart(field.name + brackets, slots[keys], is_own or field.seen_by is SeenBy.ALL))
+        return parts
+
+    def _keys_by_name(self, key: Kind | Enum, seat: int) -> dict[str, int | str]:
+        if isinstance(key, Enum):
+            return {name: name for name in key.members}
+        return {name: (seat + side) % self.seats for side, name in enumerate(self.side_names())}
+
     def true_face(self, table: list[int], thing: int) -> int:
         return self.data[table[thing + m.FACE] + m.NUMBER]
 
@@ -78,5 +108,6 @@ def observed_fields(kind: Kind) -> list[Field]:
     return [field for field in changing_fields(kind) if field.name not in RESULT_FIELDS]
 
 
-def is_seen(field: Field, *, by_its_owner: bool) -> bool:
-    return field.seen_by is SeenBy.ALL or (field.seen_by is SeenBy.OWNER and by_its_owner)
+def is_seen_by_owner(field: Field) -> bool:
+    """Whether it is a secret that the owner of the thing knows."""
+    return field.seen_by is SeenBy.OWNER and field.private_key is None

@@ -14,7 +14,7 @@ unknown. Most features are 0 at any time, so only the others are written, into a
 from attrs import frozen
 
 from rulebender.dsl.program import Field, Kind, ZoneOf
-from rulebender.interpreter.encoding.pieces import Pieces, is_player, is_seen, observed_fields
+from rulebender.interpreter.encoding.pieces import FieldPart, Pieces, is_player, is_seen_by_owner, observed_fields
 from rulebender.interpreter.runtime import memory_map as m
 
 Sparse = dict[int, float]
@@ -22,13 +22,10 @@ Sparse = dict[int, float]
 
 @frozen
 class _Detail:
-    """`slot` is where the field lies in a thing's record, and `column` where it goes in the thing's row.
-
-    Only things with these `faces` have it.
-    """
+    """`column` is where one value of a field goes in a thing's row. Only things with these `faces` have it."""
 
     field: Field
-    slot: int
+    part: FieldPart
     column: int
     faces: dict[int, int]
 
@@ -76,15 +73,15 @@ class ZoneFeatures:
         for face in pieces.of_kind(kind):
             fields += observed_fields(pieces.designs[face].kind)
         for field in dict.fromkeys(fields):
-            slot = pieces.layout.slots[field]
-            self._details.append(_Detail(field, slot, column=len(self._columns), faces=pieces.of_kind(field.kind)))
-            if isinstance(field.type, ZoneOf):
-                self._columns.append(f"{field.name} size")
-                self._columns += [f"{field.name} has {design}" for design in pieces.names_of_kind(field.type.item)]
-            elif field.kind.card:
-                self._columns.append(f"{field.kind.card}: {field.name}")
-            else:
-                self._columns.append(field.name)
+            for part in pieces.parts_of(field, self._seat):
+                self._details.append(_Detail(field, part, column=len(self._columns), faces=pieces.of_kind(field.kind)))
+                self._columns += self._column_names(field, part)
+
+    def _column_names(self, field: Field, part: FieldPart) -> list[str]:
+        name = f"{field.kind.card}: {part.name}" if field.kind.card else part.name
+        if isinstance(field.type, ZoneOf):
+            return [f"{name} size", *(f"{name} has {design}" for design in self._pieces.names_of_kind(field.type.item))]
+        return [name]
 
     # ------------------------------------------------------------ writing
 
@@ -115,14 +112,16 @@ class ZoneFeatures:
     def _write_row(self, table: list[int], thing: int, face: int, row: int, found: Sparse) -> None:
         start = self._first_row + row * len(self._columns)
         found[start] = self._places[face] + 1
+        is_own = table[thing + m.OWNER] == self._pieces.players[self._seat]
         for detail in self._details:
             if face not in detail.faces:
                 continue
             type_ = detail.field.type
+            at = thing + detail.part.slot
             if isinstance(type_, ZoneOf):
-                self._write_inner_zone(table, thing + detail.slot, type_.item, start + detail.column, found)
-            elif is_seen(detail.field, by_its_owner=table[thing + m.OWNER] == self._pieces.players[self._seat]):
-                word = table[thing + detail.slot]
+                self._write_inner_zone(table, at, type_.item, start + detail.column, found)
+            elif detail.part.always_seen or (is_own and is_seen_by_owner(detail.field)):
+                word = table[at]
                 found[start + detail.column] = self._reference(table, word, type_) if isinstance(type_, Kind) else word
 
     def _write_inner_zone(self, table: list[int], at: int, kind: Kind, start: int, found: Sparse) -> None:

@@ -24,7 +24,7 @@ def with_drivers(compiled: Compiled) -> c.Program:
     while waiting:
         name = waiting.pop()
         if name in runtime and name not in functions:
-            functions[name] = translate.function(runtime[name])
+            functions[name] = translate.function(runtime[name], compiled.plan.layout.features)
             waiting += functions[name].callees
     return c.Program(functions, compiled.core.tables)
 

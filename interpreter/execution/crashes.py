@@ -56,6 +56,9 @@ def diagnose(crash: Crashed) -> Diagnosis:
     message = failure.message
     if failure.worded:
         message = say(reader.words(iter(position.memory[Array.WORDS])))
+    if failure.out_of_range and (bounds := reader.settings.bounds(failure.out_of_range)):
+        low, high = bounds
+        message += f" {low}..{high}"
     in_scripts = (site.span for site in stack if site.span.source is not prelude())
     span = failure.span or next(in_scripts, None)
     invariant = failure.invariant.name if failure.invariant else None

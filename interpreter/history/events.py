@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from attrs import field, frozen
 
-from rulebender.interpreter.history.state import Box, Lasting, Place, Result, Thing, Value
+from rulebender.interpreter.history.state import Box, Key, Lasting, Place, Result, Thing, Value
 from rulebender.interpreter.history.words import Mention as Mention, Word as Word, Words as Words, say as say
 
 
@@ -86,12 +86,16 @@ class Moved(Event):
 
 @frozen
 class Changed(Event):
-    """It is `forgotten` if a thing's leaving play did it. The value of `owner` is a player's `Ref`."""
+    """It is `forgotten` if a thing's leaving play did it. The value of `owner` is a player's `Ref`.
+
+    Of a field with keys, only the value for this `key` changes.
+    """
 
     thing: int
     field: str
-    value: Value
+    value: Value | tuple[Value, ...]
     forgotten: bool = False
+    key: Key | None = None
 
 
 @frozen

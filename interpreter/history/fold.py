@@ -7,7 +7,22 @@ from typing import cast
 from attrs import evolve
 
 from rulebender.interpreter.history import events as e
-from rulebender.interpreter.history.state import Box, Frozen, Lasting, Place, Ref, Result, State, Thing, Value
+from rulebender.interpreter.history.state import (
+    Box,
+    FieldValue,
+    Frozen,
+    Key,
+    Keyed,
+    Lasting,
+    Place,
+    Ref,
+    Result,
+    State,
+    Thing,
+    Value,
+    values_in,
+    with_each,
+)
 
 
 def fold(events: Iterable[e.Event]) -> State:
@@ -21,7 +36,7 @@ def fold(events: Iterable[e.Event]) -> State:
 class Table:
     """A state on its way through the events.
 
-    `pointing` has the ids of the things with a field that is a `Ref`. A shuffle gives things new ids, and only those
+    `pointing` has the ids of the things with a `Ref` in a field. A shuffle gives things new ids, and only those
     need mending afterwards.
     """
 
@@ -90,12 +105,23 @@ class Table:
     def _change(self, event: e.Changed) -> None:
         thing = self.things[event.thing]
         if event.field != "owner":
-            self._put(evolve(thing, fields=Frozen({**thing.fields, event.field: event.value})))
+            self._set(thing, event.field, event.key, event.value)
         elif isinstance(event.value, Ref):
             player = self.things[event.value.id]
             self._put(evolve(thing, owner=player.owner))
         else:
             self._put(evolve(thing, owner=None))
+
+    def _set(self, thing: Thing, name: str, key: Key | None, value: Value | tuple[Value, ...]) -> None:
+        fields = dict(thing.fields)
+        if key is None:
+            fields[name] = value
+        else:
+            values = fields[name]
+            if not isinstance(values, Keyed) or key not in values:
+                raise ValueError(f"`{name}` has no such key")
+            fields[name] = Keyed({**values, key: value})
+        self._put(evolve(thing, fields=Frozen(fields)))
 
     def _shuffle(self, event: e.Shuffled) -> None:
         new_ids = {old: event.first_id + index for index, old in enumerate(event.order)}
@@ -110,7 +136,7 @@ class Table:
 
     def _put(self, thing: Thing) -> None:
         self.things[thing.id] = thing
-        if any(isinstance(value, Ref) for value in thing.fields.values()):
+        if any(map(_points, thing.fields.values())):
             self.pointing.add(thing.id)
 
     def _drop(self, id_: int) -> None:
@@ -137,12 +163,12 @@ class Table:
         self._fill(place, tuple(thing.id for thing in things))
 
     def _repoint_fields(self, new_ids: Mapping[int, int]) -> None:
+        def renamed(value: Value) -> Value:
+            return Ref(new_ids[value.id]) if isinstance(value, Ref) and value.id in new_ids else value
+
         for id_ in self.pointing:
             thing = self.things[id_]
-            fields = dict(thing.fields)
-            for name, value in thing.fields.items():
-                if isinstance(value, Ref) and value.id in new_ids:
-                    fields[name] = Ref(new_ids[value.id])
+            fields = {name: with_each(value, renamed) for name, value in thing.fields.items()}
             if fields != thing.fields:
                 self.things[id_] = evolve(thing, fields=Frozen(fields))
 
@@ -151,6 +177,12 @@ class Table:
         for index, effect in enumerate(self.in_force):
             kept = {name: _repointed(value, new_ids) for name, value in effect.kept.items()}
             self.in_force[index] = evolve(effect, kept=Frozen(kept))
+
+
+def _points(value: FieldValue) -> bool:
+    if isinstance(value, tuple | Keyed):
+        return any(isinstance(single, Ref) for single in values_in(value))
+    return isinstance(value, Ref)
 
 
 def _repointed(value: Value | Place, new_ids: Mapping[int, int | None]) -> Value | Place:

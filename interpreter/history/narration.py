@@ -15,8 +15,15 @@ from rulebender.dsl.diagnostics import either
 from rulebender.dsl.program import Timing
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.fold import Table
-from rulebender.interpreter.history.state import GAME_ID, RESULT_FIELDS, Hidden, Place, Result, Thing
-from rulebender.interpreter.history.words import capitalised, describe, field_in_words, in_words, zone_in_words
+from rulebender.interpreter.history.state import GAME_ID, HIDDEN, RESULT_FIELDS, Hidden, Place, Result, Thing, values_in
+from rulebender.interpreter.history.words import (
+    capitalised,
+    describe,
+    field_in_words,
+    in_words,
+    label_for,
+    zone_in_words,
+)
 
 _MOST_NAMED = 6
 _PLURAL_LABEL = re.compile("[^su]s$")
@@ -182,16 +189,18 @@ class Narrator:
     def _is_news(self, event: e.Changed) -> bool:
         if event.forgotten or event.field in RESULT_FIELDS or not self.table.box.is_shown(event.field):
             return False
-        fields = self.table.things[event.thing].fields
-        return isinstance(event.value, Hidden) or event.field not in fields or fields[event.field] != event.value
+        thing = self.table.things[event.thing]
+        if HIDDEN in values_in(event.value) or event.field not in thing.fields:
+            return True
+        return thing.value_at(event.field, event.key) != event.value
 
     def _change(self, event: e.Changed) -> str:
         state = self.table.live_things
         label = state.box.label(event.field)
         if isinstance(event.value, bool) and event.thing != GAME_ID:
             now = "now" if event.value else "no longer"
-            return f"{state.things[event.thing].name} is {now} {label}."
-        subject = field_in_words(event.thing, event.field, state)
+            return f"{state.things[event.thing].name} is {now} {label_for(event.field, event.key, state)}."
+        subject = field_in_words(event.thing, event.field, state, event.key)
         verb = "are" if _PLURAL_LABEL.search(label) else "is"
         if isinstance(event.value, Hidden):
             return f"{subject} {verb} set in secret."

@@ -6,7 +6,7 @@ can be compared, hashed and pickled like any other value.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NoReturn, TypeVar
 
 from attrs import field, frozen
@@ -31,7 +31,7 @@ class Frozen(dict[K, V]):
         return hash(frozenset(self.items()))
 
     def __reduce__(self) -> tuple[type, tuple[dict[K, V]]]:
-        return Frozen, (dict(self),)
+        return type(self), (dict(self),)
 
 
 @frozen
@@ -56,6 +56,44 @@ class Hidden:
 
 HIDDEN = Hidden()
 Value = int | str | Ref | Printed | Hidden | None  # an enum's member is its name
+Key = int | str | tuple[int | str, ...]  # a seat, a member's name, or a pair of those
+
+
+class Keyed(Frozen[Key, Value | tuple[Value, ...]]):
+    """The values of a field that has one for each player or member: `holds[0]`, or `tokens[0, "fire"]`."""
+
+
+FieldValue = Value | tuple[Value, ...] | Keyed
+
+
+def key_parts(key: Key) -> tuple[int | str, ...]:
+    return key if isinstance(key, tuple) else (key,)
+
+
+def by_key(value: FieldValue) -> Mapping[Key, Value | tuple[Value, ...]]:
+    """A field's values by their keys. One without keys has the empty key."""
+    return value if isinstance(value, Keyed) else {(): value}
+
+
+def values_in(value: FieldValue) -> list[Value]:
+    """The single values in what a field holds."""
+    match value:
+        case Keyed():
+            return [single for part in value.values() for single in values_in(part)]
+        case tuple():
+            return list(value)
+    return [value]
+
+
+def with_each(value: FieldValue, change: Callable[[Value], Value]) -> FieldValue:
+    """What a field holds, with each single value changed."""
+    if isinstance(value, Keyed):
+        return Keyed({key: with_each_item(part, change) for key, part in value.items()})
+    return with_each_item(value, change)
+
+
+def with_each_item(value: Value | tuple[Value, ...], change: Callable[[Value], Value]) -> Value | tuple[Value, ...]:
+    return tuple(map(change, value)) if isinstance(value, tuple) else change(value)
 
 
 @frozen
@@ -63,7 +101,8 @@ class Slot:
     """A `var` or a zone, as its script declares it.
 
     `role` and `seen_by` are the values of `FieldRole` and `SeenBy`, and `holds` is its type as a script writes it.
-    One that is `shared` belongs to all things of its topmost kind, so it shows even on a face-down one.
+    One that is `shared` belongs to all things of its topmost kind, so it shows even on a face-down one. If it has a
+    `private_key`, each of its values is seen by the seat at that place in the value's key.
     """
 
     name: str
@@ -73,7 +112,8 @@ class Slot:
     in_play: bool = False
     ordered: bool = False
     shared: bool = False
-    default: Value = None
+    default: FieldValue = None
+    private_key: int | None = None
 
 
 @frozen(cache_hash=True)
@@ -145,7 +185,7 @@ class Thing:
     kind: str
     owner: int | None
     known: int
-    fields: Frozen[str, Value] = field(factory=Frozen)
+    fields: Frozen[str, FieldValue] = field(factory=Frozen)
     zones: Frozen[str, tuple[int, ...]] = field(factory=Frozen)
 
     @property
@@ -154,6 +194,15 @@ class Thing:
 
     def is_known_to(self, seat: int) -> bool:
         return bool(self.known >> seat & 1)
+
+    def value_at(self, name: str, key: Key | None) -> FieldValue:
+        """A field's value for a key, or with None, the whole field."""
+        value = self.fields[name]
+        if key is None:
+            return value
+        if not isinstance(value, Keyed):
+            raise TypeError(f"`{name}` has no keys")
+        return value[key]
 
 
 def unknown(kind: str) -> str:

@@ -7,13 +7,28 @@ otherwise part. So a log always folds to the view, and can hold nothing that the
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import takewhile
+from typing import cast
 
 from attrs import evolve
 
 from rulebender.dsl.program import Role, SeenBy
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.fold import Table
-from rulebender.interpreter.history.state import HIDDEN, Frozen, Lasting, Place, Ref, Slot, State, Thing, Value
+from rulebender.interpreter.history.state import (
+    HIDDEN,
+    FieldValue,
+    Frozen,
+    Key,
+    Keyed,
+    Lasting,
+    Place,
+    Ref,
+    Slot,
+    State,
+    Thing,
+    Value,
+    key_parts,
+)
 from rulebender.interpreter.history.words import words_for
 
 Things = Mapping[int, Thing]
@@ -37,13 +52,17 @@ def log_of(events: Iterable[e.Event], seat: int) -> tuple[e.Event, ...]:
 def _seen_thing(thing: Thing, seat: int, things: Things) -> Thing:
     is_known = thing.is_known_to(seat)
     slots = thing.face.slots if thing.face else Frozen()
-    fields: dict[str, Value] = {}
+    fields: dict[str, FieldValue] = {}
     for name, value in thing.fields.items():
         if not slots or not (is_known or slots[name].shared):
             continue
-        # That a secret field is still `none` can be seen: nothing has been put face down.
-        is_secret = value is not None and not _may_read(slots[name], thing, seat)
-        fields[name] = HIDDEN if is_secret or _points_at_unknown(value, seat, things) else value
+        slot = slots[name]
+        if isinstance(value, Keyed):
+            seen = {key: _seen(part, _may_read(slot, thing, seat, key), seat, things) for key, part in value.items()}
+            fields[name] = Keyed(seen)
+        else:
+            fields[name] = _seen(value, _may_read(slot, thing, seat, None), seat, things)
+
     if not is_known:
         return evolve(thing, face=None, fields=Frozen(fields))
     if fields == thing.fields:
@@ -51,7 +70,21 @@ def _seen_thing(thing: Thing, seat: int, things: Things) -> Thing:
     return evolve(thing, fields=Frozen(fields))
 
 
-def _may_read(slot: Slot, thing: Thing, seat: int) -> bool:
+def _seen(value: Value | tuple[Value, ...], may_read: bool, seat: int, things: Things) -> Value | tuple[Value, ...]:
+    if isinstance(value, tuple):
+        return tuple(_seen_single(item, may_read, seat, things) for item in value)
+    return _seen_single(value, may_read, seat, things)
+
+
+def _seen_single(value: Value, may_read: bool, seat: int, things: Things) -> Value:
+    # That a secret field is still `none` can be seen: nothing has been put face down.
+    is_secret = value is not None and not may_read
+    return HIDDEN if is_secret or _points_at_unknown(value, seat, things) else value
+
+
+def _may_read(slot: Slot, thing: Thing, seat: int, key: Key | None) -> bool:
+    if key is not None and slot.private_key is not None:
+        return key_parts(key)[slot.private_key] == seat
     if slot.seen_by == SeenBy.OWNER:
         return thing.owner == seat
     return slot.seen_by != SeenBy.NOBODY
@@ -159,14 +192,14 @@ class Witness:
             yield event
             yield from self._catch_up([event.thing])
             return
-        fields = self._sight(event.thing).fields
-        if event.field not in fields:
+        sight = self._sight(event.thing)
+        if event.field not in sight.fields:
             return
-        value = fields[event.field]
+        value = sight.value_at(event.field, event.key)
         # That a secret was reset would tell that it had been set.
-        if event.forgotten and value == self.own.things[event.thing].fields[event.field]:
+        if event.forgotten and value == self.own.things[event.thing].value_at(event.field, event.key):
             return
-        yield evolve(event, value=value)
+        yield evolve(event, value=cast(Value | tuple[Value, ...], value))
 
     def _chose(self, event: e.Chose) -> e.Chose:
         words = words_for(event.words, self.seat)

@@ -15,13 +15,16 @@ from rulebender.dsl.diagnostics import either
 from rulebender.interpreter.history.state import (
     GAME_ID,
     Blank,
+    FieldValue,
     Hidden,
+    Key,
+    Keyed,
     Lasting,
     Place,
     Printed,
     Ref,
     State,
-    Value,
+    key_parts,
     unknown,
 )
 
@@ -124,9 +127,12 @@ PLAIN = Spelling()
 AS_SCRIPTED = Spelling(empty="[]", name='"{}"', several="[{}]", uses_labels=False)
 
 
-def in_words(value: Value | Place | tuple[Value, ...], state: State, spelling: Spelling = PLAIN) -> str:
+def in_words(value: FieldValue | Place, state: State, spelling: Spelling = PLAIN) -> str:
     """A value as a person reads it. Things are named as this state, or view, names them."""
     match value:
+        case Keyed():
+            parts = [f"{in_words(part, state, spelling)} for {key_in_words(key, state)}" for key, part in value.items()]
+            return "; ".join(parts)
         case ():
             return spelling.empty
         case tuple():
@@ -149,9 +155,22 @@ def in_words(value: Value | Place | tuple[Value, ...], state: State, spelling: S
     return str(value)
 
 
-def field_in_words(holder: int, name: str, state: State) -> str:
-    """Such as "the round", or "Player 1's hand"."""
+def key_in_words(key: Key, state: State) -> str:
+    """Such as "Player 1", or "Player 1 and fire"."""
+    return " and ".join(
+        f"Player {part + 1}" if isinstance(part, int) else state.box.label(part) for part in key_parts(key)
+    )
+
+
+def label_for(name: str, key: Key | None, state: State) -> str:
+    """A field's label, with the key of one of its values if there is one: "holds for Player 2"."""
     label = state.box.label(name)
+    return label if key is None or key == () else f"{label} for {key_in_words(key, state)}"
+
+
+def field_in_words(holder: int, name: str, state: State, key: Key | None = None) -> str:
+    """Such as "the round", "Player 1's hand", or "b1's holds for Player 2"."""
+    label = label_for(name, key, state)
     if holder == GAME_ID:
         return f"the {label}"
     return f"{state.things[holder].name}'s {label}"

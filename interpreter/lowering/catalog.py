@@ -37,12 +37,16 @@ class Site:
 
 @frozen
 class Failure:
-    """A way in which a run can fail. One that is `worded` leaves its message in the array of words."""
+    """A way in which a run can fail. One that is `worded` leaves its message in the array of words.
+
+    The message of one that is `out_of_range` of a field goes on with that range, as the settings have it.
+    """
 
     message: str
     span: Span | None = None
     invariant: Invariant | None = None
     worded: bool = False
+    out_of_range: Field | None = None
 
 
 @frozen

@@ -14,9 +14,11 @@ The table begins with the parts below, and things that are created come after th
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from math import prod
 
-from rulebender.dsl.program import Field, FieldRole, Grid, Hook, Kind, Program, Routine, Timing, Type, ZoneOf, tree as t
+from rulebender.dsl.program import Field, FieldRole, Grid, Hook, Kind, Program, Routine, Timing, ZoneOf, tree as t
+from rulebender.interpreter.lowering.keyed_fields import key_counts
 from rulebender.interpreter.runtime import memory_map as m
 
 _CHAIN_ENDS = 2  # the words that the table keeps for a family: its oldest thing, and its newest
@@ -27,10 +29,18 @@ def point_bit(point: int) -> int:
     return 1 << point % 62
 
 
+def _features_of(kinds: Iterable[Kind]) -> frozenset[str]:
+    fields = [field for kind in kinds for field in kind.fields.values()]
+    features = {"private_keys": any(field.private_key is not None for field in fields)}
+    return frozenset(name for name, is_used in features.items() if is_used)
+
+
 class Layout:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.kinds = program.kinds_with_parts()
+        # The names in `uses`, of runtime/primitives.py, that hold of this game.
+        self.features = _features_of(self.kinds)
 
         # The first and last number of a kind and all below it.
         self.numbers: dict[Kind, tuple[int, int]] = {}
@@ -62,6 +72,12 @@ class Layout:
 
     def point(self, hook: Hook) -> int:
         return self.points[hook.target, hook.timing]
+
+    def size_of(self, field: Field) -> int:
+        """How many words a `var` or a zone takes in a record."""
+        if isinstance(field.type, ZoneOf):
+            return m.ZONE_SIZE
+        return prod(key_counts(self.program, field))
 
     def _reserve(self, size: int) -> int:
         address = self._table_size
@@ -116,19 +132,23 @@ class Layout:
         for field in kind.fields.values():
             if field.role is not FieldRole.PRINTED:
                 self.slots[field] = slot
-                slot += m.ZONE_SIZE if isinstance(field.type, ZoneOf) else 1
+                slot += self.size_of(field)
         return slot
 
     def _place_overlapping(self, cards: Iterable[Kind], start: int) -> int:
         """Only fields of one type share a slot, so that a guess which swaps faces never makes a number a thing."""
-        shared: dict[tuple[Type, int], int] = {}  # the slot of each card's nth field of a type
+        shared: dict[tuple[Hashable, int], int] = {}  # the slot of each card's nth field of a shape
+        end = start
         for kind in cards:
-            used: Counter[Type] = Counter()
+            used: Counter[Hashable] = Counter()
             for field in kind.fields.values():
-                type_ = field.type.root if isinstance(field.type, Kind) else field.type
-                self.slots[field] = shared.setdefault((type_, used[type_]), start + len(shared))
-                used[type_] += 1
-        return start + len(shared)
+                shape = field.type.root if isinstance(field.type, Kind) else field.type, field.keys
+                if (shape, used[shape]) not in shared:
+                    shared[shape, used[shape]] = end
+                    end += self.size_of(field)
+                self.slots[field] = shared[shape, used[shape]]
+                used[shape] += 1
+        return end
 
     def _all_nodes(self) -> list[t.Node]:
         nodes: list[t.Node] = []

@@ -81,7 +81,7 @@ class _ProgramWriter:
         plan = self._plan
         match symbol:
             case s.RuntimeFunction(name):
-                return translate.function(name)
+                return translate.function(name, plan.layout.features)
             case s.Entry():
                 return entries.entry(plan, symbol)
             case s.PreludeCall(routine):

@@ -10,16 +10,13 @@ runtime/memory_map.py says what each record holds.
 
 import hashlib
 from collections.abc import Iterable, Mapping
-from typing import assert_never
 
 from attrs import frozen
 
 from rulebender.dsl.program import (
-    BOOL,
     OPERATIONS,
     Constant,
     Design,
-    Enum,
     Field,
     FieldRole,
     Grid,
@@ -29,13 +26,12 @@ from rulebender.dsl.program import (
     Program,
     Routine,
     SeenBy,
-    Type,
-    ZoneOf,
     fits,
     tree as t,
 )
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.lowering.catalog import Numbering, enter, runtime_catalog
+from rulebender.interpreter.lowering.field_descriptions import descriptions
 from rulebender.interpreter.lowering.grids import cell_name, neighbours
 from rulebender.interpreter.lowering.layout import Layout, point_bit
 from rulebender.interpreter.lowering.settings import Everyone, FilledData, LateConstant, PrintedValue, SeatCount, Word
@@ -69,7 +65,7 @@ class Plan:
 
         self._words: list[Word] = [0] * m.DATA_HEADER
         self._faces: dict[Design, int] = {}
-        self._fields: dict[Field, int] = {}
+        self._fields: dict[Field, list[int]] = {}
         self._hooks: dict[Hook, int] = {}
         self._kinds: dict[Kind, dict[int, Word]] = {}
         self._families: dict[Kind, dict[int, Word]] = {}
@@ -219,7 +215,7 @@ class Plan:
         words[m.KIND], _ = layout.numbers[kind]
         words[m.OWN_HOOKS] = self.listed(map(self.hook, hooks))
         words[m.SELF_POINTS] = sum({point_bit(layout.point(hook)) for hook in hooks if hook.about})
-        words[m.VARS] = self.listed(map(self._field, variables))
+        words[m.VARS] = self._fields_listed(variables)
         for ancestor in kind.lineage():
             for ability in ancestor.abilities.values():
                 words[layout.slots[ability]] = self.table_index(AbilityTable(ability), kind.implementation(ability))
@@ -241,10 +237,12 @@ class Plan:
         slots = self.layout.slots
         self._write(template, {m.KNOWN: Everyone()})
         for field in variables:
-            self._write(template, {slots[field]: self.word_for(field.kind.defaults.get(field))})
+            start = self.word_for(field.kind.defaults.get(field))
+            self._write(template + slots[field], dict.fromkeys(range(self.layout.size_of(field)), start))
         for field in self._zones_of_family(kind.root):
+            (description,) = self._described(field)
             zone: dict[int, Word] = {
-                m.FIELD: self._field(field),
+                m.FIELD: description,
                 m.IN_PLAY: int(field.in_play),
                 m.VIEWERS: Everyone() if field.seen_by is SeenBy.ALL else 0,
             }
@@ -255,8 +253,8 @@ class Plan:
             self._families[root] = {
                 m.FAMILY: self.layout.families[root],
                 m.RECORD_SIZE: self.layout.record_size[root],
-                m.ZONES: self.listed(map(self._field, self._zones_of_family(root))),
-                m.POINTERS: self.listed(map(self._field, self._pointers_to(root))),
+                m.ZONES: self._fields_listed(self._zones_of_family(root)),
+                m.POINTERS: self._fields_listed(self._pointers_to(root)),
             }
         return self._families[root]
 
@@ -277,28 +275,14 @@ class Plan:
 
     # ------------------------------------------------------------ fields and hooks
 
-    def _field(self, field: Field) -> int:
-        if field in self._fields:
-            return self._fields[field]
-        kind = field.type.item if isinstance(field.type, ZoneOf) else field.kind
-        first_kind, last_kind = self.layout.numbers[kind]
-        lowest, highest = _guessable_values(field)
-        self._fields[field] = self.record(
-            {
-                m.SLOT: self.layout.slots[field],
-                m.FIELD_NUMBER: self.catalog.fields[field],
-                m.SEEN_BY: _viewers(field.seen_by),
-                m.FIELD_KEY: key_of(field.name),
-                m.FIRST_KIND: first_kind,
-                m.LAST_KIND: last_kind,
-                m.FIELD_FAMILY: self.layout.families[field.kind.root],
-                m.LOWEST: lowest,
-                m.GUESSES: highest - lowest + 1,
-                m.HOLDS: _sort_of(field.type),
-                m.SHARED: int(field.kind is field.kind.root),
-                m.ORDERED: int(field.ordered),
-            }
-        )
+    def _fields_listed(self, fields: Iterable[Field]) -> int:
+        return self.listed(address for field in fields for address in self._described(field))
+
+    def _described(self, field: Field) -> list[int]:
+        """The address of a description of each of its values. Without keys there is just one."""
+        if field not in self._fields:
+            found = descriptions(field, self.layout, self.catalog.fields[field], key_of(field.name))
+            self._fields[field] = [self.record(description) for description in found]
         return self._fields[field]
 
     def hook(self, hook: Hook, block: t.Lasting | None = None) -> int:
@@ -334,35 +318,3 @@ def _can_point_to(field: Field, root: Kind) -> bool:
     if field.role is not FieldRole.VAR or not isinstance(field.type, Kind):
         return False
     return fits(field.type, root) or fits(root, field.type)
-
-
-def _guessable_values(field: Field) -> tuple[int, int]:
-    """The lowest and highest that a bot may take a secret field to hold."""
-    if field.bounds:
-        return field.bounds
-    if isinstance(field.type, Enum):
-        return 1, len(field.type.members)
-    if field.type is BOOL:
-        return 0, 1
-    return 0, 0
-
-
-def _viewers(seen_by: SeenBy) -> int:
-    match seen_by:
-        case SeenBy.ALL:
-            return m.ALL
-        case SeenBy.OWNER:
-            return m.ITS_OWNER
-        case SeenBy.NOBODY:
-            return m.NOBODY
-        case _:
-            assert_never(seen_by)
-
-
-def _sort_of(type_: Type) -> int:
-    match type_:
-        case Kind():
-            return m.THING
-        case Enum():
-            return m.MEMBER
-    return m.PLAIN

@@ -26,6 +26,13 @@ class PrintedValue:
 
 
 @frozen
+class RangeSize:
+    """How many numbers a `var` may hold."""
+
+    field: Field
+
+
+@frozen
 class SeatCount:
     """How many play."""
 
@@ -36,7 +43,7 @@ class Everyone:
 
 
 # One word of the data, as it is planned.
-Word = int | LateConstant | PrintedValue | SeatCount | Everyone
+Word = int | LateConstant | PrintedValue | RangeSize | SeatCount | Everyone
 
 
 class FilledData:
@@ -57,12 +64,15 @@ class FilledData:
         for address, word in enumerate(planned):
             self.data[address] = word if isinstance(word, int) else self._settle(word)
 
-    def _settle(self, word: LateConstant | PrintedValue | SeatCount | Everyone) -> int:
+    def _settle(self, word: LateConstant | PrintedValue | RangeSize | SeatCount | Everyone) -> int:
         match word:
             case PrintedValue(design, field):
                 return self._encode(self._settings.value(design, field))
             case LateConstant(value):
                 return self._encode(value)
+            case RangeSize(field):
+                low, high = self._settings.bounds(field) or (0, 0)
+                return high - low + 1
             case SeatCount():
                 return self._settings.seats
             case Everyone():

@@ -9,7 +9,18 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.chance import sow
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import in_play
-from rulebender.interpreter.runtime.primitives import building, data, lists, mix, push, registers, sort, table, truncate
+from rulebender.interpreter.runtime.primitives import (
+    building,
+    data,
+    lists,
+    mix,
+    push,
+    registers,
+    sort,
+    table,
+    truncate,
+    uses,
+)
 
 
 def guess(seat: int, seed: int) -> None:
@@ -93,6 +104,8 @@ def guess_fields(thing: int, seat: int, unknown: int) -> None:
         if unknown and not data[field + m.SHARED]:
             table[thing + slot] = data[data[face + m.TEMPLATE] + slot]
         secret = data[field + m.SEEN_BY] == m.NOBODY or (data[field + m.SEEN_BY] == m.ITS_OWNER and not own)
+        if uses.private_keys:
+            secret |= data[field + m.SEEN_BY] >= m.ONE_SEAT and data[field + m.SEEN_BY] != m.ONE_SEAT + seat
         if secret and (table[thing + slot] or data[field + m.HOLDS] != m.MEMBER):
             drawn = mix(mix(registers[m.SEED], table[thing + m.ID]), slot)
             table[thing + slot] = data[field + m.LOWEST] + drawn % data[field + m.GUESSES]

@@ -148,9 +148,9 @@ ROW = -3
 DIAGONAL = -2  # whether its grid has diagonal steps
 NEIGHBOURS = -1  # a list
 
-# A field: a `var` or a zone.
+# A field: a `var` or a zone. A `var` with keys has one of these for each of its values, which lie side by side.
 SLOT = 0  # its offset in a record
-FIELD_NUMBER = 1  # in the catalog
+FIELD_NUMBER = 1  # in the catalog; above that, which of its values this is, from 0
 SEEN_BY = 2
 FIELD_KEY = 3  # of chance
 FIRST_KIND = 4  # the kinds that a zone holds, or that have a `var`
@@ -162,7 +162,9 @@ HOLDS = 9
 SHARED = 10  # whether its whole family has it
 ORDERED = 11
 
-ALL, ITS_OWNER, NOBODY = range(3)  # who a field is SEEN_BY
+INDEX_SHIFT = 32  # in a FIELD_NUMBER
+FIELD_MASK = (1 << INDEX_SHIFT) - 1
+ALL, ITS_OWNER, NOBODY, ONE_SEAT = range(4)  # who a field is SEEN_BY; the seat is added to the last
 PLAIN, MEMBER, THING, WHOLE_ZONE = range(4)  # what a `var` HOLDS, or a lasting block KEEPS
 
 # A hook.

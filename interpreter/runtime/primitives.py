@@ -28,6 +28,13 @@ rows: list[int]  # the outcomes of a batch's games
 # `if RECORDING:` marks code that only makes events and labels.
 RECORDING: bool
 
+
+class uses:
+    """`if uses.name:` and `a if uses.name else b` mark code that is left out of games which have no need of it."""
+
+    private_keys: bool  # a private field whose values are seen by the players that they are for
+
+
 # `for item in each(array, address)` goes through the list that lies at an address.
 each: Callable[[list[int], int], Iterator[int]]
 

@@ -5,9 +5,11 @@ each is in: the `import` lines are there for the type checker, and are not read 
 """
 
 import ast
+import copy
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial, reduce
 from pathlib import Path
+from typing import Any
 
 from rulebender.dsl import limits
 from rulebender.interpreter import core_language as c
@@ -16,8 +18,9 @@ from rulebender.interpreter.runtime import memory_map, primitives
 
 _ORDINARY_PYTHON = ("__init__", "memory_map", "primitives", "translate")
 _CONSTANTS = {"m": memory_map, "limits": limits}
-_RESERVED = {"len", "range", *_CONSTANTS, *primitives.__annotations__}
+_RESERVED = {"len", "range", "uses", *_CONSTANTS, *primitives.__annotations__}
 
+_ALL_FEATURES = frozenset(primitives.uses.__annotations__)
 _OPERATORS: dict[type, Operator] = {
     ast.Add: Operator.ADD,
     ast.Sub: Operator.SUBTRACT,
@@ -50,8 +53,11 @@ def function_names() -> Iterable[str]:
 
 
 @cache
-def function(name: str) -> c.Function:
+def function(name: str, features: frozenset[str] = _ALL_FEATURES) -> c.Function:
+    """`features` are the names in `primitives.uses` that hold of the game."""
     definition = _definitions()[name]
+    if _depends_on_features(name):
+        definition = _ForFeatures(features).visit(copy.deepcopy(definition))
     parameters = tuple(argument.arg for argument in definition.args.args)
     body = _block(_without_docstring(definition))
     calls_itself = core_name(name) in c.Function(parameters, body).callees
@@ -109,7 +115,7 @@ def _without_docstring(definition: ast.FunctionDef) -> list[ast.stmt]:
 def _is_one_expression(name: str) -> bool:
     """Whether the function is a `return`, after any number of lines like `if test: return value`."""
     *early, last = _without_docstring(_definitions()[name])
-    return _returns_a_value(last) and all(map(_is_early_return, early))
+    return _returns_a_value(last) and all(map(_is_early_return, early)) and not _depends_on_features(name)
 
 
 def _returns_a_value(node: ast.stmt) -> bool:
@@ -127,6 +133,29 @@ def _as_expression(body: c.Block) -> c.Expr:
         case c.Return(value):
             return value
     raise TypeError(body)
+
+
+# ---------------------------------------------------------------- what only some games need
+
+
+@cache
+def _depends_on_features(name: str) -> bool:
+    return any(isinstance(node, ast.Name) and node.id == "uses" for node in ast.walk(_definitions()[name]))
+
+
+class _ForFeatures(ast.NodeTransformer):
+    """Settles each test of `uses`."""
+
+    def __init__(self, features: frozenset[str]) -> None:
+        self._features = features
+
+    def visit(self, node: ast.AST) -> Any:
+        match self.generic_visit(node):
+            case ast.If(test=ast.Attribute(value=ast.Name(id="uses"), attr=feature), body=then, orelse=otherwise):
+                return then if feature in self._features else otherwise
+            case ast.IfExp(test=ast.Attribute(value=ast.Name(id="uses"), attr=feature), body=one, orelse=other):
+                return one if feature in self._features else other
+        return node
 
 
 # ---------------------------------------------------------------- statements

@@ -8,7 +8,7 @@ import attrs
 
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.narration import narrate
-from rulebender.interpreter.history.state import Face, Lasting, Printed
+from rulebender.interpreter.history.state import Face, Keyed, Lasting, Printed
 from rulebender.interpreter.timeline import Timeline, choices_in
 
 
@@ -56,6 +56,8 @@ def likeness(value: Any) -> object:
             return value.phases[-1:]
         case e.Chose():
             return value.seat, likeness(value.words)
+        case Keyed():
+            return frozenset((key, likeness(part)) for key, part in value.items())
         case tuple():
             return tuple(map(likeness, value))
     if not attrs.has(type(value)):

@@ -1,4 +1,5 @@
 """Events as JSON and back. A record is an object whose "is" names its class; a mapping is {"map": {...}}.
+The values of a field with keys are {"keyed": [[key, value], ...]}.
 
 Faces and slots are written out once, and then referred to as {"see": n}, counting them in the order completed. An
 event's "why" is how many frames of the previous event's cause still stand, and then the new ones, outermost first.
@@ -45,6 +46,8 @@ class Encoder:
     def _value(self, value: object) -> object:
         if isinstance(value, tuple):
             return [self._value(item) for item in value]
+        if isinstance(value, s.Keyed):
+            return {"keyed": self._value(tuple(value.items()))}
         if isinstance(value, dict):
             return {"map": {key: self._value(item) for key, item in value.items()}}
         if not attrs.has(type(value)):
@@ -100,6 +103,8 @@ class Decoder:
                 return tuple(map(self._value, value))
             case {"map": items}:
                 return s.Frozen({printable(key): self._value(item) for key, item in items.items()})
+            case {"keyed": list(pairs)}:
+                return s.Keyed(self._value(pairs))
             case {"see": number}:
                 return self._shared[number]
             case {"is": name, **fields}:
@@ -129,6 +134,8 @@ def _fits(value: object, hint: object) -> bool:
     """Whether a value has the type that a field of a record is declared with."""
     if isinstance(value, int) and abs(value) > _LARGEST_NUMBER:
         return False
+    if hint is s.Keyed and isinstance(value, s.Keyed):
+        return all(_fits(key, s.Key) and _fits(item, s.Value | tuple[s.Value, ...]) for key, item in value.items())
     if isinstance(hint, type):
         return isinstance(value, hint)
     origin = typing.get_origin(hint)

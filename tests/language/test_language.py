@@ -20,7 +20,7 @@ def failures(path):
     ]
 
 
-@pytest.mark.parametrize("name", ["expressions", "choices", "hooks", "pitfalls", "operands"])
+@pytest.mark.parametrize("name", ["expressions", "choices", "fields", "hooks", "pitfalls", "operands"])
 def test_scenarios(name):
     found = failures(HERE / f"{name}.rules")
     assert not found, "\n\n".join(found)

@@ -6,7 +6,19 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
-from rulebender.dsl.program import Constant, Design, Field, Kind, Program, SeenBy, Template, quoted, show, spell
+from rulebender.dsl.program import (
+    Constant,
+    Design,
+    Field,
+    Kind,
+    Program,
+    SeenBy,
+    Template,
+    quoted,
+    show,
+    spell,
+    spell_keys,
+)
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.source import Span
 from rulebender.workbench.cards.faces import is_part, printed_fields
@@ -79,12 +91,12 @@ class ScriptWriter:
         return "\n".join(lines)
 
     def _var(self, kind: Kind, field: Field) -> str:
-        line = f"var {field.name}: {spell(field.type)}"
+        line = f"var {field.name}{spell_keys(field)}: {spell(field.type)}"
         if field in kind.defaults:
             line += f" = {self.constant(kind.defaults[field])}"
         if field.bounds:
             lowest, highest = field.bounds
-            line += f" in {lowest}..{highest}"
+            line += f" in {show(lowest)}..{show(highest)}"
         return line + _SEEN_BY[field.seen_by]
 
     def _part(self, part: Design) -> str:

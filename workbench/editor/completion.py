@@ -17,12 +17,14 @@ from rulebender.dsl.program import (
     Enum,
     Field,
     Kind,
+    ListOf,
     Local,
     Param,
     Program,
     Role,
     Routine,
     Type,
+    ZoneOf,
     fits,
 )
 from rulebender.dsl.program.builtins import BUILTINS
@@ -38,6 +40,7 @@ _TYPED_PARAMETER = re.compile(r"(\w+): *([A-Z]\w*)")
 _WORDS_OUTSIDE_THE_GRAMMAR = ("true", "false", "none", "empty", "original", "players")
 _WORDS_THAT_START_A_CARDS_LINE = ("on", "before", "after", "instead of", "modify", "var", "zone", "ability")
 _LONGEST_CHAIN = 200
+_BRACKETS = "0"  # stands for `[...]` in a chain, where it cannot be a name
 
 
 @frozen
@@ -165,7 +168,7 @@ class _Cursor:
     def _type_of(self, text: str) -> Type:
         """The type of the chain of names, such as `foe(you).active`, that ends the text."""
         without_arguments = re.sub(r"\([^()]*\)", "", text[-_LONGEST_CHAIN:])
-        chain = re.split(r"[^\w.]", without_arguments)[-1]
+        chain = re.split(r"[^\w.]", re.sub(r"\[[^][]*\]", f".{_BRACKETS}", without_arguments))[-1]
         first, *rest = chain.split(".")
         type_ = self._type_of_name(first)
         for word in rest:
@@ -185,6 +188,8 @@ class _Cursor:
 
     def _type_after_dot(self, type_: Type, word: str) -> Type:
         program = self._program
+        if word == _BRACKETS:  # they give an item of a list, or one value of a field with keys
+            return type_.item if isinstance(type_, ListOf | ZoneOf) else type_
         if word in BUILTINS and BUILTINS[word].gives in program.kinds:
             return program.kinds[BUILTINS[word].gives]
         field = type_.find(word) if isinstance(type_, Kind) else None

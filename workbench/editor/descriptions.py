@@ -13,6 +13,7 @@ from rulebender.dsl.program import (
     Routine,
     show,
     spell,
+    spell_keys,
 )
 from rulebender.dsl.program.builtins import BUILTINS
 from rulebender.dsl.settings import settle
@@ -29,7 +30,7 @@ def signature(declared: Declared) -> str:
         case Local():
             return f"{declared.name}: {spell(declared.type)}"
         case Field():
-            line = f"{declared.kind.name}.{declared.name}: {spell(declared.type)}"
+            line = f"{declared.kind.name}.{declared.name}{spell_keys(declared)}: {spell(declared.type)}"
             return f"var {line}" if declared.role is FieldRole.VAR else line
         case Member():
             return f"{declared.name}: {declared.enum.name}"

@@ -6,17 +6,17 @@ from typing import Any
 import attrs
 
 from rulebender.dsl.wording.english import spaced
-from rulebender.interpreter.history.state import Printed, State
+from rulebender.interpreter.history.state import FieldValue, Printed, State
 from rulebender.interpreter.history.words import Spelling, in_words
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.cards.faces import Faces
-from rulebender.workbench.session.script_values import Evaluator, Shown, ValueFinder
+from rulebender.workbench.session.script_values import Evaluator, ValueFinder
 
 Json = dict[str, Any]
 _ON_THE_PAGE = Spelling(secret="?", true="yes", false="no")
 
 
-def page_words(value: Shown, state: State) -> str:
+def page_words(value: FieldValue, state: State) -> str:
     return in_words(value, state, _ON_THE_PAGE)
 
 

@@ -11,7 +11,8 @@ from rulebender.dsl.source import Span
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game, Modifier
 from rulebender.interpreter.history import events as e
-from rulebender.interpreter.history.state import Ref, State, Thing
+from rulebender.interpreter.history.state import Ref, State, Thing, values_in
+from rulebender.interpreter.history.words import key_in_words
 from rulebender.workbench.session.script_values import Evaluator, ValueCall, ValueFinder
 from rulebender.workbench.table.artwork import Json, page_words
 
@@ -111,8 +112,10 @@ def _field(game: Game, thing: Thing, name: str) -> Json:
 def _change_step(game: Game, change: e.Changed) -> Json:
     links = _in_scripts(change.cause)
     cards = filter(None, (_card_name(link.source) for link in links))
-    is_gone = isinstance(change.value, Ref) and change.value.id not in game.state.things
+    is_gone = any(isinstance(value, Ref) and value.id not in game.state.things for value in values_in(change.value))
     now = "a thing since shuffled or destroyed" if is_gone else page_words(change.value, game.state)
+    if change.key is not None:
+        now += f" for {key_in_words(change.key, game.state)}"
     step: Json = {"role": "change", "name": f"to {now}", "source": next(cards, None), "when": " › ".join(change.phases)}
     if links:
         step |= _quoted(game, links[0].file, links[0].line)

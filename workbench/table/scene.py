@@ -8,8 +8,18 @@ from collections.abc import Iterator
 from rulebender.dsl.program import FieldRole, SeenBy
 from rulebender.interpreter.decisions import Decision, Option
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.history.state import RESULT_FIELDS, Grid, Ref, Slot, Thing
-from rulebender.interpreter.history.words import describe
+from rulebender.interpreter.history.state import (
+    RESULT_FIELDS,
+    FieldValue,
+    Grid,
+    Key,
+    Ref,
+    Slot,
+    Thing,
+    by_key,
+    key_parts,
+)
+from rulebender.interpreter.history.words import describe, label_for
 from rulebender.workbench.session.script_values import Evaluator, Shown
 from rulebender.workbench.table.artwork import Artwork, Json, page_words
 
@@ -69,7 +79,7 @@ class Scene:
             values |= self._shown_values(thing)
             if within and (changed := dict(self._changed_print(thing, player))):
                 drawn["now"] = changed
-        drawn["counters"] = [self._counter(name, value) for name, value in values.items() if _is_set(value, thing)]
+        drawn["counters"] = list(self._counters(thing, values))
         zones = self._zones(thing) if depth < _DEEPEST else []
         drawn["zones"] = [self._zone(thing, slot, player, depth) for slot in zones]
         return drawn
@@ -106,7 +116,7 @@ class Scene:
 
     # ------------------------------------------------------------ counters
 
-    def _fields(self, thing: Thing) -> dict[str, Shown]:
+    def _fields(self, thing: Thing) -> dict[str, FieldValue]:
         names = [name for name in thing.fields if self._box.is_shown(name) and name not in RESULT_FIELDS]
         return {name: thing.fields[name] for name in names}
 
@@ -122,6 +132,24 @@ class Scene:
             now = self._evaluator.result(call)
             if thing.face and type(now) is int and now != thing.face.printed[call.name]:
                 yield call.name, now
+
+    def _counters(self, thing: Thing, values: dict[str, FieldValue]) -> Iterator[Json]:
+        for name, value in values.items():
+            for key, part in by_key(value).items():
+                if key == () and _is_set(part, thing):
+                    yield self._counter(name, part)
+                elif part:
+                    yield self._keyed_counter(name, key, part)
+
+    def _keyed_counter(self, name: str, key: Key, value: Shown) -> Json:
+        """It has a short tag for its key, which shows even where its label does not, and its player's colour."""
+        parts = key_parts(key)
+        tags = [f"P{part + 1}" if isinstance(part, int) else self._box.label(part) for part in parts]
+        counter = self._counter(name, value) | {"key": " ".join(tags), "title": label_for(name, key, self._state)}
+        seats = [part for part in parts if isinstance(part, int)]
+        if seats:
+            return counter | {"keySeat": seats[0]}
+        return counter | {"keyColour": self._artwork.hint(str(parts[0]), "colour") or ""}
 
     def _counter(self, name: str, value: Shown) -> Json:
         hint = self._artwork.hint

@@ -12,8 +12,8 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from rulebender.interpreter.history.state import Grid, Ref, Thing
-from rulebender.interpreter.history.words import in_words
+from rulebender.interpreter.history.state import Grid, Key, Ref, Thing, by_key, key_parts
+from rulebender.interpreter.history.words import in_words, key_in_words
 from rulebender.workbench.session.script_values import Shown
 from rulebender.workbench.terminal.sight import Sight, seat_colour
 
@@ -121,7 +121,20 @@ class Board:
     # ------------------------------------------------------------ in both
 
     def _tokens(self, cell: Thing) -> list[Text]:
-        return [self._token(name, value) for name, value in self._sight.fields(cell).items()]
+        tokens = []
+        for name, value in self._sight.fields(cell).items():
+            tokens += [self._key_mark(key) + self._token(name, part) for key, part in by_key(value).items()]
+        return tokens
+
+    def _key_mark(self, key: Key) -> Text:
+        """Says which value of a field with keys a token is, as `2:` does for the second player's."""
+        mark = Text()
+        for part in key_parts(key):
+            if isinstance(part, int):
+                mark += self._explained(Text(f"{part + 1}:", seat_colour(part)), f"Player {part + 1}'s")
+            else:
+                mark += Text(f"{key_in_words(part, self._sight.view)}:", self._sight.colour([part]))
+        return mark
 
     def _token(self, name: str, value: Shown) -> Text:
         sight = self._sight

@@ -8,8 +8,8 @@ from attrs import field, frozen
 from rich.text import Text
 
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.history.state import HIDDEN, Face, Slot, State, Thing
-from rulebender.interpreter.history.words import in_words
+from rulebender.interpreter.history.state import HIDDEN, Face, FieldValue, Key, Keyed, Slot, State, Thing, by_key
+from rulebender.interpreter.history.words import in_words, label_for
 from rulebender.workbench.session.script_values import Evaluator, Shown, ValueFinder
 
 _SEAT_COLOURS = ("cyan", "magenta", "yellow", "green", "red", "blue")
@@ -77,13 +77,15 @@ class Sight:
 
     # ------------------------------------------------------------ what is worth a mention
 
-    def fields(self, thing: Thing) -> dict[str, Shown]:
+    def fields(self, thing: Thing) -> dict[str, FieldValue]:
         """Its changing fields and its shown values, but for those that are still nothing."""
         slots = thing.face.slots if thing.face else {}
-        found: dict[str, Shown] = {}
+        found: dict[str, FieldValue] = {}
         for name, value in thing.fields.items():
-            began_as_something = name in slots and slots[name].default
+            began_as_something = name in slots and any(by_key(slots[name].default).values())
             is_a_players_number = thing.kind == "Player" and type(value) is int
+            if isinstance(value, Keyed) and not began_as_something:
+                value = Keyed({key: part for key, part in value.items() if part})
             if value or began_as_something or is_a_players_number:
                 found[name] = value
         for name, result in self.values.get(thing.id, {}).items():
@@ -91,24 +93,28 @@ class Sight:
                 found[name] = result
         return self._on_show(found)
 
-    def printed(self, face: Face) -> dict[str, Shown]:
+    def printed(self, face: Face) -> dict[str, FieldValue]:
         return self._on_show({name: value for name, value in face.printed.items() if value})
 
-    def _on_show(self, values: Mapping[str, Shown]) -> dict[str, Shown]:
+    def _on_show(self, values: Mapping[str, FieldValue]) -> dict[str, FieldValue]:
         box = self.view.box
         return {name: value for name, value in values.items() if name not in _BUILT_IN and box.is_shown(name)}
 
     # ------------------------------------------------------------ words
 
-    def facts(self, values: Mapping[str, Shown]) -> Iterator[str]:
+    def facts(self, values: Mapping[str, FieldValue]) -> Iterator[str]:
+        """One for each field, or for each value of a field with keys."""
         for name, value in values.items():
-            label = self.view.box.label(name)
-            if isinstance(value, bool):
-                yield label if value else f"not {label}"
-            elif isinstance(value, int):
-                yield f"{label} {value}"
-            else:
-                yield f"{label}: {in_words(value, self.view)}"
+            for key, part in by_key(value).items():
+                yield self._fact(name, key, part)
+
+    def _fact(self, name: str, key: Key, value: Shown) -> str:
+        label = label_for(name, key, self.view)
+        if isinstance(value, bool):
+            return label if value else f"not {label}"
+        if isinstance(value, int) and key == ():
+            return f"{label} {value}"
+        return f"{label}: {in_words(value, self.view)}"
 
     def status(self, thing: Thing) -> str:
         """Its printed numbers, what has changed on it, and what it holds."""
@@ -120,7 +126,7 @@ class Sight:
         """Its status without the printed numbers."""
         return self._status(thing, {})
 
-    def _status(self, thing: Thing, numbers: Mapping[str, Shown]) -> str:
+    def _status(self, thing: Thing, numbers: Mapping[str, FieldValue]) -> str:
         facts = list(self.facts({**numbers, **self.fields(thing)}))
         for zone in filter(self.view.box.is_shown, thing.zones):
             label = self.view.box.label(zone)

@@ -147,12 +147,12 @@ def _assign_field(code: FunctionBuilder, node: t.Assign, target: t.Read, value: 
     if things.may_be_missing(code, target, thing):
         no_thing = Failure(f"this cannot change the `{field.name}` of `none`, or of a design", target.span)
         code.fail_if(c.at_most(thing, 0), code.failure(no_thing))
-    value = _assigned(code, table(thing, slot), node.operator, value)
-    if field.bounds:
-        low, high = field.bounds
-        out_of_bounds = Failure(f"`{field.name}` must stay within {low}..{high}", node.span)
-        code.fail_if(c.either(c.less(value, low), c.greater(value, high)), code.failure(out_of_bounds))
-    things.change(code, thing, field, value)
+    index = things.index_of_keys(code, target)
+
+    value = _assigned(code, table(thing, c.add(index, slot)), node.operator, value)
+    things.check_range(code, field, value, node.span)
+
+    things.change(code, thing, field, value, index)
     if slot == m.OWNER:
         code.run("hand_over", thing)
 

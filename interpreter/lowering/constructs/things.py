@@ -7,9 +7,11 @@ those apart, which is skipped for whatever the builder knows to be `solid`.
 from attrs import frozen
 
 from rulebender.dsl.program import INT, Deck, Field, FieldRole, Grid, Kind, Param, Type, ZoneOf, tree as t
+from rulebender.dsl.source import Span
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering.builder import FunctionBuilder
 from rulebender.interpreter.lowering.catalog import Failure
+from rulebender.interpreter.lowering.keyed_fields import key_counts
 from rulebender.interpreter.lowering.memory import data, table
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call
@@ -98,7 +100,27 @@ def read(code: FunctionBuilder, node: t.Read) -> c.Expr:
     record = _record_to_read(code, node, thing)
     if isinstance(node.type, ZoneOf):
         return c.add(record, slot)  # a zone is the address of its part of the record
-    return table(record, slot)
+    if node.keys:
+        record = code.fixed(record)
+    return table(record, c.add(index_of_keys(code, node), slot))
+
+
+def index_of_keys(code: FunctionBuilder, node: t.Read) -> c.Expr:
+    """Which of a field's values is meant, from 0, as an atom. ../keyed_fields.py has their order."""
+    index: c.Expr = 0
+    counts = key_counts(code.plan.program, node.field)
+    for key, count in zip(node.keys, counts, strict=True):
+        index = code.atom(c.add(c.multiply(index, count), _place_of_key(code, key, node.field)))
+    return index
+
+
+def _place_of_key(code: FunctionBuilder, key: t.Expression, field: Field) -> c.Expr:
+    value = code.atom_of(key)
+    is_certain = value in code.solid or (isinstance(value, int) and value > 0)
+    if not is_certain:
+        no_key = Failure(f"`{key.span.text}` is `none`, and `{field.name}` has no value for `none`", key.span)
+        code.fail_if(c.negated(value), code.failure(no_key))
+    return table(value, m.SEAT) if isinstance(key.type, Kind) else c.subtract(value, 1)
 
 
 def _face_to_read(code: FunctionBuilder, node: t.Read, thing: c.Expr) -> c.Expr:
@@ -125,14 +147,28 @@ def _has_no_field(code: FunctionBuilder, node: t.Read, what_it_is: str) -> c.Fai
     return code.failure(Failure(f"`{written}` is {what_it_is}, so it has no `{node.field.name}`", node.span))
 
 
-def change(code: FunctionBuilder, thing: c.Expr, field: Field, value: c.Expr) -> None:
-    """Sets a `var` of a thing to an atom, and emits the event."""
+def check_range(code: FunctionBuilder, field: Field, number: c.Expr, span: Span) -> None:
+    """Fails unless the field may hold this atom."""
+    if not field.bounds:
+        return
+    low, high = (data(code.plan.params[end]) if isinstance(end, Param) else end for end in field.bounds)
+    out_of_range = Failure(f"`{field.name}` must stay within", span, out_of_range=field)
+    code.fail_if(c.either(c.less(number, low), c.greater(number, high)), code.failure(out_of_range))
+
+
+def field_number(code: FunctionBuilder, field: Field, index: c.Expr) -> c.Expr:
+    """What events call one value of a field."""
+    return c.add(c.multiply(index, 1 << m.INDEX_SHIFT), code.catalog.fields[field])
+
+
+def change(code: FunctionBuilder, thing: c.Expr, field: Field, value: c.Expr, index: c.Expr = 0) -> None:
+    """Sets a `var` of a thing to an atom, and emits the event. `index` is that of `index_of_keys`."""
     told = value
     if isinstance(field.type, Kind):
         # A local may still name a thing that has been destroyed, but the table must not.
         exists = c.either(c.less(value, 0), table(value, m.ID))
         value = code.keep(c.Cond(exists, value, 0))
         told = call("reference", value)
-    code.add(c.assign(table(thing, code.layout.slots[field]), value))
-    event = c.Emit((m.CHANGED, table(thing, m.ID), code.catalog.fields[field], told, 0))
+    code.add(c.assign(table(thing, c.add(index, code.layout.slots[field])), value))
+    event = c.Emit((m.CHANGED, table(thing, m.ID), field_number(code, field, index), told, 0))
     code.add(c.Recording((event,)))

@@ -21,7 +21,7 @@ export function stamped(element, thing) {
   element.dataset.thing = thing.id;
   element.tabIndex = thing.back ? -1 : 0;
   element.setAttribute("role", "button");
-  const counters = thing.counters.map((counter) => `${counter.label} ${counter.text}`.trim());
+  const counters = thing.counters.map((counter) => `${counter.title ?? counter.label} ${counter.text}`.trim());
   element.setAttribute("aria-label", [thing.name, ...counters].join(", "));
   return element;
 }
@@ -155,10 +155,11 @@ function part(face) {
 
 const counters = (thing) => thing.counters.length > 0 && make(".counters", {}, thing.counters.map(drawCounter));
 
-export function drawCounter({ name, label, text, symbol, colour, form, seat }) {
+export function drawCounter({ name, label, title = label, text, symbol, colour, form, seat, key, keySeat, keyColour }) {
   return make(
     `span.counter.${form}${symbol ? ".marked" : ""}`,
-    { "data-number": name, "--hue": colour || seatColour(seat), title: `${capital(label)}${text && ": "}${text}` },
+    { "data-number": name, "--hue": colour || seatColour(seat), title: `${capital(title)}${text && ": "}${text}` },
+    key && make("i.key", { "--key": keyColour || seatColour(keySeat) }, key),
     symbol && make("em", {}, symbol),
     make("small", {}, capital(label)),
     text && make("b", {}, text),
