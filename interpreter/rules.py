@@ -16,7 +16,7 @@ from rulebender.dsl.diagnostics import Problems, RulesError
 from rulebender.dsl.program import Constant, Deck, Design, Program, Routine, show
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.recursion_limit import building_trees
-from rulebender.dsl.settings import DeckList, settable, settle
+from rulebender.dsl.settings import OLD_TIMING, DeckList, settable, settle
 from rulebender.dsl.source import Span
 from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.execution.position import PLAY, Position
@@ -150,6 +150,8 @@ class Rules:
             names = {design: name for name, design in settable(self.program).items()}
             for (design, field), value in self.settings.printed.items():
                 params[f"{names[design]}.{field.name}"] = _plain(value)
+        if self.settings.has_old_timing:
+            params[OLD_TIMING] = True
         return Frozen(params)
 
     @cached_property

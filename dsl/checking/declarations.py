@@ -40,9 +40,12 @@ class Declarations:
                 found[name] = node
         return found
 
+    def says_replace(self, node: s.Node) -> bool:
+        return id(node) in self._replacing
+
     def admit(self, node: s.Node, span: Span, quoted_name: str, earlier: _Placed | None) -> bool:
         """Whether a declaration may take its name from what had it `earlier`. It must say `replace` just if so."""
-        says_replace = id(node) in self._replacing
+        says_replace = self.says_replace(node)
         if earlier and not says_replace:
             self._refuse(node, span, quoted_name, earlier.span)
             return False

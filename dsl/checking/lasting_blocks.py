@@ -83,16 +83,16 @@ class _Block:
         span = moment.span
         match until.form:
             case Until.START:
-                self._add_timer(Timing.STARTS, moment, t.Expire(span))
+                self._add_timer(Timing.STARTS, moment, t.Expire(span, timed=True))
             case Until.END:
-                self._add_timer(Timing.ENDS, moment, t.Expire(span))
+                self._add_timer(Timing.ENDS, moment, t.Expire(span, timed=True))
             case Until.END_NEXT:
                 self.armed = Local("", span, BOOL, mutable=True)
                 self.captures.append(self.armed)
                 is_armed = t.use_of(self.armed)
                 arm = t.Assign(span, is_armed, Assignment.SET, t.Const(span, BOOL, True))
                 self._add_timer(Timing.STARTS, moment, arm)
-                self._add_timer(Timing.ENDS, moment, t.Expire(span), only_if=is_armed)
+                self._add_timer(Timing.ENDS, moment, t.Expire(span, timed=True), only_if=is_armed)
             case Until.LEAVES | Until.NONE:
                 raise AssertionError("these have no pattern")
             case _:

@@ -13,13 +13,18 @@ from rulebender.dsl.checking.declarations import Declarations
 from rulebender.dsl.checking.statements import CodeChecker, checker_for
 from rulebender.dsl.diagnostics import error_at
 from rulebender.dsl.parsing import syntax as s
+from rulebender.dsl.parsing.imports import prelude
 from rulebender.dsl.program import NONE, UNKNOWN, VOID, Kind, ListOf, Local, Role, Routine, Type, fits, spell, tree as t
+
+_LATER_BUILT_INS = ("has_abilities",)
 
 
 def declare_all(context: Context, declarations: Declarations) -> list[Callable[[], None]]:
     """Declares the effects, phases and values. For each, it gives the check of its body, to be run later."""
     body_checks = []
     for count, node in enumerate(declarations.all(s.Routine)):
+        if _gives_way(context, declarations, node):
+            continue
         if count > limits.ROUTINES:
             raise error_at(node.name.span, f"this is over the limit of {limits.ROUTINES:,} effects and values")
         earlier = context.program.routines.get(node.name.name)
@@ -35,6 +40,17 @@ def declare_all(context: Context, declarations: Declarations) -> list[Callable[[
             check_body = partial(context.settle_type, routine)
         body_checks.append(check_body)
     return body_checks
+
+
+def _gives_way(context: Context, declarations: Declarations, node: s.Routine) -> bool:
+    """Whether it is one that the prelude has gained since release 1, and the script has its own use for the name."""
+    word = node.name.name
+    if word not in _LATER_BUILT_INS or node.span.source is not prelude():
+        return False
+    is_an_ability = any(word in kind.abilities for kind in context.program.kinds.values())
+    namesakes = [other for other in declarations.all(s.Routine) if other.name.name == word and other is not node]
+    is_declared = not all(map(declarations.says_replace, namesakes))
+    return is_an_ability or is_declared or word in context.members
 
 
 def signature(context: Context, node: s.Routine) -> Routine:

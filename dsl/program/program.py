@@ -74,15 +74,20 @@ class Program:
             hooks += kind.hooks
         return hooks
 
+    def built_in(self, name: str) -> Routine | None:
+        """A routine of the prelude or its replacement, unless the script has taken the name for something else."""
+        routine = self.routines.get(name)
+        if routine and any(version.built_in for version in routine.versions()):
+            return routine
+        return None
+
     def entry_points(self) -> list[Routine]:
         """What runs in play with no call by name: the game, hooks, `on` blocks, and the routines of the prelude."""
         found = [self.main] if self.main else []
         found += (hook.routine for hook in self.standing_hooks())
         for kind in self.kinds_with_parts():
             found += kind.implementations.values()
-        for routine in self.routines.values():
-            if any(version.built_in for version in routine.versions()):
-                found.append(routine)
+        found += filter(None, map(self.built_in, self.routines))
         return found
 
     def checks(self) -> list[Routine]:

@@ -12,7 +12,7 @@ from typing import assert_never
 import attrs
 from attrs import frozen
 
-from rulebender.dsl.parsing.tags import Assignment, ChoiceForm, Outcome, Ranking, Until
+from rulebender.dsl.parsing.tags import Assignment, ChoiceForm, Outcome, Ranking, Role, Until
 from rulebender.dsl.program.declarations import Constant, Design, Field, Grid, Hook, Kind, Local, Member, Routine, Type
 from rulebender.dsl.program.tags import CallMode, Operator, Primitive
 from rulebender.dsl.source import Span
@@ -272,7 +272,9 @@ class Lasting(Node):
 
 @frozen(eq=False)
 class Expire(Node):
-    pass
+    """One that is `timed` was written by no script. Its block's `afterwards` waits for all that end with it."""
+
+    timed: bool = False
 
 
 Statement = (
@@ -363,6 +365,18 @@ def falls_through(block: Block) -> bool:
             return True
         case _:
             assert_never(last)
+
+
+def has_effects(node: Node) -> bool:
+    """Whether working it out may change the game, ask a player or call on chance."""
+    for inner in walk(node):
+        if isinstance(inner, Choice | Create | Perform):
+            return True
+        if isinstance(inner, Call) and inner.routine.role is not Role.VALUE:
+            return True
+        if isinstance(inner, Apply) and inner.name is Operator.RANDOM:
+            return True
+    return False
 
 
 def size(code: object) -> int:

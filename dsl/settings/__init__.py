@@ -6,6 +6,6 @@ deck_lists.py  a deck from a file
 """
 
 from rulebender.dsl.settings.typed import DeckList, SettingError, settable, settle
-from rulebender.dsl.settings.values import Settings
+from rulebender.dsl.settings.values import OLD_TIMING, Settings
 
-__all__ = ["DeckList", "SettingError", "Settings", "settable", "settle"]
+__all__ = ["OLD_TIMING", "DeckList", "SettingError", "Settings", "settable", "settle"]

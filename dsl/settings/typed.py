@@ -28,7 +28,7 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.reading.disk import read_input
 from rulebender.dsl.settings.deck_lists import read_deck
-from rulebender.dsl.settings.values import Settings
+from rulebender.dsl.settings.values import OLD_TIMING, Settings
 from rulebender.dsl.source import Source, Span, decode, loosely
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -51,18 +51,21 @@ def settle(program: Program, given: Mapping[str, object], where: Span | None = N
     """
     params: dict[Param, Constant] = {param: param.default for param in program.params.values()}
     printed: dict[tuple[Design, Field], Constant] = {}
+    has_old_timing = False
     problems = Problems()
     for key, value in given.items():
         name = str(key).strip()
         try:
-            if param := program.params.get(name):
+            if name == OLD_TIMING:
+                has_old_timing = bool(_value(name, BOOL, value, (), where))
+            elif param := program.params.get(name):
                 params[param] = _param_value(program, param, value, where)
             else:
                 design, field = _printed_field(program, name, where)
                 printed[design, field] = _value(name, field.type, value, (), where)
         except RulesError as error:
             problems.found += error.diagnostics
-    settings = Settings(params, printed, program.styles, _seats(program, params))
+    settings = Settings(params, printed, program.styles, _seats(program, params), has_old_timing)
     _check_starting_values(program, settings, problems)
     if any(problem.span for problem in problems.found):
         raise RulesError(problems.found)  # a file is at fault, and not only the command line

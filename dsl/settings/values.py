@@ -11,15 +11,22 @@ from attrs import frozen
 
 from rulebender.dsl.program import Constant, Deck, Design, Field, Member, Param, Template, show
 
+OLD_TIMING = "timing@1"  # the name of that setting, which no param can have
+
 
 @frozen
 class Settings:
-    """A value for every param, and the printed fields that differ from the scripts."""
+    """A value for every param, and the printed fields that differ from the scripts.
+
+    With `has_old_timing`, triggers do not look back and durations end one by one, as in release 1. Only a game that
+    was saved then, and would otherwise come out differently, is given that.
+    """
 
     params: Mapping[Param, Constant]
     printed: Mapping[tuple[Design, Field], Constant]
     styles: Mapping[str, Mapping[str, int | str]]
     seats: int
+    has_old_timing: bool = False
 
     def resolve(self, value: Constant) -> Constant:
         """A constant with no param or deck left at its top."""

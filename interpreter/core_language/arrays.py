@@ -18,14 +18,15 @@ class Array(IntEnum):
     TALLIES = 8
     PAST = 9
     LAST = 10
-    WORDS = 11
-    LABELS = 12
+    DEPARTURES = 11
+    WORDS = 12
+    LABELS = 13
 
     # What is settled before play. It is never written.
-    DATA = 13
+    DATA = 14
 
     # The working space of bots and of batches of games.
-    SAVED = 14
-    TREE = 15
-    JOB = 16
-    ROWS = 17
+    SAVED = 15
+    TREE = 16
+    JOB = 17
+    ROWS = 18

@@ -32,6 +32,7 @@ _TROUBLES = {
     m.TOO_MANY_THINGS: Trouble.TOO_LARGE,
     m.LISTS_TOO_LONG: Trouble.TOO_LARGE,
     m.TOO_MANY_OPTIONS: Trouble.TOO_LARGE,
+    m.TOO_MUCH_TO_RECALL: Trouble.TOO_LARGE,
 }
 
 

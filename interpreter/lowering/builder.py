@@ -54,6 +54,10 @@ class FunctionBuilder:
         self.pure = routine.role is Role.VALUE
         # The card that the code belongs to, if it belongs to one.
         self.source: c.Expr | None = None
+        # Whether it is a hook's condition.
+        self.in_guard = False
+        # False while the code must read the table as it finds it, although its routine is one that looks back.
+        self.may_look_back = True
         # Where each local is: in a variable, or in the record of a lasting block.
         self.places: dict[Local, c.Expr] = {}
         # The locals that are fetched at the start of the function, but only if it turns out to use them.
@@ -100,6 +104,10 @@ class FunctionBuilder:
                 self.add(*needed)
             done.append(value)
         return done
+
+    def looks_back_at(self, thing: t.Expression | None) -> bool:
+        """Whether the code must read this thing as it was, should it have left play."""
+        return thing is not None and self.may_look_back and self.layout.hindsight.looks_back(self.routine, thing)
 
     def variable(self) -> str:
         number = len(self._variable_numbers) + 1

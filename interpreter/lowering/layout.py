@@ -18,6 +18,7 @@ from collections.abc import Hashable, Iterable
 from math import prod
 
 from rulebender.dsl.program import Field, FieldRole, Grid, Hook, Kind, Program, Routine, Timing, ZoneOf, tree as t
+from rulebender.interpreter.lowering.hindsight import Hindsight
 from rulebender.interpreter.lowering.keyed_fields import key_counts
 from rulebender.interpreter.runtime import memory_map as m
 
@@ -59,7 +60,17 @@ class Layout:
         # For each point, a mask of the arguments that some hook there requires to be its `self`.
         self.about: dict[int, int] = {}
         nodes = self._all_nodes()
-        self._number_points(nodes)
+        self.blocks = [node for node in nodes if isinstance(node, t.Lasting)]
+        self.hooks = self._all_hooks()
+        self._number_points()
+
+        changed = self._changed_built_ins()
+        self.hindsight = Hindsight(program, self.hooks, self.blocks, changed)
+        # The value `has_abilities`, if anything can make it false.
+        self.abilities = changed.get("has_abilities")
+        # Whether `at once` has anything to hold back.
+        self.has_triggers = any(timing is Timing.AFTER for _, timing in self.points)
+        self.has_afterwards = any(block.afterwards for block in self.blocks)
 
         # The rest are addresses in the table.
         self._table_size = m.LIVE + 1 + len(self.points)
@@ -156,12 +167,20 @@ class Layout:
             nodes += t.walk((routine, routine.says))
         return nodes
 
-    def _number_points(self, nodes: Iterable[t.Node]) -> None:
+    def _all_hooks(self) -> list[Hook]:
         hooks = self.program.standing_hooks()
-        for node in nodes:
-            if isinstance(node, t.Lasting):
-                hooks += [*node.timers, *node.hooks]
-        for hook in hooks:
+        for block in self.blocks:
+            hooks += [*block.timers, *block.hooks]
+        return hooks
+
+    def _changed_built_ins(self) -> dict[str, Routine]:
+        """The routines of the prelude that the script hooks or replaces."""
+        hooked = {routine for routine, _ in self.points}
+        built_ins = filter(None, map(self.program.built_in, self.program.routines))
+        return {routine.name: routine for routine in built_ins if routine.replaces or routine in hooked}
+
+    def _number_points(self) -> None:
+        for hook in self.hooks:
             point = self.points.setdefault((hook.target, hook.timing), len(self.points) + 1)
             self.about.setdefault(point, 0)
             if hook.about:

@@ -22,29 +22,42 @@ from rulebender.dsl.program import (
     Grid,
     Hook,
     Kind,
+    ListOf,
     Member,
     Program,
     Routine,
     SeenBy,
+    Timing,
+    Type,
+    ZoneOf,
     fits,
     tree as t,
 )
 from rulebender.dsl.settings import Settings
-from rulebender.interpreter.lowering.catalog import Numbering, enter, runtime_catalog
+from rulebender.interpreter.lowering.catalog import Numbering, Phrase, enter, runtime_catalog
 from rulebender.interpreter.lowering.field_descriptions import descriptions
 from rulebender.interpreter.lowering.grids import cell_name, neighbours
 from rulebender.interpreter.lowering.layout import Layout, point_bit
-from rulebender.interpreter.lowering.settings import Everyone, FilledData, LateConstant, PrintedValue, SeatCount, Word
+from rulebender.interpreter.lowering.settings import (
+    Everyone,
+    FilledData,
+    LateConstant,
+    LooksBack,
+    PrintedValue,
+    SeatCount,
+    Word,
+)
 from rulebender.interpreter.lowering.symbols import AbilityTable, HookedCall, HookTable, OwnCode, Symbols, Table
 from rulebender.interpreter.runtime import memory_map as m
 
 
 @frozen
 class TableEntry:
-    """A function of a table, yet to be written. `block` is the lasting block that it belongs to."""
+    """A function of a table, yet to be written. `block` and `hook` are those that it belongs to."""
 
     routine: Routine
     block: t.Lasting | None = None
+    hook: Hook | None = None
 
 
 def key_of(*names: object) -> int:
@@ -99,11 +112,13 @@ class Plan:
         """What a table has so far. Its first function is the one for having none."""
         return self._tables.setdefault(table, [None])
 
-    def table_index(self, table: Table, routine: Routine | None, block: t.Lasting | None = None) -> int:
+    def table_index(
+        self, table: Table, routine: Routine | None, block: t.Lasting | None = None, hook: Hook | None = None
+    ) -> int:
         if not routine:
             return 0
         if (table, routine) not in self._table_indexes:
-            self._table_indexes[table, routine] = enter(self.table(table), TableEntry(routine, block))
+            self._table_indexes[table, routine] = enter(self.table(table), TableEntry(routine, block, hook))
         return self._table_indexes[table, routine]
 
     # ------------------------------------------------------------ words
@@ -154,6 +169,7 @@ class Plan:
             m.PLAYERS: layout.players,
             m.PLAYER_SIZE: layout.record_size[self.program.kinds["Player"]],
             m.FAMILIES: self.listed(layout.families.values()),
+            m.LOOKS_BACK: LooksBack(),
         }
         self._write(0, header)
 
@@ -215,6 +231,7 @@ class Plan:
         words[m.KIND], _ = layout.numbers[kind]
         words[m.OWN_HOOKS] = self.listed(map(self.hook, hooks))
         words[m.SELF_POINTS] = sum({point_bit(layout.point(hook)) for hook in hooks if hook.about})
+        words[m.LOOKED_BACK_AT] = int(layout.hindsight.is_recalled(kind))
         words[m.VARS] = self._fields_listed(variables)
         for ancestor in kind.lineage():
             for ability in ancestor.abilities.values():
@@ -291,10 +308,13 @@ class Plan:
         routine = hook.routine
         body_table = HookTable.AMOUNTS if hook.operation else HookTable.BODIES
         ends_its_block = block is not None and block.once and hook in block.hooks
+        is_guarded = routine.guard or self.can_be_switched_off(hook)
+        is_triggered = hook.timing is Timing.AFTER
+        takes = [local.type for local in routine.parameters] if is_triggered else []
         self._hooks[hook] = self.record(
             {
                 m.POINT: self.layout.point(hook),
-                m.GUARD: self.table_index(HookTable.GUARDS, routine, block) if routine.guard else 0,
+                m.GUARD: self.table_index(HookTable.GUARDS, routine, block, hook) if is_guarded else 0,
                 m.BODY: self.table_index(body_table, routine, block),
                 m.OPERATION: OPERATIONS.index(hook.operation) if hook.operation else 0,
                 m.ABOUT: hook.about[0] + 1 if hook.about else 0,
@@ -302,19 +322,41 @@ class Plan:
                 m.ONCE: int(ends_its_block),
                 m.HOOK_NUMBER: self.catalog.hooks[hook],
                 m.HOOK_NAME: self.catalog.strings[routine.name.replace("_", " ")],
+                m.TRIGGERED: int(is_triggered),
+                m.TAKES: self.listed(map(_sort_of_argument, takes)),
+                m.ARGUMENTS_TEXT: enter(self.catalog.phrases, _arguments_text(takes)) if is_triggered else 0,
             }
         )
         return self._hooks[hook]
+
+    def can_be_switched_off(self, hook: Hook) -> bool:
+        """Whether its guard must ask `has_abilities`. The modifiers of that value are judged by the runtime."""
+        abilities = self.layout.abilities
+        return bool(abilities and hook.routine.this and hook.target is not abilities)
 
 
 def _routines_to_wrap(program: Program, layout: Layout) -> set[Routine]:
     """Those that a hook, a `during` or an invariant is about."""
     hooked = {routine for routine, _ in layout.points}
     checked = {invariant.target for invariant in program.invariants.values() if invariant.target}
-    return {*hooked, *layout.during, *checked}
+    return {*hooked, *layout.during, *checked, *filter(None, [layout.abilities])}
 
 
 def _can_point_to(field: Field, root: Kind) -> bool:
     if field.role is not FieldRole.VAR or not isinstance(field.type, Kind):
         return False
     return fits(field.type, root) or fits(root, field.type)
+
+
+def _sort_of_argument(type_: Type) -> int:
+    if isinstance(type_, ListOf | ZoneOf):
+        return m.UNSHOWN
+    return m.THING if isinstance(type_, Kind) else m.PLAIN
+
+
+def _arguments_text(types: Iterable[Type]) -> Phrase:
+    phrase: list[str | Type] = []
+    for type_ in types:
+        if _sort_of_argument(type_) != m.UNSHOWN:
+            phrase += [", ", type_]
+    return tuple(phrase[1:])

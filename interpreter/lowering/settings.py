@@ -42,8 +42,13 @@ class Everyone:
     """A mask of all the seats."""
 
 
+@frozen
+class LooksBack:
+    """Whether triggers look back, and durations end together."""
+
+
 # One word of the data, as it is planned.
-Word = int | LateConstant | PrintedValue | RangeSize | SeatCount | Everyone
+Word = int | LateConstant | PrintedValue | RangeSize | SeatCount | Everyone | LooksBack
 
 
 class FilledData:
@@ -64,7 +69,7 @@ class FilledData:
         for address, word in enumerate(planned):
             self.data[address] = word if isinstance(word, int) else self._settle(word)
 
-    def _settle(self, word: LateConstant | PrintedValue | RangeSize | SeatCount | Everyone) -> int:
+    def _settle(self, word: LateConstant | PrintedValue | RangeSize | SeatCount | Everyone | LooksBack) -> int:
         match word:
             case PrintedValue(design, field):
                 return self._encode(self._settings.value(design, field))
@@ -77,6 +82,8 @@ class FilledData:
                 return self._settings.seats
             case Everyone():
                 return (1 << self._settings.seats) - 1
+            case LooksBack():
+                return int(not self._settings.has_old_timing)
             case _:
                 assert_never(word)
 

@@ -24,6 +24,7 @@ class Entry(StrEnum):
     PLAY = "play"
     SCORE = "score"
     CHECK_INVARIANTS = "check_invariants"
+    OWN_ABILITIES = "own_abilities"  # `has_abilities` without its modifiers, for the runtime
 
 
 @frozen
@@ -135,7 +136,7 @@ class Symbols:
         for symbol in (*Entry, *HookTable, *map(RuntimeFunction, translate.function_names())):
             self.name(symbol)
         for routine in program.routines.values():
-            if any(version.built_in for version in routine.versions()):
+            if program.built_in(routine.name):
                 self.name(PreludeCall(routine))
 
     def name(self, symbol: Symbol) -> str:

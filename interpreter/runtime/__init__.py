@@ -27,7 +27,9 @@ them are long. A function that only picks a result to return is free, though, si
     lasting_blocks.py     the start and end of `until ...:` blocks
     running_hooks.py      `before` and `instead of` hooks
     triggers.py           `after` hooks
+    departures.py         notes on what leaves play; watchers.py and looking_back.py read them for triggers
     modifiers.py          `modify` hooks
+    abilities.py          whether a thing's hooks are switched off
     past.py               copies of the table, for `old(...)`
     mentions.py           how events and labels name things
     guessing.py           a world that a seat cannot tell from the true one

@@ -14,7 +14,9 @@ from rulebender.interpreter.runtime.primitives import (
     hooks,
     lists,
     push,
+    registers,
     table,
+    triggers,
     truncate,
     words,
 )
@@ -50,7 +52,9 @@ def stop_block(record: int) -> None:
 
 
 def afterwards(record: int) -> None:
-    dispatch("afterwards", data[table[record + m.BLOCK] + m.AFTERWARDS], record)
+    block = table[record + m.BLOCK]
+    if block > 0:
+        dispatch("afterwards", data[block + m.AFTERWARDS], record)
 
 
 def end_blocks_mentioning(thing: int) -> None:
@@ -59,16 +63,47 @@ def end_blocks_mentioning(thing: int) -> None:
         return
     start = len(lists)
     candidates(m.BLOCKS_POINT, 0, 0)
-    for pair in range(start, len(lists), m.PAIR_SIZE):
+    ended = len(lists)
+    for pair in range(start, ended, m.PAIR_SIZE):
         record = lists[pair + m.PAIR_THIS]
         mentioned = 0
         for slot in each(data, data[table[record + m.BLOCK] + m.MENTIONS]):
             if table[record + slot] == thing:
                 table[record + slot] = 0
                 mentioned = 1
-        if mentioned:
-            end_block(record)
+        if mentioned and table[record + m.ALIVE]:
+            stop_block(record)
+            put_off_afterwards(record, registers[m.HELD])
+    run_afterwards(ended)
     truncate(lists, start)
+
+
+def put_off_afterwards(record: int, is_held: int) -> None:
+    """Blocks that end together all stop before any `afterwards` runs. Those wait on `lists`, or among the triggers."""
+    if not data[table[record + m.BLOCK] + m.AFTERWARDS]:
+        return
+    if not data[m.LOOKS_BACK]:
+        afterwards(record)
+    elif is_held:
+        push(triggers, m.TRIGGER_ARGUMENTS, 1, 0, record, 0, 0, m.NO_DEPARTURE)
+    else:
+        push(lists, record)
+
+
+def run_afterwards(start: int) -> None:
+    """Of the blocks that lie in `lists` from `start` on."""
+    for at in range(start, len(lists)):
+        afterwards(lists[at])
+
+
+def run_held_afterwards(start: int) -> None:
+    """Of the blocks that wait among the triggers from `start` on, now that their `at once` is over."""
+    end = len(triggers)
+    record = start
+    while record < end:
+        if not triggers[record + m.TRIGGER_HOOK]:
+            afterwards(triggers[record + m.THIS])
+        record += triggers[record + m.TRIGGER_SIZE]
 
 
 def announce_block(event: int, record: int) -> None:

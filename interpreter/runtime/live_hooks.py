@@ -3,6 +3,7 @@
 `hooks` lists them, oldest first, which is the order in which they act. Each entry has the hook's point, its record in
 `data`, and its `this`: its card, or the record of its lasting block. Each block also has an entry of its own, at the
 point 0. The table counts the live hooks at each point, so an effect that has none at the moment pays one test.
+An entry whose point is negative is not live, but a trace: see departures.py.
 
 A game may have thousands of cards with hooks, but only those in play are listed. A hook that is about its own card,
 like `after draw(self)`, acts wherever the card is. It is found through the effect's arguments instead.
@@ -26,7 +27,8 @@ def unhook(this: int) -> None:
     kept = 0
     for entry in range(0, len(hooks), m.ENTRY_SIZE):
         if hooks[entry + m.ENTRY_THIS] == this:
-            table[m.LIVE + hooks[entry + m.ENTRY_POINT]] -= 1
+            if hooks[entry + m.ENTRY_POINT] >= 0:
+                table[m.LIVE + hooks[entry + m.ENTRY_POINT]] -= 1
         else:
             hooks[kept + m.ENTRY_POINT] = hooks[entry + m.ENTRY_POINT]
             hooks[kept + m.ENTRY_HOOK] = hooks[entry + m.ENTRY_HOOK]

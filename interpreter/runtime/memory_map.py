@@ -51,7 +51,10 @@ TRIGGER = 16  # the one being resolved, or NO_TRIGGER
 THEN = 17  # the copy in `past` that `old` reads
 EXPLAINING = 18  # whether modifiers are recorded
 ASKED_IN_SECRET = 19
-REGISTER_COUNT = 20
+WATCHING = 20  # how many effects and `at once` blocks are under way whose triggers may look back
+HELD_SINCE = 21  # the first departure within the outermost `at once`
+JUDGING = 22  # whether `has_abilities` is being worked out
+REGISTER_COUNT = 23
 
 RUNNING, WAITING, OVER, UNFINISHED = range(4)  # statuses
 CHANCE = -1
@@ -81,6 +84,7 @@ SEAT = PICKED  # a player lies in no zone, and so is never picked from one
 PAYOFF = HEADER  # of a player: the prelude's fields come first
 ENDING = HEADER  # of the game
 WAS_PICKED = 1 << limits.PLAYERS
+IS_STAND_IN = -1  # the SIBLING of a record that stands, in a trigger, for a thing that has left and come back
 
 # A zone.
 FIRST = 0
@@ -107,7 +111,7 @@ ADDRESS_BITS = 25  # enough for any address in the table
 ADDRESS_MASK = (1 << ADDRESS_BITS) - 1
 
 # A lasting block's record.
-BLOCK = 0  # its description in the data
+BLOCK = 0  # its description in the data; minus that in the copy that departures.py makes
 SOURCE = 1  # the card that began it, or the game
 ALIVE = 2  # 0 once the block has ended; until then IN_FORCE, and above that what is known of the block
 CAPTURES = 3  # the locals that it keeps, and then the thing whose leaving play ends it
@@ -125,7 +129,8 @@ GAME = 3  # the game's record
 PLAYERS = 4  # the first player's
 PLAYER_SIZE = 5
 FAMILIES = 6  # a list of where the table has the ends of each family's chain
-DATA_HEADER = 7
+LOOKS_BACK = 7  # 0 only for a saved game that must go on as release 1 played it
+DATA_HEADER = 8
 
 # A face. Its printed fields follow the header, and for each ability, an index in that ability's table.
 KIND = 0  # the kind's number
@@ -140,7 +145,8 @@ SELF_POINTS = 8  # a mask of the points at which it has a hook that is about its
 VARS = 9  # a list of its `var` fields
 ZONES = 10  # a list of its family's zones
 POINTERS = 11  # a list of the `var` fields, of any kind, that can hold it
-FACE_HEADER = 12
+LOOKED_BACK_AT = 12  # whether its departure must keep the whole table
+FACE_HEADER = 13
 
 # A cell's face has these in front of it.
 COLUMN = -4
@@ -166,6 +172,7 @@ INDEX_SHIFT = 32  # in a FIELD_NUMBER
 FIELD_MASK = (1 << INDEX_SHIFT) - 1
 ALL, ITS_OWNER, NOBODY, ONE_SEAT = range(4)  # who a field is SEEN_BY; the seat is added to the last
 PLAIN, MEMBER, THING, WHOLE_ZONE = range(4)  # what a `var` HOLDS, or a lasting block KEEPS
+UNSHOWN = -1  # a list or a zone, among what a hook TAKES
 
 # A hook.
 POINT = 0
@@ -177,6 +184,9 @@ LASTING = 5  # whether it belongs to a lasting block
 ONCE = 6  # whether it ends that block
 HOOK_NUMBER = 7  # in the catalog
 HOOK_NAME = 8  # a text
+TRIGGERED = 9  # whether it is an `after` hook
+TAKES = 10  # of an `after` hook: a list of what sort of value each argument is
+ARGUMENTS_TEXT = 11  # and a phrase that shows those which are not UNSHOWN
 
 SET_TO, ADD, MULTIPLY, SUBTRACT, AT_LEAST, AT_MOST = range(6)  # operations
 
@@ -203,12 +213,31 @@ ENTRY_POINT, ENTRY_HOOK, ENTRY_THIS, ENTRY_SIZE = range(4)
 PAIR_HOOK, PAIR_THIS, PAIR_SIZE = range(3)
 CANDIDATE_NOTE, CANDIDATE_HOOK, CANDIDATE_THIS, CANDIDATE_SIZE = range(4)
 
-# A trigger, in `triggers`.
+UNSETTLED, COUNTS, SWITCHED_OFF = range(3)  # the note of a modifier of `has_abilities`
+
+# A trigger, in `triggers`. One with no hook is the `afterwards` of the block THIS, which an `at once` is holding.
 TRIGGER_SIZE = 0  # of this record
 DONE = 1  # whether it has begun to resolve
 TRIGGER_HOOK = 2
 THIS = 3
-TRIGGER_ARGUMENTS = 4
+SINCE = 4  # the first departure that it looks back at
+TOGETHER_UNTIL = 5  # the departures from there up to this one count as one
+ARGUMENT_LEFT = 6  # the departure that decides who watches its effect, or NO_DEPARTURE
+TRIGGER_ARGUMENTS = 7
+
+# A note of a thing that left play, in `departures`. A departure goes by the address of its note.
+DEPARTURE_SIZE = 0  # of this record
+LEAVER = 1
+RETURNED = 2  # whether it has come back since
+STAND_IN = 3  # or 0 until a trigger needs one
+HELD_FROM = 4  # the first departure of its `at once`, or else itself
+WAS_CONTROLLER = 5
+WAS_POSITION = 6
+TABLE_THEN = 7  # where its copy of the table and the hooks is, laid out as in `past`; or 0 if it needs none
+LAST_RECORD = 8  # the thing's record, and then a mark for each word of it that a trigger has set since
+
+NO_DEPARTURE = -1
+NO_ROOM_FOR_TABLE = -1
 
 # The hash table in `tallies`.
 TALLY_SLOTS = 256
@@ -319,6 +348,7 @@ FAILURES = (
     "that zone does not hold things of this kind",
     "a cell is `none`",
     "a player, a cell or the game cannot be created",
+    "so many things have left play together that the table from before this one was not kept",
 )
 (
     ENDLESS,
@@ -336,4 +366,5 @@ FAILURES = (
     WRONG_KIND,
     NO_CELL,
     NOT_A_DESIGN,
+    TOO_MUCH_TO_RECALL,
 ) = range(len(FAILURES))

@@ -17,6 +17,7 @@ triggers: list[int]  # a stack of those waiting to resolve
 tallies: list[int]  # how often each key of chance has been used
 past: list[int]  # a stack of copies of the table, for `old`
 last: list[int]  # the copy from the last check
+departures: list[int]  # notes on what has just left play
 words: list[int]  # texts to show: a text's number and then its values; only when recording
 labels: list[int]  # where in `words` the prompt and each option's label start; only when recording
 data: list[int]  # params, faces and whatever else is settled before play

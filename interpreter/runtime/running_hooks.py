@@ -10,7 +10,7 @@ and those of triggers.py and modifiers.py, with the same first three arguments:
 
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.choices import ask, seat_of
-from rulebender.interpreter.runtime.lasting_blocks import afterwards, stop_block
+from rulebender.interpreter.runtime.lasting_blocks import afterwards, put_off_afterwards, run_afterwards, stop_block
 from rulebender.interpreter.runtime.live_hooks import applies, candidates, is_live, source_of
 from rulebender.interpreter.runtime.lookups import face_of
 from rulebender.interpreter.runtime.mentions import announce, start_labels, tell
@@ -18,6 +18,7 @@ from rulebender.interpreter.runtime.primitives import (
     RECORDING,
     data,
     dispatch,
+    each,
     labels,
     lists,
     mix,
@@ -25,6 +26,7 @@ from rulebender.interpreter.runtime.primitives import (
     push,
     script,
     table,
+    triggers,
     truncate,
     words,
 )
@@ -39,6 +41,24 @@ def run_inline(point: int, arguments: int, about: int) -> None:
         this = lists[pair + m.PAIR_THIS]
         if is_live(hook, this) and applies(hook, this, arguments):
             fire(hook, this, arguments, 0)
+
+
+def run_timers(point: int, arguments: int, about: int) -> None:
+    """As `run_inline`, for the hooks that time lasting blocks. Which of them apply is settled before any acts."""
+    start = len(lists)
+    candidates(point, arguments, about)
+    stopped = len(lists)
+    for pair in range(start, stopped, m.PAIR_SIZE):
+        if data[m.LOOKS_BACK] and not applies(lists[pair + m.PAIR_HOOK], lists[pair + m.PAIR_THIS], arguments):
+            lists[pair + m.PAIR_HOOK] = 0
+    for pair in range(start, stopped, m.PAIR_SIZE):
+        hook = lists[pair + m.PAIR_HOOK]
+        record = lists[pair + m.PAIR_THIS]
+        if hook and table[record + m.ALIVE] and (data[m.LOOKS_BACK] or applies(hook, record, arguments)):
+            run_hook(hook, record, arguments, 0)
+            if not table[record + m.ALIVE]:
+                put_off_afterwards(record, 0)
+    run_afterwards(stopped)
 
 
 def fire(hook: int, this: int, arguments: int, applied: int) -> int:
@@ -116,3 +136,16 @@ def offer_hooks(first: int, prompt: int) -> None:
             push(words, m.HOOK_TEXT)
             tell(source)
             push(words, data[hook + m.HOOK_NAME])
+            if prompt == m.TRIGGER_PROMPT:
+                tell_arguments(hook, lists[candidate + m.CANDIDATE_NOTE] + m.TRIGGER_ARGUMENTS)
+
+
+def tell_arguments(hook: int, at: int) -> None:
+    """A second text after a trigger's label. It is shown only to tell apart triggers that would read the same."""
+    push(words, data[hook + m.ARGUMENTS_TEXT])
+    for sort_of_value in each(data, data[hook + m.TAKES]):
+        if sort_of_value == m.THING:
+            tell(triggers[at])
+        elif sort_of_value != m.UNSHOWN:
+            push(words, triggers[at])
+        at += 1

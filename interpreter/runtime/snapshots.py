@@ -9,6 +9,7 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.primitives import (
     building,
     copy,
+    departures,
     frames,
     hooks,
     last,
@@ -30,7 +31,7 @@ def save() -> int:
     """Puts the memory on `saved`, and says where."""
     start = len(saved)
     push(saved, len(table), len(lists), len(building), len(frames), len(options))
-    push(saved, len(hooks), len(triggers), len(past), len(last))
+    push(saved, len(hooks), len(triggers), len(past), len(last), len(departures))
     copy(saved, registers, 0, m.REGISTER_COUNT)
     copy(saved, tallies, 0, m.TALLY_SLOTS)
     copy(saved, table, 0, len(table))
@@ -42,12 +43,14 @@ def save() -> int:
     copy(saved, triggers, 0, len(triggers))
     copy(saved, past, 0, len(past))
     copy(saved, last, 0, len(last))
+    if len(departures):
+        copy(saved, departures, 0, len(departures))
     return start
 
 
 def restore(start: int) -> None:
     """An array cannot be passed to a function, so each is written out, in the order of `save`."""
-    at = start + 9  # after the sizes
+    at = start + 10  # after the sizes
 
     truncate(registers, 0)
     copy(registers, saved, at, m.REGISTER_COUNT)
@@ -91,6 +94,10 @@ def restore(start: int) -> None:
 
     truncate(last, 0)
     copy(last, saved, at, saved[start + 8])
+
+    truncate(departures, 0)
+    if saved[start + 9]:
+        copy(departures, saved, at + len(last), saved[start + 9])
 
 
 def answer(index: int) -> None:

@@ -8,6 +8,7 @@ from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.budget import spend
 from rulebender.interpreter.runtime.chance import tally
+from rulebender.interpreter.runtime.departures import is_watched, note_departure
 from rulebender.interpreter.runtime.knowledge import rename
 from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
@@ -108,6 +109,9 @@ def destroy(thing: int) -> None:
     origin = table[thing + m.ZONE]
     if not origin:  # an `afterwards` block has destroyed it meanwhile
         return
+    is_noted = table[origin + m.IN_PLAY] and is_watched()
+    if is_noted:
+        note_departure(thing)
     if table[thing + m.PICKED]:
         rename(origin, thing, table[thing + m.PICKED] & data[m.EVERYONE])
     clear_pointers(thing)
@@ -116,5 +120,6 @@ def destroy(thing: int) -> None:
     unlink(thing, origin)
     table[thing + m.ZONE] = 0
     table[thing + m.ID] = 0
-    unhook(thing)
+    if table[origin + m.IN_PLAY] and not is_noted:
+        unhook(thing)
     end_blocks_mentioning(thing)

@@ -6,12 +6,13 @@ A zone is a doubly linked list through the records of its things, so that it nee
 
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.departures import is_watched, note_departure, note_return
 from rulebender.interpreter.runtime.knowledge import rename
 from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of, thing_at
 from rulebender.interpreter.runtime.mentions import holder_id, reference, zone_number
-from rulebender.interpreter.runtime.primitives import RECORDING, data, each, emit, fail, table
+from rulebender.interpreter.runtime.primitives import RECORDING, data, departures, each, emit, fail, table
 
 
 def link(thing: int, within: int, following: int) -> None:
@@ -73,6 +74,11 @@ def move(thing: int, within: int, place: int) -> None:
             fail(m.INSIDE_ITSELF)
         outer = table[outer_holder + m.ZONE]
 
+    entering = table[within + m.IN_PLAY] - table[origin + m.IN_PLAY]  # or -1 for leaving
+    is_noted = entering < 0 and is_watched()
+    if is_noted:
+        note_departure(thing)
+
     viewers = table[within + m.VIEWERS]
     if table[thing + m.PICKED]:
         # Whoever learns which thing it was can still tell those apart that stay behind.
@@ -98,18 +104,19 @@ def move(thing: int, within: int, place: int) -> None:
             table[thing + m.KNOWN],
         )
 
-    if table[origin + m.IN_PLAY] != table[within + m.IN_PLAY]:
-        if table[within + m.IN_PLAY]:
-            hook_up(data[table[thing] + m.OWN_HOOKS], thing)
-        else:
-            forget(thing)
+    if entering > 0:
+        hook_up(data[table[thing] + m.OWN_HOOKS], thing)
+        if len(departures):
+            note_return(thing)
+    elif entering:
+        if not is_noted and data[data[table[thing] + m.OWN_HOOKS]]:
+            unhook(thing)
+        forget(thing)
 
 
 def forget(thing: int) -> None:
     """Makes a thing that has left play a stranger to the game: it is as new, and nothing refers to it."""
     face = table[thing]
-    if data[data[face + m.OWN_HOOKS]]:
-        unhook(thing)
     template = data[face + m.TEMPLATE]
     for field in each(data, data[face + m.VARS]):
         reset(thing, field, data[template + data[field + m.SLOT]])

@@ -13,6 +13,8 @@ from rulebender.interpreter.lowering.builder import APPLIED, FunctionBuilder
 from rulebender.interpreter.lowering.constructs.things import face_of
 from rulebender.interpreter.lowering.memory import data
 from rulebender.interpreter.lowering.symbols import AbilityTable, Onward, OwnCode
+from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.translate import call
 
 
 def call_routine(code: FunctionBuilder, node: t.Call) -> c.Expr:
@@ -29,6 +31,8 @@ def call_routine(code: FunctionBuilder, node: t.Call) -> c.Expr:
 
 def _call(code: FunctionBuilder, node: t.Call) -> c.Expr:
     arguments = code.values(node.arguments)
+    if node.routine.role in (Role.EFFECT, Role.PHASE):
+        arguments = _without_stand_ins(code, node, arguments)
     if node.how is CallMode.ONWARD:
         arguments.append(APPLIED)
     elif node.routine.role is Role.ON and code.routine.this:
@@ -38,6 +42,22 @@ def _call(code: FunctionBuilder, node: t.Call) -> c.Expr:
     if node.routine.role is Role.VALUE and not isinstance(node.type, ListOf):
         return result
     return code.keep(result)
+
+
+def _without_stand_ins(code: FunctionBuilder, node: t.Call, values: list[c.Expr]) -> list[c.Expr]:
+    """An effect that would move or change a thing that has left and come back is given `none`."""
+    hindsight = code.layout.hindsight
+    missed = [
+        hindsight.may_hold_a_stand_in(code.routine, argument) and hindsight.changes(node.routine, parameter)
+        for parameter, argument in zip(node.routine.parameters, node.arguments, strict=True)
+    ]
+    if not any(missed):
+        return values
+    values = [code.atom(value) for value in values]
+    for index, value in enumerate(values):
+        if missed[index]:
+            values[index] = c.Cond(call("is_stand_in", value), 0, value)
+    return values
 
 
 def _callee(code: FunctionBuilder, node: t.Call) -> str:
@@ -55,7 +75,15 @@ def _callee(code: FunctionBuilder, node: t.Call) -> str:
 def perform(code: FunctionBuilder, node: t.Perform) -> c.Expr:
     """A face says which function of the ability's table is its own. That of `none` is the one that does nothing."""
     thing, *arguments = code.atoms_of([node.thing, *node.arguments])
-    index = c.Cond(thing, data(face_of(code, thing), code.layout.slots[node.ability]), 0)
+    index = c.Cond(_may_act(code, node.thing, thing), data(face_of(code, thing), code.layout.slots[node.ability]), 0)
     table = code.plan.symbols.name(AbilityTable(node.ability))
     code.note_result(node)
     return code.keep(c.Dispatch(table, index, (thing, *arguments)))
+
+
+def _may_act(code: FunctionBuilder, written: t.Expression, thing: c.Expr) -> c.Expr:
+    if not code.layout.abilities:
+        return thing
+    if code.looks_back_at(written):
+        return c.both(thing, call("could_act", thing, m.NO_DEPARTURE))
+    return c.both(thing, call("may_act", thing))

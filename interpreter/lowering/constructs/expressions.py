@@ -5,7 +5,15 @@ from typing import assert_never
 from rulebender.dsl.program import BOOL, Design, ListOf, Operator, Primitive, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering.builder import FunctionBuilder
-from rulebender.interpreter.lowering.constructs import aggregates, arithmetic, calls, decisions, things, zones
+from rulebender.interpreter.lowering.constructs import (
+    aggregates,
+    arithmetic,
+    calls,
+    decisions,
+    looking_back,
+    things,
+    zones,
+)
 from rulebender.interpreter.lowering.constructs.sequences import build
 from rulebender.interpreter.lowering.memory import table
 from rulebender.interpreter.lowering.old_values import in_the_past
@@ -14,6 +22,8 @@ from rulebender.interpreter.runtime.translate import call
 
 def lower_expression(code: FunctionBuilder, node: t.Expression) -> c.Expr:
     """Other modules reach this as `code.value`. The value of a list is its address in LISTS."""
+    if code.may_look_back and (looked_back := looking_back.as_it_was(code, node)) is not None:
+        return looked_back
     match node:
         case t.Get():
             return code.place(node.local)

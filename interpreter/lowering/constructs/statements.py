@@ -4,7 +4,7 @@ from typing import assert_never
 
 from attrs import frozen
 
-from rulebender.dsl.program import Assignment, ListOf, Local, Member, Outcome, Role, Timing, tree as t
+from rulebender.dsl.program import Assignment, ListOf, Local, Member, Outcome, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array, Operator
 from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
@@ -68,7 +68,7 @@ def _statement(code: FunctionBuilder, node: t.Statement) -> None:
         case t.Lasting():
             lasting_blocks.start_block(code, node)
         case t.Expire():
-            code.run("end_block", THIS)
+            code.run("stop_block" if node.timed else "end_block", THIS)
         case _:
             assert_never(node)
 
@@ -80,21 +80,12 @@ def _may_cause_events(node: t.Statement) -> bool:
             return False
         case t.If():
             first_condition, _ = node.branches[0]
-            return _changes_something(first_condition)
+            return t.has_effects(first_condition)
         case t.For():
-            return _changes_something(node.each)
+            return t.has_effects(node.each)
         case t.Break() | t.Return() | t.Let() | t.AtOnce():
-            return _changes_something(node)
+            return t.has_effects(node)
     return True
-
-
-def _changes_something(node: t.Node) -> bool:
-    for inner in t.walk(node):
-        if isinstance(inner, t.Choice | t.Create | t.Perform):
-            return True
-        if isinstance(inner, t.Call) and inner.routine.role is not Role.VALUE:
-            return True
-    return False
 
 
 # ---------------------------------------------------------------- assignments
@@ -148,11 +139,15 @@ def _assign_field(code: FunctionBuilder, node: t.Assign, target: t.Read, value: 
         no_thing = Failure(f"this cannot change the `{field.name}` of `none`, or of a design", target.span)
         code.fail_if(c.at_most(thing, 0), code.failure(no_thing))
     index = things.index_of_keys(code, target)
+    slot_of_value = code.atom(c.add(index, slot))
 
-    value = _assigned(code, table(thing, c.add(index, slot)), node.operator, value)
+    before = 0 if node.operator is Assignment.SET else things.word_of(code, target, thing, slot_of_value)
+    value = _assigned(code, before, node.operator, value)
     things.check_range(code, field, value, node.span)
 
     things.change(code, thing, field, value, index)
+    if code.looks_back_at(target.thing):
+        code.run("note_assignment", thing, slot_of_value)
     if slot == m.OWNER:
         code.run("hand_over", thing)
 
@@ -244,17 +239,33 @@ def _while(code: FunctionBuilder, node: t.While) -> None:
 
 
 def _at_once(code: FunctionBuilder, node: t.AtOnce) -> None:
+    layout = code.layout
+    is_outermost = c.negated(register(m.HELD))
     start = code.keep(c.Size(Array.TRIGGERS))
+    if layout.has_triggers:
+        code.add(c.If(is_outermost, (c.assign(register(m.HELD_SINCE), c.Size(Array.DEPARTURES)),)))
+        code.increase(register(m.WATCHING), 1)
     code.increase(register(m.HELD), 1)
     lower_block(code, node.body)
     code.line(node.span, SiteRole.CONDITION)
     code.increase(register(m.HELD), -1)
+    if layout.has_afterwards:
+        with code.when(c.both(c.greater(c.Size(Array.TRIGGERS), start), is_outermost)):
+            code.run("run_held_afterwards", start)
     resolve_triggers(code, start)
+    if layout.has_triggers:
+        stop_watching(code)
+
+
+def stop_watching(code: FunctionBuilder) -> None:
+    code.increase(register(m.WATCHING), -1)
+    with code.when(c.Size(Array.DEPARTURES)):
+        code.run("drop_departures")
 
 
 def resolve_triggers(code: FunctionBuilder, start: c.Expr) -> None:
     """Resolves those that have been queued since TRIGGERS had this size, unless an `at once` is holding them."""
-    if not any(timing is Timing.AFTER for _, timing in code.layout.points):
+    if not code.layout.has_triggers and not code.layout.has_afterwards:
         return
     any_queued = c.greater(c.Size(Array.TRIGGERS), start)
     with code.when(c.both(any_queued, c.negated(register(m.HELD)))):

@@ -102,7 +102,7 @@ def read(code: FunctionBuilder, node: t.Read) -> c.Expr:
         return c.add(record, slot)  # a zone is the address of its part of the record
     if node.keys:
         record = code.fixed(record)
-    return table(record, c.add(index_of_keys(code, node), slot))
+    return word_of(code, node, record, c.add(index_of_keys(code, node), slot))
 
 
 def index_of_keys(code: FunctionBuilder, node: t.Read) -> c.Expr:
@@ -121,6 +121,13 @@ def _place_of_key(code: FunctionBuilder, key: t.Expression, field: Field) -> c.E
         no_key = Failure(f"`{key.span.text}` is `none`, and `{field.name}` has no value for `none`", key.span)
         code.fail_if(c.negated(value), code.failure(no_key))
     return table(value, m.SEAT) if isinstance(key.type, Kind) else c.subtract(value, 1)
+
+
+def word_of(code: FunctionBuilder, node: t.Read, record: c.Expr, slot: c.Expr) -> c.Expr:
+    """One word of a `var`, as the code is to see it."""
+    if slot != m.OWNER and code.looks_back_at(node.thing):
+        return code.keep(call("field_then", record, slot))
+    return table(record, slot)
 
 
 def _face_to_read(code: FunctionBuilder, node: t.Read, thing: c.Expr) -> c.Expr:

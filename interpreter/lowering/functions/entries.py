@@ -28,6 +28,8 @@ def entry(plan: Plan, which: Entry) -> c.Function:
             return _score(plan)
         case Entry.CHECK_INVARIANTS:
             return _check_invariants(plan)
+        case Entry.OWN_ABILITIES:
+            return _own_abilities(plan)
         case _:
             assert_never(which)
 
@@ -82,6 +84,12 @@ def _score(plan: Plan) -> c.Function:
     if not score:
         return c.Function(("player",), ())
     return call_with_a_thing(plan, score)
+
+
+def _own_abilities(plan: Plan) -> c.Function:
+    assert plan.layout.abilities
+    own_code = plan.symbols.name(OwnCode(plan.layout.abilities))
+    return c.Function(("thing",), (c.Return(c.Call(own_code, ("thing",))),))
 
 
 def _check_invariants(plan: Plan) -> c.Function:

@@ -7,7 +7,7 @@ One run of an effect goes like this:
    back to this step, where the other replacements get their turn. That is the function `Onward`.
 3. Lasting blocks that wait for its start are told, and its `before` invariants are checked.
 4. Its own code runs, and its `after` invariants are checked.
-5. Its `after` hooks are queued as triggers.
+5. Its `after` hooks are queued as triggers. They may look back at what has left play since step 4 began.
 6. Lasting blocks that wait for its end are told. This comes after 5, so that `until end of turn` sees the turn end.
 7. The triggers resolve, unless an `at once` block is holding them.
 
@@ -24,7 +24,7 @@ from rulebender.dsl.program import Invariant, Kind, ListOf, Moment, Operator, Ro
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import APPLIED
-from rulebender.interpreter.lowering.constructs.statements import resolve_triggers
+from rulebender.interpreter.lowering.constructs.statements import resolve_triggers, stop_watching
 from rulebender.interpreter.lowering.constructs.things import face_of
 from rulebender.interpreter.lowering.functions.routines import new_function, take_parameters
 from rulebender.interpreter.lowering.layout import point_bit
@@ -41,6 +41,7 @@ _ARGUMENTS_AT = "start"  # where the arguments have been put in LISTS, for the h
 _REPLACEMENT = "link"
 _COPY_OF_TABLE = "then"
 _EARLIER_TRIGGERS = "waiting"
+_FIRST_DEPARTURE = "began"
 
 
 def uses_old(invariant: Invariant) -> bool:
@@ -50,7 +51,7 @@ def uses_old(invariant: Invariant) -> bool:
 def hooked_call(plan: Plan, routine: Routine) -> c.Function:
     wrapper = _Wrapper(plan, routine)
     if routine.role is Role.VALUE:
-        return wrapper.value_call()
+        return wrapper.abilities_call() if routine is plan.layout.abilities else wrapper.value_call()
     return wrapper.effect_call()
 
 
@@ -73,6 +74,15 @@ class _Wrapper:
         self._run_own_code()
         self._run_hooks(Timing.MODIFY, "modified", _RESULT, into=_RESULT)
         self._code.add(c.Return(_RESULT))
+        return self._code.function(*self._arguments)
+
+    def abilities_call(self) -> c.Function:
+        """The runtime has the whole of `has_abilities`, since that decides which of its own modifiers count."""
+        layout = self._plan.layout
+        point = layout.points.get((self._routine, Timing.MODIFY), 0)
+        if not self._routine.replaces:
+            self._code.add(c.If(c.negated(self._may_have_hooks(point)), (c.Return(1),)))
+        self._code.add(c.Return(call("judge_abilities", *self._arguments, point, layout.about.get(point, 0))))
         return self._code.function(*self._arguments)
 
     def effect_call(self) -> c.Function:
@@ -108,17 +118,39 @@ class _Wrapper:
     def _happen(self) -> None:
         """Steps 3 to 7."""
         code = self._code
-        self._run_hooks(Timing.STARTS, "run_inline")
+        self._run_hooks(Timing.STARTS, "run_timers")
+        has_triggers = self._is_hooked(Timing.AFTER)
+        watches = has_triggers and self._things_that_may_leave()
+        if watches:
+            code.add(c.Set(_FIRST_DEPARTURE, c.Size(Array.DEPARTURES)))
+            code.increase(register(m.WATCHING), 1)
         with self._checking_invariants(), self._under_way():
             self._run_own_code()
-        has_triggers = self._is_hooked(Timing.AFTER)
         if has_triggers:
             code.add(c.Set(_EARLIER_TRIGGERS, c.Size(Array.TRIGGERS)))
-        self._run_hooks(Timing.AFTER, "trigger", len(self._arguments))
-        self._run_hooks(Timing.ENDS, "run_inline")
+            self._queue_triggers()
+        self._run_hooks(Timing.ENDS, "run_timers")
         if has_triggers:
             resolve_triggers(code, _EARLIER_TRIGGERS)
+        if watches:
+            stop_watching(code)
         code.add(c.Return(_RESULT))
+
+    def _things_that_may_leave(self) -> int:
+        """A mask of the arguments."""
+        may_leave = self._plan.layout.hindsight.may_leave
+        return sum(1 << index for index, local in enumerate(self._routine.parameters[:62]) if may_leave(local.type))
+
+    def _queue_triggers(self) -> None:
+        code = self._code
+        count = len(self._arguments)
+        things = self._things_that_may_leave()
+        began = _FIRST_DEPARTURE if things else 0
+        is_phase = int(self._routine.role is Role.PHASE)
+        with code.when(c.Size(Array.DEPARTURES)), self._with_arguments(Timing.AFTER) as point:
+            code.run("trigger_looking_back", *point, count, things, began, is_phase)
+        with code.otherwise():
+            self._run_hooks(Timing.AFTER, "trigger", count)
 
     def _run_own_code(self) -> None:
         own_code = self._plan.symbols.name(OwnCode(self._routine))
@@ -172,13 +204,18 @@ class _Wrapper:
     @contextmanager
     def _at_point(self, timing: Timing) -> Iterator[tuple[c.Expr, ...]]:
         """For code that runs only if a hook may be live. It gives the first arguments of the runtime's functions."""
+        point = self._plan.layout.points[self._routine, timing]
+        with self._code.when(self._may_have_hooks(point)), self._with_arguments(timing) as first_arguments:
+            yield first_arguments
+
+    @contextmanager
+    def _with_arguments(self, timing: Timing) -> Iterator[tuple[c.Expr, ...]]:
         layout = self._plan.layout
         point = layout.points[self._routine, timing]
-        with self._code.when(self._may_have_hooks(point)):
-            self._code.add(c.Set(_ARGUMENTS_AT, c.Size(Array.LISTS)))
-            self._code.add(c.Push(Array.LISTS, self._arguments or (0,)))
-            yield point, _ARGUMENTS_AT, layout.about[point]
-            self._drop_arguments()
+        self._code.add(c.Set(_ARGUMENTS_AT, c.Size(Array.LISTS)))
+        self._code.add(c.Push(Array.LISTS, self._arguments or (0,)))
+        yield point, _ARGUMENTS_AT, layout.about[point]
+        self._drop_arguments()
 
     def _may_have_hooks(self, point: int) -> c.Expr:
         """A thing that is out of play is not counted as live, but brings its hooks when they are about itself."""

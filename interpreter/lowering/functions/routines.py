@@ -37,7 +37,8 @@ def take_this(code: FunctionBuilder) -> None:
     if routine.this and routine.you:
         code.source = THIS
         code.places[routine.this] = THIS
-        code.lazy[routine.you] = call("controller", THIS)
+        looks_back = code.looks_back_at(t.use_of(routine.this))
+        code.lazy[routine.you] = call("controller_then" if looks_back else "controller", THIS)
 
 
 def own_code(plan: Plan, routine: Routine) -> c.Function:

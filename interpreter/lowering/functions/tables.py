@@ -6,7 +6,7 @@ told where they lie in LISTS, and fetches those that it uses.
 
 from typing import assert_never
 
-from rulebender.dsl.program import Routine
+from rulebender.dsl.program import Hook, Routine, Timing
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering.builder import APPLIED, THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import SiteRole
@@ -16,6 +16,7 @@ from rulebender.interpreter.lowering.functions.routines import lower_body, new_f
 from rulebender.interpreter.lowering.memory import lists
 from rulebender.interpreter.lowering.plan import Plan, TableEntry
 from rulebender.interpreter.lowering.symbols import AbilityTable, HookTable, Table
+from rulebender.interpreter.runtime.translate import call
 
 _ARGUMENTS = "arguments"
 _PARAMETERS = {
@@ -60,7 +61,7 @@ def _hook_part(plan: Plan, table: HookTable, entry: TableEntry) -> c.Function:
 
     match table:
         case HookTable.GUARDS:
-            _guard(code)
+            _guard(code, entry.hook)
         case HookTable.AMOUNTS:
             code.pure = True
             lower_block(code, routine.body)
@@ -72,9 +73,16 @@ def _hook_part(plan: Plan, table: HookTable, entry: TableEntry) -> c.Function:
     return code.function(*_PARAMETERS[table], counted=True)
 
 
-def _guard(code: FunctionBuilder) -> None:
+def _guard(code: FunctionBuilder, hook: Hook | None) -> None:
+    assert hook
+    if code.plan.can_be_switched_off(hook):
+        has_abilities = call("may_watch" if hook.timing is Timing.AFTER else "may_act", THIS)
+        code.add(c.If(c.negated(has_abilities), (c.Return(0),)))
     guard = code.routine.guard
-    assert guard
+    if not guard:
+        code.add(c.Return(1))
+        return
+    code.in_guard = True
     code.line(guard.span, SiteRole.CONDITION)
     code.add(c.Return(code.value(guard)))
     code.give_lists_back()  # even if the hook's own result is a list
