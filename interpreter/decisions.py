@@ -25,6 +25,10 @@ class Option:
         """Two options have the same label only if it makes no difference which is taken."""
         return self._reader.labels[self.index]
 
+    def is_called(self, label: str) -> bool:
+        """Whether an answer in these words means it. A trigger may be called by its number instead of its occasion."""
+        return label in (self.label, self._reader.short_labels[self.index])
+
     @property
     def key(self) -> Key:
         """A name that is the same from game to game, and unique in its decision.
@@ -101,11 +105,12 @@ def _index_of(answer: object, options: Sequence[Option]) -> int:
         return answer.index
     if isinstance(answer, str):
         labels = [option.label for option in options]
-        if answer not in labels:
+        called = [option.index for option in options if option.is_called(answer)]
+        if not called:
             offered = either(map(repr, dict.fromkeys(labels)), "and")
             hint = did_you_mean(answer, labels) or f"the options are {offered}"
             raise IllegalAnswer(f"there is no option {answer!r}; {hint}")
-        return labels.index(answer)
+        return labels.index(answer) if answer in labels else called[0]
     if isinstance(answer, SupportsIndex):
         with suppress(TypeError):  # a NumPy array has the method, and refuses
             return whole_number(answer)

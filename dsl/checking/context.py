@@ -13,6 +13,7 @@ from rulebender.dsl.program import (
     UNKNOWN,
     Declared,
     Design,
+    Hook,
     Kind,
     ListOf,
     Member,
@@ -42,6 +43,10 @@ class Context:
     members: dict[str, list[Member]] = field(factory=dict)
     # For each value whose type is not known yet, the check of its body, which finds that out.
     untyped: dict[Routine, Callable[[], None]] = field(factory=dict)
+    # For each effect whose body has not been checked yet, that check.
+    unchecked: dict[Routine, Callable[[], None]] = field(factory=dict)
+    # Every `offer` and `forbid`.
+    menu_hooks: list[Hook] = field(factory=list)
     # The designs written in place. Two that are written alike are one.
     parts: dict[Hashable, Design] = field(factory=dict)
     # The checks that wait until everything else is known.
@@ -51,6 +56,12 @@ class Context:
         """Makes sure that a routine's result is known, by checking its body now if need be."""
         if check_body := self.untyped.pop(routine, None):
             check_body()
+
+    def check_early(self, effect: Routine) -> None:
+        """Checks the body of an effect, and of those that it replaces, unless that is done or under way."""
+        for version in effect.versions():
+            if check_body := self.unchecked.pop(version, None):
+                check_body()
 
     def error(self, span: Span, message: str, hint: str = "") -> t.Expression:
         """Reports an error, and gives something to put in the faulty expression's place."""

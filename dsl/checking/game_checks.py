@@ -3,7 +3,7 @@
 Each becomes a routine whose body returns one expression, and which can change nothing.
 """
 
-from rulebender.dsl.checking import hooks, operators
+from rulebender.dsl.checking import operators, patterns
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.statements import CodeChecker, checker_for
 from rulebender.dsl.parsing import syntax as s
@@ -34,11 +34,11 @@ def invariant(context: Context, node: s.Invariant) -> Invariant:
     if node.pattern:
         target = operators.effect_named(code, node.pattern.name)
         if target:
-            hooks.pattern(code, node.pattern, target)
+            patterns.pattern(code, node.pattern, target)
     # If the effect is unknown, so are the pattern's names, and the condition would only give more errors.
     if target or not node.pattern:
         routine.body = _returning(code, node.condition)
-    routine.guard = hooks.conjunction(node.span, assuming, routine.guard)
+    routine.guard = patterns.conjunction(node.span, assuming, routine.guard)
     return Invariant(node.name.text, routine, node.timing, target, assuming)
 
 

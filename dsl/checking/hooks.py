@@ -1,28 +1,16 @@
-"""Checks hooks and their patterns.
-
-A pattern such as `after damage(self, amount) if amount > 2` has a place for each parameter of what is hooked. Each
-place either names the argument or says what it must be. The checked hook is a routine that takes all the arguments, and
-whose guard is every test of the pattern, joined by `and`. So the interpreter needs to know nothing of patterns.
-"""
+"""Checks hooks. patterns.py has what stands in their brackets, and menu_hooks.py `offer` and `forbid`."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from attrs import evolve
-
-from rulebender.dsl.checking import operators
+from rulebender.dsl.checking import menu_hooks, operators, patterns
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.program import (
-    BOOL,
     INT,
-    UNKNOWN,
     Hook,
-    Kind,
     ListOf,
-    Local,
     Operation,
-    Operator,
     Role,
     Routine,
     Timing,
@@ -30,15 +18,16 @@ from rulebender.dsl.program import (
     fits,
     tree as t,
 )
-from rulebender.dsl.source import Span
 
 if TYPE_CHECKING:
     from rulebender.dsl.checking.statements import CodeChecker
 
+_AS_WRITTEN = {Timing.INSTEAD: "instead of", Timing.OFFER: "offer in", Timing.FORBID: "forbid in"}
+
 
 def hook_routine(node: s.Hook) -> Routine:
     """The empty routine of a hook, named as the log and errors will show it."""
-    timing = "instead of" if node.timing is Timing.INSTEAD else node.timing
+    timing = _AS_WRITTEN.get(node.timing, node.timing)
     return Routine(f"{timing} {node.pattern.name.name}", node.span, Role.HOOK)
 
 
@@ -50,7 +39,9 @@ def hook(code: CodeChecker, node: s.Hook) -> Hook | None:
     if not target:
         return None
     code.context.settle_type(target)
-    about = pattern(code, node.pattern, target)
+    if isinstance(node.body, s.Offer | s.Forbid):
+        return menu_hooks.menu_hook(code, node, node.body, target)
+    about = patterns.pattern(code, node.pattern, target)
 
     if isinstance(node.body, s.Change):
         _modifier(code, node.body, target)
@@ -79,84 +70,3 @@ def _refuse_lists(code: CodeChecker, routine: Routine) -> None:
     for node in t.walk(routine.body):
         if isinstance(node, t.Get) and node.local in lists:
             code.error(node.span, "a list does not last until a trigger resolves", "use it in the `if`, or `before`")
-
-
-def pattern(code: CodeChecker, node: s.Pattern, target: Routine) -> tuple[int, ...]:
-    """Gives the scope's routine its parameters and its guard, and says which arguments must be `self`."""
-    routine = code.scope.routine
-    routine.parameters = tuple(Local("", node.span, declared.type) for declared in target.parameters)
-    if extra := node.arguments[len(target.parameters) :]:
-        names = ", ".join(declared.name for declared in target.parameters)
-        code.error(extra[0].span, f"this is one too many: `{target.name}` takes ({names})")
-
-    tests = []
-    about = []
-    with code.purely("a hook's condition"):
-        for index, written in enumerate(node.arguments[: len(target.parameters)]):
-            if test := _match(code, written, target.parameters[index], routine.parameters[index]):
-                tests.append(test)
-                code.scope.learn(test)
-            if _is_own_self(code, written):
-                about.append(index)
-        if node.guard:
-            guard = code.expect(node.guard, BOOL)
-            tests.append(guard)
-            code.scope.learn(guard)
-    routine.guard = conjunction(node.span, *tests)
-    return tuple(about)
-
-
-def _is_own_self(code: CodeChecker, written: s.Node) -> bool:
-    """Whether this is the thing that has the hook. In a lasting block, `self` is only a kept local."""
-    this = code.scope.routine.this
-    is_self = isinstance(written, s.Name) and written.name == "self"
-    return is_self and this is not None and this is code.scope.peek("self")
-
-
-def conjunction(span: Span, *tests: t.Expression | None) -> t.Expression | None:
-    """One test that holds if all of those that are given do."""
-    given = tuple(test for test in tests if test)
-    if len(given) > 1:
-        return t.Apply(span, BOOL, Operator.AND, given)
-    return given[0] if given else None
-
-
-def _match(code: CodeChecker, written: s.Expression | s.Parameter, declared: Local, own: Local) -> t.Expression | None:
-    """The test that one place of a pattern makes, if any. `own` is the hook's parameter for the `declared` one."""
-    passed = t.Get(written.span, own.type, own)
-    match written:
-        case s.Name(name="_"):
-            return None
-        case s.Name(name=word) if word == declared.name and not code.scope.peek(word):
-            _name(code, own, written)
-            return None
-        case s.Parameter():
-            _name(code, own, written.name)
-            type_ = code.context.type(written.type)
-            if isinstance(type_, Kind) and isinstance(own.type, Kind):
-                return operators.is_kind(code, passed, type_, written.span)
-            code.fit(passed, type_)
-            return None
-        case s.Name(name=word) if word in code.program.kinds:
-            kind = code.program.kinds[word]
-            code.context.refer(written.span, kind)
-            return operators.is_kind(code, passed, kind, written.span)
-    return operators.equality(code, passed, _required_value(code, written, declared), written.span)
-
-
-def _name(code: CodeChecker, parameter: Local, name: s.Name) -> None:
-    parameter.name = name.name
-    parameter.span = name.span
-    code.scope.declare(parameter)
-
-
-def _required_value(code: CodeChecker, written: s.Expression, declared: Local) -> t.Expression:
-    errors = code.context.problems.found
-    errors_before = len(errors)
-    value = code.check(written, declared.type)
-    if isinstance(written, s.Name) and value.type is UNKNOWN:
-        # The author may have meant a new name: say how, and spare them an error at each use of it.
-        if len(errors) > errors_before and not errors[-1].hint:
-            errors[-1] = evolve(errors[-1], hint=f"this parameter is called `{declared.name}`")
-        code.scope.declare(Local(written.name, written.span, UNKNOWN))
-    return value

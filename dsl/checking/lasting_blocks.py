@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, assert_never
 
 from attrs import evolve
 
-from rulebender.dsl.checking import hooks, operators
+from rulebender.dsl.checking import hooks, operators, patterns
 from rulebender.dsl.checking.scope import Frame
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.program import BOOL, Assignment, Hook, ListOf, Local, Role, Routine, Timing, Until, tree as t
@@ -40,9 +40,10 @@ def lasting(code: CodeChecker, node: s.Lasting) -> t.Lasting:
     for local in block.captures:
         if isinstance(local.type, ListOf):
             code.error(node.span, f"a lasting hook cannot keep the list `{local.name}`", "make one for each item")
-    only_modifies = node.hooks and all(written.timing is Timing.MODIFY for written in node.hooks)
+    only_modifies = node.hooks and all(written.timing in (Timing.MODIFY, Timing.FORBID) for written in node.hooks)
     if node.once and only_modifies:
-        code.error(node.span, "reading a value uses nothing up, so `once` needs a hook that fires", "add an `after`")
+        idle = "reading a value" if node.hooks[0].timing is Timing.MODIFY else "forbidding"
+        code.error(node.span, f"{idle} uses nothing up, so `once` needs a hook that fires", "add an `after`")
 
     return t.Lasting(
         node.span,
@@ -104,6 +105,6 @@ class _Block:
         routine = Routine(f"until {moment.name.name}", moment.span, Role.HOOK, body=(action,))
         code = self.checker_for(routine)
         if target := operators.effect_named(code, moment.name):
-            hooks.pattern(code, moment, target)
-            routine.guard = hooks.conjunction(moment.span, only_if, routine.guard)
+            patterns.pattern(code, moment, target)
+            routine.guard = patterns.conjunction(moment.span, only_if, routine.guard)
             self.timers.append(Hook(timing, target, routine))

@@ -75,6 +75,17 @@ def name(code: ExpressionChecker, node: s.Name, hint: Type | None) -> t.Expressi
     return _unknown_name(code, node, own_kind)
 
 
+def is_taken(code: ExpressionChecker, word: str) -> bool:
+    """Whether a bare name already stands for something here."""
+    program = code.program
+    this = code.scope.peek("self")
+    if this and isinstance(this.type, Kind) and (this.type.find(word) or this.type.ability(word) or word in _OF_SELF):
+        return True
+    of_the_game = (program.kinds["Game"].fields, program.params, program.decks, program.grids, ["players"])
+    groups = (LITERALS, *of_the_game, program.routines, program.kinds, code.context.members)
+    return bool(code.scope.peek(word)) or any(word in group for group in groups)
+
+
 def _member(code: ExpressionChecker, span: Span, member: Member) -> t.Expression:
     code.context.refer(span, member)
     return t.Const(span, member.enum, member)

@@ -38,6 +38,9 @@ def declare_all(context: Context, declarations: Declarations) -> list[Callable[[
         if routine.result is UNKNOWN and isinstance(node.body, s.Expr):
             context.untyped[routine] = check_body
             check_body = partial(context.settle_type, routine)
+        elif routine.role is not Role.VALUE:
+            context.unchecked[routine] = check_body
+            check_body = partial(context.check_early, routine)
         body_checks.append(check_body)
     return body_checks
 

@@ -235,9 +235,9 @@ class CodeChecker(ExpressionChecker):
         self.changes_game(node.span, "ask a player")
         player = self.expect(node.player, self.player)
         prompt = self.text(node.prompt) if node.prompt else None
-        return t.Menu(node.span, player, prompt, tuple(map(self._option, node.options)))
+        return t.Menu(node.span, player, prompt, tuple(map(self.option, node.options)))
 
-    def _option(self, node: s.Option) -> t.Option:
+    def option(self, node: s.Option) -> t.Option:
         with self.scope.block():
             with self.purely("an option"), self.scope.looping(node.span, len(node.each)):
                 each = tuple(map(self.each, node.each))

@@ -140,13 +140,13 @@ class _Survey:
                 continue
             message = f"this hook can never fire: no zone that is `in play` holds {describe(kind)}"
             for hook in kind.hooks:
-                if not hook.about:  # a hook about `self` fires wherever the thing is
+                if not hook.about and not hook.roams:  # those act wherever the thing is
                     yield _warning(hook.routine.span, message, hint)
 
     def waiting_in_vain(self) -> Iterator[Diagnostic]:
         """The hooks, invariants and `on` blocks that wait for something which nothing runs."""
         for hook in self._all_hooks():
-            if hook.target not in self.reached:
+            if hook.target not in self.reached and not hook.target.built_in:
                 verb = "reads" if hook.timing is Timing.MODIFY else "runs"
                 yield _warning(hook.routine.span, f"this hook can never fire: nothing {verb} `{hook.target.name}`")
         for invariant in self.program.invariants.values():

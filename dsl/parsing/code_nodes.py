@@ -17,7 +17,7 @@ _BETWEEN_OPERANDS_OF_A_CONDITION = (
 )
 
 builders = Builders()
-builders.add_clauses("guard", "asking", "where")
+builders.add_clauses("guard", "asking", "where", "offered_from", "beside")
 
 
 # ---------------------------------------------------------------- hooks
@@ -36,7 +36,20 @@ def _change(parts: Parts) -> s.Change:
     return s.Change(parts.span, Operation(" ".join(parts.words)), parts.first)
 
 
-@builders.of("pattern")
+@builders.of("offer")
+def _offer(parts: Parts) -> s.Hook:
+    _label, pattern, *_ = parts.nodes
+    offer = s.Offer(parts.span, _option(parts), parts.clause("offered_from"), parts.clause("beside"))
+    return s.Hook(parts.span, Timing.OFFER, pattern, offer)
+
+
+@builders.of("forbid")
+def _forbid(parts: Parts) -> s.Hook:
+    label, pattern = parts.nodes
+    return s.Hook(parts.span, Timing.FORBID, pattern, s.Forbid(parts.span, label, "unless" in parts.words))
+
+
+@builders.of("pattern", "menu_pattern")
 def _pattern(parts: Parts) -> s.Pattern:
     name, *arguments = parts.nodes
     return s.Pattern(parts.span, name, tuple(arguments), parts.clause("guard"))
@@ -198,7 +211,8 @@ def _option(parts: Parts) -> s.Option:
         else:
             hint = f"write `{parts.first.span.text} {heading[1].span.text} {part.span.text}`"
             raise Malformed(part.span, "an option's `if` comes after its first `for`", hint)
-    return s.Option(parts.span, parts.first, tuple(each), guard, parts.body)
+    body = parts.body if isinstance(parts.last, Body) else ()  # an `offer` may have none
+    return s.Option(parts.span, parts.first, tuple(each), guard, body)
 
 
 def _thinned(each: s.Each, condition: s.Expression) -> s.Each:

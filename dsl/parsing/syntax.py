@@ -299,10 +299,25 @@ class Change(Node):
 
 
 @frozen
+class Offer(Node):
+    """What an `offer` adds. Its option has an empty body if it was written with no block."""
+
+    option: Option
+    zone: Expression | None
+    beside: String | None
+
+
+@frozen
+class Forbid(Node):
+    label: String
+    unless_forced: bool
+
+
+@frozen
 class Hook(Node):
     timing: tags.Timing
     pattern: Pattern
-    body: Block | Change
+    body: Block | Change | Offer | Forbid
 
 
 @frozen

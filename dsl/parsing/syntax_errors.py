@@ -41,6 +41,7 @@ _BORROWED_KEYWORDS = {
 _LINE_OPENERS = (
     *("let", "var", "if", "else", "for", "repeat", "while", "move", "shuffle", "show", "create", "destroy", "log"),
     *("end", "return", "until", "before", "after", "instead", "modify", "on", "zone", "ability", "answer", "expect"),
+    *("offer", "forbid"),
 )
 _TOKEN_NAMES = {
     "NAME": "a name",

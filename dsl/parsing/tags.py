@@ -29,6 +29,8 @@ class Timing(StrEnum):
     INSTEAD = "instead"
     AFTER = "after"
     MODIFY = "modify"
+    OFFER = "offer"
+    FORBID = "forbid"
     STARTS = "starts"
     ENDS = "ends"
 

@@ -3,6 +3,7 @@
     program.py       the whole, and the one list of its routines
     declarations.py  kinds, fields, designs, routines, hooks and the rest, and the types
     tree.py          the statements and expressions inside routines
+    menus.py         which menus and lines an `offer` or a `forbid` is about
     tags.py          the enums that tell one role, operator or verb from another
     type_rules.py    which type fits which, and how each is written
     constants.py     a constant as it is typed

@@ -306,7 +306,8 @@ class Hook:
     """Code that runs around an effect, or changes a value: its `target`.
 
     The routine has a parameter for each of the target's, and its guard holds the whole pattern. A modifier's body
-    returns the amount for its `operation`. `about` lists the arguments that must be `self`.
+    returns the amount for its `operation`. `about` lists the arguments that must be `self`. One that
+    `roams` is an `offer ... from`, which may be active wherever its card lies.
     """
 
     timing: Timing
@@ -314,6 +315,7 @@ class Hook:
     routine: Routine
     operation: Operation = Operation.NONE
     about: tuple[int, ...] = ()
+    roams: bool = False
 
 
 @define(eq=False, repr=False)

@@ -254,6 +254,23 @@ class Menu(Node):
 
 
 @frozen(eq=False)
+class Offer(Node):
+    """The whole body of an `offer` hook. Unless it `is_new`, its option has no body, and extends a line of the menu."""
+
+    option: Option
+    is_new: bool
+    beside: Text | None
+
+
+@frozen(eq=False)
+class Forbid(Node):
+    """The whole body of a `forbid` hook. Each pair of braces in its label is a parameter of the hook."""
+
+    label: Text
+    unless_forced: bool
+
+
+@frozen(eq=False)
 class Lasting(Node):
     """An `until`, `once` or `from now on` block. `captures` are the locals from outside that it keeps a copy of.
 
@@ -296,6 +313,8 @@ Statement = (
     | End
     | AtOnce
     | Menu
+    | Offer
+    | Forbid
     | Lasting
     | Expire
 )
@@ -334,6 +353,8 @@ def blocks_in(node: Statement) -> list[Block]:
             return [node.body]
         case Menu():
             return [option.body for option in node.options]
+        case Offer():
+            return [node.option.body]
         case Lasting():
             blocks = [hook.routine.body for hook in node.hooks]
             if node.afterwards:
@@ -341,7 +362,7 @@ def blocks_in(node: Statement) -> list[Block]:
             return blocks
         case Let() | Assign() | Do() | Move() | Shuffle() | Show() | Destroy() | Log():
             return []
-        case Break() | Return() | Fail() | End() | Expire():
+        case Break() | Return() | Fail() | End() | Expire() | Forbid():
             return []
         case _:
             assert_never(node)
@@ -359,7 +380,7 @@ def falls_through(block: Block) -> bool:
             return any(map(falls_through, blocks_in(last)))
         case While():
             return last.condition is not None or any(isinstance(node, Break) for node in walk(last))
-        case For() | Repeat() | AtOnce() | Menu() | Lasting():
+        case For() | Repeat() | AtOnce() | Menu() | Offer() | Forbid() | Lasting():
             return True
         case Let() | Assign() | Do() | Move() | Shuffle() | Show() | Destroy() | Log() | Expire():
             return True

@@ -103,7 +103,7 @@ def _does_nothing(hook: Hook) -> bool:
 
 
 def _hooks(context: Context, block: t.Lasting, hooks: list[Hook], end: str) -> str:
-    fires_once = block.once and any(hook.timing is not Timing.MODIFY for hook in hooks)
+    fires_once = block.once and any(hook.timing not in (Timing.MODIFY, Timing.FORBID) for hook in hooks)
     if fires_once and len(hooks) == 1:
         deadline = f" before {end}" if end else ""
         return triggers.hooked(context, hooks[0], once=True, deadline=deadline)

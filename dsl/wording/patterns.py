@@ -36,7 +36,7 @@ class Pattern:
     def unmentioned(self) -> str:
         """Words for the parameters that matter here, but that the `says` leaves out."""
         text = ""
-        for declared, own in zip(self.template.routine.parameters, self.hook.routine.parameters, strict=True):
+        for declared, own in zip(self.template.routine.parameters, self.hook.routine.parameters, strict=False):
             if own in self.narrowed and not self.template.mentions(declared):
                 joint = "for" if self.context.is_player(own.type) else "with"
                 text += f" {joint} {nouns.words(self.context, t.use_of(own))}"
@@ -61,7 +61,7 @@ def matching(context: Context, hook: Hook) -> Iterator[Pattern]:
         tests = left
 
     worded = hook.target.worded
-    with context.inside(worded.parameters, tuple(map(t.use_of, parameters))):
+    with context.inside(worded.parameters, tuple(map(t.use_of, parameters[: len(worded.parameters)]))):
         yield Pattern(context, hook, SaysTemplate(context, worded), tests, narrowed)
 
     # The hook's body points back at the trigger, even at a parameter that the trigger did not mention.

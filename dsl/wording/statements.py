@@ -64,6 +64,8 @@ def statement(context: Context, node: t.Statement) -> list[Step]:
             return block(context, node.body)
         case t.Menu():
             return _menu(context, node)
+        case t.Offer() | t.Forbid():
+            raise AssertionError("menu_hooks.py words these, with their hooks")
         case t.Lasting():
             return lasting_blocks.lasting(context, node)
         case t.Return(value=value) if value:

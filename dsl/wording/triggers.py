@@ -9,8 +9,8 @@ import re
 
 from attrs import evolve
 
-from rulebender.dsl.program import Assignment, Hook, Kind, Operator, Role, Routine, Timing, tree as t
-from rulebender.dsl.wording import english, groups, modifiers, nouns, patterns, statements
+from rulebender.dsl.program import Assignment, Hook, Kind, Operator, Role, Routine, Timing, menus, tree as t
+from rulebender.dsl.wording import english, groups, menu_hooks, modifiers, nouns, patterns, statements
 from rulebender.dsl.wording.context import ANY_AMOUNT, Context
 from rulebender.dsl.wording.english import Clause, Noun
 from rulebender.dsl.wording.says_templates import HOLE, MARK, SaysTemplate
@@ -56,7 +56,8 @@ def _phase_name(context: Context, routine: Routine) -> str:
 def hooked_phase(context: Context, pattern: patterns.Pattern, article: str) -> str:
     """The phase that a hook is on. If it takes a player or a thing, the first is its owner."""
     hook = pattern.hook
-    things = [local for local in hook.routine.parameters if isinstance(local.type, Kind)]
+    own = hook.routine.parameters[: len(hook.target.parameters)]
+    things = [local for local in own if isinstance(local.type, Kind)]
     owner = None
     if things and things[0] in pattern.narrowed:
         pattern.narrowed.remove(things[0])
@@ -89,6 +90,9 @@ def hooked(context: Context, hook: Hook, once: bool = False, deadline: str = "")
     """
     if hook.timing is Timing.MODIFY:
         return modifiers.modifier(context, hook)
+
+    if change := menus.change_of(hook):
+        return menu_hooks.menu_hook(context, hook, change, once, deadline)
 
     replaces = hook.timing is Timing.INSTEAD
     with patterns.matching(context, hook) as pattern:

@@ -1,7 +1,7 @@
 """Reads the options of a waiting game from the engine's memory: their words, their keys, and which are alike."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from rulebender.dsl.program import Kind, SeenBy, Type
@@ -12,6 +12,7 @@ from rulebender.interpreter.engines.python_engine import Memory
 from rulebender.interpreter.history.state import unknown
 from rulebender.interpreter.history.words import Mention, Word, Words, say, words_for
 from rulebender.interpreter.lowering.catalog import Branch
+from rulebender.interpreter.lowering.menu_changes import TRAILING_WORDS
 from rulebender.interpreter.runtime import memory_map as m
 
 KeyPart = str | int | None
@@ -71,22 +72,47 @@ class OptionReader:
         return self._text(index + 1)
 
     def _text(self, number: int) -> Words:
+        return self._reader.words(self._stream(number))
+
+    def _stream(self, number: int) -> Iterator[int]:
         words = self._memory[Array.WORDS]
         start = self._memory[Array.LABELS][number]
-        return self._reader.words(words[at] for at in range(start, len(words)))
+        return (words[at] for at in range(start, len(words)))
 
     @cached_property
     def labels(self) -> list[str]:
         """Options that read the same, and differ, are numbered from the second on."""
+        return self._numbered(self._with_occasions())
+
+    @cached_property
+    def short_labels(self) -> list[str]:
+        """With triggers told apart by number alone. An answer may be given in these words too."""
+        return self._numbered(self._texts)
+
+    def _numbered(self, texts: list[str]) -> list[str]:
         labels: list[str] = []
         used: Counter[str] = Counter()
-        for index, text in enumerate(self._texts):
+        for index, text in enumerate(texts):
             if self.twins[index] < index:
                 labels.append(labels[self.twins[index]])
                 continue
             used[text] += 1
             labels.append(text if used[text] == 1 else f"{text} ({used[text]})")
         return labels
+
+    def _with_occasions(self) -> list[str]:
+        """Triggers that read the same also say what their effects were given, if that tells them apart."""
+        if next(self._stream(0)) != m.TRIGGER_PROMPT:
+            return self._texts
+        occasions = [self._occasion(index) for index in self.indexes]
+        times = Counter(text for text, _ in set(zip(self._texts, occasions, strict=True)))
+        pairs = zip(self._texts, occasions, strict=True)
+        return [f"{text} ({occasion})" if occasion and times[text] > 1 else text for text, occasion in pairs]
+
+    def _occasion(self, index: int) -> str:
+        stream = self._stream(index + 1)
+        self._reader.words(stream)  # the label itself
+        return say(words_for(self._reader.words(stream), self.seat))
 
     @cached_property
     def _texts(self) -> list[str]:
@@ -160,7 +186,17 @@ class OptionReader:
                 parts.append(self._all_about(word))
             else:
                 parts.append(word)
-        return tuple(parts)
+        return (*parts, self._added_by(index))
+
+    def _added_by(self, index: int) -> int:
+        """The lasting block, player or cell whose `offer` an option is, or 0. A card is among its arguments."""
+        has_room = self._width - m.ARGUMENTS - len(self._branch(index).arguments) >= TRAILING_WORDS
+        end = (index + 1) * self._width
+        hook, this = self._records[end - TRAILING_WORDS : end]
+        if not has_room or not hook:
+            return 0
+        is_a_card = not self._reader.data[hook + m.LASTING] and (this < 0 or self._table[this + m.ZONE])
+        return 0 if is_a_card else this
 
     def _may_have_a_twin(self, thing: int) -> bool:
         table = self._table

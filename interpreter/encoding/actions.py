@@ -46,12 +46,12 @@ class Offer(NamedTuple):
 class _Block:
     """The actions of one form of option. They run from `first`, like the digits of a number, with the copy last."""
 
-    def __init__(self, name: str, first: int, axes: Sequence[Axis], alike: int) -> None:
-        self.name = name
+    def __init__(self, branch: Branch, first: int, axes: Sequence[Axis], alike: int) -> None:
+        self.name = branch.name
         self.first = first
         self.axes = axes
-        self.fixed = all(axis.fixed for axis in axes)
-        self.closed = all(axis.closed for axis in axes)
+        self.fixed = all(axis.fixed for axis in axes) and not branch.is_added
+        self.closed = all(axis.closed for axis in axes) and not branch.is_added
         self.copies = 1 if self.fixed else alike
         self.size = prod(axis.size for axis in axes) * self.copies
 
@@ -94,7 +94,7 @@ class Actions:
             if number == m.HOOK_BRANCH:
                 may_stray |= self._players_order_hooks()
                 continue
-            block = _Block(branch.name, self.size, self._axes(branch, numbers), alike)
+            block = _Block(branch, self.size, self._axes(branch, numbers), alike)
             if block.size > _LARGEST_BLOCK:
                 may_stray = True
                 continue

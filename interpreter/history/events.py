@@ -197,7 +197,7 @@ class Chose(Event):
 
 @frozen
 class Fired(Event):
-    """A hook runs. `timing` is "before", "instead" or "after"."""
+    """A hook runs. `timing` is "before", "instead", "after", or "offer" when its option is taken."""
 
     source: Mention
     timing: str

@@ -142,8 +142,8 @@ class Narrator:
         self.lines.append(Line(capitalised(text), Style.END, 0, self._heard))
 
     def _fired(self, event: e.Fired) -> None:
-        if not self.trace and event.source.kind in ("Game", "Player"):
-            return
+        if event.timing == Timing.OFFER or (not self.trace and event.source.kind in ("Game", "Player")):
+            return  # an option that a hook offered has been told as a choice
         who = "A rule" if event.source.kind == "Game" else event.source.name
         effect = self.table.box.label(event.effect)
         if event.timing == Timing.INSTEAD:

@@ -25,6 +25,12 @@ from rulebender.interpreter.runtime.translate import call
 # The parameter that holds the card which some code belongs to, or the record of its lasting block.
 THIS = "this"
 
+# The parameter of a hook that says where its effect's arguments lie in LISTS.
+ARGUMENTS = "arguments"
+
+# The parameter that has an `offer` hook's own record, while it lists its options.
+HOOK = "hook"
+
 # The parameter of an `instead of` hook, and of an effect's `Onward`, that lists the replacements which have had a turn.
 APPLIED = "applied"
 

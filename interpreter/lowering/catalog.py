@@ -55,7 +55,8 @@ class Branch:
 
     name: str
     arguments: tuple[Type, ...]
-    sources: tuple[Expression, ...] = ()  # the list that each argument is drawn from, if a script says
+    sources: tuple[Expression | None, ...] = ()  # the list that each argument is drawn from, if a script says
+    is_added: bool = False  # by an `offer`, so that two options may have the same arguments and still differ
 
 
 @frozen

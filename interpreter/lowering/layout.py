@@ -20,6 +20,7 @@ from math import prod
 from rulebender.dsl.program import Field, FieldRole, Grid, Hook, Kind, Program, Routine, Timing, ZoneOf, tree as t
 from rulebender.interpreter.lowering.hindsight import Hindsight
 from rulebender.interpreter.lowering.keyed_fields import key_counts
+from rulebender.interpreter.lowering.menu_changes import ChangedMenus
 from rulebender.interpreter.runtime import memory_map as m
 
 _CHAIN_ENDS = 2  # the words that the table keeps for a family: its oldest thing, and its newest
@@ -64,6 +65,7 @@ class Layout:
         self.hooks = self._all_hooks()
         self._number_points()
 
+        self.menus = ChangedMenus(self.hooks)
         changed = self._changed_built_ins()
         self.hindsight = Hindsight(program, self.hooks, self.blocks, changed)
         # The value `has_abilities`, if anything can make it false.
@@ -89,6 +91,11 @@ class Layout:
         if isinstance(field.type, ZoneOf):
             return m.ZONE_SIZE
         return prod(key_counts(self.program, field))
+
+    def roaming_families(self, point: int) -> list[int]:
+        """Those whose things have hooks at this point that may be active outside play."""
+        kinds = [kind for kind in self.kinds if any(hook.roams and self.point(hook) == point for hook in kind.hooks)]
+        return list(dict.fromkeys(self.families[kind.root] for kind in kinds))
 
     def _reserve(self, size: int) -> int:
         address = self._table_size

@@ -33,6 +33,7 @@ from rulebender.dsl.program import (
     fits,
     tree as t,
 )
+from rulebender.dsl.program.menus import change_of
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.lowering.catalog import Numbering, Phrase, enter, runtime_catalog
 from rulebender.interpreter.lowering.field_descriptions import descriptions
@@ -229,7 +230,8 @@ class Plan:
         words = dict(self._words_of_family(kind.root))
         self._kinds[kind] = words
         words[m.KIND], _ = layout.numbers[kind]
-        words[m.OWN_HOOKS] = self.listed(map(self.hook, hooks))
+        words[m.OWN_HOOKS] = self.listed(self.hook(hook) for hook in hooks if not hook.roams)
+        words[m.ROAMING_HOOKS] = self.listed(self.hook(hook) for hook in hooks if hook.roams)
         words[m.SELF_POINTS] = sum({point_bit(layout.point(hook)) for hook in hooks if hook.about})
         words[m.LOOKED_BACK_AT] = int(layout.hindsight.is_recalled(kind))
         words[m.VARS] = self._fields_listed(variables)
@@ -306,9 +308,12 @@ class Plan:
         if hook in self._hooks:
             return self._hooks[hook]
         routine = hook.routine
-        body_table = HookTable.AMOUNTS if hook.operation else HookTable.BODIES
+        change = change_of(hook)
+        is_forbid = isinstance(change, t.Forbid)
+        offering = routine if isinstance(change, t.Offer) else None
+        body_table = HookTable.AMOUNTS if hook.operation or is_forbid else HookTable.BODIES
         ends_its_block = block is not None and block.once and hook in block.hooks
-        is_guarded = routine.guard or self.can_be_switched_off(hook)
+        is_guarded = routine.guard or is_forbid or self.can_be_switched_off(hook)
         is_triggered = hook.timing is Timing.AFTER
         takes = [local.type for local in routine.parameters] if is_triggered else []
         self._hooks[hook] = self.record(
@@ -325,6 +330,9 @@ class Plan:
                 m.TRIGGERED: int(is_triggered),
                 m.TAKES: self.listed(map(_sort_of_argument, takes)),
                 m.ARGUMENTS_TEXT: enter(self.catalog.phrases, _arguments_text(takes)) if is_triggered else 0,
+                m.SPOTS: self.listed(self.layout.menus.spots_of.get(hook, ())),
+                m.LISTING: self.table_index(HookTable.OFFERS, offering, block, hook),
+                m.YIELDS: int(isinstance(change, t.Forbid) and change.unless_forced),
             }
         )
         return self._hooks[hook]
@@ -337,7 +345,7 @@ class Plan:
 
 def _routines_to_wrap(program: Program, layout: Layout) -> set[Routine]:
     """Those that a hook, a `during` or an invariant is about."""
-    hooked = {routine for routine, _ in layout.points}
+    hooked = {routine for routine, timing in layout.points if timing not in (Timing.OFFER, Timing.FORBID)}
     checked = {invariant.target for invariant in program.invariants.values() if invariant.target}
     return {*hooked, *layout.during, *checked, *filter(None, [layout.abilities])}
 

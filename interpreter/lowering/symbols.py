@@ -80,8 +80,9 @@ class HookTable(StrEnum):
     """The tables through which the runtime calls the parts of hooks."""
 
     GUARDS = "guards"  # whether a hook applies
-    AMOUNTS = "amounts"  # of modifiers
+    AMOUNTS = "amounts"  # of modifiers, and the bodies of `forbid` hooks, which change nothing either
     BODIES = "bodies"  # of all other hooks
+    OFFERS = "offers"  # the options that each `offer` lists
     AFTERWARDS = "afterwards"  # what lasting blocks do when they end
 
 

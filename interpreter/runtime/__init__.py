@@ -29,6 +29,7 @@ them are long. A function that only picks a result to return is free, though, si
     triggers.py           `after` hooks
     departures.py         notes on what leaves play; watchers.py and looking_back.py read them for triggers
     modifiers.py          `modify` hooks
+    menu_hooks.py         `offer` and `forbid` hooks
     abilities.py          whether a thing's hooks are switched off
     past.py               copies of the table, for `old(...)`
     mentions.py           how events and labels name things

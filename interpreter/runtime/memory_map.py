@@ -146,7 +146,8 @@ VARS = 9  # a list of its `var` fields
 ZONES = 10  # a list of its family's zones
 POINTERS = 11  # a list of the `var` fields, of any kind, that can hold it
 LOOKED_BACK_AT = 12  # whether its departure must keep the whole table
-FACE_HEADER = 13
+ROAMING_HOOKS = 13  # a list of those that say `from`, which are not among its OWN_HOOKS
+FACE_HEADER = 14
 
 # A cell's face has these in front of it.
 COLUMN = -4
@@ -187,6 +188,9 @@ HOOK_NAME = 8  # a text
 TRIGGERED = 9  # whether it is an `after` hook
 TAKES = 10  # of an `after` hook: a list of what sort of value each argument is
 ARGUMENTS_TEXT = 11  # and a phrase that shows those which are not UNSHOWN
+SPOTS = 12  # of an `offer` or a `forbid`: a list of the menus and lines that it is about
+LISTING = 13  # of an `offer`: an index in the table `offers`
+YIELDS = 14  # of a `forbid`: whether it says `unless forced`
 
 SET_TO, ADD, MULTIPLY, SUBTRACT, AT_LEAST, AT_MOST = range(6)  # operations
 

@@ -34,7 +34,9 @@ from rulebender.workbench.editor.lookup import declarations, locals_in
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _CARD_HEADING = re.compile(rf"\s*(?:replace +)?(?P<kind>[A-Z]\w*) *(?P<name>{_STRING})")
 _KIND_HEADING = re.compile(r"(?:kind|extend) +(\w+)")
-_BEFORE_A_ROUTINE = re.compile(r"\b(before|after|instead of|during|(?:end|start) of(?: next)?|modify) +$")
+_BEFORE_A_ROUTINE = re.compile(
+    r'\b(before|after|instead of|during|(?:end|start) of(?: next)?|modify|(?:offer|forbid) "" in) +$'
+)
 _BEFORE_A_COMPARED_VALUE = re.compile(r"(.*?) *(?:[=!]?=|\bis(?: not)? ) *$")
 _TYPED_PARAMETER = re.compile(r"(\w+): *([A-Z]\w*)")
 _WORDS_OUTSIDE_THE_GRAMMAR = ("true", "false", "none", "empty", "original", "players")

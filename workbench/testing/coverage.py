@@ -202,12 +202,14 @@ class _PartFinder:
             case t.Menu():
                 for option in statement.options:
                     yield from self._in_option(option, in_reach)
+            case t.Offer():
+                yield from self._in_block(statement.option.body, in_reach)
             case t.Lasting():
                 for routine in inner_routines(statement):
                     yield from self.in_routine(routine, in_reach)
             case t.Let() | t.Assign() | t.Do() | t.Move() | t.Shuffle() | t.Show() | t.Destroy() | t.Log():
                 pass
-            case t.Break() | t.Return() | t.Fail() | t.End() | t.Expire():
+            case t.Break() | t.Return() | t.Fail() | t.End() | t.Expire() | t.Forbid():
                 pass
             case _:
                 assert_never(statement)

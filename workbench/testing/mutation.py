@@ -256,6 +256,8 @@ def _can_be_dropped(statement: t.Statement) -> bool:
             return False  # later lines need the name
         case t.Log():
             return False
+        case t.Offer() | t.Forbid():
+            return False  # each is the whole of its hook
         case t.If() | t.For() | t.Repeat() | t.While() | t.AtOnce() | t.Menu():
             return False  # the statements inside are dropped, one at a time
         case _:

@@ -9,7 +9,7 @@ from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array, Operator
 from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import Failure, SiteRole
-from rulebender.interpreter.lowering.constructs import decisions, lasting_blocks, sequences, texts, things, zones
+from rulebender.interpreter.lowering.constructs import lasting_blocks, menus, sequences, texts, things, zones
 from rulebender.interpreter.lowering.constructs.arithmetic import within_limit
 from rulebender.interpreter.lowering.memory import register, seat_mask, table
 from rulebender.interpreter.runtime import memory_map as m
@@ -64,7 +64,11 @@ def _statement(code: FunctionBuilder, node: t.Statement) -> None:
         case t.AtOnce():
             _at_once(code, node)
         case t.Menu():
-            decisions.menu(code, node, lower_block)
+            menus.menu(code, node, lower_block)
+        case t.Offer():
+            menus.take_offer(code, node, lower_block)
+        case t.Forbid():
+            pass  # its hook's guard has said it all
         case t.Lasting():
             lasting_blocks.start_block(code, node)
         case t.Expire():

@@ -6,10 +6,12 @@ told where they lie in LISTS, and fetches those that it uses.
 
 from typing import assert_never
 
-from rulebender.dsl.program import Hook, Routine, Timing
+from rulebender.dsl.program import Hook, Routine, Timing, tree as t
+from rulebender.dsl.program.menus import change_of
 from rulebender.interpreter import core_language as c
-from rulebender.interpreter.lowering.builder import APPLIED, THIS, FunctionBuilder
+from rulebender.interpreter.lowering.builder import APPLIED, ARGUMENTS, HOOK, THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import SiteRole
+from rulebender.interpreter.lowering.constructs import menus
 from rulebender.interpreter.lowering.constructs.lasting_blocks import enter_block
 from rulebender.interpreter.lowering.constructs.statements import lower_block
 from rulebender.interpreter.lowering.functions.routines import lower_body, new_function, own_code, take_this
@@ -18,12 +20,12 @@ from rulebender.interpreter.lowering.plan import Plan, TableEntry
 from rulebender.interpreter.lowering.symbols import AbilityTable, HookTable, Table
 from rulebender.interpreter.runtime.translate import call
 
-_ARGUMENTS = "arguments"
 _PARAMETERS = {
-    HookTable.GUARDS: (THIS, _ARGUMENTS),
-    HookTable.AMOUNTS: (THIS, _ARGUMENTS),
-    HookTable.BODIES: (THIS, _ARGUMENTS, APPLIED),
+    HookTable.GUARDS: (THIS, ARGUMENTS),
+    HookTable.AMOUNTS: (THIS, ARGUMENTS),
+    HookTable.BODIES: (THIS, ARGUMENTS, APPLIED),
     HookTable.AFTERWARDS: (THIS,),
+    HookTable.OFFERS: (THIS, ARGUMENTS, HOOK),
 }
 
 
@@ -57,7 +59,7 @@ def _hook_part(plan: Plan, table: HookTable, entry: TableEntry) -> c.Function:
     else:
         take_this(code)
     for index, local in enumerate(routine.parameters):
-        code.lazy[local] = lists(_ARGUMENTS, index)
+        code.lazy[local] = lists(ARGUMENTS, index)
 
     match table:
         case HookTable.GUARDS:
@@ -65,6 +67,11 @@ def _hook_part(plan: Plan, table: HookTable, entry: TableEntry) -> c.Function:
         case HookTable.AMOUNTS:
             code.pure = True
             lower_block(code, routine.body)
+        case HookTable.OFFERS:
+            (offer,) = routine.body
+            assert entry.hook and isinstance(offer, t.Offer)
+            code.pure = True
+            menus.list_offer(code, offer, entry.hook.target)
         case HookTable.BODIES | HookTable.AFTERWARDS:
             code.line(routine.span, SiteRole.HOOK)
             lower_body(code)
@@ -78,6 +85,8 @@ def _guard(code: FunctionBuilder, hook: Hook | None) -> None:
     if code.plan.can_be_switched_off(hook):
         has_abilities = call("may_watch" if hook.timing is Timing.AFTER else "may_act", THIS)
         code.add(c.If(c.negated(has_abilities), (c.Return(0),)))
+    if isinstance(forbid := change_of(hook), t.Forbid):
+        menus.check_holes(code, forbid)
     guard = code.routine.guard
     if not guard:
         code.add(c.Return(1))

@@ -79,7 +79,9 @@ class CardUsage:
         kind = card.kind
         if not kind.card:
             return False
-        can_act = bool(kind.implementations) or any(hook.timing is not Timing.MODIFY for hook in kind.hooks)
+        can_act = bool(kind.implementations) or any(
+            hook.timing not in (Timing.MODIFY, Timing.FORBID) for hook in kind.hooks
+        )
         return can_act and card.name not in self._cards_that_acted
 
     def options_never_taken(self) -> list[str]:
