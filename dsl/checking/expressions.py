@@ -306,7 +306,19 @@ class ExpressionChecker:
         design = self.things(node.design, self.kind_held_by(zone))
         owner = self.expect_if_given(node.owner, self.player)
         type_ = design.type.item if isinstance(design.type, ListOf) else design.type
-        return t.Create(node.span, type_, amount, design, zone, owner)
+        if node.unseen:
+            self.note_unseen(zone)
+        return t.Create(node.span, type_, amount, design, zone, owner, node.unseen)
+
+    def note_unseen(self, zone: t.Expression) -> None:
+        """Marks the zones that this may be. A hidden one needs no mark, as all that it holds is unseen."""
+        if isinstance(zone, t.Read):
+            fields = [zone.field]
+        else:
+            fields = [field for kind in self.program.kinds.values() for field in kind.fields.values()]
+        for field in fields:
+            if isinstance(field.type, ZoneOf) and fits(field.type, zone.type) and field.seen_by is not SeenBy.NOBODY:
+                field.holds_unseen = True
 
 
 def _how_to_fit(given: Type, wanted: Type) -> str:

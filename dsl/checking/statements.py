@@ -218,7 +218,9 @@ class CodeChecker(ExpressionChecker):
                 written_zone = node.where
         zone = self.zone(written_zone)
         things = self.on_table(self.things(node.what, self.kind_held_by(zone)))
-        return t.Move(node.span, things, zone, position)
+        if node.unseen:
+            self.note_unseen(zone)
+        return t.Move(node.span, things, zone, position, node.unseen)
 
     def _end(self, node: s.End) -> t.Statement:
         self.changes_game(node.span, "use `end`")

@@ -156,7 +156,8 @@ Type = Simple | Enum | Kind | ListOf | ZoneOf
 class Field:
     """Its default is in the kinds, since each may give it another.
 
-    A `var` with `keys` has a value of its `type` for each player or member, or for each pair of them.
+    A `var` with `keys` has a value of its `type` for each player or member, or for each pair of them. A zone
+    `holds_unseen` if some code may put a thing there that those who see into the zone have not seen.
     """
 
     name: str
@@ -169,6 +170,11 @@ class Field:
     ordered: bool = False
     bounds: tuple[int | Param, int | Param] | None = None
     keys: tuple[Kind | Enum, ...] = ()
+    holds_unseen: bool = False
+
+    @property
+    def keeps_secrets(self) -> bool:
+        return self.seen_by is not SeenBy.ALL or self.holds_unseen
 
     @property
     def private_key(self) -> int | None:

@@ -134,6 +134,7 @@ class Create(Expr):
     design: Expression
     zone: Expression
     owner: Expression | None
+    unseen: bool = False
 
 
 Expression = Const | Get | Read | Cells | Every | Call | Perform | Apply | IsKind | During | Query | Choice | Create
@@ -198,6 +199,7 @@ class Move(Node):
     what: Expression
     zone: Expression
     position: Expression | None
+    unseen: bool = False
 
 
 @frozen(eq=False)

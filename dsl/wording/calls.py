@@ -9,7 +9,17 @@ from __future__ import annotations
 from attrs import evolve
 
 from rulebender.dsl.program import BOOL, INT, VOID, ChoiceForm, Local, Role, Routine, tree as t
-from rulebender.dsl.wording import conditions, english, groups, lets, nouns, says_templates, statements, triggers
+from rulebender.dsl.wording import (
+    changes,
+    conditions,
+    english,
+    groups,
+    lets,
+    nouns,
+    says_templates,
+    statements,
+    triggers,
+)
 from rulebender.dsl.wording.context import Context, is_brief
 from rulebender.dsl.wording.english import YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, optional, order, step
@@ -32,7 +42,7 @@ def do(context: Context, action: t.Expression) -> list[Step]:
         case t.Create():
             made = nouns.created(context, action)
             where = groups.within(nouns.words(context, action.zone))
-            return [order(context, "create", f"{made} {where}")]
+            return [order(context, "create", f"{made} {where}{changes.unseen(context, action)}")]
         case t.Choice():
             return [choose(context, action)]
     return []

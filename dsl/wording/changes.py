@@ -49,7 +49,16 @@ def _move(context: Context, node: t.Move) -> Clause:
         what = what.items
         manner = " in any order"
     things = nouns.words(context, what)
-    return Clause(None, "put", f" {things} {_destination(context, node)}{manner}")
+    return Clause(None, "put", f" {things} {_destination(context, node)}{unseen(context, node)}{manner}")
+
+
+def unseen(context: Context, node: t.Move | t.Create) -> str:
+    """The words for `unseen`, if the statement has it and it makes a difference."""
+    zone = context.resolve(node.zone)
+    seen_by = zone.field.seen_by if isinstance(zone, t.Read) else None
+    if not node.unseen or seen_by is SeenBy.NOBODY:
+        return ""
+    return " face down" if seen_by is SeenBy.ALL else " unseen"
 
 
 def _destination(context: Context, node: t.Move) -> str:

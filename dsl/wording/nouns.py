@@ -25,7 +25,7 @@ from rulebender.dsl.program import (
     tree as t,
 )
 from rulebender.dsl.program.builtins import BUILTINS
-from rulebender.dsl.wording import amounts, conditions, english, groups, says_templates
+from rulebender.dsl.wording import amounts, changes, conditions, english, groups, says_templates
 from rulebender.dsl.wording.context import Context, is_brief
 from rulebender.dsl.wording.english import IT, THEM, YOU, Clause, Noun
 
@@ -119,7 +119,8 @@ def _describe(context: Context, value: t.Expression) -> Noun:
         case t.Choice():
             return _chosen(context, value)
         case t.Create():
-            return Noun(f"{created(context, value, 'new')} created in {words(context, value.zone)}")
+            made = f"{created(context, value, 'new')} created in {words(context, value.zone)}"
+            return Noun(made + changes.unseen(context, value))
         case t.Perform():
             return _result_of(context, value.ability)
         case t.Call() if value.routine.role is not Role.VALUE:

@@ -75,6 +75,7 @@ def _slot(reader: Reader, field: Field) -> Slot:
         shared=field.kind is field.kind.root,
         default=start,
         private_key=field.private_key,
+        holds_unseen=field.holds_unseen,
     )
 
 

@@ -66,7 +66,7 @@ def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.E
     match raw:
         case (m.MOVED, id_, origin_holder, origin_zone, holder, zone, position, known):
             origin = reader.place(origin_holder, origin_zone)
-            return e.Moved(id_, origin, reader.place(holder, zone), position, known, cause=cause)
+            return e.Moved(id_, origin, reader.place(holder, zone), position, *_seats_and_mark(known), cause=cause)
         case (m.CHANGED, id_, number, word, forgotten) if id_:
             field = reader.catalog.fields.at(number & m.FIELD_MASK)
             key = reader.keys_of(field).get(number >> m.INDEX_SHIFT)
@@ -75,9 +75,9 @@ def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.E
                 return e.Changed(id_, field.name, value, bool(forgotten), key if field.keys else None, cause=cause)
         case (m.CREATED, id_, face, seat, holder, zone, known):
             place = reader.place(holder, zone) if holder else None
-            return e.Created(reader.new_thing(id_, face, seat, known), place, cause=cause)
+            return e.Created(reader.new_thing(id_, face, seat, *_seats_and_mark(known)), place, cause=cause)
         case (m.SHOWN, id_, known):
-            return e.Shown(id_, known, cause=cause)
+            return e.Shown(id_, *_seats_and_mark(known), cause=cause)
         case (m.SHUFFLED, holder, zone, first_id, keeping, viewers, picked, *order):
             place = reader.place(holder, zone)
             return e.Shuffled(place, tuple(order), first_id, keeping, viewers, bool(picked), cause=cause)
@@ -104,3 +104,8 @@ def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.E
             result = Result(ending.name, tuple(map(int, payoffs)), finished=status == m.OVER)
             return e.Ended(result, ending.says, cause=cause)
     return None
+
+
+def _seats_and_mark(word: int) -> tuple[int, bool]:
+    """The seats that know a thing, and whether LIES_UNSEEN was added to them."""
+    return word & ~m.LIES_UNSEEN, bool(word & m.LIES_UNSEEN)

@@ -204,7 +204,7 @@ class OptionReader:
             return False
         number = self._reader.data[table[table[thing + m.ZONE] + m.FIELD] + m.FIELD_NUMBER]
         zone = self._reader.catalog.fields.at(number)
-        if zone.ordered or zone.seen_by is SeenBy.NOBODY:
+        if zone.ordered or zone.seen_by is SeenBy.NOBODY or self._reader.lies_unseen(table, thing):
             return False
         return not any(self._words_in(thing, m.ZONES))
 

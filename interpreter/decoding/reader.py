@@ -142,11 +142,11 @@ class Reader:
                     yield thing
                 thing = table[thing + m.SIBLING]
 
-    def new_thing(self, id_: int, number: int, seat: int, known: int) -> Thing:
+    def new_thing(self, id_: int, number: int, seat: int, known: int, unseen: bool) -> Thing:
         face = self.box.faces[number]
         fields = {name: slot.default for name, slot in face.slots.items() if slot.role == FieldRole.VAR}
         owner = seat if seat >= 0 else None
-        return Thing(id_, face, face.kinds[-1], owner, known, Frozen(fields))
+        return Thing(id_, face, face.kinds[-1], owner, known, Frozen(fields), unseen=unseen)
 
     def state(self, memory: Memory) -> State:
         table = memory[Array.TABLE]
@@ -174,7 +174,11 @@ class Reader:
             known=table[address + m.KNOWN],
             fields=Frozen(fields),
             zones=Frozen(zones),
+            unseen=self.lies_unseen(table, address),
         )
+
+    def lies_unseen(self, table: list[int], thing: int) -> bool:
+        return "unseen" in self.plan.layout.features and bool(table[thing + m.ZONE] and table[thing + m.UNSEEN])
 
     def _field_value(self, table: list[int], slot: int, field: Field) -> FieldValue:
         if not field.keys:

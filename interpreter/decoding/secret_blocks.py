@@ -21,7 +21,6 @@ from rulebender.dsl.program import (
     Primitive,
     Program,
     Routine,
-    SeenBy,
     tree as t,
 )
 
@@ -116,7 +115,7 @@ class _Tracer:
                 return secret
             case t.Get(local=local):
                 return local in self.secret
-            case t.Read(field=field) if field.role is not FieldRole.PRINTED and field.seen_by is not SeenBy.ALL:
+            case t.Read(field=field) if field.role is not FieldRole.PRINTED and field.keeps_secrets:
                 return True
             case t.Apply(name=Primitive.COUNT | Primitive.ANY | Operator.EMPTY, arguments=(items,)) if _is_zone(items):
                 return False  # anybody can see how many things a zone holds

@@ -23,6 +23,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulebender.dsl.program import Enum, Field, Kind, ZoneOf
+from rulebender.interpreter.decoding.reader import contents as things_in
 from rulebender.interpreter.encoding.pieces import Pieces, is_player, is_seen_by_owner, observed_fields
 from rulebender.interpreter.encoding.zone_features import Sparse, ZoneFeatures
 from rulebender.interpreter.runtime import memory_map as m
@@ -141,6 +142,16 @@ class _Features:
         )
         self._add(contents.names)
         self.writers.append(contents.write)
+        if zone.holds_unseen:
+            self._add_count_of_unseen(label, at)
+
+    def _add_count_of_unseen(self, label: str, at: int) -> None:
+        feature = self._add([f"{label} unseen"])
+
+        def write(table: list[int], found: Sparse) -> None:
+            found[feature] = sum(1 for thing in things_in(table, at) if table[thing + m.UNSEEN])
+
+        self.writers.append(write)
 
     def _add_var(self, label: str, field: Field, at: int) -> None:
         type_ = field.type

@@ -75,13 +75,17 @@ class Created(Event):
 
 @frozen
 class Moved(Event):
-    """To a position from 1, or with 0, to the end. `known` is who knows the thing afterwards."""
+    """To a position from 1, or with 0, to the end. `known` is who knows the thing afterwards.
+
+    `unseen` is how it lies there.
+    """
 
     thing: int
     origin: Place
     place: Place
     position: int
     known: int
+    unseen: bool = False
 
 
 @frozen
@@ -100,8 +104,11 @@ class Changed(Event):
 
 @frozen
 class Shown(Event):
+    """If it is `turned_up`, it lay unseen and no longer does."""
+
     thing: int
     known: int
+    turned_up: bool = False
 
 
 @frozen
@@ -109,7 +116,8 @@ class Shuffled(Event):
     """The zone's things come to lie in this `order`, and take new ids, from `first_id` on.
 
     The zone's `viewers` know them afterwards, and so do those in `keeping` who knew them before. If the first was
-    `picked`, it is about to leave, and the others have not moved.
+    `picked`, it is about to leave, and the others have not moved. Of a thing that lies unseen, the viewers learn
+    nothing, and they keep what they knew only if one was picked.
     """
 
     place: Place

@@ -69,8 +69,9 @@ class Table:
                 self._move(event)
             case e.Changed():
                 self._change(event)
-            case e.Shown(id_, known):
-                self.things[id_] = evolve(self.things[id_], known=known)
+            case e.Shown(id_, known, turned_up):
+                thing = self.things[id_]
+                self.things[id_] = evolve(thing, known=known, unseen=thing.unseen and not turned_up)
             case e.Shuffled():
                 self._shuffle(event)
             case e.Mixed(place, things):
@@ -100,7 +101,7 @@ class Table:
         held = self.contents(event.place)
         index = event.position - 1 if event.position else len(held)
         self._fill(event.place, (*held[:index], event.thing, *held[index:]))
-        self.things[event.thing] = evolve(self.things[event.thing], known=event.known)
+        self.things[event.thing] = evolve(self.things[event.thing], known=event.known, unseen=event.unseen)
 
     def _change(self, event: e.Changed) -> None:
         thing = self.things[event.thing]
@@ -128,7 +129,10 @@ class Table:
         renamed = []
         for old in event.order:
             thing = self.things[old]
-            known = thing.known & event.keeping | event.viewers
+            onlookers = event.viewers
+            if thing.unseen:
+                onlookers &= thing.known if event.picked else 0
+            known = thing.known & event.keeping | onlookers
             renamed.append(evolve(thing, id=new_ids[old], known=known))
         self._replace(event.place, renamed)
         self._repoint_fields(new_ids)

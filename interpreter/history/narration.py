@@ -12,7 +12,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import either
-from rulebender.dsl.program import Timing
+from rulebender.dsl.program import SeenBy, Timing
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.fold import Table
 from rulebender.interpreter.history.state import GAME_ID, HIDDEN, RESULT_FIELDS, Hidden, Place, Result, Thing, values_in
@@ -167,11 +167,15 @@ class Narrator:
         things = self.table.things
         match event:
             case e.Created(thing, Place() as place) if self._is_shown(place):
-                zone = self._zone(place)
-                self._befalls(event, thing, _Fate(place, f"is put in {zone}", f"are put in {zone}"))
-            case e.Moved(id_, origin, place) if self._is_worth_telling(origin, place):
-                route = self._route(origin, place)
-                self._befalls(event, things[id_], _Fate((origin, place), f"goes {route}", f"go {route}"))
+                where = self._zone(place) + self._manner(place, unseen=thing.unseen)
+                self._befalls(event, thing, _Fate((place, where), f"is put in {where}", f"are put in {where}"))
+            case e.Moved(id_, unseen=unseen) if self._is_turned(event):
+                self._turned(event, things[id_], face_down=unseen)
+            case e.Moved(id_, origin, place, unseen=unseen) if self._is_worth_telling(origin, place):
+                route = self._route(origin, place) + self._manner(place, unseen=unseen)
+                self._befalls(event, things[id_], _Fate((origin, place, unseen), f"goes {route}", f"go {route}"))
+            case e.Shown(id_, known, turned_up=True) if known == things[id_].known or self._is_everyone(known):
+                self._turned(event, things[id_], face_down=False)
             case e.Shown(id_, known):
                 whom = self._players(known & ~things[id_].known)
                 self._befalls(event, things[id_], _Fate(whom, f"is shown to {whom}", f"are shown to {whom}"))
@@ -217,6 +221,25 @@ class Narrator:
         names = e.say((tuple(self._sharing_it),)) if count <= _MOST_NAMED else f"{count} cards"
         self._add(event, Style.CHANGE, f"{names} {fate.of_one if count == 1 else fate.of_several}.")
         self._last_fate = fate
+
+    def _is_turned(self, event: e.Moved) -> bool:
+        """Whether it stays in a zone that is on show, and comes to lie the other way up."""
+        stays = event.origin == event.place and self._is_shown(event.place)
+        return stays and event.unseen != self.table.things[event.thing].unseen
+
+    def _turned(self, event: e.Event, thing: Thing, *, face_down: bool) -> None:
+        way = "face down" if face_down else "face up"
+        self._befalls(event, thing, _Fate(way, f"is turned {way}", f"are turned {way}"))
+
+    def _manner(self, place: Place, *, unseen: bool) -> str:
+        """All that lies in a private zone is face down to most players, so "face down" would not tell them apart."""
+        if not unseen:
+            return ""
+        face = self.table.things[place.holder].face
+        return ", face down" if face and face.slots[place.zone].seen_by == SeenBy.ALL else ", unseen"
+
+    def _is_everyone(self, seats: int) -> bool:
+        return seats.bit_count() == len(self.table.box.players)
 
     def _is_worth_telling(self, origin: Place, place: Place) -> bool:
         """A move within a zone matters only where the order does."""

@@ -114,6 +114,7 @@ class Slot:
     shared: bool = False
     default: FieldValue = None
     private_key: int | None = None
+    holds_unseen: bool = False
 
 
 @frozen(cache_hash=True)
@@ -177,7 +178,8 @@ class Thing:
     """A card, token, cell or player, or the game itself. In a view, `face` is None if the seat does not know it.
 
     Its `id` changes whenever it is shuffled, so that nobody can follow it. `kind` is its topmost kind, `owner` a seat,
-    and `known` has a bit for each seat that knows its face. `zones` has only those that hold something.
+    and `known` has a bit for each seat that knows its face. `zones` has only those that hold something. It
+    lies `unseen` if those who see into its zone do not see its face there.
     """
 
     id: int
@@ -187,6 +189,7 @@ class Thing:
     known: int
     fields: Frozen[str, FieldValue] = field(factory=Frozen)
     zones: Frozen[str, tuple[int, ...]] = field(factory=Frozen)
+    unseen: bool = False
 
     @property
     def name(self) -> str:

@@ -183,7 +183,7 @@ class Witness:
             yield event
             return
         # The face comes first, so that the log can name the thing as it tells the event.
-        yield e.Seen(evolve(self._sight(event.thing), known=before.known))
+        yield e.Seen(evolve(self._sight(event.thing), known=before.known, unseen=before.unseen))
         yield event
         yield from self._catch_up(self.true.pointing)
 

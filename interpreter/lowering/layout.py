@@ -33,7 +33,10 @@ def point_bit(point: int) -> int:
 
 def _features_of(kinds: Iterable[Kind]) -> frozenset[str]:
     fields = [field for kind in kinds for field in kind.fields.values()]
-    features = {"private_keys": any(field.private_key is not None for field in fields)}
+    features = {
+        "private_keys": any(field.private_key is not None for field in fields),
+        "unseen": any(field.holds_unseen for field in fields),
+    }
     return frozenset(name for name, is_used in features.items() if is_used)
 
 
@@ -128,7 +131,7 @@ class Layout:
         shared_face_size = self._place_in_face(thing, m.FACE_HEADER)
         for root, kinds in self.members.items():
             face_size = shared_face_size
-            record_size = m.HEADER
+            record_size = m.UNSEEN + 1 if "unseen" in self.features and root.has_designs else m.HEADER
             for kind in kinds:
                 if not kind.card:
                     face_size = self._place_in_face(kind, face_size)

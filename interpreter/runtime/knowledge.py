@@ -3,6 +3,9 @@
 Each thing has a mask of the seats that know its face. That alone would leak, because events name things by id: a seat
 that once saw card 17 could follow it through a shuffle. So all the things of a zone take new ids when it is shuffled,
 and also when one of them that was picked unseen leaves it.
+
+Those who see into a zone know all that it holds, but for the things that were put there `unseen`. Such a thing stays
+so until it is moved again, or shown to all of them at once.
 """
 
 from rulebender.interpreter.runtime import memory_map as m
@@ -18,6 +21,7 @@ from rulebender.interpreter.runtime.primitives import (
     push,
     table,
     truncate,
+    uses,
     words,
 )
 
@@ -27,10 +31,33 @@ def show(thing: int, seats: int) -> None:
         return
     if table[thing + m.ZONE] and table[thing + m.PICKED]:
         table[thing + m.PICKED] |= seats
+    if uses.unseen:
+        turn_up(thing, seats)
     if table[thing + m.ID] and table[thing + m.KNOWN] & seats != seats:
         table[thing + m.KNOWN] |= seats
         if RECORDING:
             emit(m.SHOWN, table[thing + m.ID], table[thing + m.KNOWN])
+
+
+def turn_up(thing: int, seats: int) -> None:
+    """If it lies unseen, and these seats are all who see into its zone."""
+    within = table[thing + m.ZONE]
+    if within and table[thing + m.UNSEEN] and table[within + m.VIEWERS] | seats == seats:
+        table[thing + m.UNSEEN] = 0
+        table[thing + m.KNOWN] |= seats
+        if RECORDING:
+            emit(m.SHOWN, table[thing + m.ID], table[thing + m.KNOWN] + m.LIES_UNSEEN)
+
+
+def lay(thing: int, within: int, unseen: int) -> None:
+    """Notes how a thing lies in the zone that it is put in. Nobody sees into a hidden zone, so there it is all one."""
+    is_hidden = data[table[within + m.FIELD] + m.SEEN_BY] == m.NOBODY
+    table[thing + m.UNSEEN] = m.LIES_UNSEEN if unseen and not is_hidden else 0
+
+
+def known_as_told(thing: int) -> int:
+    """The seats that know a thing, as the event of its coming to a zone has them."""
+    return table[thing + m.KNOWN] + table[thing + m.UNSEEN]
 
 
 def hand_over(thing: int) -> None:
@@ -69,7 +96,8 @@ def rename(within: int, picked: int, keeping: int) -> None:
             push(words, table[picked + m.ID])
     thing = table[within + m.FIRST]
     while thing:
-        table[thing + m.KNOWN] = table[thing + m.KNOWN] & keeping | viewers
+        seeing = onlookers(thing, viewers, picked) if uses.unseen else viewers
+        table[thing + m.KNOWN] = table[thing + m.KNOWN] & keeping | seeing
         if not picked or not table[thing + m.MIXED]:
             table[thing + m.MIXED] = first_id
         if thing == picked:
@@ -84,3 +112,13 @@ def rename(within: int, picked: int, keeping: int) -> None:
         emit_words(start, m.SHUFFLED, holder_id(within), zone_number(within), first_id, keeping, viewers, picked)
         truncate(words, start)
     table[m.LAST_ID] = last_id
+
+
+def onlookers(thing: int, viewers: int, picked: int) -> int:
+    """Those of a zone's viewers who know a thing after `rename`.
+
+    They learn nothing of one that lies unseen, and lose it in a shuffle. In a pick they see which is taken.
+    """
+    if not table[thing + m.UNSEEN]:
+        return viewers
+    return table[thing + m.KNOWN] & viewers if picked else 0

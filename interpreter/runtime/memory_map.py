@@ -84,6 +84,8 @@ SEAT = PICKED  # a player lies in no zone, and so is never picked from one
 PAYOFF = HEADER  # of a player: the prelude's fields come first
 ENDING = HEADER  # of the game
 WAS_PICKED = 1 << limits.PLAYERS
+UNSEEN = HEADER  # of any other thing, in a game that uses `unseen`: LIES_UNSEEN if its zone's viewers do not see it
+LIES_UNSEEN = 1 << limits.PLAYERS
 IS_STAND_IN = -1  # the SIBLING of a record that stands, in a trigger, for a thing that has left and come back
 
 # A zone.
@@ -313,6 +315,7 @@ ROW_HEADER = 3
 # ---------------------------------------------------------------- raw events
 # Each is one of these numbers, followed by the words in its comment. A zone is its holder's id and its field's number,
 # a mention is the three words of `tell` in mentions.py, and a text is a phrase's number and the values for its gaps.
+# LIES_UNSEEN is added to the seats of a thing that is CREATED or MOVED unseen, and of one that was until it is SHOWN.
 
 AT = 0  # a site
 ENTER = 1  # a routine, and a mention of its card if it has one

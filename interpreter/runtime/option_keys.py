@@ -4,7 +4,7 @@ The option's record must have been copied to `saved`, since `options` is overwri
 """
 
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.primitives import data, each, mix, registers, saved, table
+from rulebender.interpreter.runtime.primitives import data, each, mix, registers, saved, table, uses
 
 
 def option_key(record: int, seat: int) -> int:
@@ -35,6 +35,8 @@ def likeness(thing: int) -> int:
     within = table[thing + m.ZONE]
     face = table[thing]
     key = mix(face << m.ADDRESS_BITS | within, table[thing + m.OWNER])
+    if uses.unseen and table[thing + m.UNSEEN]:  # who else knows it may differ
+        key = mix(key, table[thing + m.ID])
     for field in each(data, data[face + m.VARS]):
         if data[field + m.SEEN_BY] == m.ALL:
             key = mix(key, table[thing + data[field + m.SLOT]])

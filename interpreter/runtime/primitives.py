@@ -31,9 +31,10 @@ RECORDING: bool
 
 
 class uses:
-    """`if uses.name:` and `a if uses.name else b` mark code that is left out of games which have no need of it."""
+    """As a condition, or the first part of an `and` in one, these mark code that only some games need."""
 
     private_keys: bool  # a private field whose values are seen by the players that they are for
+    unseen: bool  # things that lie unseen in a zone which somebody sees into
 
 
 # `for item in each(array, address)` goes through the list that lies at an address.

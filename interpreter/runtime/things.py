@@ -9,12 +9,12 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.budget import spend
 from rulebender.interpreter.runtime.chance import tally
 from rulebender.interpreter.runtime.departures import is_watched, note_departure
-from rulebender.interpreter.runtime.knowledge import rename
+from rulebender.interpreter.runtime.knowledge import known_as_told, lay, rename
 from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of
 from rulebender.interpreter.runtime.mentions import holder_id, zone_number
-from rulebender.interpreter.runtime.primitives import RECORDING, copy, data, each, emit, fail, mix, table
+from rulebender.interpreter.runtime.primitives import RECORDING, copy, data, each, emit, fail, mix, table, uses
 from rulebender.interpreter.runtime.zones import clear_pointers, link, origin_of, unlink
 
 
@@ -61,7 +61,7 @@ def make_fixture(face: int, seat: int) -> None:
         emit(m.CREATED, table[thing + m.ID], data[face + m.NUMBER], seat, 0, 0, table[thing + m.KNOWN])
 
 
-def create(design: int, within: int, owner: int) -> int:
+def create(design: int, within: int, owner: int, unseen: int) -> int:
     """Makes a thing at the end of a zone, from a design or as a copy of another thing's face."""
     if not design:
         return 0
@@ -81,12 +81,16 @@ def create(design: int, within: int, owner: int) -> int:
     earlier_copies = tally(key, 1)
     thing = make(face, owner, mix(key, earlier_copies))
     table[thing + m.KNOWN] = table[within + m.VIEWERS]
+    if uses.unseen:
+        lay(thing, within, unseen)
+        if unseen:
+            table[thing + m.KNOWN] = 0
     link(thing, within, 0)
     if table[within + m.IN_PLAY]:
         hook_up(data[face + m.OWN_HOOKS], thing)
     if RECORDING:
         seat = table[owner + m.SEAT] if owner else -1
-        known = table[thing + m.KNOWN]
+        known = known_as_told(thing) if uses.unseen else table[thing + m.KNOWN]
         emit(m.CREATED, table[thing + m.ID], data[face + m.NUMBER], seat, holder_id(within), zone_number(within), known)
     return thing
 

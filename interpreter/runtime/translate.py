@@ -151,10 +151,12 @@ class _ForFeatures(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> Any:
         match self.generic_visit(node):
-            case ast.If(test=ast.Attribute(value=ast.Name(id="uses"), attr=feature), body=then, orelse=otherwise):
-                return then if feature in self._features else otherwise
-            case ast.IfExp(test=ast.Attribute(value=ast.Name(id="uses"), attr=feature), body=one, orelse=other):
-                return one if feature in self._features else other
+            case ast.Attribute(value=ast.Name(id="uses"), attr=feature):
+                return ast.Constant(feature in self._features)
+            case ast.BoolOp(op=ast.And(), values=[ast.Constant(value=is_used) as settled, *rest]):
+                return ast.BoolOp(ast.And(), rest) if is_used else settled
+            case ast.If(test=ast.Constant(value=is_used)) | ast.IfExp(test=ast.Constant(value=is_used)) as branches:
+                return branches.body if is_used else branches.orelse
         return node
 
 

@@ -7,12 +7,12 @@ A zone is a doubly linked list through the records of its things, so that it nee
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.budget import spend
 from rulebender.interpreter.runtime.departures import is_watched, note_departure, note_return
-from rulebender.interpreter.runtime.knowledge import rename
+from rulebender.interpreter.runtime.knowledge import known_as_told, lay, rename
 from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of, thing_at
 from rulebender.interpreter.runtime.mentions import holder_id, reference, zone_number
-from rulebender.interpreter.runtime.primitives import RECORDING, data, departures, each, emit, fail, table
+from rulebender.interpreter.runtime.primitives import RECORDING, data, departures, each, emit, fail, table, uses
 
 
 def link(thing: int, within: int, following: int) -> None:
@@ -58,7 +58,7 @@ def origin_of(thing: int) -> int:
     return table[thing + m.ZONE] or (table[thing + m.ID] and fail(m.IMMOVABLE))
 
 
-def move(thing: int, within: int, place: int) -> None:
+def move(thing: int, within: int, place: int, unseen: int) -> None:
     """Moves a thing to a place in a zone, from 1, or with 0, to the end."""
     origin = origin_of(thing)
     if not origin:
@@ -80,6 +80,8 @@ def move(thing: int, within: int, place: int) -> None:
         note_departure(thing)
 
     viewers = table[within + m.VIEWERS]
+    if uses.unseen:
+        viewers = 0 if unseen else viewers
     if table[thing + m.PICKED]:
         # Whoever learns which thing it was can still tell those apart that stay behind.
         keeping = data[m.EVERYONE]
@@ -92,6 +94,8 @@ def move(thing: int, within: int, place: int) -> None:
     following = thing_at(within, place) if place else 0
     link(thing, within, following)
     table[thing + m.KNOWN] |= viewers
+    if uses.unseen:
+        lay(thing, within, unseen)
     if RECORDING:
         emit(
             m.MOVED,
@@ -101,7 +105,7 @@ def move(thing: int, within: int, place: int) -> None:
             holder_id(within),
             zone_number(within),
             place if following else 0,
-            table[thing + m.KNOWN],
+            known_as_told(thing) if uses.unseen else table[thing + m.KNOWN],
         )
 
     if entering > 0:

@@ -35,7 +35,8 @@ def saved_names(saved: SavedGame) -> list[str]:
 
 def has_private_things(box: Box) -> bool:
     """Whether one seat may know what another does not, so that a shared screen must be handed over."""
-    return any(slot.seen_by == SeenBy.OWNER for face in box.faces for slot in face.slots.values())
+    slots = (slot for face in box.faces for slot in face.slots.values())
+    return any(slot.seen_by == SeenBy.OWNER or slot.holds_unseen for slot in slots)
 
 
 class Seating:

@@ -71,6 +71,8 @@ class Scene:
             drawn["face"] = thing.face.number
         elif within:
             drawn["back"] = True
+        if thing.unseen:
+            drawn["unseen"] = True
         if not player and thing.owner is not None:
             player = self._state.players[thing.owner]
         values = self._fields(thing)
@@ -134,6 +136,8 @@ class Scene:
                 yield call.name, now
 
     def _counters(self, thing: Thing, values: dict[str, FieldValue]) -> Iterator[Json]:
+        if thing.face and thing.unseen:  # the seat knows it, and must be able to tell that the others may not
+            yield {"name": "", "label": "face down", "text": "", "symbol": "", "colour": "", "form": "unseen"}
         for name, value in values.items():
             for key, part in by_key(value).items():
                 if key == () and _is_set(part, thing):

@@ -127,7 +127,7 @@ class Sight:
         return self._status(thing, {})
 
     def _status(self, thing: Thing, numbers: Mapping[str, FieldValue]) -> str:
-        facts = list(self.facts({**numbers, **self.fields(thing)}))
+        facts = [*_how_it_lies(thing), *self.facts({**numbers, **self.fields(thing)})]
         for zone in filter(self.view.box.is_shown, thing.zones):
             label = self.view.box.label(zone)
             held = self.view.zone(thing, zone)
@@ -146,8 +146,13 @@ class Sight:
 
     def name_with_fields(self, thing: Thing) -> Text:
         name = self.name(thing) if thing.face else Text("face down", "dim")
-        facts = ", ".join(self.facts(self.fields(thing)))
+        facts = ", ".join([*_how_it_lies(thing), *self.facts(self.fields(thing))])
         return Text.assemble(name, f" ({facts})" if facts else "")
+
+
+def _how_it_lies(thing: Thing) -> list[str]:
+    """A seat that knows a face-down thing must be able to tell that the others may not."""
+    return ["face down"] if thing.face and thing.unseen else []
 
 
 def counted(names: Iterable[Text]) -> list[Text]:

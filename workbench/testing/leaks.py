@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
-from rulebender.dsl.program import SeenBy
 from rulebender.interpreter import inspection
 from rulebender.interpreter.decisions import Option
 from rulebender.interpreter.errors import GameError
@@ -38,10 +37,7 @@ class _Difference:
 
 
 def has_secrets(rules: Rules) -> bool:
-    for kind in rules.program.all_kinds():
-        if any(field.seen_by is not SeenBy.ALL for field in kind.fields.values()):
-            return True
-    return False
+    return any(field.keeps_secrets for kind in rules.program.all_kinds() for field in kind.fields.values())
 
 
 def leak(before: Game | None, after: Game, guess: int) -> Fault | None:

@@ -40,7 +40,7 @@ def move(code: FunctionBuilder, node: t.Move) -> None:
 
     def move_one(thing: c.Expr) -> None:
         _admit(code, thing, zone, node.zone)
-        code.run("move", thing, zone, place)
+        code.run("move", thing, zone, place, int(node.unseen))
         if node.position and things.is_list:
             code.increase(place, 1)
 
@@ -57,7 +57,7 @@ def create(code: FunctionBuilder, node: t.Create) -> c.Expr:
 
     def create_one(design: c.Expr) -> None:
         _admit(code, design, zone, node.zone)
-        code.add(c.Set(made, call("create", design, zone, owner)))
+        code.add(c.Set(made, call("create", design, zone, owner, int(node.unseen))))
 
     if remaining is None:
         designs.each(code, create_one)

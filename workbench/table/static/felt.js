@@ -99,7 +99,7 @@ const heading = (zone) =>
 
 function spread(table, zone, style = "") {
   // The odd card that you know in another's hand is no bigger than the backs beside it.
-  const size = zone.private && zone.things.some((thing) => thing.back) ? "small" : "";
+  const size = zone.private && zone.things.some((thing) => thing.back && !thing.unseen) ? "small" : "";
   const drawn = stacks(table, zone).map((stack) => stacked(table, stack, size));
   return make(
     `.zone${zone.private ? ".hand" : ""}${style}`,
