@@ -88,7 +88,6 @@ class CodeChecker(ExpressionChecker):
                 return t.Destroy(node.span, self.on_table(self.things(node.what, self.thing)))
             case s.Log():
                 self.changes_game(node.span, "use `log`")
-                self.scope.routine.last_log = node.span.end
                 return t.Log(node.span, self.text(node.text))
             case s.Fail():
                 return t.Fail(node.span, self.text(node.text))

@@ -3,6 +3,7 @@
     program.py       the whole, and the one list of its routines
     declarations.py  kinds, fields, designs, routines, hooks and the rest, and the types
     tree.py          the statements and expressions inside routines
+    log_lines.py     which statements a `log` line speaks for
     menus.py         which menus and lines an `offer` or a `forbid` is about
     tags.py          the enums that tell one role, operator or verb from another
     type_rules.py    which type fits which, and how each is written

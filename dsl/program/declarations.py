@@ -272,7 +272,6 @@ class Routine:
     """A piece of code with a name to show in logs and errors.
 
     `this` is its `self`, and `you` stands for that thing's controller. `card` is the name of the card that it is on.
-    `last_log` is where in its source its last `log` statement ends, if it has one.
     """
 
     name: str
@@ -287,7 +286,6 @@ class Routine:
     you: Local | None = None
     card: str = ""
     replaces: Routine | None = None
-    last_log: int = 0
 
     @property
     def worded(self) -> Routine:

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 from functools import partial
 
-from rulebender.dsl.program import Hook, Role, menus, tree as t
+from attrs import evolve
+
+from rulebender.dsl.program import BOOL, Hook, Operator, Role, menus, tree as t
 from rulebender.dsl.wording import conditions, english, groups, nouns, patterns, statements, triggers
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.steps import paragraph
@@ -15,6 +17,12 @@ from rulebender.dsl.wording.steps import paragraph
 
 def menu_hook(context: Context, hook: Hook, change: t.Offer | t.Forbid, once: bool, deadline: str) -> str:
     """As `triggers.hooked`."""
+    if isinstance(change, t.Offer) and not change.option.each and change.option.guard:
+        # With no `for`, the option's condition is as good as the hook's, and its nouns can carry a part of it.
+        tests = (*conditions.conjuncts(hook.routine.guard), *conditions.conjuncts(change.option.guard))
+        guard = t.Apply(change.span, BOOL, Operator.AND, tests)
+        hook = evolve(hook, routine=evolve(hook.routine, guard=guard))
+        change = evolve(change, option=evolve(change.option, guard=None))
     with patterns.matching(context, hook) as pattern:
         lead = _moment(context, pattern)
         if once:
@@ -43,7 +51,7 @@ def _chooser(context: Context, pattern: patterns.Pattern) -> str:
         for theirs, ours in zip(effect.parameters, own, strict=False):
             if all(t.is_use_of(theirs, player) for player in asked):
                 context.meanings[chooser] = t.use_of(ours)
-    return nouns.words(context, t.use_of(chooser))
+    return nouns.noun(context, t.use_of(chooser)).subject
 
 
 def _forbidden(context: Context, pattern: patterns.Pattern, forbid: t.Forbid, lead: str) -> str:
@@ -69,5 +77,6 @@ def _offered(context: Context, offer: t.Offer, lead: str) -> str:
 
 
 def _label(context: Context, label: t.Text) -> str:
+    context.last = None  # in quotes, "it" would point at nothing
     words = [part if isinstance(part, str) else nouns.words(context, part) for part in label.parts]
     return f'"{english.capital("".join(words))}"'

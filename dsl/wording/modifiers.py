@@ -33,7 +33,9 @@ def modifier(context: Context, hook: Hook) -> str:
     (returned,) = hook.routine.body
     assert isinstance(returned, t.Return) and returned.value
     with patterns.matching(context, hook) as pattern:
-        if hook.target.result is BOOL:
+        if hook.target is context.program.built_in("has_abilities"):
+            text = _abilities(context, hook, returned.value)
+        elif hook.target.result is BOOL:
             text = _truth(context, pattern.template, returned.value)
         else:
             text = _change(context, pattern.template, hook.operation, returned.value)
@@ -41,6 +43,16 @@ def modifier(context: Context, hook: Hook) -> str:
         if pattern.tests:
             text += f" while {pattern.condition()}"
         return context.finish(text)
+
+
+def _abilities(context: Context, hook: Hook, value: t.Expression) -> str:
+    (thing,) = hook.routine.parameters
+    subject = nouns.noun(context, t.use_of(thing))
+    known = context.constant(value)
+    if known and not known.value:
+        return Clause(subject, "loses", " all abilities").statement()
+    keeps = Clause(subject, "has", " their abilities" if subject.plural else " its abilities").statement()
+    return keeps if known else f"{keeps} only if {conditions.condition(context, value)}"
 
 
 def _truth(context: Context, template: SaysTemplate, value: t.Expression) -> str:

@@ -4,6 +4,7 @@ from attrs import evolve
 
 from rulebender.dsl.parsing.imports import prelude
 from rulebender.dsl.program import Timing
+from rulebender.dsl.program.log_lines import SpokenFor
 from rulebender.interpreter.decoding.reader import Reader
 from rulebender.interpreter.engines.python_engine import RawEvent
 from rulebender.interpreter.history import events as e
@@ -24,8 +25,14 @@ class EventDecoder:
     def cause_now(self) -> e.Cause | None:
         if self._cause and self._site is not None:
             site = self._reader.catalog.sites[self._site]
-            will_tell = site.routine.last_log > site.span.start
-            self._cause = evolve(self._cause, file=site.span.source.name, line=site.span.line, will_tell=will_tell)
+            spoken_for = self._reader.spoken_for(site.routine).get(site.span, SpokenFor())
+            self._cause = evolve(
+                self._cause,
+                file=site.span.source.name,
+                line=site.span.line,
+                tells=spoken_for.changes,
+                will_tell=spoken_for.choices,
+            )
             self._site = None
         return self._cause
 
@@ -56,7 +63,6 @@ class EventDecoder:
             file="" if script is prelude() else script.name,
             line=routine.span.line,
             source=self._reader.mention(iter(source)) if source else None,
-            tells=bool(routine.last_log),
             parent=self.cause_now(),
         )
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from rulebender.dsl.program import BOOL, NONE, TEXT, Enum, Field, FieldRole, Kind, ListOf, Member, Type, ZoneOf
+from rulebender.dsl.program.log_lines import spoken_for
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.box import box_of, changing_fields
@@ -47,6 +48,7 @@ class Reader:
         self.strings = strings
         self.names: dict[int, str] = {}
         self.lasting = LastingReader(self)
+        self.spoken_for = cache(spoken_for)
         self._changing_fields = cache(changing_fields)
         self.keys_of = cache(self._keys_of)
         self._var_slots: dict[int, list[int]] = {}

@@ -19,8 +19,8 @@ class Cause:
     """A routine under way, the line that it has reached, and what called it.
 
     `role` is the value of the routine's `Role`. `source` is the thing whose code it is, and `heading` is a phase's.
-    One that `tells` has a `log` line of its own, and one that `will_tell` has one below this line. A seat's log keeps
-    only the phases.
+    If it `tells`, a `log` line speaks for this line's moves and changes, and if it `will_tell`, for its choices.
+    A seat's log keeps only the phases.
     """
 
     name: str

@@ -14,6 +14,7 @@ from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.program import Deck
 from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.dsl.reading.files import Files
+from rulebender.dsl.settings import OLD_TIMING
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.rules import Rules, Setting, load_files
@@ -120,14 +121,20 @@ class SavedGame:
         return None
 
     def settle(self, rules: Rules) -> Rules:
-        """These rules with the saved params."""
+        """These rules with the saved params, and if the game needs it, with the timing of its release."""
         for name, value in self.params.items():
             param = rules.program.params.get(name)
             is_deck = param is not None and isinstance(param.default, Deck)
             # Any other name would be taken for a file, and a save must not make us read one.
             if is_deck and isinstance(value, str) and value not in rules.program.decks:
                 raise RulesError(f"the saved game's `{name}` is `{value}`, and there is no deck of that name")
-        return rules.with_params(self.params)
+        settled = rules.with_params(self.params)
+        if self.version == 1 and self.difference_under(settled):
+            # Release 1's triggers did not look back. A game that this would change goes on as it was played.
+            as_it_was = settled.with_params({OLD_TIMING: True})
+            if not self.difference_under(as_it_was):
+                return as_it_was
+        return settled
 
     def follow(self, rules: Rules, *, check: bool = False) -> tuple[Timeline, int]:
         """Its answers under these rules, as they are set, for as long as they are on offer; and how many that was."""

@@ -14,6 +14,7 @@ from rulebender.interpreter.lowering.constructs import (
     things,
     zones,
 )
+from rulebender.interpreter.lowering.constructs.operands import in_written_order
 from rulebender.interpreter.lowering.constructs.sequences import build
 from rulebender.interpreter.lowering.memory import table
 from rulebender.interpreter.lowering.old_values import in_the_past
@@ -22,6 +23,7 @@ from rulebender.interpreter.runtime.translate import call
 
 def lower_expression(code: FunctionBuilder, node: t.Expression) -> c.Expr:
     """Other modules reach this as `code.value`. The value of a list is its address in LISTS."""
+    node = in_written_order(code, node)
     if code.may_look_back and (looked_back := looking_back.as_it_was(code, node)) is not None:
         return looked_back
     match node:

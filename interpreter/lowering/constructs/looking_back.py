@@ -8,9 +8,10 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from rulebender.dsl.program import Local, Operator, Primitive, tree as t
+from rulebender.dsl.program import Operator, Primitive, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering.builder import FunctionBuilder
+from rulebender.interpreter.lowering.constructs.operands import held
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call
 
@@ -53,18 +54,11 @@ def _plainly(code: FunctionBuilder) -> Iterator[None]:
     code.may_look_back, code.kept_calls = outer
 
 
-def _held(code: FunctionBuilder, node: t.Expression, value: c.Expr) -> t.Get:
-    """Stands for an expression that has been worked out already."""
-    local = Local("", node.span, node.type)
-    code.places[local] = code.fixed(value)
-    return t.use_of(local)
-
-
 def _as_then(code: FunctionBuilder, node: t.Expression, value: c.Expr) -> t.Get:
-    """Like `_held`, for use on a recalled table, which knows nothing of stand-ins."""
+    """Like `held`, for use on a recalled table, which knows nothing of stand-ins."""
     if code.layout.hindsight.may_leave(node.type):
         value = call("stood_for", value)
-    return _held(code, node, value)
+    return held(code, node, value)
 
 
 def _value_then(code: FunctionBuilder, node: t.Call, things: Sequence[t.Expression]) -> c.Expr:
@@ -82,7 +76,7 @@ def _value_then(code: FunctionBuilder, node: t.Call, things: Sequence[t.Expressi
 
 def _now_or_then(code: FunctionBuilder, test: t.Apply, sides: Sequence[int]) -> c.Expr:
     values = code.atoms_of(test.arguments)
-    operands = tuple(_held(code, operand, value) for operand, value in zip(test.arguments, values, strict=True))
+    operands = tuple(held(code, operand, value) for operand, value in zip(test.arguments, values, strict=True))
     with _plainly(code):
         result = code.keep(code.value(evolve(test, arguments=operands)))
     for side in sides:

@@ -6,7 +6,7 @@ own tests. A new option's label and tests belong to its hook, so the hook lists 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 
 from attrs import evolve, frozen
 
@@ -147,13 +147,20 @@ def _list_line(code: FunctionBuilder, listing: _Listing, line: _Line, loops: Seq
         sequences.each(code, query, list_for)
         return
     item = line.given[query.local]
-    code.places[query.local] = item
-    kind = query.local.type
-    with (
-        code.when(things.is_kind(code, item, kind) if isinstance(kind, Kind) else 1),
-        code.when(code.value(query.where) if query.where else 1),
-    ):
+    with ExitStack() as tests:
+        for selection in _selections(query):
+            code.places[selection.local] = item
+            kind = selection.local.type
+            tests.enter_context(code.when(things.is_kind(code, item, kind) if isinstance(kind, Kind) else 1))
+            tests.enter_context(code.when(code.value(selection.where) if selection.where else 1))
         list_for(item)
+
+
+def _selections(query: t.Query) -> list[t.Query]:
+    """A `for`, after the queries that thin out its list, as `every Spell in hand` does."""
+    if isinstance(query.items, t.Query) and not query.items.result:
+        return [*_selections(query.items), query]
+    return [query]
 
 
 def _list_option(code: FunctionBuilder, listing: _Listing, line: _Line) -> None:

@@ -18,6 +18,7 @@ from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
 from rulebender.interpreter.lowering.constructs import things
 from rulebender.interpreter.lowering.constructs.kept_calls import keeping_calls
+from rulebender.interpreter.lowering.constructs.operands import in_written_order
 from rulebender.interpreter.lowering.memory import data, lists, table
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call
@@ -74,6 +75,7 @@ def each(
 
     `consume` is called just once, unless it is `repeatable`. Then a list that is made of parts gets a loop for each.
     """
+    node = in_written_order(code, node)
     side_by_side = fixtures(code, node)
     if side_by_side:
         each_fixture(code, side_by_side, consume, going)
