@@ -22,6 +22,7 @@ from rulebender.dsl.checking import (
     grids,
     hooks,
     kinds,
+    menu_hooks,
     params,
     routines,
     scenarios,
@@ -120,6 +121,7 @@ def _check_in_rounds(context: Context, declarations: Declarations) -> None:
         postponed()
     for part in context.parts.values():
         kinds.check_can_be_made(context, part)
+    menu_hooks.check_they_match(context)
 
 
 def _declare_games(context: Context, declarations: Declarations) -> dict[Routine, s.Game]:

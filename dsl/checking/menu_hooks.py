@@ -8,7 +8,6 @@ as it does the places of a pattern. Whether a label matches a line can be told o
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from attrs import evolve
@@ -42,7 +41,6 @@ def menu_hook(code: CodeChecker, node: s.Hook, change: s.Offer | s.Forbid, effec
         routine.body = (_offer(code, node, change),)
         hook = Hook(node.timing, effect, routine, about=() if change.zone else about, roams=bool(change.zone))
     code.context.menu_hooks.append(hook)
-    code.context.postponed.append(partial(_check_it_matches, code.context, hook))
     return hook
 
 
@@ -130,11 +128,16 @@ def _shared_type(types: Iterable[Type]) -> Type | None:
 # ---------------------------------------------------------------- once all the code is known
 
 
+def check_they_match(context: Context) -> None:
+    """After any other error it says nothing, since the line that a hook is about may be the one that was lost."""
+    if not context.problems.found:
+        for hook in context.menu_hooks:
+            _check_it_matches(context, hook)
+
+
 def _check_it_matches(context: Context, hook: Hook) -> None:
     effect = hook.target
     change = menus.change_of(hook)
-    if context.problems.found:
-        return  # the menu may be the very thing that had an error
     if not menus.menus_of(effect):
         context.error(hook.routine.span, f"`{effect.name}` has no menu", _where_the_menu_is(effect))
     elif isinstance(change, t.Forbid):

@@ -11,6 +11,7 @@ import pytest
 import rulebender
 
 ROOT = Path(__file__).parents[2]
+MISCHIEF = ROOT / "examples" / "cards" / "mischief.rules"
 GAME = ROOT / "rules" / "cardbending"
 RULES = {f"CB-{n}" for n in range(1, 77)} | {f"CB-R{n}" for n in range(1, 45)}
 
@@ -111,7 +112,7 @@ def test_swapping_seats_decks_and_leader_swaps_the_result(decks):
     assert any(game.result.payoffs != mirror.result.payoffs for game, mirror in pairs)
 
 
-@pytest.mark.parametrize("game_name", ["cardbending", ROOT / "examples" / "cards" / "cardbending.rules"])
+@pytest.mark.parametrize("game_name", ["cardbending", ROOT / "examples" / "cards" / "cardbending.rules", MISCHIEF])
 def test_unseen_cards_change_neither_a_view_nor_the_choices(game_name):
     game = rulebender.load(game_name).start(seed=2)
     while game.decision:
@@ -199,6 +200,7 @@ def test_players_who_only_pass_never_finish_a_game_for_points(tmp_path):
         ("cardbending", {}),
         ("cardbending", {"deck_1": "air", "deck_2": "earth"}),
         (ROOT / "examples" / "cards" / "cardbending.rules", {}),
+        (MISCHIEF, {}),
         (ROOT / "examples" / "variants" / "cardbending_reply_window.rules", {}),
     ],
 )

@@ -20,7 +20,9 @@ def failures(path):
     ]
 
 
-@pytest.mark.parametrize("name", ["expressions", "choices", "fields", "hooks", "pitfalls", "operands"])
+@pytest.mark.parametrize(
+    "name", ["expressions", "choices", "fields", "hooks", "pitfalls", "operands", "looking_back", "options"]
+)
 def test_scenarios(name):
     found = failures(HERE / f"{name}.rules")
     assert not found, "\n\n".join(found)
