@@ -21,7 +21,9 @@
     scenarios.py          `test` blocks
 
     statements.py         blocks and statements
-    hooks.py              hooks and their patterns
+    hooks.py              hooks
+    patterns.py           what stands in a hook's brackets
+    menu_hooks.py         `offer` and `forbid`
     lasting_blocks.py     `until`, `once` and `from now on`
     expressions.py        expressions, and what fits where
     names.py              bare names and fields

@@ -8,7 +8,8 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
 
     triggers.py        `before`, `instead of` and `after`: "When ...", "If ... would ..."
     modifiers.py       `modify`: "The wearer has +1 defence"
-    patterns.py        a hook's brackets and condition, for both of those
+    menu_hooks.py      `offer` and `forbid`: "... may choose ..."
+    patterns.py        a hook's brackets and condition, for all of those
 
     statements.py      blocks, branches, loops and menus, as steps
     calls.py           a call or a choice, as steps

@@ -11,6 +11,7 @@ from rulebender.interpreter.saves.saved_game import RulesChanged, SavedGame
 
 _CHANGED = "The scripts have changed since this game was saved"
 _UNDER_ITS_OWN = "It goes on under the scripts that it was saved with."
+_OLD_TIMING = "This game keeps the timing of release 1: triggers do not look back, and durations end one by one."
 
 
 @frozen
@@ -23,6 +24,13 @@ class Reopened:
 
 def reopen(saved: SavedGame, named: Rules | None = None) -> Reopened:
     """`named` is the game that the user gave with the save, if any. Raises `RulesError`."""
+    reopened = _choose_scripts(saved, named)
+    if reopened.rules.settings.has_old_timing:
+        return Reopened(reopened.rules, f"{reopened.notice} {_OLD_TIMING}".strip())
+    return reopened
+
+
+def _choose_scripts(saved: SavedGame, named: Rules | None) -> Reopened:
     today = named or _bundled_today(saved)
     if not today:
         return Reopened(saved.own_rules())

@@ -7,14 +7,16 @@ from pathlib import Path
 import pytest
 
 import rulebender
-from rulebender.dsl.checking.checker import check
+from rulebender.dsl.checking.checker import check, examine
 from rulebender.dsl.reading.bundled import released_games
+from rulebender.dsl.reading.files import Files
+from rulebender.interpreter.saves.reopening import reopen
 from rulebender.workbench.testing.scenarios import Scenarios
 
 HERE = Path(__file__).parent
 CLASSICS = HERE.parent.parent / "examples" / "classics"
 RECORDS = json.loads((HERE / "release_1_records.json").read_text(encoding="utf-8"))
-DECISIONS = {"skirmish": 14, "cardbending": 109, "equalist-uprising": 26, "pro-bending": 96}
+DECISIONS = {"skirmish": 14, "cardbending": 109, "equalist-uprising": 26, "pro-bending": 96, "mourners": 3}
 
 versions = pytest.mark.parametrize("folder", sorted(HERE.glob("version_*")), ids=lambda path: path.name)
 saves = pytest.mark.parametrize(
@@ -51,10 +53,41 @@ def test_a_version_1_save_of_a_bundled_game_goes_on_under_release_1(name):
     assert saved.was_saved_under(rules)  # so the archive holds that release's scripts byte for byte
 
 
+def test_only_a_save_that_needs_it_keeps_the_timing_of_release_1(tmp_path):
+    def reopened(name):
+        script = HERE / "version_1" / f"{name}.rules"
+        return reopen(rulebender.read_save(script.with_suffix(".jsonl")), rulebender.load(script))
+
+    assert not reopened("skirmish").notice and not reopened("skirmish").rules.changed
+    assert "timing of release 1" in reopened("mourners").notice
+    game = reopened("mourners").rules.replay(1, [0, 1, 0, 0])
+    rulebender.save(game, tmp_path / "again.jsonl")
+    assert rulebender.read_save(tmp_path / "again.jsonl").resume().state == game.state
+
+
 @versions
 def test_the_script_passes_its_scenarios(folder):
     scenarios = Scenarios(check(folder / "skirmish.rules"))
     assert [scenarios.run(test).failure for test in scenarios.tests] == [None]
+
+
+def test_a_script_keeps_the_names_that_later_releases_have_a_use_for():
+    scenarios = Scenarios(check(HERE / "version_1" / "own_names.rules"))
+    assert [scenarios.run(test).failure for test in scenarios.tests] == [None]
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        "effect has_abilities: do nothing\neffect use: has_abilities",
+        "var has_abilities = 0\neffect use: has_abilities += 1",
+        "enum Trait: has_abilities\nvalue trait = has_abilities",
+        "kind Card:\n    ability has_abilities\n    ability use\n    on use: has_abilities",
+        "kind Card:\n    has_abilities = 3\nvalue more(card: Card) = card.has_abilities + 1",
+    ],
+)
+def test_a_later_built_in_gives_way_to_any_sort_of_name(script, own):
+    assert not examine(Files.of(script(f"{own}\n")))[1].found
 
 
 @pytest.mark.parametrize("name", RECORDS)
