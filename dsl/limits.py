@@ -18,7 +18,7 @@ ERRORS = 100
 # Checked while it is played.
 THINGS = 100_000
 LIST_WORDS = 1_000_000
-REMEMBERED_WORDS = 10_000_000
+REMEMBERED_WORDS = 10_000_000  # of the copies of the table that triggers may look back at
 OPTIONS = 100_000
 STEPS = 1_000_000
 CALL_DEPTH = 2_000

@@ -26,7 +26,7 @@ class Option:
         return self._reader.labels[self.index]
 
     def is_called(self, label: str) -> bool:
-        """Whether an answer in these words means it. A trigger may be called by its number instead of its occasion."""
+        """Whether an answer in these words means it. A hook may be called by its number instead of its details."""
         return label in (self.label, self._reader.short_labels[self.index])
 
     @property

@@ -33,8 +33,8 @@ Wording a thing changes the `Context`: its second mention is "it". So the parts 
 in the order in which they are read.
 """
 
-from rulebender.dsl.wording.card_text import rules_text
+from rulebender.dsl.wording.card_text import deed_text, rules_text
 from rulebender.dsl.wording.lasting_blocks import lasting_text
 from rulebender.dsl.wording.number_check import stray_numbers
 
-__all__ = ["lasting_text", "rules_text", "stray_numbers"]
+__all__ = ["deed_text", "lasting_text", "rules_text", "stray_numbers"]

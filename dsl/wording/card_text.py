@@ -39,6 +39,18 @@ def rules_text(design: Design, program: Program, settings: Settings) -> str:
     return "\n".join(english.sentence(text) for text in paragraphs if text)
 
 
+def deed_text(hook: Hook, program: Program, settings: Settings) -> str:
+    """What a hook does, without its trigger: "draw a card". It is empty if that cannot be worded exactly."""
+    if not hook.routine.this:
+        return ""  # a lasting block's hook speaks of locals that only the block can name
+    context = Context(None, program, settings)
+    context.adopt(hook.routine)
+    for local in hook.routine.parameters:
+        context.meanings[local] = context.that(local.type)
+    text = context.finish(paragraph(statements.block(context, hook.routine.body)))
+    return "" if context.vague else text
+
+
 def abilities_of(design: Design) -> list[CardAbility]:
     """The abilities that a card has code for, less any whose code only hands over to another of them."""
     abilities = []

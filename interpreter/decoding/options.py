@@ -1,7 +1,7 @@
 """Reads the options of a waiting game from the engine's memory: their words, their keys, and which are alike."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 
 from rulebender.dsl.program import Kind, SeenBy, Type
@@ -82,11 +82,11 @@ class OptionReader:
     @cached_property
     def labels(self) -> list[str]:
         """Options that read the same, and differ, are numbered from the second on."""
-        return self._numbered(self._with_occasions())
+        return self._numbered(self._with_details())
 
     @cached_property
     def short_labels(self) -> list[str]:
-        """With triggers told apart by number alone. An answer may be given in these words too."""
+        """With hooks told apart by number alone. An answer may be given in these words too."""
         return self._numbered(self._texts)
 
     def _numbered(self, texts: list[str]) -> list[str]:
@@ -100,19 +100,35 @@ class OptionReader:
             labels.append(text if used[text] == 1 else f"{text} ({used[text]})")
         return labels
 
-    def _with_occasions(self) -> list[str]:
-        """Triggers that read the same also say what their effects were given, if that tells them apart."""
-        if next(self._stream(0)) != m.TRIGGER_PROMPT:
-            return self._texts
-        occasions = [self._occasion(index) for index in self.indexes]
-        times = Counter(text for text, _ in set(zip(self._texts, occasions, strict=True)))
-        pairs = zip(self._texts, occasions, strict=True)
-        return [f"{text} ({occasion})" if occasion and times[text] > 1 else text for text, occasion in pairs]
+    def _with_details(self) -> list[str]:
+        """Hooks that read the same also say what their effects were given, or else what they do."""
+        prompt = next(self._stream(0))
+        texts = self._texts
+        if prompt == m.TRIGGER_PROMPT:
+            texts = _told_apart(texts, self._occasion)
+        if prompt in (m.TRIGGER_PROMPT, m.REPLACEMENT_PROMPT):
+            texts = _told_apart(texts, self._deed)
+        return texts
+
+    def _after_label(self, index: int) -> Iterator[int]:
+        """For a hook, its number, and then for a trigger, a text of its arguments."""
+        stream = self._stream(index + 1)
+        self._reader.words(stream)
+        return stream
 
     def _occasion(self, index: int) -> str:
-        stream = self._stream(index + 1)
-        self._reader.words(stream)  # the label itself
+        stream = self._after_label(index)
+        next(stream)
         return say(words_for(self._reader.words(stream), self.seat))
+
+    def _deed(self, index: int) -> str:
+        from rulebender.dsl.wording import deed_text  # large, and not needed to play
+
+        if not all(map(self._is_known, self._things(index))):
+            return ""
+        reader = self._reader
+        hook = reader.catalog.hooks.at(next(self._after_label(index)))
+        return deed_text(hook, reader.program, reader.settings)
 
     @cached_property
     def _texts(self) -> list[str]:
@@ -235,3 +251,12 @@ class OptionReader:
             slots = self._reader.listed(data[table[record + m.BLOCK] + m.MENTIONS])
             found.update(table[record + slot] for slot in slots)
         return found
+
+
+def _told_apart(texts: list[str], detail_of: Callable[[int], str]) -> list[str]:
+    """Adds its detail to each text that another has too, unless theirs are all the same."""
+    times = Counter(texts)
+    details = [detail_of(index) if times[text] > 1 else "" for index, text in enumerate(texts)]
+    pairs = list(zip(texts, details, strict=True))
+    sorts = Counter(text for text, _ in set(pairs))
+    return [f"{text} ({detail})" if detail and sorts[text] > 1 else text for text, detail in pairs]

@@ -135,13 +135,13 @@ def offer_hooks(first: int, prompt: int) -> None:
             push(labels, len(words))
             push(words, m.HOOK_TEXT)
             tell(source)
-            push(words, data[hook + m.HOOK_NAME])
+            push(words, data[hook + m.HOOK_NAME], data[hook + m.HOOK_NUMBER])
             if prompt == m.TRIGGER_PROMPT:
                 tell_arguments(hook, lists[candidate + m.CANDIDATE_NOTE] + m.TRIGGER_ARGUMENTS)
 
 
 def tell_arguments(hook: int, at: int) -> None:
-    """A second text after a trigger's label. It is shown only to tell apart triggers that would read the same."""
+    """A second text, after a trigger's label and number. It is shown only to tell apart triggers that read the same."""
     push(words, data[hook + m.ARGUMENTS_TEXT])
     for sort_of_value in each(data, data[hook + m.TAKES]):
         if sort_of_value == m.THING:
