@@ -13,6 +13,7 @@ from rulebender.dsl.program import Design, Field, Routine
 from rulebender.interpreter.decoding import raw_events
 from rulebender.interpreter.decoding.event_decoder import event_of
 from rulebender.interpreter.decoding.journal import Journal
+from rulebender.interpreter.decoding.lasting import live_records
 from rulebender.interpreter.engines.python_engine import RawEvent
 from rulebender.interpreter.execution.position import Position
 from rulebender.interpreter.game import Game
@@ -27,6 +28,7 @@ _RAW_SORTS: dict[type[e.Event], int] = {
     e.Created: m.CREATED,
     e.Moved: m.MOVED,
     e.Changed: m.CHANGED,
+    e.Appended: m.APPENDED,
     e.Shown: m.SHOWN,
     e.Shuffled: m.SHUFFLED,
     e.Removed: m.REMOVED,
@@ -128,11 +130,11 @@ class Footprint:
     def add(self, game: Game) -> None:
         fields: set[int] = set()
         faces: set[int] = set()
-        for raw in raw_events.of_sorts(game._position.journal.all_raw(), (m.MOVED, m.CHANGED, m.CREATED)):
+        for raw in raw_events.of_sorts(game._position.journal.all_raw(), (m.MOVED, m.CHANGED, m.APPENDED, m.CREATED)):
             match raw:
                 case (m.MOVED, _id, _origin_holder, origin_zone, _holder, zone, *_):
                     fields.update((origin_zone, zone))
-                case (m.CHANGED, _id, changed, *_):
+                case (m.CHANGED | m.APPENDED, _id, changed, *_):
                     fields.add(changed & m.FIELD_MASK)
                 case (m.CREATED, _id, face, _seat, holder, zone, _known) if holder:
                     faces.add(face)
@@ -210,3 +212,7 @@ def _copy_all_but_faces(things: list[int], true: Position, guessed: list[int]) -
         if guessed[thing + m.FACE] == face:
             for slot in var_slots(face):
                 guessed[thing + slot] = table[thing + slot]
+    data = true.settled.data
+    for record in live_records(true.memory):  # whose lists the guess may have altered
+        end = record + m.CAPTURES + data[data[table[record + m.BLOCK] + m.KEEPS]]
+        guessed[record + m.CAPTURES : end] = table[record + m.CAPTURES : end]

@@ -51,7 +51,7 @@ class ExpressionChecker:
         self.error = scope.context.error
         self.thing = self.program.kinds["Thing"]
         self.player = self.program.kinds["Player"]
-        self.kept_secret: s.Expression | None = None  # what is being assigned to a private field
+        self.kept_secret: tuple[s.Expression, ...] = ()  # what is being put in a private field
 
     # ------------------------------------------------------------ ways to ask for an expression
 
@@ -291,7 +291,8 @@ class ExpressionChecker:
         can_be_none = isinstance(type_, Kind | Enum) or type_ is UNKNOWN
         if node.form is ChoiceForm.MAY and not can_be_none:
             self.error(node.span, f"`may choose` gives `none` for no answer, and {describe(type_)} is never `none`")
-        if node.secret and items and not _is_out_of_sight(items) and node is not self.kept_secret:
+        is_kept_secret = any(node is value for value in self.kept_secret)
+        if node.secret and items and not _is_out_of_sight(items) and not is_kept_secret:
             self.error(
                 node.span,
                 "a secret answer must come from a private zone, or go straight into a private field",

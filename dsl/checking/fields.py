@@ -47,16 +47,17 @@ def declare(context: Context, kind: Kind, node: s.Field) -> None:
     _set_flags(context, field, node.flags)
     _set_keys(context, field, node.keys)
     if node.bounds:
-        written = before_play(context, node.span).expect(node.bounds, ListOf(field.type))
+        written = before_play(context, node.span).expect(node.bounds, ListOf(field.item_type))
         field.bounds = field_bounds(context, written)
 
     # A bot guesses a secret field by trying its values, so there must be few of them.
-    has_few_values = (
-        field.type in (BOOL, UNKNOWN) or isinstance(field.type, Enum) or (field.type is INT and node.bounds)
-    )
+    single = field.item_type
+    has_few_values = single in (BOOL, UNKNOWN) or isinstance(single, Enum) or (single is INT and node.bounds)
     if node.role is FieldRole.VAR and field.seen_by is not SeenBy.ALL and not has_few_values:
         hint = "give a number a range, as in `in 0..5`, and keep secret things in a zone"
-        context.error(node.span, "a secret field must be a bool, an enum or a number with a range", hint)
+        context.error(
+            node.span, "a secret field must be a bool, an enum or a number with a range, or a list of those", hint
+        )
     kind.fields[word] = field
 
 
@@ -68,8 +69,9 @@ def _field_type(context: Context, node: s.Field) -> Type:
     if (is_zone and type_ is not UNKNOWN) or isinstance(type_, ZoneOf):
         context.error(node.span, "a zone is declared as `zone name of Kind`")
         return UNKNOWN
-    if node.role is FieldRole.VAR and isinstance(type_, ListOf):
-        context.error(node.span, "a `var` field cannot hold a list", "keep things in a zone")
+    if node.role is FieldRole.VAR and isinstance(type_, ListOf) and isinstance(type_.item, ZoneOf):
+        context.error(node.span, "a `var` field cannot hold a list of zones", "keep a list of their holders")
+        return UNKNOWN
     return type_
 
 
@@ -79,7 +81,8 @@ def _type_of_default(context: Context, node: s.Field) -> Type:
         return TEXT
     type_ = before_play(context, node.span).check(node.value).type
     if type_ in (NONE, ListOf(UNKNOWN)):
-        context.error(node.name.span, "this needs a type", f"such as `{node.name.name}: Card = none`")
+        example = "Card = none" if type_ is NONE else "list of int = []"
+        context.error(node.name.span, "this needs a type", f"such as `{node.name.name}: {example}`")
         return UNKNOWN
     return type_
 
@@ -138,7 +141,9 @@ def check_room_on_cells(context: Context) -> None:
 
 def check_start(context: Context, field: Field, default: Constant, span: Span) -> None:
     """Where a param has a say in the start or in the range, they are checked with the settings instead."""
-    start = default or 0
-    match start, field.bounds:
-        case int(), (int(low), int(high)) if not low <= start <= high:
-            context.error(span, f"`{field.name}` starts at {start}, outside its range")
+    match field.bounds:
+        case int(low), int(high):
+            for start in field.starting_items(default):
+                if isinstance(start, int) and not low <= start <= high:
+                    context.error(span, f"`{field.name}` starts at {start}, outside its range")
+                    return

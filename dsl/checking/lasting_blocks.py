@@ -17,7 +17,19 @@ from attrs import evolve
 from rulebender.dsl.checking import hooks, operators, patterns
 from rulebender.dsl.checking.scope import Frame
 from rulebender.dsl.parsing import syntax as s
-from rulebender.dsl.program import BOOL, Assignment, Hook, ListOf, Local, Role, Routine, Timing, Until, tree as t
+from rulebender.dsl.program import (
+    BOOL,
+    Assignment,
+    Hook,
+    ListOf,
+    Local,
+    Role,
+    Routine,
+    Timing,
+    Until,
+    ZoneOf,
+    tree as t,
+)
 
 if TYPE_CHECKING:
     from rulebender.dsl.checking.statements import CodeChecker
@@ -38,8 +50,9 @@ def lasting(code: CodeChecker, node: s.Lasting) -> t.Lasting:
         afterwards.body = block.checker_for(afterwards).block(node.afterwards)
 
     for local in block.captures:
-        if isinstance(local.type, ListOf):
-            code.error(node.span, f"a lasting hook cannot keep the list `{local.name}`", "make one for each item")
+        if isinstance(local.type, ListOf) and isinstance(local.type.item, ZoneOf):
+            message = f"a lasting hook cannot keep `{local.name}`, which is a list of zones"
+            code.error(node.span, message, "keep a list of their holders")
     only_modifies = node.hooks and all(written.timing in (Timing.MODIFY, Timing.FORBID) for written in node.hooks)
     if node.once and only_modifies:
         idle = "reading a value" if node.hooks[0].timing is Timing.MODIFY else "forbidding"

@@ -154,7 +154,11 @@ def add_or_subtract(
         return left
     if not isinstance(left.type, ListOf):
         return t.Apply(span, INT, sign, (code.fit(left, INT), code.expect(right, INT)))
-    other = code.items(right, left.type.item)
+    other = code.listed(code.check(right, left.type))
+    if other.type is not UNKNOWN and fits(other.type, left.type.item):
+        hint = f"write `[{right.span.text}]`"
+        return code.error(right.span, f"this is {describe(other.type)}, but a list is needed", hint)
+    other = code.fit(other, ListOf(UNKNOWN))
     shared = code.common_type(left.type, other)
     if sign is Operator.ADD:
         return t.Apply(span, shared, Operator.JOIN, (left, other))

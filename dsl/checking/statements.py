@@ -170,8 +170,8 @@ class CodeChecker(ExpressionChecker):
             return t.Assign(node.span, target, Assignment.SET, self.expect(node.value, target.type))
         sign = Operator.ADD if node.operator is Assignment.ADD else Operator.SUBTRACT
         changed = self.fit(operators.add_or_subtract(self, sign, target, node.value, node.span), target.type)
-        # Only numbers keep `+=`. On a list, it is short for `items = items + more`.
-        if isinstance(changed, t.Apply) and changed.type is INT:
+        # On a local's list, `+=` is short for `items = items + more`. A field's list is changed where it lies.
+        if isinstance(changed, t.Apply) and (changed.type is INT or isinstance(target, t.Read)):
             _, amount = changed.arguments
             return t.Assign(node.span, target, node.operator, amount)
         return t.Assign(node.span, target, Assignment.SET, changed)
@@ -191,7 +191,8 @@ class CodeChecker(ExpressionChecker):
             self.error(target.span, f"`{field.name}` cannot be assigned", "use `move`, or `end with`")
         else:
             self.changes_game(node.span, "change a field")
-            self.kept_secret = None if field.seen_by is SeenBy.ALL else node.value
+            values = node.value.items if isinstance(node.value, s.ListOf) else (node.value,)
+            self.kept_secret = () if field.seen_by is SeenBy.ALL else values
 
     # ------------------------------------------------------------ doing things
 

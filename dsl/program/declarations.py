@@ -173,6 +173,17 @@ class Field:
     holds_unseen: bool = False
 
     @property
+    def item_type(self) -> Type:
+        """The type of each item if it holds a list, and otherwise its own."""
+        return self.type.item if isinstance(self.type, ListOf) else self.type
+
+    def starting_items(self, default: Constant) -> tuple[Constant, ...]:
+        """What must be within its range at the start."""
+        if not isinstance(self.type, ListOf):
+            return (default or 0,)
+        return default if isinstance(default, tuple) else ()
+
+    @property
     def keeps_secrets(self) -> bool:
         return self.seen_by is not SeenBy.ALL or self.holds_unseen
 

@@ -148,6 +148,8 @@ class Let(Node):
 
 @frozen(eq=False)
 class Assign(Node):
+    """`+=` and `-=` are left only on numbers, and on the lists in fields."""
+
     target: Get | Read
     operator: Assignment
     value: Expression

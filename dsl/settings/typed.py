@@ -78,17 +78,18 @@ def _check_starting_values(program: Program, settings: Settings, problems: Probl
     """A field must start within its range, whichever of the two a param gives."""
     for kind in program.kinds_with_parts():
         for field in kind.fields.values():
-            bounds = settings.bounds(field)
-            if not bounds:
-                continue
-            low, high = bounds
-            default = kind.defaults.get(field) or 0
-            start = settings.resolve(default)
-            if isinstance(start, int) and not low <= start <= high:
-                params = [value for value in (default, *(field.bounds or ())) if isinstance(value, Param)]
-                causes = [f"`{param.name}` is {settings.params[param]}" for param in dict.fromkeys(params)]
-                message = f"`{field.name}` would start at {start}, outside its range of {low}..{high}"
-                problems.error(field.span, message, either(causes, "and"))
+            if field.bounds:
+                for start in field.starting_items(kind.defaults.get(field)):
+                    _check_start(field, start, settings, problems)
+
+
+def _check_start(field: Field, start: Constant, settings: Settings, problems: Problems) -> None:
+    match settings.resolve(start), settings.bounds(field):
+        case int(number), (low, high) if not low <= number <= high:
+            params = [value for value in (start, *(field.bounds or ())) if isinstance(value, Param)]
+            causes = [f"`{param.name}` is {settings.params[param]}" for param in dict.fromkeys(params)]
+            message = f"`{field.name}` would start at {number}, outside its range of {low}..{high}"
+            problems.error(field.span, message, either(causes, "and"))
 
 
 def _seats(program: Program, params: Mapping[Param, Constant]) -> int:

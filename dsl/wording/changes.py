@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from rulebender.dsl.program import BOOL, Assignment, ChoiceForm, ListOf, Outcome, SeenBy, tree as t
+from rulebender.dsl.program import BOOL, Assignment, ChoiceForm, ListOf, Operator, Outcome, SeenBy, tree as t
 from rulebender.dsl.wording import amounts, english, groups, nouns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import IT, YOU, Clause, Noun
@@ -86,6 +86,8 @@ def _assign(context: Context, node: t.Assign) -> Clause:
         if target.local in context.given or target.type is BOOL:
             context.vague = True
 
+    if isinstance(target, t.Read) and isinstance(target.type, ListOf) and (clause := _change_list(context, node)):
+        return clause
     known = context.constant(node.value)
     if target.type is BOOL and known:
         subject = _marked(context, target)
@@ -97,6 +99,17 @@ def _assign(context: Context, node: t.Assign) -> Clause:
         return Clause(None, "remove", f" all {counters} from {nouns.words(context, thing)}")
     verb = "change" if isinstance(target.type, ListOf) else "set"
     return Clause(None, verb, f" {nouns.words(context, target)} to {nouns.words(context, node.value)}")
+
+
+def _change_list(context: Context, node: t.Assign) -> Clause | None:
+    """Of a field. There is no clause here for one that is set to other items."""
+    if node.operator is Assignment.SET:
+        is_emptied = isinstance(node.value, t.Apply) and node.value.name is Operator.LIST and not node.value.arguments
+        return Clause(None, "empty", f" {nouns.words(context, node.target)}") if is_emptied else None
+    items = nouns.words(context, node.value)
+    if node.operator is Assignment.ADD:
+        return Clause(None, "add", f" {items} to {nouns.words(context, node.target)}")
+    return Clause(None, "take", f" {items} out of {nouns.words(context, node.target)}")
 
 
 def _marked(context: Context, flag: t.Get | t.Read) -> Noun:

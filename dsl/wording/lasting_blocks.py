@@ -11,7 +11,7 @@ from collections.abc import Mapping
 
 from attrs import evolve
 
-from rulebender.dsl.program import INT, Hook, Local, Program, Role, Routine, Timing, Until, tree as t
+from rulebender.dsl.program import INT, Hook, ListOf, Local, Program, Role, Routine, Timing, Until, tree as t
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.wording import english, nouns, patterns, statements, triggers
 from rulebender.dsl.wording.context import Context, Meaning
@@ -32,8 +32,9 @@ def lasting_text(
     """A lasting block that is in force, in whole sentences. It is None if the block cannot be worded exactly.
 
     `routine` holds the block. `names` has the words for each local in `block.captures`. They are copied as they are,
-    so they may be placeholders such as "{0}", and their verbs are in the singular. Two sorts are understood: "you",
-    and a number in digits. Without an entry, the routine's `self` is "this" and its `you` is "you", as on a card.
+    so they may be placeholders such as "{0}", and their verbs are singular but for a list. Two sorts are understood:
+    "you", and a number in digits.
+    Without an entry, the routine's `self` is "this" and its `you` is "you", as on a card.
 
     `armed` says that the phase of an `until end of next` has begun, so that "next" is no longer said.
 
@@ -69,7 +70,7 @@ def _give(context: Context, local: Local, words: str) -> None:
     elif local.type is INT and re.fullmatch("-?[0-9]+", words):
         meaning = t.Const(local.span, INT, int(words))
     else:
-        meaning = Noun(words)
+        meaning = Noun(words, plural=isinstance(local.type, ListOf))
     context.meanings[local] = meaning
     context.given.add(local)
 

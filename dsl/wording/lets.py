@@ -102,8 +102,19 @@ def _is_simple_pick(context: Context, value: t.Expression) -> bool:
 def _goes_stale(node: t.Let, rest: t.Block) -> bool:
     """Whether saying its definition where it is used might mean something else by then."""
     if isinstance(node.local.type, ListOf):
-        return False
+        is_snapshot = any(map(_is_list_in_a_var, t.walk(node.value))) and _is_used_later(node.local, rest)
+        return is_snapshot or _is_kept(node.local, rest)
     return any(map(_can_change, t.walk(node.value))) and _is_used_later(node.local, rest)
+
+
+def _is_list_in_a_var(node: t.Node) -> bool:
+    return isinstance(node, t.Read) and isinstance(node.type, ListOf) and node.field.role is FieldRole.VAR
+
+
+def _is_kept(local: Local, rest: t.Block) -> bool:
+    """Whether a lasting block keeps it, and so goes on meaning the same items whatever comes and goes."""
+    searched = t.walk(rest[:_MOST_STATEMENTS_SEARCHED])
+    return any(isinstance(node, t.Lasting) and local in node.captures for node in searched)
 
 
 def _can_change(node: t.Node) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rulebender.dsl.program import Constant, Design, Field, FieldRole, Kind, Member, ZoneOf, spell
+from rulebender.dsl.program import Constant, Design, Field, FieldRole, Kind, ListOf, Member, ZoneOf, spell
 from rulebender.interpreter.history.state import GAME_ID, Box, Face, Frozen, Grid, Keyed, Printed, Slot, Value
 
 if TYPE_CHECKING:
@@ -60,9 +60,7 @@ def _slots(reader: Reader, kind: Kind) -> Frozen[str, Slot]:
 
 
 def _slot(reader: Reader, field: Field) -> Slot:
-    default = _value(reader, field.kind.defaults.get(field))
-    if default is None and field.role is FieldRole.VAR:
-        default = reader.value(0, field.type)
+    default = _starting_value(reader, field)
     start = Keyed(dict.fromkeys(reader.keys_of(field).values(), default)) if field.keys else default
     holds = field.type.item if isinstance(field.type, ZoneOf) else field.type
     return Slot(
@@ -77,6 +75,15 @@ def _slot(reader: Reader, field: Field) -> Slot:
         private_key=field.private_key,
         holds_unseen=field.holds_unseen,
     )
+
+
+def _starting_value(reader: Reader, field: Field) -> Value | tuple[Value, ...]:
+    constant = reader.settings.resolve(field.kind.defaults.get(field))
+    if isinstance(field.type, ListOf):
+        return tuple(_value(reader, item) for item in constant) if isinstance(constant, tuple) else ()
+    if constant is None and field.role is FieldRole.VAR:
+        return reader.value(0, field.type)
+    return _value(reader, constant)
 
 
 def _value(reader: Reader, constant: Constant) -> Value:

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from rulebender.dsl.parsing.imports import prelude
-from rulebender.dsl.program import Timing
+from rulebender.dsl.program import ListOf, Timing
 from rulebender.dsl.program.log_lines import SpokenFor
 from rulebender.interpreter.decoding.reader import Reader
 from rulebender.interpreter.engines.python_engine import RawEvent
@@ -73,12 +73,8 @@ def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.E
         case (m.MOVED, id_, origin_holder, origin_zone, holder, zone, position, known):
             origin = reader.place(origin_holder, origin_zone)
             return e.Moved(id_, origin, reader.place(holder, zone), position, *_seats_and_mark(known), cause=cause)
-        case (m.CHANGED, id_, number, word, forgotten) if id_:
-            field = reader.catalog.fields.at(number & m.FIELD_MASK)
-            key = reader.keys_of(field).get(number >> m.INDEX_SHIFT)
-            if key is not None:  # a guess draws secrets even for the seats that nobody has taken
-                value = reader.value(word, field.type)
-                return e.Changed(id_, field.name, value, bool(forgotten), key if field.keys else None, cause=cause)
+        case (m.CHANGED | m.APPENDED, id_, *_) if id_:
+            return _change_of(raw, reader, cause)
         case (m.CREATED, id_, face, seat, holder, zone, known):
             place = reader.place(holder, zone) if holder else None
             return e.Created(reader.new_thing(id_, face, seat, *_seats_and_mark(known)), place, cause=cause)
@@ -110,6 +106,22 @@ def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.E
             result = Result(ending.name, tuple(map(int, payoffs)), finished=status == m.OVER)
             return e.Ended(result, ending.says, cause=cause)
     return None
+
+
+def _change_of(raw: RawEvent, reader: Reader, cause: e.Cause | None) -> e.Event | None:
+    sort, id_, number, word, forgotten, *items = raw
+    field = reader.catalog.fields.at(number & m.FIELD_MASK)
+    key = None
+    if field.keys:
+        key = reader.keys_of(field).get(number >> m.INDEX_SHIFT)
+        if key is None:  # a guess draws secrets even for the seats that nobody has taken
+            return None
+    if not isinstance(field.type, ListOf):
+        return e.Changed(id_, field.name, reader.value(word, field.type), bool(forgotten), key, cause=cause)
+    values = tuple(reader.value(item, field.type.item) for item in items)
+    if sort == m.CHANGED:
+        return e.Changed(id_, field.name, values, bool(forgotten), key, cause=cause)
+    return e.Appended(id_, field.name, values, key, cause=cause) if values else None
 
 
 def _seats_and_mark(word: int) -> tuple[int, bool]:

@@ -9,13 +9,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from rulebender.dsl.program import Kind, Local, ZoneOf, tree as t
+from rulebender.dsl.program import Kind, ListOf, Local, Type, ZoneOf, tree as t
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.secret_blocks import secret_blocks
 from rulebender.interpreter.engines.python_engine import Memory
-from rulebender.interpreter.history.state import SOURCE, Blank, Frozen, Lasting, Place, Value
+from rulebender.interpreter.history.state import SOURCE, Blank, Frozen, Kept, Lasting
 from rulebender.interpreter.lowering.catalog import LastingSite
 from rulebender.interpreter.runtime import memory_map as m
 
@@ -61,19 +62,16 @@ class LastingReader:
         return bool(known >> seat & 1)
 
     def effect(self, block: int, alive: int, source: int, words: Sequence[int]) -> Lasting:
-        """From a raw event, which has two words for each local and two for the thing whose leaving ends the block."""
+        """From a raw event, whose words for what the block keeps are those of `announce_block` in the runtime."""
         reader = self._reader
         site = self._site(block)
         thing = reader.program.kinds["Thing"]
-        *pairs, (leaving, _) = zip(words[0::2], words[1::2], strict=True)
-        kept: dict[str, Value | Place] = {SOURCE: reader.value(source, thing)}
-        for local, (word, zone) in zip(site.block.captures, pairs, strict=True):
-            if isinstance(local.type, ZoneOf):
-                kept[_name(local)] = reader.place(word, zone) if word else None
-            else:
-                kept[_name(local)] = reader.value(word, local.type)
+        stream = iter(words)
+        kept: dict[str, Kept] = {SOURCE: reader.value(source, thing)}
+        for local in site.block.captures:
+            kept[_name(local)] = self._kept(stream, local.type)
         if site.block.leaves:
-            kept[_LEAVING] = reader.value(leaving, thing)
+            kept[_LEAVING] = self._kept(stream, thing)
         return Lasting(
             block=self._numbers[site.block],
             name=reader.name(alive >> m.SOURCE_FACE_SHIFT),
@@ -82,6 +80,16 @@ class LastingReader:
             known=self._known(alive),
             secret=site.block in self._secret,
         )
+
+    def _kept(self, stream: Iterator[int], type_: Type) -> Kept:
+        word = next(stream)
+        zone = next(stream)
+        match type_:
+            case ZoneOf():
+                return self._reader.place(word, zone) if word else None
+            case ListOf(item_type):
+                return tuple(self._reader.value(item, item_type) for item in islice(stream, word))
+        return self._reader.value(word, type_)
 
     def _stored(self, table: list[int], record: int) -> Lasting:
         block = table[record + m.BLOCK]
@@ -98,9 +106,14 @@ class LastingReader:
             if isinstance(type_, ZoneOf):
                 yield table[table[word + m.HOLDER] + m.ID]
                 yield reader.data[table[word + m.FIELD] + m.FIELD_NUMBER]
+            elif isinstance(type_, ListOf):
+                yield from (table[word], 0)
+                yield from (self._told(table, item, type_.item) for item in table[word + 1 : word + 1 + table[word]])
             else:
-                yield reader.reference(table, word) if isinstance(type_, Kind) else word
-                yield 0
+                yield from (self._told(table, word, type_), 0)
+
+    def _told(self, table: list[int], word: int, type_: Type) -> int:
+        return self._reader.reference(table, word) if isinstance(type_, Kind) else word
 
     def _site(self, block: int) -> LastingSite:
         return self._reader.catalog.lasting[block]

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 
-from rulebender.dsl.program import Kind, SeenBy, Type
+from rulebender.dsl.program import Field, Kind, SeenBy, Type
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.lasting import live_records
-from rulebender.interpreter.decoding.reader import Reader, owner_seat
+from rulebender.interpreter.decoding.reader import Reader, items_at, owner_seat
 from rulebender.interpreter.engines.python_engine import Memory
 from rulebender.interpreter.history.state import unknown
 from rulebender.interpreter.history.words import Mention, Word, Words, say, words_for
@@ -218,15 +218,36 @@ class OptionReader:
         table = self._table
         if thing <= 0 or not table[thing + m.ZONE] or not self._is_known(thing) or thing in self._singled_out:
             return False
-        number = self._reader.data[table[table[thing + m.ZONE] + m.FIELD] + m.FIELD_NUMBER]
-        zone = self._reader.catalog.fields.at(number)
+        zone = self._field_of(table[table[thing + m.ZONE] + m.FIELD])
         if zone.ordered or zone.seen_by is SeenBy.NOBODY or self._reader.lies_unseen(table, thing):
+            return False
+        if any(self._has_unseen_values(thing, field) for field in self._fields(thing, m.VARS)):
             return False
         return not any(self._words_in(thing, m.ZONES))
 
+    def _has_unseen_values(self, thing: int, description: int) -> bool:
+        """Whether it is a list or a value for a key that the seat cannot see, so that to compare it would be to tell."""
+        data = self._reader.data
+        if not data[description + m.IS_LIST] and not self._field_of(description).keys:
+            return False
+        if data[description + m.SEEN_BY] == m.ITS_OWNER:
+            return owner_seat(self._table, thing) != self.seat
+        return data[description + m.SEEN_BY] not in (m.ALL, m.ONE_SEAT + (self.seat or 0))
+
+    def _field_of(self, description: int) -> Field:
+        number = self._reader.data[description + m.FIELD_NUMBER]
+        return self._reader.catalog.fields.at(number & m.FIELD_MASK)
+
     def _all_about(self, thing: int) -> Hashable:
         table = self._table
-        return table[thing + m.FACE], table[thing + m.ZONE], table[thing + m.OWNER], *self._words_in(thing, m.VARS)
+        held = [tuple(self._held(thing, field)) for field in self._fields(thing, m.VARS)]
+        return table[thing + m.FACE], table[thing + m.ZONE], table[thing + m.OWNER], *held
+
+    def _held(self, thing: int, field: int) -> list[int]:
+        """The word of a `var`, or the items of its list."""
+        data = self._reader.data
+        word = self._table[thing + data[field + m.SLOT]]
+        return items_at(self._table, word) if data[field + m.IS_LIST] else [word]
 
     def _fields(self, thing: int, which: int) -> list[int]:
         """`which` is VARS or ZONES."""
@@ -239,17 +260,21 @@ class OptionReader:
 
     @cached_property
     def _singled_out(self) -> set[int]:
-        """The things that a field or a lasting block points at."""
+        """The things that a field or a lasting block points at, or has in a list."""
         table = self._table
         data = self._reader.data
-        found = set()
+        found: set[int] = set()
         for thing in self._reader.addresses(table):
             for field in self._fields(thing, m.VARS):
                 if data[field + m.HOLDS] == m.THING:
-                    found.add(table[thing + data[field + m.SLOT]])
+                    found.update(self._held(thing, field))
         for record in live_records(self._memory):
             slots = self._reader.listed(data[table[record + m.BLOCK] + m.MENTIONS])
             found.update(table[record + slot] for slot in slots)
+            sorts = self._reader.listed(data[table[record + m.BLOCK] + m.KEEPS])
+            for cell, sort in enumerate(sorts, record + m.CAPTURES):
+                if sort == m.THING_LIST:
+                    found.update(items_at(table, table[cell]))
         return found
 
 

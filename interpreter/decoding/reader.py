@@ -184,9 +184,14 @@ class Reader:
 
     def _field_value(self, table: list[int], slot: int, field: Field) -> FieldValue:
         if not field.keys:
-            return self.stored_value(table, table[slot], field.type)
+            return self._held(table, table[slot], field.type)
         keys = self.keys_of(field)
-        return Keyed({key: self.stored_value(table, table[slot + index], field.type) for index, key in keys.items()})
+        return Keyed({key: self._held(table, table[slot + index], field.type) for index, key in keys.items()})
+
+    def _held(self, table: list[int], word: int, type_: Type) -> Value | tuple[Value, ...]:
+        if isinstance(type_, ListOf):
+            return tuple(self.stored_value(table, item, type_.item) for item in items_at(table, word))
+        return self.stored_value(table, word, type_)
 
     def result(self, memory: Memory) -> Result | None:
         status = memory[Array.REGISTERS][m.STATUS]

@@ -6,4 +6,5 @@ axes.py           the values that one argument of an option can take
 bounds.py         which numbers a script can offer
 observations.py   the vector
 zone_features.py  its part for one zone
+list_features.py  its part for one list
 """

@@ -22,10 +22,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rulebender.dsl.program import Enum, Field, Kind, ZoneOf
+from rulebender.dsl.program import Enum, Field, Kind, ListOf, ZoneOf
 from rulebender.interpreter.decoding.reader import contents as things_in
-from rulebender.interpreter.encoding.pieces import Pieces, is_player, is_seen_by_owner, observed_fields
-from rulebender.interpreter.encoding.zone_features import Sparse, ZoneFeatures
+from rulebender.interpreter.encoding.list_features import ListFeatures
+from rulebender.interpreter.encoding.pieces import Pieces, Sparse, is_player, is_seen_by_owner, observed_fields
+from rulebender.interpreter.encoding.zone_features import ZoneFeatures
 from rulebender.interpreter.runtime import memory_map as m
 
 Vector = NDArray[np.float32]
@@ -130,10 +131,19 @@ class _Features:
             for part in self._pieces.parts_of(field, self._seat):
                 label = f"{name}.{part.name}"
                 at = address + part.slot
+                is_seen = part.always_seen or (is_observer and is_seen_by_owner(field))
                 if isinstance(field.type, ZoneOf):
                     self._add_zone(label, field, at, holder=kind)
-                elif part.always_seen or (is_observer and is_seen_by_owner(field)):
+                elif isinstance(field.type, ListOf):
+                    self._add_list(label, field.type, at, is_seen=is_seen)
+                elif is_seen:
                     self._add_var(label, field, at)
+
+    def _add_list(self, label: str, type_: ListOf, at: int, *, is_seen: bool) -> None:
+        features = ListFeatures(self._pieces, self._seat, type_.item, self._depth)
+        names = features.names if is_seen else features.names[:1]
+        first = self._add([f"{label} {name}" for name in names])
+        self.writers.append(lambda table, found: features.write(table, at, first, found, is_seen=is_seen))
 
     def _add_zone(self, label: str, zone: Field, at: int, holder: Kind) -> None:
         self.numbers.append(_Number(self._add([f"{label} size"]), at + m.SIZE))

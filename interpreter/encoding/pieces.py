@@ -20,6 +20,9 @@ from rulebender.interpreter.runtime import memory_map as m
 
 NO_FACE = -1
 
+# The features that are not 0, by their indexes.
+Sparse = dict[int, float]
+
 
 class FieldPart(NamedTuple):
     """One value of a field: its name, such as `holds[seat +1]`, and where it lies in a record.
@@ -84,6 +87,13 @@ class Pieces:
         if isinstance(key, Enum):
             return {name: name for name in key.members}
         return {name: (seat + side) % self.seats for side, name in enumerate(self.side_names())}
+
+    def place_of(self, table: list[int], word: int, kind: Kind, seat: int) -> int:
+        """The side of a player, or the design of any other thing, counted from 1. It is 0 for none or unknown."""
+        if is_player(kind):
+            return self.side_of_player(word, seat) + 1 if word > 0 else 0
+        place = self.of_kind(kind).get(self.known_face(table, word, seat))
+        return 0 if place is None else place + 1
 
     def true_face(self, table: list[int], thing: int) -> int:
         return self.data[table[thing + m.FACE] + m.NUMBER]

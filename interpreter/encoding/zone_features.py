@@ -13,11 +13,17 @@ unknown. Most features are 0 at any time, so only the others are written, into a
 
 from attrs import frozen
 
-from rulebender.dsl.program import Field, Kind, ZoneOf
-from rulebender.interpreter.encoding.pieces import FieldPart, Pieces, is_player, is_seen_by_owner, observed_fields
+from rulebender.dsl.program import Field, Kind, ListOf, ZoneOf
+from rulebender.interpreter.encoding.list_features import ListFeatures
+from rulebender.interpreter.encoding.pieces import (
+    FieldPart,
+    Pieces,
+    Sparse,
+    is_player,
+    is_seen_by_owner,
+    observed_fields,
+)
 from rulebender.interpreter.runtime import memory_map as m
-
-Sparse = dict[int, float]
 
 
 @frozen
@@ -45,8 +51,9 @@ class ZoneFeatures:
         self._counts_by_side = not is_player(holder)
         self._columns = ["design"]
         self._details: list[_Detail] = []
+        self._lists: dict[Field, ListFeatures] = {}
         if zone.in_play or zone.ordered:
-            self._add_details(kind)
+            self._add_details(kind, depth)
         self._rows = depth if zone.ordered or self._details else 1
 
         self._first_count = first
@@ -66,13 +73,15 @@ class ZoneFeatures:
             names += [f"{count} of {side}" for count in counts]
         return names
 
-    def _add_details(self, kind: Kind) -> None:
+    def _add_details(self, kind: Kind, depth: int) -> None:
         """A row has a place for every field that any design of the kind has."""
         pieces = self._pieces
         fields = []
         for face in pieces.of_kind(kind):
             fields += observed_fields(pieces.designs[face].kind)
         for field in dict.fromkeys(fields):
+            if isinstance(field.type, ListOf):
+                self._lists[field] = ListFeatures(pieces, self._seat, field.type.item, depth)
             for part in pieces.parts_of(field, self._seat):
                 self._details.append(_Detail(field, part, column=len(self._columns), faces=pieces.of_kind(field.kind)))
                 self._columns += self._column_names(field, part)
@@ -81,6 +90,8 @@ class ZoneFeatures:
         name = f"{field.kind.card}: {part.name}" if field.kind.card else part.name
         if isinstance(field.type, ZoneOf):
             return [f"{name} size", *(f"{name} has {design}" for design in self._pieces.names_of_kind(field.type.item))]
+        if field in self._lists:
+            return [f"{name} {feature}" for feature in self._lists[field].names]
         return [name]
 
     # ------------------------------------------------------------ writing
@@ -118,11 +129,16 @@ class ZoneFeatures:
                 continue
             type_ = detail.field.type
             at = thing + detail.part.slot
+            column = start + detail.column
+            is_seen = detail.part.always_seen or (is_own and is_seen_by_owner(detail.field))
             if isinstance(type_, ZoneOf):
-                self._write_inner_zone(table, at, type_.item, start + detail.column, found)
-            elif detail.part.always_seen or (is_own and is_seen_by_owner(detail.field)):
-                word = table[at]
-                found[start + detail.column] = self._reference(table, word, type_) if isinstance(type_, Kind) else word
+                self._write_inner_zone(table, at, type_.item, column, found)
+            elif isinstance(type_, ListOf):
+                self._lists[detail.field].write(table, at, column, found, is_seen=is_seen)
+            elif is_seen and isinstance(type_, Kind):
+                found[column] = self._pieces.place_of(table, table[at], type_, self._seat)
+            elif is_seen:
+                found[column] = table[at]
 
     def _write_inner_zone(self, table: list[int], at: int, kind: Kind, start: int, found: Sparse) -> None:
         """Its size, and then a count of each design."""
@@ -134,11 +150,3 @@ class ZoneFeatures:
                 count = start + 1 + place
                 found[count] = found.get(count, 0) + 1
             thing = table[thing + m.NEXT]
-
-    def _reference(self, table: list[int], word: int, kind: Kind) -> int:
-        """The side of a player, or the design of any other thing, counted from 1."""
-        pieces = self._pieces
-        if is_player(kind):
-            return pieces.side_of_player(word, self._seat) + 1 if word > 0 else 0
-        place = pieces.of_kind(kind).get(pieces.known_face(table, word, self._seat))
-        return 0 if place is None else place + 1

@@ -103,6 +103,16 @@ class Changed(Event):
 
 
 @frozen
+class Appended(Event):
+    """A field's list gains these items at its end. Any other change to a list is a `Changed`, with the whole of it."""
+
+    thing: int
+    field: str
+    items: tuple[Value, ...]
+    key: Key | None = None
+
+
+@frozen
 class Shown(Event):
     """If it is `turned_up`, it lay unseen and no longer does."""
 

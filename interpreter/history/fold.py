@@ -11,6 +11,7 @@ from rulebender.interpreter.history.state import (
     Box,
     FieldValue,
     Frozen,
+    Kept,
     Key,
     Keyed,
     Lasting,
@@ -69,6 +70,8 @@ class Table:
                 self._move(event)
             case e.Changed():
                 self._change(event)
+            case e.Appended():
+                self._append(event)
             case e.Shown(id_, known, turned_up):
                 thing = self.things[id_]
                 self.things[id_] = evolve(thing, known=known, unseen=thing.unseen and not turned_up)
@@ -106,14 +109,27 @@ class Table:
     def _change(self, event: e.Changed) -> None:
         thing = self.things[event.thing]
         if event.field != "owner":
-            self._set(thing, event.field, event.key, event.value)
+            self._store(thing, event.field, event.key, event.value)
+            self._note_pointers(thing.id, event.value)
         elif isinstance(event.value, Ref):
             player = self.things[event.value.id]
             self._put(evolve(thing, owner=player.owner))
         else:
             self._put(evolve(thing, owner=None))
 
-    def _set(self, thing: Thing, name: str, key: Key | None, value: Value | tuple[Value, ...]) -> None:
+    def _append(self, event: e.Appended) -> None:
+        thing = self.things[event.thing]
+        items = thing.value_at(event.field, event.key)
+        if not isinstance(items, tuple):
+            raise ValueError(f"`{event.field}` is not a list")
+        self._store(thing, event.field, event.key, items + event.items)
+        self._note_pointers(thing.id, event.items)
+
+    def _note_pointers(self, id_: int, value: FieldValue) -> None:
+        if _points(value):
+            self.pointing.add(id_)
+
+    def _store(self, thing: Thing, name: str, key: Key | None, value: Value | tuple[Value, ...]) -> None:
         fields = dict(thing.fields)
         if key is None:
             fields[name] = value
@@ -122,7 +138,7 @@ class Table:
             if not isinstance(values, Keyed) or key not in values:
                 raise ValueError(f"`{name}` has no such key")
             fields[name] = Keyed({**values, key: value})
-        self._put(evolve(thing, fields=Frozen(fields)))
+        self.things[thing.id] = evolve(thing, fields=Frozen(fields))
 
     def _shuffle(self, event: e.Shuffled) -> None:
         new_ids = {old: event.first_id + index for index, old in enumerate(event.order)}
@@ -189,8 +205,10 @@ def _points(value: FieldValue) -> bool:
     return isinstance(value, Ref)
 
 
-def _repointed(value: Value | Place, new_ids: Mapping[int, int | None]) -> Value | Place:
+def _repointed(value: Kept, new_ids: Mapping[int, int | None]) -> Kept:
     match value:
+        case tuple():  # a thing has dropped out of it before it leaves the game
+            return tuple(Ref(new_ids.get(item.id) or item.id) if isinstance(item, Ref) else item for item in value)
         case Ref(old) if old in new_ids:
             new = new_ids[old]
             return None if new is None else Ref(new)

@@ -15,7 +15,17 @@ from rulebender.dsl.diagnostics import either
 from rulebender.dsl.program import SeenBy, Timing
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.fold import Table
-from rulebender.interpreter.history.state import GAME_ID, HIDDEN, RESULT_FIELDS, Hidden, Place, Result, Thing, values_in
+from rulebender.interpreter.history.state import (
+    GAME_ID,
+    HIDDEN,
+    RESULT_FIELDS,
+    Hidden,
+    Place,
+    Result,
+    Thing,
+    Value,
+    values_in,
+)
 from rulebender.interpreter.history.words import (
     capitalised,
     describe,
@@ -185,6 +195,8 @@ class Narrator:
                 self._add(event, Style.CHANGE, f"{self._zone(place)} is shuffled.")
             case e.Changed() if self.trace or self._is_news(event):
                 self._add(event, Style.CHANGE, self._change(event))
+            case e.Appended() if self.trace or self.table.box.is_shown(event.field):
+                self._add(event, Style.CHANGE, self._addition(event))
             case e.LastingBegan(effect=effect) if self.trace:
                 self._add(event, Style.CHANGE, f"Now in force, from {describe(effect, self.table.live_things)}")
             case e.LastingEnded(index) if self.trace:
@@ -208,7 +220,22 @@ class Narrator:
         verb = "are" if _PLURAL_LABEL.search(label) else "is"
         if isinstance(event.value, Hidden):
             return f"{subject} {verb} set in secret."
+        if isinstance(event.value, tuple):
+            return f"{subject} {verb} now {self._items(event.value) or 'empty'}."
         return f"{subject} {verb} now {in_words(event.value, state)}."
+
+    def _addition(self, event: e.Appended) -> str:
+        verb = "is" if len(event.items) == 1 else "are"
+        listed = field_in_words(event.thing, event.field, self.table.live_things, event.key)
+        return f"{self._items(event.items)} {verb} added to {listed}."
+
+    def _items(self, items: tuple[Value, ...]) -> str:
+        if len(items) > _MOST_NAMED:
+            return f"{len(items)} items"
+        names = [in_words(item, self.table.live_things) for item in items if item != HIDDEN]
+        if secrets := len(items) - len(names):
+            names.append("a secret item" if secrets == 1 else f"{secrets} secret items")
+        return either(names, "and")
 
     def _befalls(self, event: e.Event, thing: Thing, fate: _Fate) -> None:
         if self._last_fate and self._last_fate.key == fate.key:

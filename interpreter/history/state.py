@@ -220,6 +220,7 @@ class Blank:
     name: str
 
 
+Kept = Value | Place | tuple[Value, ...]
 SOURCE = "its source"  # no local can have this name
 
 
@@ -234,13 +235,13 @@ class Lasting:
 
     block: int
     name: str
-    kept: Frozen[str, Value | Place]
+    kept: Frozen[str, Kept]
     wording: tuple[str | Blank, ...] = field(repr=False)
     known: int
     secret: bool = False
 
     @property
-    def source(self) -> Value | Place:
+    def source(self) -> Kept:
         return self.kept[SOURCE]
 
 

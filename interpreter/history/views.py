@@ -18,6 +18,7 @@ from rulebender.interpreter.history.state import (
     HIDDEN,
     FieldValue,
     Frozen,
+    Kept,
     Key,
     Keyed,
     Lasting,
@@ -90,7 +91,7 @@ def _may_read(slot: Slot, thing: Thing, seat: int, key: Key | None) -> bool:
     return slot.seen_by != SeenBy.NOBODY
 
 
-def _points_at_unknown(value: Value | Place, seat: int, things: Things) -> bool:
+def _points_at_unknown(value: Kept, seat: int, things: Things) -> bool:
     """Showing such a value would let the seat follow a thing through a shuffle."""
     match value:
         case Ref(id_) | Place(id_, _):
@@ -111,9 +112,15 @@ def _seen_effects(in_force: Iterable[Lasting], seat: int, things: Things) -> lis
     seen = []
     for effect in in_force:
         if sees_effect(effect, seat, things):
-            hidden = {name: HIDDEN for name, value in effect.kept.items() if _points_at_unknown(value, seat, things)}
-            seen.append(evolve(effect, kept=Frozen({**effect.kept, **hidden})))
+            kept = {name: _seen_kept(value, seat, things) for name, value in effect.kept.items()}
+            seen.append(evolve(effect, kept=Frozen(kept)))
     return seen
+
+
+def _seen_kept(value: Kept, seat: int, things: Things) -> Kept:
+    if isinstance(value, Place):
+        return HIDDEN if _points_at_unknown(value, seat, things) else value
+    return _seen(value, True, seat, things)
 
 
 class Witness:
@@ -162,6 +169,8 @@ class Witness:
                 yield from self._perhaps_learnt(event)
             case e.Changed():
                 yield from self._changed(event)
+            case e.Appended():
+                yield from self._appended(event)
             case e.Shuffled(place=place, picked=picked):
                 things = tuple(map(self._sight, self.true.contents(place)))
                 yield e.Mixed(place, things, picked)
@@ -200,6 +209,13 @@ class Witness:
         if event.forgotten and value == self.own.things[event.thing].value_at(event.field, event.key):
             return
         yield evolve(event, value=cast(Value | tuple[Value, ...], value))
+
+    def _appended(self, event: e.Appended) -> Iterator[e.Event]:
+        thing = self.true.things[event.thing]
+        if thing.face and event.field in self.own.things[event.thing].fields:
+            may_read = _may_read(thing.face.slots[event.field], thing, self.seat, event.key)
+            items = tuple(_seen_single(item, may_read, self.seat, self.true.things) for item in event.items)
+            yield evolve(event, items=items)
 
     def _chose(self, event: e.Chose) -> e.Chose:
         words = words_for(event.words, self.seat)

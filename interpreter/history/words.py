@@ -17,6 +17,7 @@ from rulebender.interpreter.history.state import (
     Blank,
     FieldValue,
     Hidden,
+    Kept,
     Key,
     Keyed,
     Lasting,
@@ -193,7 +194,13 @@ def describe(effect: Lasting, state: State) -> str:
     sentence = ""
     for part in effect.wording:
         if isinstance(part, Blank):
-            sentence += in_words(effect.kept[part.name], state, _IN_A_SENTENCE)
+            sentence += _kept_in_words(effect.kept[part.name], state)
         else:
             sentence += part
     return f"{effect.name}: {capitalised(sentence)}"
+
+
+def _kept_in_words(value: Kept, state: State) -> str:
+    if isinstance(value, tuple) and value:
+        return either([in_words(item, state, _IN_A_SENTENCE) for item in value], "and")
+    return in_words(value, state, _IN_A_SENTENCE)

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 
 from attrs import frozen
 
-from rulebender.dsl.program import ListOf, Local, Role, Routine, tree as t
+from rulebender.dsl.program import FieldRole, ListOf, Local, Role, Routine, tree as t
 from rulebender.dsl.source import Span
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
@@ -143,6 +143,15 @@ class FunctionBuilder:
             self.places[local] = name
             self._prologue.append(c.Set(name, self.lazy[local]))
         return self.places[local]
+
+    def is_in_the_table(self, node: t.Expression) -> bool:
+        """Whether it is a list that a `var` field holds, or that a lasting block keeps."""
+        match node:
+            case t.Read(type=ListOf()):
+                return node.field.role is FieldRole.VAR
+            case t.Get(type=ListOf()):
+                return isinstance(self.places.get(node.local), c.Load)
+        return False
 
     # ------------------------------------------------------------ statements
 

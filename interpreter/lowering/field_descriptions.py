@@ -6,7 +6,7 @@ things apart need to know nothing of keys.
 
 from typing import assert_never
 
-from rulebender.dsl.program import BOOL, Enum, Field, Kind, SeenBy, Type, ZoneOf
+from rulebender.dsl.program import BOOL, Enum, Field, Kind, ListOf, SeenBy, Type, ZoneOf
 from rulebender.interpreter.lowering.keyed_fields import Keys, all_keys
 from rulebender.interpreter.lowering.layout import Layout
 from rulebender.interpreter.lowering.settings import LateConstant, RangeSize, Word
@@ -25,7 +25,8 @@ def descriptions(field: Field, layout: Layout, number: int, key_of_chance: int) 
         m.FIELD_FAMILY: layout.families[field.kind.root],
         m.LOWEST: lowest,
         m.GUESSES: guesses,
-        m.HOLDS: sort_of(field.type),
+        m.HOLDS: sort_of(field.item_type),
+        m.IS_LIST: int(isinstance(field.type, ListOf)),
         m.SHARED: int(field.kind is field.kind.root),
         m.ORDERED: int(field.ordered),
     }
@@ -54,9 +55,9 @@ def _guessable_values(field: Field) -> tuple[Word, Word]:
     if field.bounds:
         low, _ = field.bounds
         return LateConstant(low), RangeSize(field)
-    if isinstance(field.type, Enum):
-        return 1, len(field.type.members)
-    if field.type is BOOL:
+    if isinstance(field.item_type, Enum):
+        return 1, len(field.item_type.members)
+    if field.item_type is BOOL:
         return 0, 2
     return 0, 1
 

@@ -10,7 +10,6 @@ from functools import cache
 
 from rulebender.dsl.program import (
     BOOL,
-    FieldRole,
     Hook,
     Kind,
     ListOf,
@@ -91,7 +90,13 @@ class Hindsight:
         else:
             return []
         operands = test.arguments
-        return [side for side in sides if self.looks_back(routine, operands[side]) and _may_differ(operands[1 - side])]
+        looked_at = [side for side in sides if self.looks_back(routine, operands[side])]
+        return [side for side in looked_at if _may_differ(operands[1 - side]) or self._is_kept_list(operands[1 - side])]
+
+    def _is_kept_list(self, node: t.Expression) -> bool:
+        """Unlike any other local, a list that a lasting block keeps loses the things that leave play."""
+        is_list = isinstance(node.type, ListOf)
+        return is_list and isinstance(node, t.Get) and any(node.local in block.captures for block in self._blocks)
 
     # ------------------------------------------------------------ the analysis
 
@@ -154,8 +159,6 @@ class Hindsight:
                 return [thing]
             case t.Apply():
                 return [node.arguments[side] for side in self.recalling_sides(routine, node, in_guard=in_guard)]
-            case t.Read(thing=t.Expr() as thing, type=ListOf()) if node.field.role is FieldRole.VAR:
-                return [thing] if self.looks_back(routine, thing) else []
         return []
 
 

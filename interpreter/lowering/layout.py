@@ -11,13 +11,27 @@ A *hook point* is a routine and a timing that some hook in the script has, such 
 The table begins with the parts below, and things that are created come after them. runtime/memory_map.py has the rest.
 
     zeros for `none` | counts | live hooks at each point | runs under way | families' chains | game | cells | players
+
+The starting lists of `var` fields follow the players, since their lengths may depend on the settings.
 """
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from math import prod
 
-from rulebender.dsl.program import Field, FieldRole, Grid, Hook, Kind, Program, Routine, Timing, ZoneOf, tree as t
+from rulebender.dsl.program import (
+    Field,
+    FieldRole,
+    Grid,
+    Hook,
+    Kind,
+    ListOf,
+    Program,
+    Routine,
+    Timing,
+    ZoneOf,
+    tree as t,
+)
 from rulebender.interpreter.lowering.hindsight import Hindsight
 from rulebender.interpreter.lowering.keyed_fields import key_counts
 from rulebender.interpreter.lowering.menu_changes import ChangedMenus
@@ -31,9 +45,12 @@ def point_bit(point: int) -> int:
     return 1 << point % 62
 
 
-def _features_of(kinds: Iterable[Kind]) -> frozenset[str]:
+def _features_of(kinds: Iterable[Kind], blocks: Iterable[t.Lasting]) -> frozenset[str]:
     fields = [field for kind in kinds for field in kind.fields.values()]
+    stored = [field.type for field in fields if field.role is FieldRole.VAR]
+    stored += [local.type for block in blocks for local in block.captures]
     features = {
+        "stored_lists": any(isinstance(type_, ListOf) for type_ in stored),
         "private_keys": any(field.private_key is not None for field in fields),
         "unseen": any(field.holds_unseen for field in fields),
     }
@@ -44,8 +61,10 @@ class Layout:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.kinds = program.kinds_with_parts()
+        nodes = self._all_nodes()
+        self.blocks = [node for node in nodes if isinstance(node, t.Lasting)]
         # The names in `uses`, of runtime/primitives.py, that hold of this game.
-        self.features = _features_of(self.kinds)
+        self.features = _features_of(self.kinds, self.blocks)
 
         # The first and last number of a kind and all below it.
         self.numbers: dict[Kind, tuple[int, int]] = {}
@@ -63,8 +82,6 @@ class Layout:
         self.points: dict[tuple[Routine, Timing], int] = {}
         # For each point, a mask of the arguments that some hook there requires to be its `self`.
         self.about: dict[int, int] = {}
-        nodes = self._all_nodes()
-        self.blocks = [node for node in nodes if isinstance(node, t.Lasting)]
         self.hooks = self._all_hooks()
         self._number_points()
 

@@ -46,6 +46,7 @@ from rulebender.interpreter.lowering.settings import (
     LooksBack,
     PrintedValue,
     SeatCount,
+    StartingList,
     Word,
 )
 from rulebender.interpreter.lowering.symbols import AbilityTable, HookedCall, HookTable, OwnCode, Symbols, Table
@@ -256,10 +257,13 @@ class Plan:
         slots = self.layout.slots
         self._write(template, {m.KNOWN: Everyone()})
         for field in variables:
-            start = self.word_for(field.kind.defaults.get(field))
+            default = field.kind.defaults.get(field)
+            start = self.word_for(default)
+            if isinstance(field.type, ListOf):
+                start = StartingList(default)
             self._write(template + slots[field], dict.fromkeys(range(self.layout.size_of(field)), start))
         for field in self._zones_of_family(kind.root):
-            (description,) = self._described(field)
+            (description,) = self.described(field)
             zone: dict[int, Word] = {
                 m.FIELD: description,
                 m.IN_PLAY: int(field.in_play),
@@ -295,9 +299,9 @@ class Plan:
     # ------------------------------------------------------------ fields and hooks
 
     def _fields_listed(self, fields: Iterable[Field]) -> int:
-        return self.listed(address for field in fields for address in self._described(field))
+        return self.listed(address for field in fields for address in self.described(field))
 
-    def _described(self, field: Field) -> list[int]:
+    def described(self, field: Field) -> list[int]:
         """The address of a description of each of its values. Without keys there is just one."""
         if field not in self._fields:
             found = descriptions(field, self.layout, self.catalog.fields[field], key_of(field.name))
@@ -351,9 +355,9 @@ def _routines_to_wrap(program: Program, layout: Layout) -> set[Routine]:
 
 
 def _can_point_to(field: Field, root: Kind) -> bool:
-    if field.role is not FieldRole.VAR or not isinstance(field.type, Kind):
+    if field.role is not FieldRole.VAR or not isinstance(field.item_type, Kind):
         return False
-    return fits(field.type, root) or fits(root, field.type)
+    return fits(field.item_type, root) or fits(root, field.item_type)
 
 
 def _sort_of_argument(type_: Type) -> int:

@@ -8,6 +8,7 @@ from attrs import frozen
 from rulebender.dsl.program import Constant, Design, Field, Member
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.lowering.catalog import Numbering
+from rulebender.interpreter.runtime import memory_map as m
 
 
 @frozen
@@ -33,6 +34,18 @@ class RangeSize:
 
 
 @frozen
+class StartingList:
+    """Where the table has the list that a `var` starts with."""
+
+    value: Constant
+
+
+@frozen
+class AllStartingLists:
+    """A list in the data of the words that set-up puts in the table for those."""
+
+
+@frozen
 class SeatCount:
     """How many play."""
 
@@ -47,8 +60,9 @@ class LooksBack:
     """Whether triggers look back, and durations end together."""
 
 
+_LateWord = LateConstant | PrintedValue | RangeSize | StartingList | AllStartingLists | SeatCount | Everyone | LooksBack
 # One word of the data, as it is planned.
-Word = int | LateConstant | PrintedValue | RangeSize | SeatCount | Everyone | LooksBack
+Word = int | _LateWord
 
 
 class FilledData:
@@ -65,11 +79,15 @@ class FilledData:
         self.strings: Numbering[str] = Numbering()
         for text in strings:
             self.strings[text]
-        self.data = [0] * len(planned)
-        for address, word in enumerate(planned):
-            self.data[address] = word if isinstance(word, int) else self._settle(word)
+        self.data = [word if isinstance(word, int) else 0 for word in planned]
+        self._starting_words: list[int] = []
+        self._starting_lists: dict[StartingList, int] = {}
+        late = [(address, word) for address, word in enumerate(planned) if not isinstance(word, int)]
+        late.sort(key=lambda pair: isinstance(pair[1], AllStartingLists))  # which is known only once the rest are
+        for address, word in late:
+            self.data[address] = self._settle(word)
 
-    def _settle(self, word: LateConstant | PrintedValue | RangeSize | SeatCount | Everyone | LooksBack) -> int:
+    def _settle(self, word: _LateWord) -> int:
         match word:
             case PrintedValue(design, field):
                 return self._encode(self._settings.value(design, field))
@@ -78,6 +96,10 @@ class FilledData:
             case RangeSize(field):
                 low, high = self._settings.bounds(field) or (0, 0)
                 return high - low + 1
+            case StartingList():
+                return self._starting_list(word)
+            case AllStartingLists():
+                return self._listed(self._starting_words)
             case SeatCount():
                 return self._settings.seats
             case Everyone():
@@ -87,15 +109,28 @@ class FilledData:
             case _:
                 assert_never(word)
 
+    def _starting_list(self, word: StartingList) -> int:
+        items = self._settings.resolve(word.value)
+        if not isinstance(items, tuple) or not items:
+            return 0
+        if word not in self._starting_lists:
+            after_players = self.data[m.PLAYERS] + self._settings.seats * self.data[m.PLAYER_SIZE]
+            self._starting_lists[word] = after_players + len(self._starting_words) - m.ROOM
+            no_room = 0
+            self._starting_words += [no_room, len(items), *map(self._encode, items)]
+        return self._starting_lists[word]
+
+    def _listed(self, words: list[int]) -> int:
+        address = len(self.data)
+        self.data += [len(words), *words]
+        return address
+
     def _encode(self, value: Constant) -> int:
         match self._settings.resolve(value):
             case str() as text:
                 return self.strings[text]
             case tuple() as items:
-                words = [self._encode(item) for item in items]
-                address = len(self.data)
-                self.data += [len(words), *words]
-                return address
+                return self._listed([self._encode(item) for item in items])
             case Design() as design:
                 return -self._faces[design]
             case Member() as member:

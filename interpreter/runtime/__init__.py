@@ -19,6 +19,7 @@ them are long. A function that only picks a result to return is free, though, si
     knowledge.py          who knows which thing is which
     lookups.py            finding things, and comparing them
     list_functions.py     building and searching lists
+    stored_lists.py       the lists that fields and lasting blocks hold
     builtin_functions.py  the built-in functions of the rules language that need code of their own
     budget.py             the limits on steps and numbers
     chance.py             keyed random numbers
@@ -33,7 +34,7 @@ them are long. A function that only picks a result to return is free, though, si
     abilities.py          whether a thing's hooks are switched off
     past.py               copies of the table, for `old(...)`
     mentions.py           how events and labels name things
-    guessing.py           a world that a seat cannot tell from the true one
+    guessing.py           a world that a seat cannot tell from the true one; guessing_lists.py is a part
     snapshots.py          saving and restoring a game's memory
     batches.py            many games in a row
     search.py             the bots' search; playouts.py, search_tree.py and option_keys.py are its parts

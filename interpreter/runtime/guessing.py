@@ -7,6 +7,7 @@ before they are dealt, so that the result depends on which faces the group has, 
 
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.chance import sow
+from rulebender.interpreter.runtime.guessing_lists import guess_items, lose_track_of_listed
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import in_play
 from rulebender.interpreter.runtime.primitives import (
@@ -56,6 +57,8 @@ def guess(seat: int, seed: int) -> None:
             unhook(thing)
             hook_up(data[table[thing] + m.OWN_HOOKS], thing)
     truncate(lists, start)
+    if uses.stored_lists:
+        lose_track_of_listed(seat)
 
 
 def deal_all(start: int, by_shuffle: int, salt: int) -> None:
@@ -106,6 +109,8 @@ def guess_fields(thing: int, seat: int, unknown: int) -> None:
         secret = data[field + m.SEEN_BY] == m.NOBODY or (data[field + m.SEEN_BY] == m.ITS_OWNER and not own)
         if uses.private_keys:
             secret |= data[field + m.SEEN_BY] >= m.ONE_SEAT and data[field + m.SEEN_BY] != m.ONE_SEAT + seat
-        if secret and (table[thing + slot] or data[field + m.HOLDS] != m.MEMBER):
+        if uses.stored_lists and secret and data[field + m.IS_LIST]:
+            guess_items(thing, field)
+        elif secret and (table[thing + slot] or data[field + m.HOLDS] != m.MEMBER):
             drawn = mix(mix(registers[m.SEED], table[thing + m.ID]), slot)
             table[thing + slot] = data[field + m.LOWEST] + drawn % data[field + m.GUESSES]

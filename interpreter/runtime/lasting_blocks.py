@@ -3,7 +3,7 @@
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.live_hooks import candidates, hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of
-from rulebender.interpreter.runtime.mentions import holder_id, reference, zone_number
+from rulebender.interpreter.runtime.mentions import holder_id, push_items, reference, zone_number
 from rulebender.interpreter.runtime.primitives import (
     RECORDING,
     data,
@@ -18,6 +18,7 @@ from rulebender.interpreter.runtime.primitives import (
     table,
     triggers,
     truncate,
+    uses,
     words,
 )
 
@@ -107,7 +108,10 @@ def run_held_afterwards(start: int) -> None:
 
 
 def announce_block(event: int, record: int) -> None:
-    """Emits the block's place among those in force, and all that its record holds: two words for each local."""
+    """Emits the block's place among those in force, and all that its record holds: two words for each local.
+
+    For a list, the first of those is its count, and the items follow them.
+    """
     if not is_told(record):
         return
     start = len(words)
@@ -120,6 +124,9 @@ def announce_block(event: int, record: int) -> None:
             push(words, holder_id(kept), zone_number(kept))
         elif sort_of_value == m.THING:
             push(words, reference(kept), 0)
+        elif uses.stored_lists and sort_of_value >= m.PLAIN_LIST:
+            push(words, table[kept], 0)
+            push_items(kept, 0, sort_of_value == m.THING_LIST)
         else:
             push(words, kept, 0)
     source = table[record + m.SOURCE]

@@ -17,6 +17,11 @@ def in_play(thing: int) -> int:
     return 0
 
 
+def is_of_kinds(kind: int, field: int) -> int:
+    """Whether a kind is one that a zone holds, or one that has a `var`."""
+    return kind >= data[field + m.FIRST_KIND] and kind <= data[field + m.LAST_KIND]
+
+
 def same_thing(one: int, other: int) -> int:
     """A design counts as the same as each thing made from it. The signs differ if just one of the two is a design."""
     return one == other or (one ^ other < 0 and same_face(one, other))

@@ -88,6 +88,10 @@ UNSEEN = HEADER  # of any other thing, in a game that uses `unseen`: LIES_UNSEEN
 LIES_UNSEEN = 1 << limits.PLAYERS
 IS_STAND_IN = -1  # the SIBLING of a record that stands, in a trigger, for a thing that has left and come back
 
+# A list that a field or a lasting block holds is a count and the items, with this in front. See stored_lists.py.
+ROOM = -1  # for how many items; 0 in a starting list, which is shared
+LEAST_ROOM = 4
+
 # A zone.
 FIRST = 0
 LAST = 1
@@ -170,11 +174,12 @@ GUESSES = 8  # how many values it may have, from there on
 HOLDS = 9
 SHARED = 10  # whether its whole family has it
 ORDERED = 11
+IS_LIST = 12  # whether a `var` has a list of what it HOLDS
 
 INDEX_SHIFT = 32  # in a FIELD_NUMBER
 FIELD_MASK = (1 << INDEX_SHIFT) - 1
 ALL, ITS_OWNER, NOBODY, ONE_SEAT = range(4)  # who a field is SEEN_BY; the seat is added to the last
-PLAIN, MEMBER, THING, WHOLE_ZONE = range(4)  # what a `var` HOLDS, or a lasting block KEEPS
+PLAIN, MEMBER, THING, WHOLE_ZONE, PLAIN_LIST, THING_LIST = range(6)  # what a `var` HOLDS, or a lasting block KEEPS
 UNSHOWN = -1  # a list or a zone, among what a hook TAKES
 
 # A hook.
@@ -323,7 +328,7 @@ LEAVE = 2
 BEGAN = 3  # the text of a phase's heading
 CREATED = 4  # an id, a face's number, the owner's seat or -1, a zone, and the seats that know it
 MOVED = 5  # an id, the zone that it left, the zone that it entered, its position or 0, and the seats that know it
-CHANGED = 6  # an id, a field, its value, and whether the engine reset it
+CHANGED = 6  # an id, a field, its value (0 for a list), whether the engine reset it, and the items of a list
 SHOWN = 7  # an id, and the seats that know it
 SHUFFLED = 8  # a zone, the first new id, the seats that keep what they knew, its viewers, what was picked, the old ids
 REMOVED = 9  # an id, and a zone
@@ -335,6 +340,7 @@ ENDED = 14  # an ending, a status, and each seat's payoff
 LASTING_BEGAN = 15  # for this and the next two, see `announce_block` in lasting_blocks.py
 LASTING_CHANGED = 16
 LASTING_ENDED = 17
+APPENDED = 18  # as CHANGED, but with only the items that a list has gained
 
 # ---------------------------------------------------------------- failures
 # Those that any game can meet. The lowering numbers a script's own after them.

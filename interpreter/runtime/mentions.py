@@ -31,6 +31,13 @@ def reference(thing: int) -> int:
     return -1 - data[-thing + m.NUMBER]
 
 
+def push_items(items: int, skipped: int, are_things: int) -> None:
+    """Pushes the items of a list in the table on `words`, but for so many at its start."""
+    for at in range(items + 1 + skipped, items + 1 + table[items]):
+        item = table[at]
+        push(words, reference(item) if are_things else item)
+
+
 def holder_id(within: int) -> int:
     return table[table[within + m.HOLDER] + m.ID]
 

@@ -38,7 +38,11 @@ def likeness(thing: int) -> int:
     if uses.unseen and table[thing + m.UNSEEN]:  # who else knows it may differ
         key = mix(key, table[thing + m.ID])
     for field in each(data, data[face + m.VARS]):
-        if data[field + m.SEEN_BY] == m.ALL:
+        if uses.stored_lists and data[field + m.IS_LIST] and data[field + m.SEEN_BY] == m.ALL:
+            key = mix(key, m.HUGE)  # which marks where the list starts
+            for item in each(table, table[thing + data[field + m.SLOT]]):
+                key = mix(key, item)
+        elif data[field + m.SEEN_BY] == m.ALL:
             key = mix(key, table[thing + data[field + m.SLOT]])
         else:
             key = mix(key, table[thing + m.ID])  # a secret may differ

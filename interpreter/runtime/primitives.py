@@ -26,7 +26,7 @@ tree: list[int]  # of a search
 job: list[int]  # what a search or a batch of games has been told, and how far it has got
 rows: list[int]  # the outcomes of a batch's games
 
-# `if RECORDING:` marks code that only makes events and labels.
+# `if RECORDING:`, or `if RECORDING and test:`, marks code that only makes events and labels.
 RECORDING: bool
 
 
@@ -34,6 +34,7 @@ class uses:
     """As a condition, or the first part of an `and` in one, these mark code that only some games need."""
 
     private_keys: bool  # a private field whose values are seen by the players that they are for
+    stored_lists: bool  # lists in `var` fields or in lasting blocks
     unseen: bool  # things that lie unseen in a zone which somebody sees into
 
 

@@ -179,6 +179,8 @@ def _statement(node: ast.stmt) -> Iterator[c.Statement]:
             yield c.assign(place, _operate(operator, place, _expr(value)))
         case ast.If(test=ast.Name(id="RECORDING"), orelse=[]):
             yield c.Recording(_block(node.body))
+        case ast.If(test=ast.BoolOp(op=ast.And(), values=[ast.Name(id="RECORDING"), test]), orelse=[]):
+            yield c.Recording((c.If(_expr(test), _block(node.body)),))
         case ast.If():
             yield c.If(_expr(node.test), _block(node.body), _block(node.orelse))
         case ast.While(orelse=[]):

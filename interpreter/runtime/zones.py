@@ -10,9 +10,10 @@ from rulebender.interpreter.runtime.departures import is_watched, note_departure
 from rulebender.interpreter.runtime.knowledge import known_as_told, lay, rename
 from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
-from rulebender.interpreter.runtime.lookups import face_of, thing_at
+from rulebender.interpreter.runtime.lookups import face_of, is_of_kinds, thing_at
 from rulebender.interpreter.runtime.mentions import holder_id, reference, zone_number
 from rulebender.interpreter.runtime.primitives import RECORDING, data, departures, each, emit, fail, table, uses
+from rulebender.interpreter.runtime.stored_lists import drop_from_lists, reset_list
 
 
 def link(thing: int, within: int, following: int) -> None:
@@ -44,11 +45,6 @@ def admit(thing: int, within: int) -> None:
     field = table[within + m.FIELD]
     if thing and within and not is_of_kinds(kind, field):
         fail(m.WRONG_KIND)
-
-
-def is_of_kinds(kind: int, field: int) -> int:
-    """Whether a kind is one that a zone holds, or one that has a `var`."""
-    return kind >= data[field + m.FIRST_KIND] and kind <= data[field + m.LAST_KIND]
 
 
 def origin_of(thing: int) -> int:
@@ -130,6 +126,9 @@ def forget(thing: int) -> None:
 
 def reset(thing: int, field: int, value: int) -> None:
     """Changes a `var` on the engine's own account, which its event says."""
+    if uses.stored_lists and data[field + m.IS_LIST]:
+        reset_list(thing, field, value)
+        return
     at = thing + data[field + m.SLOT]
     if table[at] == value:
         return
@@ -140,7 +139,9 @@ def reset(thing: int, field: int, value: int) -> None:
 
 
 def clear_pointers(thing: int) -> None:
-    """Sets to `none` every `var` that holds the thing."""
+    """Sets to `none` every `var` that holds the thing, and takes it out of every stored list."""
+    if uses.stored_lists:
+        drop_from_lists(thing)
     for field in each(data, data[table[thing] + m.POINTERS]):
         slot = data[field + m.SLOT]
         looked_at = 0

@@ -21,7 +21,7 @@ def failures(path):
 
 
 @pytest.mark.parametrize(
-    "name", ["expressions", "choices", "fields", "hooks", "pitfalls", "operands", "looking_back", "options"]
+    "name", ["expressions", "choices", "fields", "lists", "hooks", "pitfalls", "operands", "looking_back", "options"]
 )
 def test_scenarios(name):
     found = failures(HERE / f"{name}.rules")

@@ -45,6 +45,13 @@ def test_games_between_bots(game):
     assert not any(record.error for record in assert_agree(rulebender.load(game), ["mcts:4", "greedy"], 1, check=True))
 
 
+@pytest.mark.parametrize("seats", [2, 3])
+def test_keyed_fields_lists_and_unseen_cards(seats):
+    rules = rulebender.load(Path(__file__).parents[1] / "outposts.rules", {"player_count": seats, "sides": 2 * seats})
+    assert not any(record.error for record in assert_agree(rules, ["random"], 10, check=True))
+    assert not any(record.error for record in assert_agree(rules, ["mcts:4", "greedy", "random"][:seats], 1))
+
+
 PRELUDE = """
 kind Card:
     rank: int

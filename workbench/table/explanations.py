@@ -11,7 +11,7 @@ from rulebender.dsl.source import Span
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game, Modifier
 from rulebender.interpreter.history import events as e
-from rulebender.interpreter.history.state import Ref, State, Thing, values_in
+from rulebender.interpreter.history.state import Ref, State, Thing, Value, values_in
 from rulebender.interpreter.history.words import key_in_words
 from rulebender.workbench.session.script_values import Evaluator, ValueCall, ValueFinder
 from rulebender.workbench.table.artwork import Json, page_words
@@ -109,24 +109,33 @@ def _field(game: Game, thing: Thing, name: str) -> Json:
     return _number(game.state, name, page_words(thing.fields[name], game.state), steps[::-1])
 
 
-def _change_step(game: Game, change: e.Changed) -> Json:
+def _change_step(game: Game, change: e.Changed | e.Appended) -> Json:
     links = _in_scripts(change.cause)
     cards = filter(None, (_card_name(link.source) for link in links))
-    is_gone = any(isinstance(value, Ref) and value.id not in game.state.things for value in values_in(change.value))
-    now = "a thing since shuffled or destroyed" if is_gone else page_words(change.value, game.state)
-    if change.key is not None:
-        now += f" for {key_in_words(change.key, game.state)}"
-    step: Json = {"role": "change", "name": f"to {now}", "source": next(cards, None), "when": " › ".join(change.phases)}
+    name = _what_changed(change, game.state)
+    step: Json = {"role": "change", "name": name, "source": next(cards, None), "when": " › ".join(change.phases)}
     if links:
         step |= _quoted(game, links[0].file, links[0].line)
     return step
 
 
-def _changes(game: Game, id_: int, name: str) -> Iterator[e.Changed]:
+def _what_changed(change: e.Changed | e.Appended, state: State) -> str:
+    verb, value = ("to", change.value) if isinstance(change, e.Changed) else ("by adding", change.items)
+    words = [_as_it_is_now(single, state) for single in values_in(value)]
+    whose = "" if change.key is None else f" for {key_in_words(change.key, state)}"
+    return f"{verb} {', '.join(words) or 'nothing'}{whose}"
+
+
+def _as_it_is_now(value: Value, state: State) -> str:
+    is_gone = isinstance(value, Ref) and value.id not in state.things
+    return "a thing since shuffled or destroyed" if is_gone else page_words(value, state)
+
+
+def _changes(game: Game, id_: int, name: str) -> Iterator[e.Changed | e.Appended]:
     """Latest first, following the thing back through the shuffles that gave it new ids."""
     for event in reversed(game.events):
         match event:
-            case e.Changed(thing, field) if thing == id_ and field == name:
+            case e.Changed(thing, field) | e.Appended(thing, field) if thing == id_ and field == name:
                 yield event
             case e.Shuffled(order=order, first_id=first) if 0 <= id_ - first < len(order):
                 id_ = order[id_ - first]

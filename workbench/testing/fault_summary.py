@@ -192,6 +192,8 @@ def _touches(event: e.Event, table: Table, suspects: Collection[str]) -> bool:
             return IN_PLAY in suspects and _is_in_play(table, origin) != _is_in_play(table, place)
         case e.Created(place=place) | e.Removed(place=place):
             return place is not None and place.zone in suspects
+        case e.Appended(field=field):
+            return field in suspects
         case e.Changed(id_, field, value, forgotten, key):
             return field in suspects and not forgotten and table.things[id_].value_at(field, key) != value
     return False

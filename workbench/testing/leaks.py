@@ -23,6 +23,7 @@ from rulebender.workbench.testing.laws import Law
 
 GUESSES = 8
 _MOVEMENTS = (e.Moved, e.Shown, e.Shuffled, e.Removed, e.Created)
+_CHANGES = (e.Changed, e.Appended, e.Created)
 _ADVICE = "If the rules mean to tell this, `show` the cards first, or test with `--skip secrets`."
 
 
@@ -149,25 +150,25 @@ def _in_log(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
 
 
 def _in_view(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
-    if stepped_alike(true, twin, e.Changed, e.Created):
+    if stepped_alike(true, twin, *_CHANGES):
         return
-    changes = last_events(true, e.Changed, e.Created)
-    twin_changes = last_events(twin, e.Changed, e.Created)
+    changes = last_events(true, *_CHANGES)
+    twin_changes = last_events(twin, *_CHANGES)
     view = true.view(seat)
     twin_view = twin.view(seat)
     for change in changes + twin_changes:
         if change in changes and change in twin_changes:
             continue
         event = change.what
-        assert isinstance(event, e.Changed | e.Created)
-        id_ = event.thing if isinstance(event, e.Changed) else event.thing.id
+        assert isinstance(event, _CHANGES)
+        id_ = event.thing.id if isinstance(event, e.Created) else event.thing
         one = view.things.get(id_)
         other = twin_view.things.get(id_)
         if not one or not other:
             continue
         if one.name != other.name:
             yield _Difference(seat, change.site, f"they see {one.name}", f"they see {other.name}")
-        elif isinstance(event, e.Changed) and one.fields.get(event.field) != other.fields.get(event.field):
+        elif not isinstance(event, e.Created) and one.fields.get(event.field) != other.fields.get(event.field):
             value = in_words(one.fields.get(event.field), view)
             twin_value = in_words(other.fields.get(event.field), twin_view)
             field = f"{one.name}'s {view.box.label(event.field)}"

@@ -10,7 +10,7 @@ from rulebender.dsl.program import BOOL, Enum, Kind, ListOf, Operator, Type, tre
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering.builder import FunctionBuilder
 from rulebender.interpreter.lowering.constructs.arithmetic import all_unchecked, within_limit
-from rulebender.interpreter.lowering.constructs.sequences import Going, each, fixtures, stored
+from rulebender.interpreter.lowering.constructs.sequences import Going, StoredList, each, fixtures, stored
 from rulebender.interpreter.lowering.constructs.things import are_same, may_be_design
 from rulebender.interpreter.lowering.memory import table
 from rulebender.interpreter.runtime import memory_map as m
@@ -112,7 +112,8 @@ def item_at(code: FunctionBuilder, items: t.Expression, position: t.Expression, 
     if records:
         index = code.atom_of(position)
         return c.Cond(c.between(index, 1, records.count), records.at(index), 0)
-    listed = stored(code, items)
+    may_change = code.is_in_the_table(items) and t.has_effects(position)
+    listed = StoredList(c.Array.LISTS, code.atom_of(items)) if may_change else stored(code, items)
     index = code.atom_of(position)
     missing = 0 if _has_none(type_) else c.Fail(m.NO_SUCH_ITEM)
     return c.Cond(c.between(index, 1, listed.count), c.Load(listed.array, c.add(listed.address, index)), missing)

@@ -28,7 +28,7 @@ def lower_expression(code: FunctionBuilder, node: t.Expression) -> c.Expr:
         return looked_back
     match node:
         case t.Get():
-            return code.place(node.local)
+            return build(code, node) if code.is_in_the_table(node) else code.place(node.local)
         case t.Apply():
             if isinstance(node.name, Operator):
                 return _operator(code, node.name, node)

@@ -5,11 +5,12 @@ that it starts, it gets a record in the table, with a copy of the locals that it
 hooks, as a card is of the card's.
 """
 
-from rulebender.dsl.program import Kind, Type, ZoneOf, tree as t
+from rulebender.dsl.program import Kind, ListOf, Type, ZoneOf, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import LastingSite
+from rulebender.interpreter.lowering.constructs import stored_lists
 from rulebender.interpreter.lowering.memory import table
 from rulebender.interpreter.lowering.symbols import HookTable
 from rulebender.interpreter.runtime import memory_map as m
@@ -22,8 +23,12 @@ def start_block(code: FunctionBuilder, node: t.Lasting) -> None:
     leaver = code.atom_of(node.leaves) if node.leaves else 0
     record = code.keep(c.Size(Array.TABLE))
     source = code.source or code.layout.game
-    kept = [0 if local is node.armed else code.place(local) for local in node.captures]
+    starts_empty = [local is node.armed or isinstance(local.type, ListOf) for local in node.captures]
+    kept = [0 if is_empty else code.place(local) for local, is_empty in zip(node.captures, starts_empty, strict=True)]
     code.add(c.Push(Array.TABLE, (block, source, m.IN_FORCE, *kept, leaver)))
+    for slot, local in enumerate(node.captures, m.CAPTURES):
+        if isinstance(local.type, ListOf):
+            stored_lists.store(code, c.add(record, slot), code.atom_of(t.use_of(local)), local.type)
     code.run("begin_block", record)
     if node.leaves:
         _end_if_it_has_left(code, node, record, leaver)
@@ -67,4 +72,6 @@ def _sort_of(type_: Type) -> int:
             return m.WHOLE_ZONE
         case Kind():
             return m.THING
+        case ListOf(item):
+            return m.THING_LIST if isinstance(item, Kind) else m.PLAIN_LIST
     return m.PLAIN

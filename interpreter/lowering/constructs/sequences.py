@@ -43,10 +43,14 @@ class StoredList:
 
 
 def stored(code: FunctionBuilder, node: t.Expression) -> StoredList:
-    """Where a list lies. One that is in the data already is not copied."""
+    """Where a list lies. One that is in the data or the table already is not copied."""
     match node:
         case t.Const():
             return StoredList(Array.DATA, code.atom(things.constant(code, node)))
+        case t.Get() if code.is_in_the_table(node):
+            return StoredList(Array.TABLE, code.keep(code.place(node.local)))
+        case t.Read() if code.is_in_the_table(node):
+            return StoredList(Array.TABLE, code.keep(things.read(code, node)))
         case t.Read():
             return StoredList(Array.DATA, code.atom(things.read(code, node)))
         case t.Apply(name=Primitive.NEIGHBOURS, arguments=(of,)):
@@ -119,14 +123,14 @@ def is_one_loop(node: t.Expression) -> bool:
     return True
 
 
-def can_be_disturbed(node: t.Expression) -> bool:
+def can_be_disturbed(code: FunctionBuilder, node: t.Expression) -> bool:
     """Whether the body of that one loop could change which items it goes on to meet."""
     match node:
         case t.Query(ranking=Ranking.NONE):
-            return bool(node.where or node.result) or can_be_disturbed(node.items)
+            return bool(node.where or node.result) or can_be_disturbed(code, node.items)
         case t.Apply(name=Operator.CONTENTS):
             return True
-    return False
+    return code.is_in_the_table(node)
 
 
 def each_stored(code: FunctionBuilder, items: StoredList, consume: Consume, going: Going = None) -> None:

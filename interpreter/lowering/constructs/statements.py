@@ -9,7 +9,15 @@ from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array, Operator
 from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import Failure, SiteRole
-from rulebender.interpreter.lowering.constructs import lasting_blocks, menus, sequences, texts, things, zones
+from rulebender.interpreter.lowering.constructs import (
+    lasting_blocks,
+    menus,
+    sequences,
+    stored_lists,
+    texts,
+    things,
+    zones,
+)
 from rulebender.interpreter.lowering.constructs.arithmetic import within_limit
 from rulebender.interpreter.lowering.memory import register, seat_mask, table
 from rulebender.interpreter.runtime import memory_map as m
@@ -127,9 +135,12 @@ def _assigned(code: FunctionBuilder, before: c.Expr, operator: Assignment, value
 
 def _assign_local(code: FunctionBuilder, local: Local, operator: Assignment, value: c.Expr) -> None:
     place = code.place(local)
-    if isinstance(local.type, ListOf):
-        code.assigned_a_list_to(local)
-    code.add(c.assign(place, _assigned(code, place, operator, value)))
+    if isinstance(place, c.Load) and isinstance(local.type, ListOf):
+        stored_lists.store(code, place.index, value, local.type)
+    else:
+        if isinstance(local.type, ListOf):
+            code.assigned_a_list_to(local)
+        code.add(c.assign(place, _assigned(code, place, operator, value)))
     if isinstance(place, c.Load):  # the local is kept in the record of a lasting block
         with code.recording():
             code.run("announce_block", m.LASTING_CHANGED, THIS)
@@ -146,10 +157,13 @@ def _assign_field(code: FunctionBuilder, node: t.Assign, target: t.Read, value: 
     slot_of_value = code.atom(c.add(index, slot))
 
     before = 0 if node.operator is Assignment.SET else things.word_of(code, target, thing, slot_of_value)
-    value = _assigned(code, before, node.operator, value)
-    things.check_range(code, field, value, node.span)
+    if isinstance(field.type, ListOf):
+        stored_lists.change_field(code, node, target, stored_lists.Holder(thing, index, before), value)
+    else:
+        value = _assigned(code, before, node.operator, value)
+        things.check_range(code, field, value, node.span)
+        things.change(code, thing, field, value, index)
 
-    things.change(code, thing, field, value, index)
     if code.looks_back_at(target.thing):
         code.run("note_assignment", thing, slot_of_value)
     if slot == m.OWNER:
@@ -213,7 +227,7 @@ def _for(code: FunctionBuilder, node: t.For) -> None:
         lower_block(code, node.body)
 
     may_change_things = not code.pure or any(isinstance(inner, t.Assign) for inner in t.walk(node.body))
-    needs_a_copy = may_change_things and sequences.can_be_disturbed(node.each)
+    needs_a_copy = may_change_things and sequences.can_be_disturbed(code, node.each)
     if sequences.is_one_loop(node.each) and not needs_a_copy:
         sequences.each(code, node.each, turn)
     else:

@@ -12,6 +12,7 @@ from rulebender.interpreter.lowering.functions.hook_wrappers import uses_old
 from rulebender.interpreter.lowering.functions.routines import new_function
 from rulebender.interpreter.lowering.memory import data
 from rulebender.interpreter.lowering.plan import Plan
+from rulebender.interpreter.lowering.settings import AllStartingLists
 from rulebender.interpreter.lowering.symbols import Entry, InvariantCheck, OwnCode
 from rulebender.interpreter.runtime import memory_map as m
 
@@ -66,6 +67,9 @@ def _set_up(plan: Plan) -> c.Function:
     for seat, face in enumerate(plan.players):
         with code.when(c.less(seat, data(m.SEATS))):
             code.run("make_fixture", face, seat)
+    if "stored_lists" in plan.layout.features:
+        words = code.keep(data(plan.reserve([AllStartingLists()])))
+        code.add(c.Copy(Array.TABLE, Array.DATA, c.add(words, 1), data(words)))
     return code.function()
 
 
