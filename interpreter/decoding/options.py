@@ -226,7 +226,7 @@ class OptionReader:
         return not any(self._words_in(thing, m.ZONES))
 
     def _has_unseen_values(self, thing: int, description: int) -> bool:
-        """Whether it is a list or a value for a key that the seat cannot see, so that to compare it would be to tell."""
+        """Whether it is a list, or a value for a key, that the seat cannot see. To compare it would be to tell."""
         data = self._reader.data
         if not data[description + m.IS_LIST] and not self._field_of(description).keys:
             return False

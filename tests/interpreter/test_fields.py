@@ -158,7 +158,8 @@ def test_each_item_of_a_list_must_be_within_its_range(playing):
 
 
 def test_a_list_that_is_set_again_and_again_takes_no_more_room(playing):
-    code = "repeat sides:;     history = 1..40;     history = [1];     move ace to field;     ace.wounds += [1, 2];     move ace to table"
+    steps = ["history = 1..40", "history = [1]", "move ace to field", "ace.wounds += [1, 2]", "move ace to table"]
+    code = ";     ".join(["repeat sides:", *steps])
     fields = "var history: list of int = []\nzone field of Card, in play\nextend Card:\n    var wounds = [0]"
     rules = playing(f'let ace = create "Ace" in table; {code}', fields)
     few, many = (rules.with_params({"sides": times}).start(0) for times in (2, 500))

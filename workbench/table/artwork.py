@@ -13,11 +13,11 @@ from rulebender.workbench.cards.faces import Faces
 from rulebender.workbench.session.script_values import Evaluator, ValueFinder
 
 Json = dict[str, Any]
-_ON_THE_PAGE = Spelling(secret="?", true="yes", false="no")
+ON_THE_PAGE = Spelling(secret="?", true="yes", false="no")
 
 
 def page_words(value: FieldValue, state: State) -> str:
-    return in_words(value, state, _ON_THE_PAGE)
+    return in_words(value, state, ON_THE_PAGE)
 
 
 class Artwork:

@@ -13,15 +13,16 @@ from rulebender.interpreter.history.state import (
     FieldValue,
     Grid,
     Key,
+    Keyed,
     Ref,
     Slot,
     Thing,
-    by_key,
     key_parts,
 )
 from rulebender.interpreter.history.words import describe, label_for
+from rulebender.workbench.session.field_summaries import briefly, tag, value_of_each
 from rulebender.workbench.session.script_values import Evaluator, Shown
-from rulebender.workbench.table.artwork import Artwork, Json, page_words
+from rulebender.workbench.table.artwork import ON_THE_PAGE, Artwork, Json
 
 _LONGEST_SPREAD = 8
 _DEEPEST = 8
@@ -139,17 +140,19 @@ class Scene:
         if thing.face and thing.unseen:  # the seat knows it, and must be able to tell that the others may not
             yield {"name": "", "label": "face down", "text": "", "symbol": "", "colour": "", "form": "unseen"}
         for name, value in values.items():
-            for key, part in by_key(value).items():
-                if key == () and _is_set(part, thing):
-                    yield self._counter(name, part)
-                elif part:
-                    yield self._keyed_counter(name, key, part)
+            if not isinstance(value, Keyed):
+                if _is_set(value, thing):
+                    yield self._counter(name, value)
+            elif shared := value_of_each(value):
+                yield self._counter(name, shared) | {"key": "each", "title": f"{self._box.label(name)} for each"}
+            else:
+                yield from (self._keyed_counter(name, key, part) for key, part in value.items() if part)
 
     def _keyed_counter(self, name: str, key: Key, value: Shown) -> Json:
         """It has a short tag for its key, which shows even where its label does not, and its player's colour."""
         parts = key_parts(key)
-        tags = [f"P{part + 1}" if isinstance(part, int) else self._box.label(part) for part in parts]
-        counter = self._counter(name, value) | {"key": " ".join(tags), "title": label_for(name, key, self._state)}
+        words = {"key": tag(key, self._state), "title": label_for(name, key, self._state)}
+        counter = self._counter(name, value) | words
         seats = [part for part in parts if isinstance(part, int)]
         if seats:
             return counter | {"keySeat": seats[0]}
@@ -161,7 +164,7 @@ class Scene:
         counter: Json = {
             "name": name,
             "label": self._box.label(name),
-            "text": "" if value is True else page_words(value, self._state),
+            "text": "" if value is True else briefly(value, self._state, ON_THE_PAGE),
             "symbol": hint(styled, "symbol") or "",
             "colour": hint(styled, "colour") or hint(name, "colour") or "",
         }

@@ -12,7 +12,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from rulebender.interpreter.history.state import Grid, Key, Ref, Thing, by_key, key_parts
+from rulebender.interpreter.history.state import Grid, Key, Keyed, Ref, Thing, key_parts
 from rulebender.interpreter.history.words import in_words, key_in_words
 from rulebender.workbench.session.script_values import Shown
 from rulebender.workbench.terminal.sight import Sight, seat_colour
@@ -123,7 +123,10 @@ class Board:
     def _tokens(self, cell: Thing) -> list[Text]:
         tokens = []
         for name, value in self._sight.fields(cell).items():
-            tokens += [self._key_mark(key) + self._token(name, part) for key, part in by_key(value).items()]
+            if isinstance(value, Keyed):
+                tokens += [self._key_mark(key) + self._token(name, part) for key, part in value.items() if part]
+            else:
+                tokens.append(self._token(name, value))
         return tokens
 
     def _key_mark(self, key: Key) -> Text:
@@ -147,6 +150,8 @@ class Board:
         if isinstance(value, Ref) and value.id in players:
             seat = players.index(value.id)
             return self._explained(Text(str(seat + 1), f"bold {seat_colour(seat)}"), f"Player {seat + 1}")
+        if isinstance(value, tuple) and name in self._cells[0].fields:
+            return self._token(name, len(value))  # there is no room for a field's items, which `look` shows
         words = in_words(value, sight.view)
         return self._explained(Text(sight.hint(value, "symbol") or words, sight.colour([value])), words)
 

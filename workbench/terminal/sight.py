@@ -8,8 +8,8 @@ from attrs import field, frozen
 from rich.text import Text
 
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.history.state import HIDDEN, Face, FieldValue, Key, Keyed, Slot, State, Thing, by_key
-from rulebender.interpreter.history.words import in_words, label_for
+from rulebender.interpreter.history.state import HIDDEN, Face, FieldValue, Keyed, Slot, State, Thing, by_key
+from rulebender.workbench.session.field_summaries import briefly, tag, value_of_each
 from rulebender.workbench.session.script_values import Evaluator, Shown, ValueFinder
 
 _SEAT_COLOURS = ("cyan", "magenta", "yellow", "green", "red", "blue")
@@ -84,9 +84,7 @@ class Sight:
         for name, value in thing.fields.items():
             began_as_something = name in slots and any(by_key(slots[name].default).values())
             is_a_players_number = thing.kind == "Player" and type(value) is int
-            if isinstance(value, Keyed) and not began_as_something:
-                value = Keyed({key: part for key, part in value.items() if part})
-            if value or began_as_something or is_a_players_number:
+            if any(by_key(value).values()) or began_as_something or is_a_players_number:
                 found[name] = value
         for name, result in self.values.get(thing.id, {}).items():
             if result or type(result) is int:
@@ -103,18 +101,26 @@ class Sight:
     # ------------------------------------------------------------ words
 
     def facts(self, values: Mapping[str, FieldValue]) -> Iterator[str]:
-        """One for each field, or for each value of a field with keys."""
         for name, value in values.items():
-            for key, part in by_key(value).items():
-                yield self._fact(name, key, part)
+            label = self.view.box.label(name)
+            if isinstance(value, Keyed):
+                yield f"{label} [{self._by_key(value)}]"
+            elif isinstance(value, bool):
+                yield label if value else f"not {label}"
+            elif isinstance(value, int):
+                yield f"{label} {value}"
+            else:
+                yield f"{label}: {briefly(value, self.view)}"
 
-    def _fact(self, name: str, key: Key, value: Shown) -> str:
-        label = label_for(name, key, self.view)
-        if isinstance(value, bool):
-            return label if value else f"not {label}"
-        if isinstance(value, int) and key == ():
-            return f"{label} {value}"
-        return f"{label}: {in_words(value, self.view)}"
+    def _by_key(self, values: Keyed) -> str:
+        """Those that are nothing are left out, and for one that is true, its key is enough."""
+        if shared := value_of_each(values):
+            return "all" if shared is True else f"each: {briefly(shared, self.view)}"
+        parts = []
+        for key, value in values.items():
+            if value:
+                parts.append(tag(key, self.view) + ("" if value is True else f": {briefly(value, self.view)}"))
+        return "; ".join(parts) or "none"
 
     def status(self, thing: Thing) -> str:
         """Its printed numbers, what has changed on it, and what it holds."""
