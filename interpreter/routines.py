@@ -4,15 +4,22 @@ The routine must be a value, or among the `extra` routines that its program was 
 something, and then it has no result until the last answer has been given.
 """
 
+from collections.abc import Iterable
+from itertools import islice
+
 from attrs import frozen
 
 from rulebender.dsl.program import ListOf, Routine, Type
 from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.decoding.journal import Journal
+from rulebender.interpreter.decoding.raw_events import of_sorts
 from rulebender.interpreter.decoding.reader import items_at
-from rulebender.interpreter.execution.position import PLAY, Argument, Ran
+from rulebender.interpreter.execution.position import PLAY, Argument
 from rulebender.interpreter.execution.values import value_of
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.history.events import Cause, Event
 from rulebender.interpreter.history.state import Value
+from rulebender.interpreter.history.words import Words
 from rulebender.interpreter.runtime import memory_map as m
 
 
@@ -36,6 +43,10 @@ class Run:
         return bool(self._result)
 
     @property
+    def number(self) -> int:
+        return self._result
+
+    @property
     def seat(self) -> int | None:
         """Of a result that is a player."""
         return self.game._position.table[self._result + m.SEAT] if self._result else None
@@ -45,19 +56,47 @@ class Run:
 
     def kept(self, type_: Type) -> Kept:
         if isinstance(type_, ListOf):
-            return Kept(items_at(self.game._position.memory[Array.LISTS], self._result))
+            return Kept(self._items())
         return Kept(self._result)
+
+    def kept_items(self) -> list[Kept]:
+        """Of a result that is a list."""
+        return [Kept(item) for item in self._items()]
+
+    def kept_in_turn(self, types: Iterable[Type]) -> list[Kept]:
+        """Of a result that is a list of values of these types, in which a list is its length and then its items."""
+        words = iter(self._items())
+        kept = []
+        for type_ in types:
+            word = next(words)
+            kept.append(Kept(list(islice(words, word)) if isinstance(type_, ListOf) else word))
+        return kept
+
+    @property
+    def last_said(self) -> Words:
+        """Of a routine that ends with a `log`."""
+        position = self.game._position
+        _said, *words = of_sorts(position.journal.raw, {m.SAID})[-1]
+        return position.settled.reader.words(iter(words))
+
+    def _items(self) -> list[int]:
+        return items_at(self.game._position.memory[Array.LISTS], self._result)
 
 
 def run_routine(game: Game, routine: Routine, *arguments: Kept) -> Run:
     """Raises `GameError`. A game that was waiting for an answer goes on waiting, unless the routine asks too."""
-    return _outcome(game, game._call(routine, *(argument._argument for argument in arguments)))
+    ran = game._call(routine, *(argument._argument for argument in arguments))
+    # By identity, since in a loop the game may be waiting in an earlier run of this very routine.
+    interrupted = ran.position.waiting_in is not game._position.waiting_in
+    return Run(game._at(ran.position), interrupted, ran.result)
 
 
 def run_game(table: Game) -> Run:
     """Starts the game itself on this table, with its invariants checked."""
     checking = table._with_registers({m.CHECKING: 1})
-    return _outcome(table, checking._run(PLAY.name))
+    ran = checking._run(PLAY.name)
+    interrupted = ran.position.waiting_in != table._position.waiting_in
+    return Run(table._at(ran.position), interrupted, ran.result)
 
 
 def answer_routine(game: Game, index: int | None) -> Run:
@@ -67,6 +106,25 @@ def answer_routine(game: Game, index: int | None) -> Run:
     return Run(after, bool(after.decision or after.result), ran.result)
 
 
-def _outcome(before: Game, ran: Ran) -> Run:
-    interrupted = ran.position.waiting_in != before._position.waiting_in
-    return Run(before._at(ran.position), interrupted, ran.result)
+class EventReader:
+    """Follows a game as it goes on. Unlike `Game.events`, it takes no longer as the game grows."""
+
+    def __init__(self) -> None:
+        self._last: Journal | None = None
+        self._cause: Cause | None = None
+
+    def new_in(self, game: Game) -> list[Event]:
+        """The events since it was last asked, which must have been about this game or an earlier state of it."""
+        unread = []
+        stretch: Journal | None = game._position.journal
+        while stretch and stretch is not self._last:
+            unread.append(stretch)
+            stretch = stretch.parent
+        assert stretch is self._last
+        events: list[Event] = []
+        for stretch in reversed(unread):
+            decoded = stretch._decode(game._position.settled.reader, self._cause)
+            events += decoded.events
+            self._cause = decoded.cause
+            self._last = stretch
+        return events

@@ -18,7 +18,10 @@
     constants.py          what is worked out before a game starts
     routines.py           effects, phases and values
     game_checks.py        invariants, metrics and rules of legality
-    scenarios.py          `test` blocks
+
+    scenarios.py            `test` blocks
+    scenario_conditions.py  what a test expects, and its labels
+    scenario_lines.py       a routine for each piece of script in a test
 
     statements.py         blocks and statements
     hooks.py              hooks

@@ -19,6 +19,8 @@ from rulebender.dsl.source import Span
 if TYPE_CHECKING:
     from rulebender.dsl.checking.expressions import ExpressionChecker
 
+WHERE_TO_OBSERVE = "only a test's `expect`, `if` or `while` can ask this, alone or with `and`, `or` and `not`"
+
 # Names that people bring from Python, and keywords that were read as names because their line was not as it should be.
 # These are not misspellings, so they get advice and not the nearest name.
 BORROWED_NAMES = {
@@ -44,6 +46,7 @@ BORROWED_NAMES = {
     "answer": 'a test can say `answer "..."`',
     "chance": "a test can say `chance 6`",
     "expect": "a test can say `expect` and a condition",
+    **dict.fromkeys(("asked", "offered", "logged", "reported"), WHERE_TO_OBSERVE),
 }
 
 

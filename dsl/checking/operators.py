@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, assert_never
 
 from attrs import evolve
 
+from rulebender.dsl.checking.calls import WHERE_TO_OBSERVE
 from rulebender.dsl.checking.context import placeholder
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.parsing.tags import Sign
@@ -95,6 +96,8 @@ def operator(code: ExpressionChecker, node: s.Operator, hint: Type | None) -> t.
             with code.purely("a list of options"):
                 items = code.items(first, hint)
             return t.Apply(span, item_of(items.type), Operator.RANDOM, (items,))
+        case Sign.ONLY | Sign.KNOWS | Sign.DOES_NOT_KNOW | Sign.IS_LOGGED_FOR | Sign.IS_NOT_LOGGED_FOR:
+            return code.error(span, "this cannot be asked here", WHERE_TO_OBSERVE)
         case _:
             assert_never(sign)
 

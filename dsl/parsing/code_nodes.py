@@ -321,7 +321,7 @@ def _operator(parts: Parts) -> s.Operator:
     return s.Operator(parts.span, Sign(" ".join(parts.words)), tuple(parts.nodes))
 
 
-@builders.of("conditional", "end_of", "during", "the")
+@builders.of("conditional", "end_of", "during", "the", "only")
 def _prefixed(parts: Parts) -> s.Operator:
     """An operator that is known by its first word."""
     return s.Operator(parts.span, Sign(parts.keyword), tuple(parts.nodes))

@@ -20,6 +20,7 @@ from rulebender.dsl.parsing.passage import Malformed, Misplaced, current_passage
 # scripts could use it there before the keyword could stand there. Each has the terminals to try, in order.
 _SPECIAL_READINGS = {
     "create": ("CREATE", "NAME", "INNER_CREATE"),
+    "logged": ("NAME", "LOGGED"),
 }
 # A line with an error could be tried in more ways than there is time for.
 _TRIES_FOR_A_LINE = 1_000

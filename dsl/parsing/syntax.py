@@ -521,6 +521,7 @@ class Expect(Node):
     condition: Expression
 
 
+# In a test, the blocks of an `If` and of the loops hold these too.
 TestLine = Statement | Answers | Expect
 
 

@@ -43,6 +43,7 @@ _LINE_OPENERS = (
     *("end", "return", "until", "before", "after", "instead", "modify", "on", "zone", "ability", "answer", "expect"),
     *("offer", "forbid"),
 )
+_OPENING_OF_A_STEP = re.compile(r"[\n:]\s*(expect|answer|chance) +$")
 _TOKEN_NAMES = {
     "NAME": "a name",
     "KIND": "a name with a capital",
@@ -97,7 +98,11 @@ def unexpected_token(error: UnexpectedToken, passage: Passage, lark: Lark) -> Ma
         for terminal in lark.terminals
         if terminal.name in accepted and terminal.pattern.type == "str"
     }
-    hint = _likely_mistake(token, passage.text, keywords) or f"expected {_expected(accepted, keywords)}"
+    hint = (
+        _misplaced_step(token, passage.text, accepted)
+        or _likely_mistake(token, passage.text, keywords)
+        or f"expected {_expected(accepted, keywords)}"
+    )
     span = passage.span(token)
     if token.type in ("_NL", "_DEDENT", "$END"):
         return Malformed(Span(span.source, span.start, span.start + 1), "the line ends too soon", hint)
@@ -121,6 +126,15 @@ def _colon_before(token: Token, passage: Passage) -> Span:
     start = max(0, end - _FURTHEST_COLON)
     code = re.sub(r"(\s*#[^\n]*)*\s*$", "", passage.text[start:end])
     return passage.character(start + len(code) - 1)
+
+
+def _misplaced_step(token: Token, text: str, accepted: set[str]) -> str:
+    """Where a test's line cannot stand, its first word passes for a name, and so no value can follow."""
+    start = token.start_pos or 0
+    step = _OPENING_OF_A_STEP.search(text, text.rfind("\n", 0, start), start)
+    if not step or "NUMBER" in accepted:
+        return ""
+    return f"`{step[1]}` belongs in a test, outside any menu, hook or `at once`"
 
 
 def _likely_mistake(token: Token, text: str, keywords: dict[str, str]) -> str:

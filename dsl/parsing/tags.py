@@ -132,6 +132,16 @@ class Sign(StrEnum):
     THE = "the"
     RANDOM = "random"
 
+    ONLY = "only"  # `only "Work", "Bet" are offered`
+    KNOWS = "knows"
+    DOES_NOT_KNOW = "does not know"
+    IS_LOGGED_FOR = "is logged for"
+    IS_NOT_LOGGED_FOR = "is not logged for"
+
+
+# The operators that only a test can work out.
+OBSERVATIONS = (Sign.ONLY, Sign.KNOWS, Sign.DOES_NOT_KNOW, Sign.IS_LOGGED_FOR, Sign.IS_NOT_LOGGED_FOR)
+
 
 class Legality(StrEnum):
     """What a rule of legality judges."""

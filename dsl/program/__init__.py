@@ -5,7 +5,8 @@
     tree.py          the statements and expressions inside routines
     log_lines.py     which statements a `log` line speaks for
     menus.py         which menus and lines an `offer` or a `forbid` is about
-    tags.py          the enums that tell one role, operator or verb from another
+    steps.py         the steps of a test, and its conditions
+    tags.py          the enums that tell one role or operator from another
     type_rules.py    which type fits which, and how each is written
     constants.py     a constant as it is typed
     builtins.py      the table of built-in functions
@@ -49,14 +50,13 @@ from rulebender.dsl.program.declarations import (
     Param,
     Routine,
     Simple,
-    Step,
     Template,
-    Test,
     Type,
     ZoneOf,
 )
 from rulebender.dsl.program.program import Program
-from rulebender.dsl.program.tags import OPERATIONS, CallMode, Operator, Primitive, SeenBy, StepVerb
+from rulebender.dsl.program.steps import Test
+from rulebender.dsl.program.tags import OPERATIONS, CallMode, Operator, Primitive, SeenBy
 from rulebender.dsl.program.type_rules import common, describe, fits, item_of, spell, spell_keys
 
 __all__ = [
@@ -96,8 +96,6 @@ __all__ = [
     "Routine",
     "SeenBy",
     "Simple",
-    "Step",
-    "StepVerb",
     "Template",
     "Test",
     "Timing",

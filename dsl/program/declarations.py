@@ -14,7 +14,7 @@ from attrs import define, field, frozen
 
 from rulebender.dsl.parsing.imports import prelude
 from rulebender.dsl.parsing.tags import FieldRole, Moment, Operation, Role, Timing
-from rulebender.dsl.program.tags import SeenBy, StepVerb
+from rulebender.dsl.program.tags import SeenBy
 from rulebender.dsl.source import Span
 
 if TYPE_CHECKING:
@@ -342,31 +342,6 @@ class Invariant:
     timing: Moment = Moment.ALWAYS
     target: Routine | None = None
     assuming: Expression | None = None
-
-
-@frozen
-class Step:
-    """A line of a test. Its routines take the test's earlier locals as parameters.
-
-    A step that runs a `let` `binds` its result. The routines of an `expect` are the condition, and then the parts of it
-    that are worth showing when it fails. `wanted` is false after `is not`.
-    """
-
-    verb: StepVerb
-    span: Span
-    routines: tuple[Routine, ...] = ()
-    text: str = ""
-    wanted: bool = True
-    binds: Local | None = None
-
-
-@define(eq=False, repr=False)
-class Test:
-    name: str
-    span: Span
-    settings: dict[str, str]
-    seed: int
-    steps: tuple[Step, ...]
 
 
 Declared = Enum | Member | Kind | Field | Design | Deck | Param | Grid | Local | Routine

@@ -16,8 +16,8 @@ from rulebender.dsl.program.declarations import (
     Kind,
     Param,
     Routine,
-    Test,
 )
+from rulebender.dsl.program.steps import Test
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Source, Span
 
@@ -95,8 +95,7 @@ class Program:
         found = [invariant.routine for invariant in self.invariants.values()]
         found += [*self.legality, *self.unsound, *self.metrics.values()]
         for test in self.tests.values():
-            for step in test.steps:
-                found += step.routines
+            found += test.routines()
         return found
 
     def all_routines(self) -> list[Routine]:

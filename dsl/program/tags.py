@@ -20,20 +20,6 @@ class CallMode(StrEnum):
     ONWARD = "onward"  # an `instead of` lets its effect go on
 
 
-class StepVerb(StrEnum):
-    """What a line of a test does."""
-
-    RUN = "run"
-    START = "start"
-    ANSWER = "answer"
-    CHANCE = "chance"
-    EXPECT = "expect"
-    ASKED = "asked"
-    OFFERED = "offered"
-    LOGGED = "logged"
-    REPORTED = "reported"
-
-
 class Operator(StrEnum):
     """What is left of the language's operators once they are checked: `a != b` has become `not (a == b)`."""
 

@@ -36,6 +36,11 @@ def fmt(*arguments):
             "value v = f(\n    1,\n    # why\n    g(2,\n        3),\n)\n",
         ),
         ("effect e:\n if (a\n and b):\n  c\n", "effect e:\n    if (a\n            and b):\n        c\n"),
+        (
+            'test "t":\n while a  is asked:answer "b {c}"\n expect only 1 ,2 are offered and a knows(b)\n',
+            'test "t":\n    while a is asked: answer "b {c}"\n    expect only 1, 2 are offered and a knows (b)\n',
+        ),
+        ("value v(top: int) = top-1 + count(top 2 of(a))\n", "value v(top: int) = top - 1 + count(top 2 of (a))\n"),
         ("var a=1       # one\nvar bb = 2    # two\n", "var a = 1     # one\nvar bb = 2    # two\n"),
         (
             "effect e:\n  if a:\n    b\n    # inner\n  # outer\n  c\n# next\nvar x = 1\n",

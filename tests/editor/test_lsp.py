@@ -183,6 +183,15 @@ def test_definition_and_references(editor):
     assert editor.ask("definition", types.DefinitionParams, f"{CARDS}\n|\n") is None
 
 
+def test_the_names_of_a_test_are_known_inside_its_loops(editor):
+    loop = f'{CARDS}test "T":\n    var asks = 0\n    for seat in players:\n        expect seat is not asked\n'
+    found = editor.ask("definition", types.DefinitionParams, loop + '        answer "Pay {se|at}"\n')
+    assert str(found.range) == "4:8-4:12"
+    items = editor.ask("completion", types.CompletionParams, loop + "        expect seat.|\n")
+    assert "coins" in str(items) and "element" not in str(items)
+    assert "int" in str(editor.ask("hover", types.HoverParams, loop + "        as|ks += 1\n"))
+
+
 def test_formatting(editor):
     def edits(text):
         return editor.ask("formatting", types.DocumentFormattingParams, text, options=types.FormattingOptions(4, True))

@@ -22,6 +22,19 @@ def test_a_keyword_used_as_a_name_is_plain(line, coloured):
     assert bool(re.search(statement["match"], line)) is coloured
 
 
+@pytest.mark.parametrize(
+    ("line", "coloured"),
+    [
+        ('expect only "A", "B" are offered', ["only", "are offered"]),
+        ("while a is not asked and a does not know b:", ["is not asked", "does not know"]),
+        ("only = knows + offered", []),
+    ],
+)
+def test_what_only_a_test_can_ask_is_coloured_as_a_phrase(line, coloured):
+    (rule,) = (rule for rule in GRAMMAR["patterns"] if rule.get("name") == "keyword.operator.test.rules")
+    assert re.findall(rule["match"], line) == coloured
+
+
 def test_the_extension_names_files_that_exist():
     package = json.loads((EXTENSION / "package.json").read_text(encoding="utf-8"))
     (language,), (grammar,) = package["contributes"]["languages"], package["contributes"]["grammars"]

@@ -39,7 +39,7 @@ _BEFORE_A_ROUTINE = re.compile(
 )
 _BEFORE_A_COMPARED_VALUE = re.compile(r"(.*?) *(?:[=!]?=|\bis(?: not)? ) *$")
 _TYPED_PARAMETER = re.compile(r"(\w+): *([A-Z]\w*)")
-_WORDS_OUTSIDE_THE_GRAMMAR = ("true", "false", "none", "empty", "original", "players")
+_WORDS_OUTSIDE_THE_GRAMMAR = ("true", "false", "none", "empty", "original", "players", "asked", "reported")
 _WORDS_THAT_START_A_CARDS_LINE = ("on", "before", "after", "instead of", "modify", "var", "zone", "ability")
 _LONGEST_CHAIN = 200
 _BRACKETS = "0"  # stands for `[...]` in a chain, where it cannot be a name

@@ -73,7 +73,7 @@ def locals_in(program: Program, path: str) -> Iterator[Local]:
             yield from _locals_of(routine)
     for test in program.tests.values():
         if test.span.source.path == path:
-            yield from (step.binds for step in test.steps if step.binds)
+            yield from test.names()
 
 
 def _locals_of(routine: Routine) -> Iterator[Local]:

@@ -1,8 +1,14 @@
 """Tests a game's rules. `rulebender test` starts in tester.py, and pytest in plugin.py.
 
 Scenarios, which are the `test` blocks of a script:
-    scenarios.py        runs them
-    scenario_writer.py  writes a game as one
+    scenarios.py            runs them, and reports each failure
+    scenario_runner.py      plays one, and skips the decisions that it does not mention
+    scenario_flow.py        its loops and its `if`s
+    scenario_conditions.py  whether a condition holds, and if not, why
+    scenario_knowledge.py   what a seat knows
+    scenario_labels.py      which option a label means
+    scenario_moment.py      what a test can look at
+    scenario_writer.py      writes a game as one
 
 The hunt for a game that breaks an invariant or a law:
     laws.py             what a game is held to

@@ -8,12 +8,13 @@ from attrs import frozen
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.program import Deck, Program, StepVerb, quoted
+from rulebender.dsl.parsing.tags import Responder
+from rulebender.dsl.program import Deck, Program, quoted
 from rulebender.dsl.source import printable
 from rulebender.interpreter.decisions import Decision
 from rulebender.interpreter.game import Game
 from rulebender.workbench.testing.moves import positions_of
-from rulebender.workbench.testing.scenarios import find_option
+from rulebender.workbench.testing.scenario_labels import find_option
 
 _WIDTH = 116
 _NEEDS_NO_QUOTES = re.compile(r"-?[0-9]+|[a-z]\w*")
@@ -21,7 +22,7 @@ _NEEDS_NO_QUOTES = re.compile(r"-?[0-9]+|[a-z]\w*")
 
 @frozen
 class _Answer:
-    verb: StepVerb
+    verb: Responder
     label: str
 
 
@@ -94,13 +95,13 @@ def _answers(game: Game) -> list[_Answer]:
 
 
 def _would_take(decision: Decision, answer: _Answer | None) -> bool:
-    if not answer or answer.verb is not StepVerb.ANSWER:
+    if not answer or answer.verb is not Responder.PLAYER:
         return False
     return find_option(decision, answer.label) is not None
 
 
 def _answer_to(decision: Decision, index: int) -> _Answer:
-    verb = StepVerb.CHANCE if decision.player is None else StepVerb.ANSWER
+    verb = Responder.CHANCE if decision.player is None else Responder.PLAYER
     label = decision.options[index].label
     earlier_copies = sum(1 for option in decision.options[:index] if option.label == label)
     if earlier_copies:
