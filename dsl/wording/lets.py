@@ -61,6 +61,8 @@ def let(context: Context, node: t.Let, rest: t.Block) -> list[Step]:
     else:
         steps = [order(context, "note", nouns.words(context, value))]
         later_name = context.that(local.type)
+        if isinstance(local.type, ListOf):  # "those cards" could be any that are named in between
+            later_name = Noun(f"the noted {context.called(local.type, many=True)}", plural=True)
 
     context.meanings[local] = later_name
     if not context.is_player(local.type):

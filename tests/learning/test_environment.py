@@ -21,12 +21,13 @@ pettingzoo_test = pytest.importorskip("pettingzoo.test")
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 CLASSICS = {path.stem: path for path in sorted((EXAMPLES / "classics").glob("*.rules"))}
-GAMES = [*bundled_games(), *CLASSICS]
+SCRIPTS = {**CLASSICS, "outposts": Path(__file__).parents[1] / "outposts.rules"}
+GAMES = [*bundled_games(), *SCRIPTS]
 
 
 @cache
 def rules_of(name):
-    return rulebender.load(CLASSICS.get(name, name))
+    return rulebender.load(SCRIPTS.get(name, name))
 
 
 def started(name, seed=1, **options):
@@ -126,6 +127,42 @@ def test_an_observation_has_what_the_view_shows(name):
             for field, value in player.fields.items():
                 if type(value) is int and field != "payoff":
                     assert features.get(f"{side}.{field}", 0) == value
+
+
+def test_keys_are_counted_from_the_observer_and_a_list_gives_its_counts_and_latest_items(tmp_path):
+    env = scripted(
+        tmp_path,
+        """
+game "Fields" for 2 players:
+    holds[players[2]] = 4
+    bids[players[1]] = 3
+    moods = [calm, wild, wild]
+    code = [1, 1]
+    (create "Chest" in vault).coins[players[1]] = [7, 8]
+    create "Chest" in vault unseen
+    let pick = players[1] chooses from 1..sides
+    holds[players[1]] = players[1] chooses from 1..die
+enum Mood: calm, wild
+param sides = 5
+var die = 1 in 1..sides
+var holds[Player] = 0
+var bids[Player] = 0 in 0..3, private
+var moods: list of Mood = []
+var code: list of int = [] in 0..1, hidden
+kind Box:
+    var coins[Player]: list of int = []
+Box "Chest"
+zone vault of Box, in play
+""",
+    )
+    first, second = seen(env, "player_0"), seen(env, "player_1")
+    assert first["game.holds[seat +1]"] == second["game.holds[self]"] == 4
+    assert [(key, n) for key, n in (first | second).items() if "bids" in key] == [("game.bids[self]", 3)]
+    assert (first["game.moods has wild"], first["game.moods item 3 from the end"]) == (2, 1)
+    assert [(key, n) for key, n in first.items() if "code" in key] == [("game.code size", 2)]
+    assert second["game.vault[1] coins[seat +1] item 1 from the end"] == 8
+    assert first["game.vault unseen"] == first["game.vault has Chest of self"] == 1
+    assert env.action_space("player_0").n == 5 + 5
 
 
 def test_secret_fields_show_only_to_their_owner(tmp_path):
