@@ -158,7 +158,8 @@ def add_or_subtract(
     if not isinstance(left.type, ListOf):
         return t.Apply(span, INT, sign, (code.fit(left, INT), code.expect(right, INT)))
     other = code.listed(code.check(right, left.type))
-    if other.type is not UNKNOWN and fits(other.type, left.type.item):
+    is_single = other.type is not UNKNOWN and not isinstance(other.type, ListOf)
+    if is_single and fits(other.type, left.type.item):
         hint = f"write `[{right.span.text}]`"
         return code.error(right.span, f"this is {describe(other.type)}, but a list is needed", hint)
     other = code.fit(other, ListOf(UNKNOWN))
