@@ -2,6 +2,7 @@
 
 values.py      `Settings`: the value of each, for one game
 typed.py       `settle`: from what a user typed to `Settings`
+conditions.py  conditions that the settings alone decide
 deck_lists.py  a deck from a file
 """
 

@@ -35,6 +35,7 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.program.menus import change_of
 from rulebender.dsl.settings import Settings
+from rulebender.dsl.settings.conditions import settled_parts
 from rulebender.interpreter.lowering.catalog import Numbering, Phrase, enter, runtime_catalog
 from rulebender.interpreter.lowering.field_descriptions import descriptions
 from rulebender.interpreter.lowering.grids import cell_name, neighbours
@@ -44,6 +45,7 @@ from rulebender.interpreter.lowering.settings import (
     FilledData,
     LateConstant,
     LooksBack,
+    PossibleHooks,
     PrintedValue,
     SeatCount,
     StartingList,
@@ -231,7 +233,7 @@ class Plan:
         words = dict(self._words_of_family(kind.root))
         self._kinds[kind] = words
         words[m.KIND], _ = layout.numbers[kind]
-        words[m.OWN_HOOKS] = self.listed(self.hook(hook) for hook in hooks if not hook.roams)
+        words[m.OWN_HOOKS] = self._own_hooks([hook for hook in hooks if not hook.roams])
         words[m.ROAMING_HOOKS] = self.listed(self.hook(hook) for hook in hooks if hook.roams)
         words[m.SELF_POINTS] = sum({point_bit(layout.point(hook)) for hook in hooks if hook.about})
         words[m.LOOKED_BACK_AT] = int(layout.hindsight.is_recalled(kind))
@@ -244,6 +246,12 @@ class Plan:
         words[m.TEMPLATE] = template
         self._write_template(template, kind, variables)
         return words
+
+    def _own_hooks(self, hooks: Iterable[Hook]) -> Word:
+        conditions = tuple((self.hook(hook), settled_parts(hook.routine.guard)) for hook in hooks)
+        if any(parts for _, parts in conditions):
+            return PossibleHooks(conditions)
+        return self.listed(address for address, _ in conditions)
 
     def _hooks_of(self, kind: Kind) -> list[Hook]:
         """Oldest first. The hooks at the top level of a script are the game's."""

@@ -6,7 +6,9 @@ from typing import assert_never
 from attrs import frozen
 
 from rulebender.dsl.program import Constant, Design, Field, Member
+from rulebender.dsl.program.tree import Expression
 from rulebender.dsl.settings import Settings
+from rulebender.dsl.settings.conditions import value_under
 from rulebender.interpreter.lowering.catalog import Numbering
 from rulebender.interpreter.runtime import memory_map as m
 
@@ -60,7 +62,24 @@ class LooksBack:
     """Whether triggers look back, and durations end together."""
 
 
-_LateWord = LateConstant | PrintedValue | RangeSize | StartingList | AllStartingLists | SeatCount | Everyone | LooksBack
+@frozen
+class PossibleHooks:
+    """A list of hooks by their addresses, but for those with a condition that fails under the settings."""
+
+    conditions: tuple[tuple[int, tuple[Expression, ...]], ...]
+
+
+_LateWord = (
+    LateConstant
+    | PrintedValue
+    | RangeSize
+    | StartingList
+    | AllStartingLists
+    | SeatCount
+    | Everyone
+    | LooksBack
+    | PossibleHooks
+)
 # One word of the data, as it is planned.
 Word = int | _LateWord
 
@@ -106,8 +125,13 @@ class FilledData:
                 return (1 << self._settings.seats) - 1
             case LooksBack():
                 return int(not self._settings.has_old_timing)
+            case PossibleHooks(conditions):
+                return self._listed([hook for hook, parts in conditions if all(map(self._holds, parts))])
             case _:
                 assert_never(word)
+
+    def _holds(self, condition: Expression) -> bool:
+        return bool(value_under(self._settings, condition))
 
     def _starting_list(self, word: StartingList) -> int:
         items = self._settings.resolve(word.value)
