@@ -35,6 +35,7 @@ from rulebender.dsl.checking.type_declarations import declare_types
 from rulebender.dsl.diagnostics import Problems, RulesError
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.parsing.imports import Loader
+from rulebender.dsl.parsing.later_names import with_own_names_kept
 from rulebender.dsl.parsing.tags import Legality
 from rulebender.dsl.program import INT, Design, Param, Program, Role, Routine
 from rulebender.dsl.reading.files import Files
@@ -64,7 +65,7 @@ def examine(files: Files, *, tests: bool = True) -> tuple[Program, Problems]:
 
     context = Context(program, problems, loader.lost)
     try:
-        _check_in_rounds(context, Declarations(context, loader.declarations))
+        _check_in_rounds(context, Declarations(context, with_own_names_kept(loader)))
     except RulesError as error:
         problems.found += error.diagnostics
     except RecursionError:

@@ -10,5 +10,6 @@ code_nodes.py         a builder for each rule about hooks, statements and expres
 syntax_errors.py      the messages and hints
 syntax.py, tags.py    the nodes, and the enums in them
 imports.py            a whole game's declarations, from all of its files
+later_names.py        a script's own names, where a bundled game has taken them up since
 formatter.py          `rulebender fmt`
 """

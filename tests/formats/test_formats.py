@@ -8,6 +8,9 @@ import pytest
 
 import rulebender
 from rulebender.dsl.checking.checker import check, examine
+from rulebender.dsl.diagnostics import Problems
+from rulebender.dsl.parsing.imports import Loader
+from rulebender.dsl.parsing.later_names import declared_in, declared_in_release_1
 from rulebender.dsl.reading.bundled import released_games
 from rulebender.dsl.reading.files import Files
 from rulebender.interpreter.saves.reopening import reopen
@@ -88,6 +91,37 @@ def test_a_script_keeps_the_names_that_later_releases_have_a_use_for():
 )
 def test_a_later_built_in_gives_way_to_any_sort_of_name(script, own):
     assert not examine(Files.of(script(f"{own}\n")))[1].found
+
+
+def declared_today(name):
+    files = Files.of(name)
+    loader = Loader(files, Problems(), tests=False)
+    loader.load(files.entry)
+    return set(declared_in(loader.declarations))
+
+
+@pytest.mark.parametrize("name", released_games(1))
+def test_a_bundled_game_keeps_the_names_of_release_1(name):
+    assert declared_in_release_1(name) - declared_today(name) == set()
+
+
+@pytest.mark.parametrize("name", released_games(1))
+def test_a_script_may_have_its_own_use_for_each_name_that_a_bundled_game_has_gained(script, name):
+    had = {declared.word for declared in declared_in_release_1(name)}
+    gained = sorted({declared for declared in declared_today(name) if declared.word not in had})
+    lines = [f'import "{name}"']
+    for word, of in gained:
+        if of != "Game":
+            lines += [f"extend {of}:", f"    var {word} = 0"]
+        else:
+            lines.append(f"kind {word}" if word[0].isupper() else f"value {word} = 0")
+    own, plain = rulebender.load(script("\n".join(lines) + "\n")), rulebender.load(name)
+    assert own.start(1).play_out().result == plain.start(1).play_out().result
+
+
+def test_a_name_that_the_bundled_game_always_had_is_still_taken(script):
+    with pytest.raises(rulebender.RulesError, match="`draw` is already declared"):
+        rulebender.load(script('import "cardbending"\nvalue draw = 0\n'))
 
 
 @pytest.mark.parametrize("name", RECORDS)
