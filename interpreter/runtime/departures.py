@@ -126,10 +126,8 @@ def copy_of_block(record: int) -> int:
 
 def note_return(thing: int) -> None:
     """The thing has entered play. If it had left, the triggers that have waited since then must miss it."""
-    departure = 0
-    while departure < len(departures) and not is_still_out(departure, thing):
-        departure += departures[departure + m.DEPARTURE_SIZE]
-    if departure == len(departures):
+    departure = last_departure(thing)
+    if departure == m.NO_DEPARTURE:
         return
     departures[departure + m.RETURNED] = 1
     record = 0
@@ -137,6 +135,29 @@ def note_return(thing: int) -> None:
         if not triggers[record + m.DONE] and triggers[record + m.SINCE] <= departure:
             give_stand_in(record, departure)
         record += triggers[record + m.TRIGGER_SIZE]
+
+
+def last_departure(thing: int) -> int:
+    """The one from which the thing has not come back, or NO_DEPARTURE."""
+    departure = 0
+    while departure < len(departures):
+        if is_still_out(departure, thing):
+            return departure
+        departure += departures[departure + m.DEPARTURE_SIZE]
+    return m.NO_DEPARTURE
+
+
+def kept_in_place_of(thing: int, block: int) -> int:
+    """What a block keeps of a thing that has left: a stand-in if a trigger of its own may yet read that, or `none`."""
+    record = 0
+    while record < len(triggers) and not (triggers[record + m.THIS] == block and triggers[record + m.TRIGGER_HOOK]):
+        record += triggers[record + m.TRIGGER_SIZE]
+    if record == len(triggers):
+        return 0
+    departure = last_departure(thing)
+    if departure == m.NO_DEPARTURE:
+        return 0
+    return stand_in(departure)
 
 
 def is_still_out(departure: int, thing: int) -> int:

@@ -1,6 +1,7 @@
 """The start and the end of lasting blocks. lowering/constructs/lasting_blocks.py makes their records."""
 
 from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.departures import kept_in_place_of
 from rulebender.interpreter.runtime.live_hooks import candidates, hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of
 from rulebender.interpreter.runtime.mentions import holder_id, push_items, reference, zone_number
@@ -59,7 +60,7 @@ def afterwards(record: int) -> None:
 
 
 def end_blocks_mentioning(thing: int) -> None:
-    """Each forgets the thing first, so its `afterwards` sees `none`."""
+    """Each forgets the thing first."""
     if not table[m.LIVE + m.BLOCKS_POINT]:
         return
     start = len(lists)
@@ -70,7 +71,8 @@ def end_blocks_mentioning(thing: int) -> None:
         mentioned = 0
         for slot in each(data, data[table[record + m.BLOCK] + m.MENTIONS]):
             if table[record + slot] == thing:
-                table[record + slot] = 0
+                kept = kept_in_place_of(thing, record)
+                table[record + slot] = kept
                 mentioned = 1
         if mentioned and table[record + m.ALIVE]:
             stop_block(record)

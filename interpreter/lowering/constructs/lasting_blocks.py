@@ -41,6 +41,14 @@ def enter_block(code: FunctionBuilder, node: t.Lasting) -> None:
     code.source = table(THIS, m.SOURCE)
 
 
+def forget_stand_ins(code: FunctionBuilder, node: t.Lasting) -> None:
+    """For the block's `afterwards`, to which a thing that has left is `none` even while a trigger can still read it."""
+    for local in node.captures:
+        if code.layout.has_triggers and code.layout.hindsight.may_leave(local.type) and not local.mutable:
+            kept = code.keep(code.places[local])
+            code.places[local] = code.keep(c.Cond(call("is_stand_in", kept), 0, kept))
+
+
 def _describe(code: FunctionBuilder, node: t.Lasting) -> int:
     """Puts the block in the data, and gives its address there."""
     plan = code.plan

@@ -12,7 +12,7 @@ from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering.builder import APPLIED, ARGUMENTS, HOOK, THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import SiteRole
 from rulebender.interpreter.lowering.constructs import menus
-from rulebender.interpreter.lowering.constructs.lasting_blocks import enter_block
+from rulebender.interpreter.lowering.constructs.lasting_blocks import enter_block, forget_stand_ins
 from rulebender.interpreter.lowering.constructs.statements import lower_block
 from rulebender.interpreter.lowering.functions.routines import lower_body, new_function, own_code, take_this
 from rulebender.interpreter.lowering.memory import lists
@@ -56,6 +56,8 @@ def _hook_part(plan: Plan, table: HookTable, entry: TableEntry) -> c.Function:
     code = new_function(plan, routine)
     if entry.block:
         enter_block(code, entry.block)
+        if table is HookTable.AFTERWARDS:
+            forget_stand_ins(code, entry.block)
     else:
         take_this(code)
     for index, local in enumerate(routine.parameters):
