@@ -214,7 +214,7 @@ class Plan:
         first_cell = self.layout.grids[grid]
         cell_size = self.layout.record_size[grid.kind.root]
         near = self.listed(first_cell + number * cell_size for number in neighbours(grid, column, row))
-        self.reserve([column, row, int(grid.diagonal), near])  # COLUMN to NEIGHBOURS lie just before the face
+        self.reserve([first_cell, column, row, int(grid.diagonal), near])  # GRID to NEIGHBOURS lie just before the face
 
         fields = self.program.kinds["Cell"].fields
         name = cell_name(grid, column, row)

@@ -80,6 +80,8 @@ def distance(one: int, other: int) -> int:
         fail(m.NO_CELL)
     face = table[one]
     other_face = table[other]
+    if data[face + m.GRID] != data[other_face + m.GRID]:
+        fail(m.TWO_GRIDS)
     across = data[face + m.COLUMN] - data[other_face + m.COLUMN]
     down = data[face + m.ROW] - data[other_face + m.ROW]
     across = abs(across)
@@ -90,4 +92,6 @@ def distance(one: int, other: int) -> int:
 
 
 def adjacent(one: int, other: int) -> int:
-    return one != 0 and other != 0 and distance(one, other) == 1
+    if not one or not other or data[table[one] + m.GRID] != data[table[other] + m.GRID]:
+        return 0
+    return distance(one, other) == 1

@@ -156,6 +156,7 @@ ROAMING_HOOKS = 13  # a list of those that say `from`, which are not among its O
 FACE_HEADER = 14
 
 # A cell's face has these in front of it.
+GRID = -5  # where its grid's first cell is in the table
 COLUMN = -4
 ROW = -3
 DIAGONAL = -2  # whether its grid has diagonal steps
@@ -360,6 +361,7 @@ FAILURES = (
     "a thing cannot go into its own zone",
     "that zone does not hold things of this kind",
     "a cell is `none`",
+    "these cells are on different grids, so there is no distance between them",
     "a player, a cell or the game cannot be created",
     "so many things have left play together that the table from before this one was not kept",
 )
@@ -378,6 +380,7 @@ FAILURES = (
     INSIDE_ITSELF,
     WRONG_KIND,
     NO_CELL,
+    TWO_GRIDS,
     NOT_A_DESIGN,
     TOO_MUCH_TO_RECALL,
 ) = range(len(FAILURES))
