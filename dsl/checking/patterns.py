@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from rulebender.dsl.checking import operators
+from rulebender.dsl.diagnostics import did_you_mean
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.program import (
     BOOL,
@@ -21,6 +22,7 @@ from rulebender.dsl.program import (
     Local,
     Operator,
     Routine,
+    spell,
     tree as t,
 )
 from rulebender.dsl.source import Span
@@ -98,7 +100,7 @@ def match(code: CodeChecker, written: s.Expression | s.Parameter, declared: Loca
             kind = code.program.kinds[word]
             code.context.refer(written.span, kind)
             return operators.is_kind(code, passed, kind, written.span)
-    return operators.equality(code, passed, _required_value(code, written, declared), written.span)
+    return _equal_to(code, passed, written, declared)
 
 
 def _name(code: CodeChecker, parameter: Local, name: s.Name) -> None:
@@ -107,13 +109,27 @@ def _name(code: CodeChecker, parameter: Local, name: s.Name) -> None:
     code.scope.declare(parameter)
 
 
-def _required_value(code: CodeChecker, written: s.Expression, declared: Local) -> t.Expression:
+def _equal_to(code: CodeChecker, passed: t.Get, written: s.Expression, declared: Local) -> t.Expression:
     errors = code.context.problems.found
     errors_before = len(errors)
     value = code.check(written, declared.type)
-    if isinstance(written, s.Name) and value.type is UNKNOWN:
-        # The author may have meant a new name: say how, and spare them an error at each use of it.
-        if len(errors) > errors_before and not errors[-1].hint:
-            errors[-1] = evolve(errors[-1], hint=f"this parameter is called `{declared.name}`")
+    test = operators.equality(code, passed, value, written.span)
+    if not isinstance(written, s.Name):
+        return test
+
+    # The author may have meant a new name: say how, and spare them an error at each use of it.
+    if len(errors) > errors_before and declared.name and written.name not in ("self", "you"):
+        errors[-1] = evolve(errors[-1], hint=_how_to_name(written.name, declared, errors[-1].hint))
+    if value.type is UNKNOWN:
         code.scope.declare(Local(written.name, written.span, UNKNOWN))
-    return value
+    return test
+
+
+def _how_to_name(word: str, declared: Local, usual_hint: str) -> str:
+    if misspelt := did_you_mean(word, [declared.name]):
+        return misspelt
+    typed = f"{word}: {spell(declared.type)}"
+    hint = f"this parameter is called `{declared.name}`: write that, or `{typed}` to give it another name"
+    if usual_hint.startswith("did you mean"):
+        return f"{hint}; or {usual_hint}"
+    return hint
