@@ -17,6 +17,7 @@ from rulebender.dsl.program import Constant, Deck, Design, Program, Routine, sho
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.settings import OLD_TIMING, DeckList, settable, settle
+from rulebender.dsl.settings.deck_clues import Clue, clues_to
 from rulebender.dsl.source import Span
 from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.execution.position import PLAY, Position
@@ -24,6 +25,7 @@ from rulebender.interpreter.execution.settled import Settled
 from rulebender.interpreter.game import Game, whole
 from rulebender.interpreter.history.state import Box, Frozen
 from rulebender.interpreter.history.words import say
+from rulebender.interpreter.illegal_decks import why_illegal
 from rulebender.interpreter.runtime import memory_map as m
 
 Setting = int | str | tuple[str, ...]
@@ -82,6 +84,14 @@ class CompiledGame:
     def unchecked_rules(self, params: Mapping[str, object], where: Span | None = None) -> Rules:
         """The settings need not be legal. `where` is the line of a script that gives them, if one does."""
         return Rules(self, params, where)
+
+    @cached_property
+    def _with_deck_clues(self) -> tuple[dict[Routine, list[Clue]], CompiledGame]:
+        """The code that says why a deck is illegal. It is compiled apart, so that only an illegal deck pays for it."""
+        with building_trees():
+            clues = {rule: clues_to(rule) for rule in self.program.legality if rule.parameters}
+            routines = [routine for found in clues.values() for clue in found for routine in clue.routines()]
+        return clues, CompiledGame(self.program, routines)
 
 
 class Rules:
@@ -194,7 +204,8 @@ class Rules:
         span = rule.body[0].span
         for param, deck in self.settings.params.items():
             if isinstance(deck, Deck) and not self.allows_deck(rule, deck.designs):
-                hint = f"it has {len(deck.designs)} cards" if "count(deck)" in span.text else ""
+                clues, compiled = self.compiled._with_deck_clues
+                hint = why_illegal(compiled.unchecked_rules(self.changed).empty_table, clues[rule], deck.designs)
                 problems.error(span, f"the deck `{deck.name}` for `{param.name}` is not legal: {rule.name}", hint)
 
     # ------------------------------------------------------------ starting games
