@@ -19,15 +19,12 @@ from rulebender.dsl.program import (
     BOOL,
     UNKNOWN,
     Deck,
-    Field,
     FieldRole,
     Kind,
     ListOf,
     Operator,
     Param,
-    Primitive,
     Routine,
-    SeenBy,
     describe,
     item_of,
     steps as st,
@@ -154,24 +151,10 @@ class ConditionChecker:
 
         line.code.on_table(value)
         single = item_of(value.type) if isinstance(value.type, ListOf) else value.type
-        if field := _secret_list_under(value):
-            hint = "ask about the whole field, or name the thing with `let`"
-            line.code.error(node.span, f"this could be about a thing's face, or about what `{field.name}` holds", hint)
-        elif not isinstance(single, Kind) and single is not UNKNOWN:
+        if not isinstance(single, Kind) and single is not UNKNOWN:
             hint = "ask about the things or the fields that it is worked out from"
             line.code.error(node.span, f"a player knows things and fields, and this is {describe(value.type)}", hint)
         return st.Things(node.span, whole)
-
-
-def _secret_list_under(value: t.Expression) -> Field | None:
-    """The field, if this is a part of a list that is kept in a secret one."""
-    match value:
-        case (
-            t.Apply(name=Operator.AT | Primitive.FIRST | Primitive.LAST, arguments=(t.Read(field=field), *_))
-            | t.Apply(name=Operator.TOP | Operator.BOTTOM, arguments=(_, t.Read(field=field)))
-        ) if field.seen_by is not SeenBy.ALL:
-            return field
-    return None
 
 
 def observes(lines: Lines, node: s.Expression, inner_names: Container[str]) -> bool:
