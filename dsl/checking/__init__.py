@@ -35,6 +35,7 @@
     builtin_calls.py      calls of built-in functions
     operators.py          operators
 
+    taken_words.py        the few names that the language's own words win over
     warnings.py           what is allowed but probably wrong
 
 An error never stops the check. The faulty part gets the type `UNKNOWN`, which fits everywhere, so one mistake gives one

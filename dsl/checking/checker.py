@@ -27,6 +27,7 @@ from rulebender.dsl.checking import (
     routines,
     scenarios,
     styles,
+    taken_words,
 )
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.declarations import Declarations
@@ -70,6 +71,7 @@ def examine(files: Files, *, tests: bool = True) -> tuple[Program, Problems]:
         problems.found += error.diagnostics
     except RecursionError:
         problems.error(None, "values are defined in terms of one another too deeply", "give them types with `gives`")
+    problems.found = taken_words.explained(problems.found, program)
     return program, problems
 
 

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 from pathlib import PurePosixPath
 
+from rulebender.dsl.checking import taken_words
 from rulebender.dsl.diagnostics import Diagnostic, Problems, Severity
 from rulebender.dsl.program import (
     CallMode,
@@ -35,7 +36,7 @@ def warnings(program: Program, used_elsewhere: Collection[str] = ()) -> list[Dia
     The author of an expansion is not warned about the bundled game that it imports.
     """
     survey = _Survey(program, used_elsewhere)
-    found = [*survey.dead_lines(), *survey.unused_locals()]
+    found = [*survey.dead_lines(), *survey.unused_locals(), *taken_words.warnings(program)]
     # A file of parts has no `game`, and whatever it declares may be used by a game that imports it.
     if program.main:
         found = [

@@ -404,6 +404,17 @@ def has_effects(node: Node) -> bool:
     return False
 
 
+def locals_of(routine: Routine) -> Iterator[Local]:
+    """Its parameters, and every name that its code gives."""
+    yield from filter(None, (routine.this, routine.you, *routine.parameters))
+    for node in walk(routine):
+        if isinstance(node, Let | Query):
+            yield node.local
+        elif isinstance(node, Lasting):
+            for hook in node.hooks:
+                yield from hook.routine.parameters
+
+
 def size(code: object) -> int:
     """How many nodes `walk` finds."""
     return sum(1 for _ in walk(code))

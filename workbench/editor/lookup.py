@@ -70,17 +70,7 @@ def declarations(program: Program) -> Iterator[Declared]:
 def locals_in(program: Program, path: str) -> Iterator[Local]:
     for routine in program.all_routines():
         if routine.span.source.path == path:
-            yield from _locals_of(routine)
+            yield from t.locals_of(routine)
     for test in program.tests.values():
         if test.span.source.path == path:
             yield from test.names()
-
-
-def _locals_of(routine: Routine) -> Iterator[Local]:
-    yield from filter(None, (routine.this, routine.you, *routine.parameters))
-    for node in t.walk(routine):
-        if isinstance(node, t.Let | t.Query):
-            yield node.local
-        elif isinstance(node, t.Lasting):
-            for hook in node.hooks:
-                yield from hook.routine.parameters
