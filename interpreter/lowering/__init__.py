@@ -8,6 +8,7 @@ be put in words. Settings change only the data, so a program is lowered once how
     keyed_fields.py  the order of the values of a field that has keys
     hindsight.py   finds the code that may look back at a thing that has left play
     menu_changes.py  finds the menus and lines that `offer` and `forbid` hooks are about
+    prompts.py     words the questions that a script leaves out; surroundings.py says when that would tell a secret
     plan.py        lays out the data; settings.py fills it in, and grids.py knows the shape of a grid
     catalog.py     the names and texts behind the numbers
     symbols.py     the sorts of function that a program can have, and their names

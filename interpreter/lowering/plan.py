@@ -51,6 +51,7 @@ from rulebender.interpreter.lowering.settings import (
     StartingList,
     Word,
 )
+from rulebender.interpreter.lowering.surroundings import Surroundings
 from rulebender.interpreter.lowering.symbols import AbilityTable, HookedCall, HookTable, OwnCode, Symbols, Table
 from rulebender.interpreter.runtime import memory_map as m
 
@@ -79,6 +80,7 @@ class Plan:
         self.thing = program.kinds["Thing"]
         self.catalog = runtime_catalog(self.thing)
         self.symbols = Symbols(program, self.catalog.routines)
+        self.surroundings = Surroundings(program)
 
         self._words: list[Word] = [0] * m.DATA_HEADER
         self._faces: dict[Design, int] = {}

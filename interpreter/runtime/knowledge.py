@@ -26,6 +26,13 @@ from rulebender.interpreter.runtime.primitives import (
 )
 
 
+def is_known_to(thing: int, seat: int) -> int:
+    """A design has no secrets, and nor has `none`."""
+    if thing <= 0:
+        return 1
+    return table[thing + m.KNOWN] >> seat & 1
+
+
 def show(thing: int, seats: int) -> None:
     if thing <= 0:
         return

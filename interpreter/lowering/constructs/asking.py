@@ -18,20 +18,19 @@ from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
 from rulebender.interpreter.lowering.catalog import Branch, enter
+from rulebender.interpreter.lowering.constructs.derived_prompts import DerivedPrompt, derived_prompt, push_prompt
 from rulebender.interpreter.lowering.constructs.texts import Parts, push_text
 from rulebender.interpreter.lowering.memory import data, table
 from rulebender.interpreter.lowering.plan import key_of
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call
 
-USUAL_PROMPT = ("Choose one",)
-
 
 @frozen
 class Question:
     name: str  # the same in every game and variant, as long as its routine is
     seat: c.Expr
-    prompt: Parts
+    prompt: Parts | DerivedPrompt
     argument_count: int = 1  # the most that any option has
     secret: bool = False
 
@@ -55,8 +54,8 @@ def seat_of(code: FunctionBuilder, player: c.Expr) -> str:
     return code.keep(call("seat_of", player))
 
 
-def menu_prompt(code: FunctionBuilder, node: t.Menu) -> Parts:
-    return node.prompt.parts if node.prompt else USUAL_PROMPT
+def prompt_of(code: FunctionBuilder, node: t.Menu | t.Choice) -> Parts | DerivedPrompt:
+    return node.prompt.parts if node.prompt else derived_prompt(code, node)
 
 
 @contextmanager
@@ -70,7 +69,7 @@ def asking(code: FunctionBuilder, question: Question) -> Iterator[str]:
         code.add(c.Truncate(Array.OPTIONS, 0))
         with code.recording():
             code.run("start_labels")
-            push_text(code, question.prompt)
+            push_prompt(code, question.prompt, question.seat)
         yield answer
         asked = call("ask", question.seat, key_of(question.name), question.width, int(question.secret))
         code.add(c.Set(answer, asked))

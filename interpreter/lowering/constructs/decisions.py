@@ -11,7 +11,6 @@ from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
 from rulebender.interpreter.lowering.constructs import sequences
 from rulebender.interpreter.lowering.constructs.asking import (
-    USUAL_PROMPT,
     Question,
     answered,
     answered_or_zero,
@@ -19,8 +18,10 @@ from rulebender.interpreter.lowering.constructs.asking import (
     new_branch,
     next_name,
     offer,
+    prompt_of,
     seat_of,
 )
+from rulebender.interpreter.lowering.constructs.derived_prompts import DerivedPrompt
 from rulebender.interpreter.lowering.constructs.texts import Parts
 from rulebender.interpreter.lowering.memory import register, table
 from rulebender.interpreter.lowering.plan import key_of
@@ -31,7 +32,9 @@ from rulebender.interpreter.runtime.translate import call
 
 
 def choice(code: FunctionBuilder, node: t.Choice) -> c.Expr:
-    question = Question(next_name(code), seat_of(code, code.atom_of(node.player)), _prompt(node), secret=node.secret)
+    name = next_name(code)
+    seat = seat_of(code, code.atom_of(node.player))
+    question = Question(name, seat, _prompt(code, node), secret=node.secret)
     if node.form is ChoiceForm.AGREE:
         return _agree(code, evolve(question, argument_count=0, secret=False))
     assert node.items
@@ -48,12 +51,10 @@ def choice(code: FunctionBuilder, node: t.Choice) -> c.Expr:
             assert_never(node.form)
 
 
-def _prompt(node: t.Choice) -> Parts:
-    if node.prompt:
-        return node.prompt.parts
-    if node.form is ChoiceForm.ORDER:
+def _prompt(code: FunctionBuilder, node: t.Choice) -> Parts | DerivedPrompt:
+    if node.form is ChoiceForm.ORDER and not node.prompt:
         return ["Which comes next?"]
-    return USUAL_PROMPT
+    return prompt_of(code, node)
 
 
 def _agree(code: FunctionBuilder, question: Question) -> c.Expr:

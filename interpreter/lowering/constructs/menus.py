@@ -56,7 +56,7 @@ def menu(code: FunctionBuilder, node: t.Menu, lower_block: LowerBlock) -> None:
     argument_count = changes.argument_count(node) if changes else max(len(option.each) for option in node.options)
     name = asking.next_name(code)
     chooser = code.fixed(code.value(node.player)) if changes else code.atom_of(node.player)
-    question = Question(name, asking.seat_of(code, chooser), asking.menu_prompt(code, node), argument_count)
+    question = Question(name, asking.seat_of(code, chooser), asking.prompt_of(code, node), argument_count)
     listing = _Listing(question)
     if changes:
         forced = code.keep(0)
