@@ -167,7 +167,7 @@ class Game:
 
     def phases(self, seat: int | None = None) -> tuple[str, ...]:
         """The headings of the phases under way, outermost first, in words that the seat may read."""
-        cause = self._position.journal.decoded(self._position.settled.reader).cause
+        cause = self._position.journal.decoded(self._position.settled.reader).whereabouts.cause
         return tuple(say(words_for(heading, seat)) for heading in e.headings(cause))
 
     def command(self) -> str | None:
@@ -198,7 +198,7 @@ class Game:
         found = []
         for raw in after.journal.raw:
             match raw:
-                case (m.MODIFIED, hook, amount, *source):
+                case (m.MODIFIED, hook, amount, _serial, *source):
                     found.append(_modifier(hook, amount, source, after))
         return tuple(found)
 

@@ -11,13 +11,14 @@ from attrs import frozen
 
 from rulebender.dsl.program import ListOf, Routine, Type
 from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.decoding.event_decoder import Whereabouts
 from rulebender.interpreter.decoding.journal import Journal
 from rulebender.interpreter.decoding.raw_events import of_sorts
 from rulebender.interpreter.decoding.reader import items_at
 from rulebender.interpreter.execution.position import PLAY, Argument
 from rulebender.interpreter.execution.values import value_of
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.history.events import Cause, Event
+from rulebender.interpreter.history.events import Event
 from rulebender.interpreter.history.state import Value
 from rulebender.interpreter.history.words import Words
 from rulebender.interpreter.runtime import memory_map as m
@@ -111,7 +112,7 @@ class EventReader:
 
     def __init__(self) -> None:
         self._last: Journal | None = None
-        self._cause: Cause | None = None
+        self._whereabouts = Whereabouts()
 
     def new_in(self, game: Game) -> list[Event]:
         """The events since it was last asked, which must have been about this game or an earlier state of it."""
@@ -123,8 +124,8 @@ class EventReader:
         assert stretch is self._last
         events: list[Event] = []
         for stretch in reversed(unread):
-            decoded = stretch._decode(game._position.settled.reader, self._cause)
+            decoded = stretch._decode(game._position.settled.reader, self._whereabouts)
             events += decoded.events
-            self._cause = decoded.cause
+            self._whereabouts = decoded.whereabouts
             self._last = stretch
         return events

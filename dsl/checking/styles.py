@@ -15,6 +15,7 @@ HINTS = {
     "plural": TEXT,
     "template": TEXT,
     "shown": BOOL,
+    "logged": BOOL,
     "pile": BOOL,
     "place": INT,
 }

@@ -1,10 +1,11 @@
 """Turns raw events into those of history/events.py. The patterns here are the record of what each raw event holds."""
 
-from attrs import evolve
+from attrs import Factory, evolve, frozen
 
 from rulebender.dsl.parsing.imports import prelude
-from rulebender.dsl.program import ListOf, Timing
+from rulebender.dsl.program import INT, ListOf, Operation, Role, Routine, Timing
 from rulebender.dsl.program.log_lines import SpokenFor
+from rulebender.interpreter.decoding.credits import Flow, NumberUse
 from rulebender.interpreter.decoding.reader import Reader
 from rulebender.interpreter.engines.python_engine import RawEvent
 from rulebender.interpreter.history import events as e
@@ -12,17 +13,30 @@ from rulebender.interpreter.history.state import Result
 from rulebender.interpreter.runtime import memory_map as m
 
 _TIMERS = (Timing.STARTS, Timing.ENDS)
+_FIXTURES = ("Game", "Player", "Cell")
+
+
+@frozen
+class Whereabouts:
+    """The routines that are under way between two events, and the credits that their numbers carry."""
+
+    cause: e.Cause | None = None
+    flow: Flow = Factory(Flow)
 
 
 class EventDecoder:
     """Reads raw events in order, and keeps track of the routines under way, which give each event its cause."""
 
-    def __init__(self, reader: Reader, cause: e.Cause | None) -> None:
+    def __init__(self, reader: Reader, whereabouts: Whereabouts) -> None:
         self._reader = reader
-        self._cause = cause
+        self._cause = whereabouts.cause
+        self._flow = whereabouts.flow
         self._site: int | None = None  # most lines cause nothing, so the cause is brought up to date only when needed
 
-    def cause_now(self) -> e.Cause | None:
+    def whereabouts(self) -> Whereabouts:
+        return Whereabouts(self._cause_now(), self._flow)
+
+    def _cause_now(self) -> e.Cause | None:
         if self._cause and self._site is not None:
             site = self._reader.catalog.sites[self._site]
             spoken_for = self._reader.spoken_for(site.routine).get(site.span, SpokenFor())
@@ -34,37 +48,73 @@ class EventDecoder:
                 will_tell=spoken_for.choices,
             )
             self._site = None
+        if self._cause and self._cause.credits != self._flow.of_line:
+            self._cause = evolve(self._cause, credits=self._flow.of_line)
         return self._cause
 
     def decode(self, raw: RawEvent) -> e.Event | None:
         match raw:
             case (m.AT, site):
                 self._site = site
+                if not self._flow.is_empty:
+                    self._flow = self._flow.at(self._number_use(site))
             case (m.ENTER, routine, *source):
                 self._enter(routine, source)
             case (m.LEAVE,):
                 self._cause = self._cause.parent if self._cause else None
+                self._flow = self._flow.caller or Flow()
                 self._site = None
+            case (m.MODIFIED, hook, amount, serial, *source):
+                self._credit(hook, amount, serial, source)
             case (m.BEGAN, *words):
                 if self._cause:
                     # An empty heading would mean that the routine is no phase.
                     self._cause = evolve(self._cause, heading=self._reader.words(iter(words)) or ("",))
                 return e.Began(cause=self._cause)
             case _:
-                return event_of(raw, self._reader, self.cause_now())
+                return event_of(raw, self._reader, self._cause_now())
         return None
 
-    def _enter(self, number: int, source: list[int]) -> None:
+    def _enter(self, number: int, words: list[int]) -> None:
         routine = self._reader.catalog.routines.at(number)
         script = routine.span.source
+        source = self._reader.mention(iter(words)) if words else None
+        caller = self._cause_now()
         self._cause = e.Cause(
             routine.name,
             routine.role.value,
             file="" if script is prelude() else script.name,
             line=routine.span.line,
-            source=self._reader.mention(iter(source)) if source else None,
-            parent=self.cause_now(),
+            source=source,
+            parent=caller,
+            card=_card_behind(routine, source, caller),
         )
+        self._flow = self._flow.called(routine)
+
+    def _number_use(self, site_number: int) -> NumberUse:
+        site = self._reader.catalog.sites[site_number]
+        return self._reader.number_uses(site.routine).get(site.span, NumberUse())
+
+    def _credit(self, number: int, amount: int, serial: int, words: list[int]) -> None:
+        reader = self._reader
+        hook = reader.catalog.hooks.at(number)
+        card = reader.mention(iter(words))
+        is_idle = amount == 0 and hook.operation in (Operation.ADD, Operation.SUBTRACT)
+        if not card or card.kind in _FIXTURES or hook.target.result is not INT or is_idle:
+            return
+        if hook.routine in reader.secret_hooks:
+            card = evolve(card, known=0)
+        if self._flow.is_empty and self._site is not None:  # the line's own start was passed over
+            self._flow = self._flow.at(self._number_use(self._site))
+        self._flow = self._flow.crediting(e.Credit(card, hook.target.name, hook.operation.value, amount, serial))
+
+
+def _card_behind(routine: Routine, source: e.Mention | None, caller: e.Cause | None) -> e.Mention | None:
+    """An icon is no card. What happens in a phase, or as a trigger resolves, is not the doing of its caller's card."""
+    if source and source.kind not in _FIXTURES and (source.id or routine.card):
+        return source
+    starts_afresh = routine.role is Role.PHASE or routine.name == "resolve_trigger"
+    return None if starts_afresh or not caller else caller.card
 
 
 def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.Event | None:
@@ -89,7 +139,9 @@ def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.E
             return e.Said(reader.words(iter(words)), cause=cause)
         case (m.CHOSE, seat, index, secret, *words):
             chooser = None if seat == m.CHANCE else seat
-            return e.Chose(chooser, index, reader.words(iter(words)), bool(secret), cause=cause)
+            idle = words[0] in reader.catalog.idle_labels
+            declines = idle and cause is not None and cause.role in (Role.ON, Role.HOOK)
+            return e.Chose(chooser, index, reader.words(iter(words)), bool(secret), idle, declines, cause=cause)
         case (m.FIRED, number, *words):
             hook = reader.catalog.hooks.at(number)
             source = reader.mention(iter(words))

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
 
-from rulebender.interpreter.decoding.event_decoder import EventDecoder
+from rulebender.interpreter.decoding.event_decoder import EventDecoder, Whereabouts
 from rulebender.interpreter.decoding.reader import Reader
 from rulebender.interpreter.engines.python_engine import Memory, RawEvent
 from rulebender.interpreter.history import events as e
@@ -19,10 +19,10 @@ from rulebender.interpreter.history.state import Frozen, Place, State, Thing
 
 @frozen
 class Decoded:
-    """Some events, and the routine that is under way after them."""
+    """Some events, and where in the scripts the game is after them."""
 
     events: tuple[e.Event, ...]
-    cause: e.Cause | None
+    whereabouts: Whereabouts
 
 
 class Journal:
@@ -61,23 +61,23 @@ class Journal:
 
     def decoded(self, reader: Reader) -> Decoded:
         events: list[e.Event] = []
-        cause = None
+        whereabouts = Whereabouts()
         for stretch in self.stretches():
             if stretch._decoded is None:
-                stretch._decoded = stretch._decode(reader, cause)
+                stretch._decoded = stretch._decode(reader, whereabouts)
             events += stretch._decoded.events
-            cause = stretch._decoded.cause
-        return Decoded(tuple(events), cause)
+            whereabouts = stretch._decoded.whereabouts
+        return Decoded(tuple(events), whereabouts)
 
-    def _decode(self, reader: Reader, cause: e.Cause | None) -> Decoded:
+    def _decode(self, reader: Reader, whereabouts: Whereabouts) -> Decoded:
         events: list[e.Event] = []
         if self.opening is not None:
             events += _laid_out(reader.state(self.opening))
         elif self.parent is None:
             events.append(e.Started(reader.box))
-        decoder = EventDecoder(reader, cause)
+        decoder = EventDecoder(reader, whereabouts)
         events += filter(None, map(decoder.decode, self.raw))
-        return Decoded(tuple(events), decoder.cause_now())
+        return Decoded(tuple(events), decoder.whereabouts())
 
 
 def _laid_out(state: State) -> Iterator[e.Event]:

@@ -7,12 +7,14 @@ runtime/memory_map.py.
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from rulebender.dsl.program import BOOL, NONE, TEXT, Enum, Field, FieldRole, Kind, ListOf, Member, Type, ZoneOf
+from rulebender.dsl.program import BOOL, NONE, TEXT, Enum, Field, FieldRole, Kind, ListOf, Member, Routine, Type, ZoneOf
 from rulebender.dsl.program.log_lines import spoken_for
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.box import box_of, changing_fields
+from rulebender.interpreter.decoding.credits import number_uses
 from rulebender.interpreter.decoding.lasting import LastingReader
+from rulebender.interpreter.decoding.secret_blocks import secret_hooks
 from rulebender.interpreter.engines.python_engine import Memory
 from rulebender.interpreter.history.state import (
     Box,
@@ -49,6 +51,7 @@ class Reader:
         self.names: dict[int, str] = {}
         self.lasting = LastingReader(self)
         self.spoken_for = cache(spoken_for)
+        self.number_uses = cache(number_uses)
         self._changing_fields = cache(changing_fields)
         self.keys_of = cache(self._keys_of)
         self._var_slots: dict[int, list[int]] = {}
@@ -59,6 +62,10 @@ class Reader:
     @cached_property
     def box(self) -> Box:
         return box_of(self)
+
+    @cached_property
+    def secret_hooks(self) -> frozenset[Routine]:
+        return secret_hooks(self.program)
 
     def name(self, number: int) -> str:
         if number not in self.names:

@@ -25,8 +25,19 @@ from rulebender.dsl.program import (
 )
 
 
-@lru_cache(maxsize=8)
 def secret_blocks(program: Program) -> frozenset[t.Lasting]:
+    return frozenset(item for item in _traced(program).secret if isinstance(item, t.Lasting))
+
+
+def secret_hooks(program: Program) -> frozenset[Routine]:
+    """With other routines, those of the hooks whose applying, or whose amount, would give a secret away."""
+    secret = _traced(program).secret
+    running = {item for item in secret if isinstance(item, Routine)}
+    return frozenset(running | {item.routine for item in secret if isinstance(item, _ResultOf)})
+
+
+@lru_cache(maxsize=8)
+def _traced(program: Program) -> "_Tracer":
     tracer = _Tracer()
     routines = list(program.all_routines())
     found = -1
@@ -34,7 +45,7 @@ def secret_blocks(program: Program) -> frozenset[t.Lasting]:
         found = len(tracer.secret)
         for routine in routines:
             tracer.routine(routine)
-    return frozenset(item for item in tracer.secret if isinstance(item, t.Lasting))
+    return tracer
 
 
 @attrs.frozen

@@ -11,7 +11,27 @@ from collections.abc import Iterator
 from attrs import field, frozen
 
 from rulebender.interpreter.history.state import Box, Key, Lasting, Place, Result, Thing, Value
-from rulebender.interpreter.history.words import Mention as Mention, Word as Word, Words as Words, say as say
+from rulebender.interpreter.history.words import (
+    Mention as Mention,
+    Word as Word,
+    Words as Words,
+    mentions as mentions,
+    say as say,
+)
+
+
+@frozen
+class Credit:
+    """What one card's modifier did to a `value`. `operation` is the value of an `Operation`.
+
+    The card's `known` has the seats that may be told so. `serial` tells apart two modifiers that do the same.
+    """
+
+    card: Mention
+    value: str
+    operation: str
+    amount: int
+    serial: int = 0
 
 
 @frozen(eq=False)
@@ -20,7 +40,8 @@ class Cause:
 
     `role` is the value of the routine's `Role`. `source` is the thing whose code it is, and `heading` is a phase's.
     If it `tells`, a `log` line speaks for this line's moves and changes, and if it `will_tell`, for its choices.
-    A seat's log keeps only the phases.
+    `card` is the card whose doing the line is: its own code, or an effect which that has called. `credits` are the
+    modifiers behind the line's numbers. A seat's log keeps only the phases, and what the seat may know of those two.
     """
 
     name: str
@@ -32,6 +53,8 @@ class Cause:
     tells: bool = False
     will_tell: bool = False
     parent: Cause | None = field(default=None, repr=False)
+    card: Mention | None = None
+    credits: tuple[Credit, ...] = ()
 
     def chain(self) -> Iterator[Cause]:
         """From itself outwards."""
@@ -205,12 +228,18 @@ class Said(Event):
 
 @frozen
 class Chose(Event):
-    """`seat` is None for chance. Other seats never learn the `index`, nor the `words` of a `secret` answer."""
+    """`seat` is None for chance. Other seats never learn the `index`, nor the `words` of a `secret` answer.
+
+    It is `idle` if the option does nothing, so that no later line can be said to tell of it. An idle option in the
+    code of a card or an icon merely `declines` what that offers.
+    """
 
     seat: int | None
     index: int | None
     words: Words
     secret: bool
+    idle: bool = field(default=False, eq=False)
+    declines: bool = field(default=False, eq=False)
 
 
 @frozen

@@ -1,7 +1,8 @@
 """Events, told in words. It needs no scripts, and tells a seat's log just as it tells the referee's.
 
 Moves and changes are described automatically. An effect with a `log` line of its own has said what matters, so its
-moves and changes are left out, unless a trace is asked for.
+moves and changes are left out, unless a trace is asked for. But if the reader sees a card for the first time, and no
+`log` line goes on to name it, that is told all the same. reasons.py adds which cards are behind a line.
 """
 
 import re
@@ -15,6 +16,7 @@ from rulebender.dsl.diagnostics import either
 from rulebender.dsl.program import SeenBy, Timing
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.fold import Table
+from rulebender.interpreter.history.reasons import card_behind, with_reasons
 from rulebender.interpreter.history.state import (
     GAME_ID,
     HIDDEN,
@@ -35,7 +37,9 @@ from rulebender.interpreter.history.words import (
     zone_in_words,
 )
 
+UNSETTLED_LINES = 2
 _MOST_NAMED = 6
+_MOST_LEARNT = 20
 _PLURAL_LABEL = re.compile("[^su]s$")
 
 
@@ -102,15 +106,23 @@ class _Fate(NamedTuple):
 
 
 class Narrator:
-    """Some events are told together, so the last of `lines` may be rewritten by the next event."""
+    """Some events are told together, so the last `UNSETTLED_LINES` of `lines` may be rewritten by later events.
+
+    `left_out` has the lines that were dropped as saying no more than the others. A test may still look for them.
+    """
 
     def __init__(self, *, trace: bool = False) -> None:
         self.trace = trace
         self.table = Table()
         self.lines: list[Line] = []
+        self.left_out: list[str] = []
         self._heard = -1
         self._last_fate: _Fate | None = None
         self._sharing_it: list[e.Mention] = []
+        self._last_told: e.Event | None = None
+        self._just_seen = 0  # the id of a thing whose face the last event gave
+        # While the last line is told only because the reader learns something: the event of the line before it.
+        self._before_aside: list[e.Event | None] = []
 
     def hear(self, event: e.Event) -> None:
         self._heard += 1
@@ -127,20 +139,63 @@ class Narrator:
                 self._chose(event)
             case _ if self.trace or not (event.cause and event.cause.tells):
                 self._table_changed(event)
+            case e.Moved() | e.Shown() if self._teaches(event):
+                self._aside(event)
+        self._just_seen = event.thing.id if isinstance(event, e.Seen) else 0
         self.table.apply(event)
 
     def _add(self, event: e.Event, style: Style, text: str) -> None:
         depth = len(e.headings(event.cause))
+        text = capitalised(text)
         if style is Style.PHASE:
             depth -= 1  # a heading stands outside its own phase
-        self.lines.append(Line(capitalised(text), style, depth, self._heard))
+        elif style is not Style.HOOK:
+            text = with_reasons(text, event, self.table.box)
+            self._drop_bare_trigger(text)
+        self.lines.append(Line(text, style, depth, self._heard))
         self._last_fate = None
+        self._last_told = event
+        self._before_aside = []
+
+    def _drop_bare_trigger(self, next_line: str) -> None:
+        """That a card triggers goes without saying if the next line says what it does."""
+        match self._last_told:
+            case e.Fired(source, timing) if timing != Timing.INSTEAD and not self.trace:
+                if next_line.startswith(f"{source.name}: "):
+                    self.left_out.append(self._take_back())
+
+    def _take_back(self) -> str:
+        self._last_told = None
+        self._last_fate = None
+        return self.lines.pop().text
+
+    def _teaches(self, event: e.Moved | e.Shown) -> bool:
+        """Whether somebody comes to know a card by it, and the reader can be told which."""
+        if isinstance(event, e.Shown):
+            return self.table.things[event.thing].face is not None
+        return event.thing == self._just_seen
+
+    def _aside(self, event: e.Moved | e.Shown) -> None:
+        """Tells an event for now, until it turns out whether a `log` line names its card."""
+        earlier_line = self._last_told
+        before = self._before_aside
+        count = len(self.lines)
+        self._table_changed(event)
+        if self._last_told is event:
+            is_new_line = len(self.lines) > count
+            self._before_aside = [None if before else earlier_line] if is_new_line else before
 
     def _said(self, event: e.Said) -> None:
+        named = {mention.id for mention in e.mentions(event.words)}
+        if self._before_aside and all(thing.id in named for thing in self._sharing_it):
+            self._take_back()
+            (self._last_told,) = self._before_aside
+            self._before_aside = []
         # A script that tells what came of a choice has told the choice.
-        if not self.trace and self.lines and self.lines[-1].style is Style.CHOICE:
-            self.lines.pop()
-        self._add(event, Style.SAY, e.say(event.words))
+        if not self.trace and isinstance(self._last_told, e.Chose) and not self._last_told.idle:
+            self._take_back()
+        if text := e.say(event.words):
+            self._add(event, Style.SAY, text)
 
     def _ended(self, event: e.Ended) -> None:
         reason = event.says
@@ -150,6 +205,7 @@ class Narrator:
         if reason:
             text = f"{reason.rstrip('.')}. {text}"
         self.lines.append(Line(capitalised(text), Style.END, 0, self._heard))
+        self._last_told = event
 
     def _fired(self, event: e.Fired) -> None:
         if event.timing == Timing.OFFER or (not self.trace and event.source.kind in ("Game", "Player")):
@@ -168,10 +224,11 @@ class Narrator:
         if not self.trace and (script_will_tell or event.seat is None or not event.words):
             return
         who = "Chance" if event.seat is None else _player(event.seat)
-        if event.words:
-            self._add(event, Style.CHOICE, f"{who} chooses: {e.say(event.words)}.")
+        text = f"{who} chooses: {e.say(event.words)}." if event.words else f"{who} chooses in secret."
+        if event.declines and not self.trace:
+            self.left_out.append(text)
         else:
-            self._add(event, Style.CHOICE, f"{who} chooses in secret.")
+            self._add(event, Style.CHOICE, text)
 
     def _table_changed(self, event: e.Event) -> None:
         things = self.table.things
@@ -195,7 +252,7 @@ class Narrator:
                 self._add(event, Style.CHANGE, f"{self._zone(place)} is shuffled.")
             case e.Changed() if self.trace or self._is_news(event):
                 self._add(event, Style.CHANGE, self._change(event))
-            case e.Appended() if self.trace or self.table.box.is_shown(event.field):
+            case e.Appended() if self.trace or self.table.box.is_logged(event.field):
                 self._add(event, Style.CHANGE, self._addition(event))
             case e.LastingBegan(effect=effect) if self.trace:
                 self._add(event, Style.CHANGE, f"Now in force, from {describe(effect, self.table.live_things)}")
@@ -203,7 +260,7 @@ class Narrator:
                 self._add(event, Style.CHANGE, f"The lasting effect of {self.table.in_force[index].name} ends.")
 
     def _is_news(self, event: e.Changed) -> bool:
-        if event.forgotten or event.field in RESULT_FIELDS or not self.table.box.is_shown(event.field):
+        if event.forgotten or event.field in RESULT_FIELDS or not self.table.box.is_logged(event.field):
             return False
         thing = self.table.things[event.thing]
         if HIDDEN in values_in(event.value) or event.field not in thing.fields:
@@ -238,14 +295,16 @@ class Narrator:
         return either(names, "and")
 
     def _befalls(self, event: e.Event, thing: Thing, fate: _Fate) -> None:
+        fate = fate._replace(key=(fate.key, card_behind(event)))
         if self._last_fate and self._last_fate.key == fate.key:
-            self.lines.pop()
+            self._take_back()
         else:
             self._sharing_it = []
         name = thing.face.name if thing.face else None
         self._sharing_it.append(e.Mention(thing.id, name, thing.kind, thing.known))
         count = len(self._sharing_it)
-        names = e.say((tuple(self._sharing_it),)) if count <= _MOST_NAMED else f"{count} cards"
+        is_only_mention = event.cause and event.cause.tells and count <= _MOST_LEARNT
+        names = e.say((tuple(self._sharing_it),)) if count <= _MOST_NAMED or is_only_mention else f"{count} cards"
         self._add(event, Style.CHANGE, f"{names} {fate.of_one if count == 1 else fate.of_several}.")
         self._last_fate = fate
 
@@ -277,7 +336,7 @@ class Narrator:
         return self._is_shown(place) or self._is_shown(origin)
 
     def _is_shown(self, place: Place) -> bool:
-        return self.trace or self.table.box.is_shown(place.zone)
+        return self.trace or self.table.box.is_logged(place.zone)
 
     def _route(self, origin: Place, place: Place) -> str:
         if origin == place:

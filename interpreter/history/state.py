@@ -164,6 +164,10 @@ class Box:
     def is_shown(self, name: str) -> bool:
         return name not in self.styles or bool(self.styles[name].get("shown", True))
 
+    def is_logged(self, name: str) -> bool:
+        """Whether the log describes what happens to a zone or a field."""
+        return name not in self.styles or bool(self.styles[name].get("logged", self.is_shown(name)))
+
 
 @frozen
 class Place:

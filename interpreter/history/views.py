@@ -29,6 +29,7 @@ from rulebender.interpreter.history.state import (
     Thing,
     Value,
     key_parts,
+    values_in,
 )
 from rulebender.interpreter.history.words import words_for
 
@@ -123,6 +124,14 @@ def _seen_kept(value: Kept, seat: int, things: Things) -> Kept:
     return _seen(value, True, seat, things)
 
 
+def _is_secret_change(event: e.Event) -> bool:
+    return isinstance(event, e.Changed) and HIDDEN in values_in(event.value)
+
+
+def _without_credits(cause: e.Cause | None) -> e.Cause | None:
+    return evolve(cause, credits=()) if cause else None
+
+
 class Witness:
     """Turns each true event into what one seat witnesses of it, which may be nothing, or several events."""
 
@@ -138,15 +147,29 @@ class Witness:
         told = []
         # Each version is applied before the next is made, as that depends on what the seat has been told so far.
         for seen in self._versions(event):
-            told.append(evolve(seen, cause=cause))
+            told.append(evolve(seen, cause=_without_credits(cause) if _is_secret_change(seen) else cause))
             self.own.apply(seen)
         return told
 
     def _seen_cause(self, cause: e.Cause | None) -> e.Cause | None:
-        """Which effect or line is running can depend on a secret; which phase it is cannot."""
+        """Which effect or line is running can depend on a secret; which phase it is cannot.
+
+        A card is named only to a seat that knows it.
+        """
         if cause is None:
             return None
-        return e.Cause("", "", tells=cause.tells, will_tell=cause.will_tell, parent=self._phases(cause))
+        return e.Cause(
+            "",
+            "",
+            tells=cause.tells,
+            will_tell=cause.will_tell,
+            parent=self._phases(cause),
+            card=cause.card if cause.card and self._knows(cause.card) else None,
+            credits=tuple(credit for credit in cause.credits if self._knows(credit.card)),
+        )
+
+    def _knows(self, card: e.Mention) -> bool:
+        return bool(card.known >> self.seat & 1)
 
     def _phases(self, cause: e.Cause) -> e.Cause | None:
         unmet = list(takewhile(lambda link: link not in self._phases_of, cause.chain()))
@@ -221,7 +244,9 @@ class Witness:
         words = words_for(event.words, self.seat)
         if event.seat == self.seat:
             return evolve(event, words=words)
-        return evolve(event, index=None, words=() if event.secret else words)
+        if event.secret:
+            return evolve(event, index=None, words=(), idle=False, declines=False)
+        return evolve(event, index=None, words=words)
 
     def _sight(self, id_: int) -> Thing:
         return _seen_thing(self.true.things[id_], self.seat, self.true.things)

@@ -85,6 +85,14 @@ def _counted(kind: str, count: int) -> str:
     return f"{count} {kind} cards"
 
 
+def mentions(words: Words) -> list[Mention]:
+    """The things that a text names, those in its lists included."""
+    found = []
+    for word in words:
+        found += [item for item in (word if isinstance(word, tuple) else (word,)) if isinstance(item, Mention)]
+    return found
+
+
 def words_for(words: Words, seat: int | None) -> Words:
     """The words without the things that the seat does not know. The referee, who is `None`, knows them all."""
     if seat is None:

@@ -64,6 +64,8 @@ class FunctionBuilder:
         self.in_guard = False
         # False while the code must read the table as it finds it, although its routine is one that looks back.
         self.may_look_back = True
+        # The calls in the present statement whose modifiers are recorded.
+        self.credited: set[t.Call] = set()
         # Where each local is: in a variable, or in the record of a lasting block.
         self.places: dict[Local, c.Expr] = {}
         # The locals that are fetched at the start of the function, but only if it turns out to use them.

@@ -93,6 +93,7 @@ class Catalog:
     phrases: list[Phrase] = field(factory=list)
     branches: list[Branch] = field(factory=list)
     lasting: dict[int, LastingSite] = field(factory=dict)  # by the block's address in the data
+    idle_labels: set[int] = field(factory=set)  # the phrases of the options that do nothing
     designs: Numbering[Design] = field(factory=Numbering)
     fields: Numbering[Field] = field(factory=Numbering)
     hooks: Numbering[Hook] = field(factory=Numbering)

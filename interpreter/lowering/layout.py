@@ -20,6 +20,7 @@ from collections.abc import Hashable, Iterable
 from math import prod
 
 from rulebender.dsl.program import (
+    INT,
     Field,
     FieldRole,
     Grid,
@@ -27,6 +28,7 @@ from rulebender.dsl.program import (
     Kind,
     ListOf,
     Program,
+    Role,
     Routine,
     Timing,
     ZoneOf,
@@ -85,6 +87,8 @@ class Layout:
         self.hooks = self._all_hooks()
         self._number_points()
 
+        # The numbers that a card can change: by a modifier of their own, or of a value that they read.
+        self.modified_values = self._modified_values()
         self.menus = ChangedMenus(self.hooks)
         changed = self._changed_built_ins()
         self.hindsight = Hindsight(program, self.hooks, self.blocks, changed)
@@ -199,6 +203,22 @@ class Layout:
         for block in self.blocks:
             hooks += [*block.timers, *block.hooks]
         return hooks
+
+    def _modified_values(self) -> set[Routine]:
+        standing_rules = set(self.program.hooks)
+        found = {hook.target for hook in self.hooks if hook.operation and hook not in standing_rules}
+        values = [routine for routine in self.program.routines.values() if routine.role is Role.VALUE and found]
+        readers: dict[Routine, list[Routine]] = {}
+        for value in values:
+            for node in t.walk(tuple(value.versions())):
+                if isinstance(node, t.Call):
+                    readers.setdefault(node.routine, []).append(value)
+        waiting = list(found)
+        while waiting:
+            new = set(readers.get(waiting.pop(), ())) - found
+            found |= new
+            waiting += new
+        return {value for value in found if value.result is INT}
 
     def _changed_built_ins(self) -> dict[str, Routine]:
         """The routines of the prelude that the script hooks or replaces."""

@@ -329,7 +329,7 @@ class Plan:
         ends_its_block = block is not None and block.once and hook in block.hooks
         is_guarded = routine.guard or is_forbid or self.can_be_switched_off(hook)
         is_triggered = hook.timing is Timing.AFTER
-        takes = [local.type for local in routine.parameters] if is_triggered else []
+        takes = [local.type for local in routine.parameters] if is_triggered or hook.operation else []
         self._hooks[hook] = self.record(
             {
                 m.POINT: self.layout.point(hook),

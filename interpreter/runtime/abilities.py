@@ -113,15 +113,15 @@ def verdict_on(thing: int, first: int, end: int, ignored_card: int) -> int:
         if is_heard and is_about(modifier, thing):
             verdict = dispatch("amounts", data[hook + m.BODY], this, arguments)
             if RECORDING:
-                explain_verdict(hook, this, verdict, ignored_card)
+                explain_verdict(hook, this, arguments, verdict, ignored_card)
     truncate(lists, arguments)
     return verdict
 
 
-def explain_verdict(hook: int, this: int, verdict: int, ignored_card: int) -> None:
+def explain_verdict(hook: int, this: int, arguments: int, verdict: int, ignored_card: int) -> None:
     """Only the last verdict is the value's. The others are on the cards behind its modifiers."""
     if not ignored_card:
-        explain(hook, this, verdict)
+        explain(hook, this, arguments, verdict)
 
 
 def is_about(modifier: int, thing: int) -> int:

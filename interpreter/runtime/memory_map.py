@@ -49,7 +49,7 @@ ANSWER = 14  # an option's index, AGAIN or AT_RANDOM
 HELD = 15  # how many `at once` blocks are open
 TRIGGER = 16  # the one being resolved, or NO_TRIGGER
 THEN = 17  # the copy in `past` that `old` reads
-EXPLAINING = 18  # whether modifiers are recorded
+EXPLAINING = 18  # above 0 while modifiers are recorded
 ASKED_IN_SECRET = 19
 WATCHING = 20  # how many effects and `at once` blocks are under way whose triggers may look back
 HELD_SINCE = 21  # the first departure within the outermost `at once`
@@ -62,6 +62,7 @@ AGAIN = -1  # work the options out afresh
 AT_RANDOM = -2
 NO_OPTIONS = -2  # what asking gives when there is nothing to choose from
 NO_TRIGGER = -1
+HUSHED = 2  # what is taken off EXPLAINING for a while
 
 # ---------------------------------------------------------------- the table
 # lowering/layout.py says what comes where.
@@ -194,8 +195,8 @@ ONCE = 6  # whether it ends that block
 HOOK_NUMBER = 7  # in the catalog
 HOOK_NAME = 8  # a text
 TRIGGERED = 9  # whether it is an `after` hook
-TAKES = 10  # of an `after` hook: a list of what sort of value each argument is
-ARGUMENTS_TEXT = 11  # and a phrase that shows those which are not UNSHOWN
+TAKES = 10  # of an `after` hook or a modifier: a list of what sort of value each argument is
+ARGUMENTS_TEXT = 11  # of an `after` hook: a phrase that shows those which are not UNSHOWN
 SPOTS = 12  # of an `offer` or a `forbid`: a list of the menus and lines that it is about
 LISTING = 13  # of an `offer`: an index in the table `offers`
 YIELDS = 14  # of a `forbid`: whether it says `unless forced`
@@ -323,6 +324,9 @@ ROW_HEADER = 3
 # a mention is the three words of `tell` in mentions.py, and a text is a phrase's number and the values for its gaps.
 # LIES_UNSEEN is added to the seats of a thing that is CREATED or MOVED unseen, and of one that was until it is SHOWN.
 
+MENTION_KNOWN = 2
+MENTION_SIZE = 3
+
 AT = 0  # a site
 ENTER = 1  # a routine, and a mention of its card if it has one
 LEAVE = 2
@@ -336,7 +340,7 @@ REMOVED = 9  # an id, and a zone
 SAID = 10  # a text
 CHOSE = 11  # a seat, an index, whether in secret, and the text of the label
 FIRED = 12  # a hook, and a mention of its card
-MODIFIED = 13  # a hook, its amount, and a mention of its card
+MODIFIED = 13  # a hook, its amount, how many older blocks have it too, and a mention of its card
 ENDED = 14  # an ending, a status, and each seat's payoff
 LASTING_BEGAN = 15  # for this and the next two, see `announce_block` in lasting_blocks.py
 LASTING_CHANGED = 16

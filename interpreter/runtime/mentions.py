@@ -19,6 +19,24 @@ def tell(thing: int) -> None:
     push(words, table[thing + m.ID], data[table[thing] + m.NUMBER], known)
 
 
+def tell_source_of_block(record: int) -> None:
+    """Once the card has been shuffled away, it is told as a design, to the seats that knew it when the block began."""
+    source = table[record + m.SOURCE]
+    alive = table[record + m.ALIVE]
+    knew_it = alive >> m.KNOWN_SHIFT & data[m.EVERYONE]
+    if source > 0 and table[source + m.KNOWN] & knew_it != knew_it:
+        push(words, 0, alive >> m.SOURCE_FACE_SHIFT, knew_it)
+    else:
+        tell(source)
+
+
+def announce_hook_of_block(number: int, record: int) -> None:
+    start = len(words)
+    tell_source_of_block(record)
+    emit_words(start, m.ENTER, number)
+    truncate(words, start)
+
+
 def tell_zone(within: int) -> None:
     tell(table[within + m.HOLDER])
     push(words, zone_number(within))

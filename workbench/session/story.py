@@ -6,7 +6,7 @@ from attrs import frozen
 
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history import events as e
-from rulebender.interpreter.history.narration import Line, Narrator
+from rulebender.interpreter.history.narration import UNSETTLED_LINES, Line, Narrator
 from rulebender.interpreter.history.state import State
 from rulebender.interpreter.history.views import Witness
 from rulebender.interpreter.timeline import Timeline
@@ -14,7 +14,7 @@ from rulebender.interpreter.timeline import Timeline
 
 @frozen
 class _Mark:
-    """How the log stood at one position. Its last line is kept apart, as a later event may rewrite that."""
+    """How the log stood at one position. Its last lines are kept apart, as a later event may rewrite those."""
 
     game: Game
     settled_lines: int
@@ -61,7 +61,7 @@ class Story:
             self._start_afresh()
         for game in timeline.games[len(self._marks) : position + 1]:
             self.follow(game.events)
-            self._marks.append(_Mark(game, max(0, len(self.lines) - 1), self.lines[-1:]))
+            self._marks.append(_Mark(game, max(0, len(self.lines) - UNSETTLED_LINES), self.lines[-UNSETTLED_LINES:]))
         mark = self._marks[position]
         return self.lines[: mark.settled_lines] + mark.last_lines
 

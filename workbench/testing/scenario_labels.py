@@ -50,7 +50,7 @@ def find_option(decision: Decision, label: str) -> int | None:
     second option that is labelled "Pass".
     """
     for option in decision.options:
-        if option.label == label:
+        if option.is_called(label):
             return option.index
     for option in decision.options:
         if loosely(option.label) == loosely(label):

@@ -6,7 +6,7 @@ from rulebender.dsl.diagnostics import RulesError, either, error_at
 from rulebender.dsl.program import Local, Routine, steps as st
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.history.narration import Line, Narrator
+from rulebender.interpreter.history.narration import UNSETTLED_LINES, Line, Narrator
 from rulebender.interpreter.history.views import Witness
 from rulebender.interpreter.history.words import say
 from rulebender.interpreter.routines import EventReader, Kept, Run, run_routine
@@ -35,8 +35,8 @@ class Log:
         for line in lines[self._searched.get(words, 0) :]:
             if words in line.text:
                 return line.text
-        self._searched[words] = max(0, len(lines) - 1)  # the last may yet be rewritten
-        return None
+        self._searched[words] = max(0, len(lines) - UNSETTLED_LINES)
+        return next((text for text in self._narrator.left_out if words in text), None)
 
 
 class Logs(dict[int | None, Log]):

@@ -113,8 +113,8 @@ def offer(
     arguments: Sequence[c.Expr],
     label: Parts,
     trailing: Sequence[c.Expr] = (),
-) -> None:
-    """The `trailing` words end the option's record."""
+) -> int:
+    """The `trailing` words end the option's record. It gives the number of the label's phrase."""
     described = code.catalog.branches[branch >> m.BRANCH_SHIFT]
     key = _option_key(code, described, arguments)
     if described.is_added and not code.routine.this:  # two lasting blocks may offer the very same
@@ -123,7 +123,7 @@ def offer(
     code.add(c.Push(Array.OPTIONS, (key, branch, *arguments, *padding, *trailing)))
     with code.recording():
         code.add(c.Push(Array.LABELS, (c.Size(Array.WORDS),)))
-        push_text(code, label)
+        return push_text(code, label)
 
 
 def _option_key(code: FunctionBuilder, branch: Branch, arguments: Sequence[c.Expr]) -> c.Expr:

@@ -11,7 +11,7 @@ from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import APPLIED, FunctionBuilder
 from rulebender.interpreter.lowering.constructs.things import face_of
-from rulebender.interpreter.lowering.memory import data
+from rulebender.interpreter.lowering.memory import data, register
 from rulebender.interpreter.lowering.symbols import AbilityTable, Onward, OwnCode
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call
@@ -39,9 +39,20 @@ def _call(code: FunctionBuilder, node: t.Call) -> c.Expr:
         arguments.insert(0, code.place(code.routine.this))
     result = c.Call(_callee(code, node), tuple(arguments))
     code.note_result(node)
+    if node in code.credited:
+        return _with_modifiers_recorded(code, result)
     if node.routine.role is Role.VALUE and not isinstance(node.type, ListOf):
         return result
     return code.keep(result)
+
+
+def _with_modifiers_recorded(code: FunctionBuilder, value: c.Expr) -> c.Expr:
+    with code.recording():
+        code.increase(register(m.EXPLAINING), 1)
+    result = code.keep(value)
+    with code.recording():
+        code.increase(register(m.EXPLAINING), -1)
+    return result
 
 
 def _without_stand_ins(code: FunctionBuilder, node: t.Call, values: list[c.Expr]) -> list[c.Expr]:

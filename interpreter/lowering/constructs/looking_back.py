@@ -69,8 +69,11 @@ def _value_then(code: FunctionBuilder, node: t.Call, things: Sequence[t.Expressi
         with code.when(c.equal(departure, m.NO_DEPARTURE)):
             code.add(c.Set(departure, call("departure_of", values[thing])))
     arguments = tuple(_as_then(code, argument, value) for argument, value in values.items())
+    as_then = evolve(node, arguments=arguments)
+    if node in code.credited:
+        code.credited = {*code.credited, as_then}
     with recalling(code, departure):
-        result = code.keep(code.value(evolve(node, arguments=arguments)))
+        result = code.keep(code.value(as_then))
     return result
 
 

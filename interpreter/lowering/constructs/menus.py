@@ -174,7 +174,13 @@ def _list_option(code: FunctionBuilder, listing: _Listing, line: _Line) -> None:
         is_repeat = call("is_on_offer", line.branch, _push(code, arguments), listing.question.width)
         is_allowed = c.both(is_allowed, c.negated(code.keep(is_repeat)))
     with code.when(is_allowed) if is_allowed != 1 else nullcontext():
-        asking.offer(code, listing.question, line.branch, arguments, line.option.label.parts, line.added_by)
+        label = asking.offer(code, listing.question, line.branch, arguments, line.option.label.parts, line.added_by)
+    if all(map(_only_leaves, line.option.body)):
+        code.catalog.idle_labels.add(label)
+
+
+def _only_leaves(statement: t.Statement) -> bool:
+    return isinstance(statement, t.Break) or (isinstance(statement, t.Return) and not statement.value)
 
 
 def _is_forbidden(code: FunctionBuilder, listing: _Listing, option: t.Option) -> str:

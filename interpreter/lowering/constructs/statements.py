@@ -4,7 +4,7 @@ from typing import assert_never
 
 from attrs import frozen
 
-from rulebender.dsl.program import Assignment, ListOf, Local, Member, Outcome, tree as t
+from rulebender.dsl.program import BOOL, INT, Assignment, ListOf, Local, Member, Outcome, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array, Operator
 from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
@@ -29,7 +29,8 @@ _MOST_NESTED_CONDITIONS = 4
 def lower_block(code: FunctionBuilder, block: t.Block) -> None:
     for node in block:
         site = code.line(node.span, SiteRole.STATEMENT)
-        if not code.pure and _may_cause_events(node):
+        code.credited = _credited_calls(code, node)
+        if not code.pure and (code.credited or _may_cause_events(node) or _may_carry_credits(code, node)):
             code.add(c.Recording((c.Emit((m.AT, site)),)))
         _statement(code, node)
 
@@ -83,6 +84,24 @@ def _statement(code: FunctionBuilder, node: t.Statement) -> None:
             code.run("stop_block" if node.timed else "end_block", THIS)
         case _:
             assert_never(node)
+
+
+def _credited_calls(code: FunctionBuilder, node: t.Statement) -> set[t.Call]:
+    """The statement's calls of numbers that cards may modify, outside conditions. The log will say which cards did."""
+    if code.pure or not code.layout.modified_values or t.blocks_in(node):
+        return set()
+    nodes = list(t.walk(node))
+    calls = {inner for inner in nodes if isinstance(inner, t.Call) and inner.routine in code.layout.modified_values}
+    if not calls:
+        return calls
+    apart = [
+        inner for inner in nodes if isinstance(inner, t.Choice) or (isinstance(inner, t.Expr) and inner.type is BOOL)
+    ]
+    return calls.difference(t.walk(tuple(apart)))
+
+
+def _may_carry_credits(code: FunctionBuilder, node: t.Statement) -> bool:
+    return isinstance(node, t.Let) and node.local.type is INT and bool(code.layout.modified_values)
 
 
 def _may_cause_events(node: t.Statement) -> bool:

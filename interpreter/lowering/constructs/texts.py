@@ -24,12 +24,15 @@ def emit_text(code: FunctionBuilder, event: int, parts: Parts) -> None:
     code.add(c.Truncate(Array.WORDS, start))
 
 
-def push_text(code: FunctionBuilder, parts: Parts) -> None:
+def push_text(code: FunctionBuilder, parts: Parts) -> int:
+    """Gives the number of the phrase."""
     phrase = tuple(part if isinstance(part, str) else part.type for part in parts)
-    code.add(c.Push(Array.WORDS, (enter(code.catalog.phrases, phrase),)))
+    number = enter(code.catalog.phrases, phrase)
+    code.add(c.Push(Array.WORDS, (number,)))
     for part in parts:
         if not isinstance(part, str):
             _push_value(code, code.value(part), part.type)
+    return number
 
 
 def _push_value(code: FunctionBuilder, value: c.Expr, type_: Type) -> None:

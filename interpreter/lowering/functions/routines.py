@@ -66,7 +66,9 @@ def lower_body(code: FunctionBuilder) -> None:
 
 def _emit_entry(code: FunctionBuilder, number: int) -> None:
     routine = code.routine
-    if code.source:
+    if isinstance(code.source, c.Load):  # the code is that of a lasting block
+        code.run("announce_hook_of_block", number, THIS)
+    elif code.source:
         code.run("announce", m.ENTER, number, code.source)
     else:
         code.add(c.Emit((m.ENTER, number)))
