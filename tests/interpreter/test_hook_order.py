@@ -48,4 +48,5 @@ def test_hooks_run_as_the_model_says(tmp_path_factory, cards):
     path = tmp_path_factory.mktemp("order") / "game.rules"
     path.write_text(source(cards), encoding="utf-8")
     lines = rulebender.narrate(rulebender.load(path).start(0).events)
-    assert [line.text.upper() for line in lines if line.style == "say"] == model(cards, 0, 0)
+    said = [line.text.rpartition(": ")[2] for line in lines if line.style == "say"]  # without the card in front
+    assert [text.upper() for text in said] == model(cards, 0, 0)

@@ -132,7 +132,8 @@ def test_a_save_outlives_a_change_to_its_bundled_game(changed_cardbending, versi
 
 def test_a_version_1_save_of_a_variant_outlives_a_change_to_the_game_that_it_imports(script, tmp_path, request):
     path = tmp_path / "save.jsonl"
-    game = played(rulebender.load(script(VARIANT)))
+    game = played(rulebender.load(script(VARIANT.replace("cardbending", "cardbending@1"))))
+    script(VARIANT)  # as it was written in release 1
     rulebender.save(game, path)
     header, *events = path.read_text("utf-8").splitlines()
     old_header = {**json.loads(header), "version": 1}
