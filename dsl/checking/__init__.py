@@ -15,6 +15,7 @@
     decks.py              `deck`
     grids.py              `grid`
     styles.py             `style`
+    component_hints.py    its hints for boards, pieces and reference cards
     constants.py          what is worked out before a game starts
     routines.py           effects, phases and values
     game_checks.py        invariants, metrics and rules of legality

@@ -78,7 +78,8 @@ class _Survey:
         self.program = program
         self.used_elsewhere = used_elsewhere
         self.kinds = program.kinds_with_parts()
-        self.code = {routine: list(t.walk((routine, routine.says))) for routine in program.all_routines()}
+        routines = [*program.all_routines(), *program.components.routines()]
+        self.code = {routine: list(t.walk((routine, routine.says))) for routine in routines}
         self.nodes: list[t.Node] = []
         for nodes in self.code.values():
             self.nodes += nodes
@@ -95,7 +96,7 @@ class _Survey:
     def _roots(self) -> list[Routine]:
         """The code that can run without being called by name."""
         program = self.program
-        roots = [*program.entry_points(), *program.checks()]
+        roots = [*program.entry_points(), *program.checks(), *program.components.routines()]
         for kind in self.kinds:
             roots += kind.abilities.values()
             if kind.namer:

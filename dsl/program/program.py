@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from attrs import define, field
 
 from rulebender.dsl.program import tree
+from rulebender.dsl.program.components import ComponentHints
 from rulebender.dsl.program.declarations import (
     Deck,
     Declared,
@@ -50,6 +51,7 @@ class Program:
     tests: dict[str, Test] = field(factory=dict)
     styles: dict[str, dict[str, int | str]] = field(factory=dict)
     template: tuple[Span, str] | None = None
+    components: ComponentHints = field(factory=ComponentHints)
     references: list[tuple[Span, Declared]] = field(factory=list)
 
     def all_kinds(self) -> list[Kind]:

@@ -1,1 +1,1 @@
-"""A game's cards, away from play: picking some out, listing them, exporting them and printing them."""
+"""A game's cards, away from play: picking some out, listing, exporting and printing them, with boards and pieces."""

@@ -1,12 +1,13 @@
-"""Runs Typst on the job in the working folder, and reports in JSON. `printing` starts this as a script."""
+"""Runs Typst on the job in the working folder, and reports in JSON. `typesetting` starts this as a script."""
 
 import json
+import sys
 from pathlib import Path
 
 _NO_SUCH_LETTER = "\u0378"
 
 
-def typeset(root: Path) -> dict[str, object]:
+def typeset(root: Path, layout: str) -> dict[str, object]:
     import typst
 
     own = root / ".rulebender"
@@ -16,11 +17,17 @@ def typeset(root: Path) -> dict[str, object]:
     def compiler(name: str) -> typst.Compiler:
         return typst.Compiler(str(own / name), str(root), fonts, package_path=nowhere, package_cache_path=nowhere)
 
-    sides = compiler("sides.typ")
     try:
-        _, warnings = sides.compile_with_warnings(output=str(own / "sides.pdf"), pdf_tags=False)
-        shrunk = json.loads(sides.query("<shrunk>", field="value"))
-        compiler("pages.typ").compile(output=str(own / "cards.pdf"), pdf_tags=False)
+        if layout == "cards":
+            drawing = compiler("sides.typ")
+            _, warnings = drawing.compile_with_warnings(output=str(own / "sides.pdf"), pdf_tags=False)
+            whole = compiler("pages.typ")
+        else:
+            drawing = whole = compiler("components.typ")
+            warnings = []
+        whole.compile(output=str(own / "out.pdf"), pdf_tags=False)
+        shrunk = json.loads(drawing.query("<shrunk>", field="value"))
+        (pages,) = json.loads(whole.query("<pages>", field="value"))
     except typst.TypstError as error:
         return {"error": error.message, "diagnostic": error.diagnostic}
     # Typst draws a box for a letter that no font has, and says nothing. So each is drawn beside one that cannot exist.
@@ -31,8 +38,9 @@ def typeset(root: Path) -> dict[str, object]:
         drawn = compiler("letters.typ").compile(format="svg", sys_inputs=asked)
         assert isinstance(drawn, list)
         missing = [letter for letter, picture in zip(letters, drawn[1:], strict=True) if picture == drawn[0]]
-    return {"shrunk": shrunk, "missing": missing, "warnings": list(dict.fromkeys(one.message for one in warnings))}
+    messages = list(dict.fromkeys(one.message for one in warnings))
+    return {"pages": pages, "shrunk": shrunk, "missing": missing, "warnings": messages}
 
 
 if __name__ == "__main__":
-    print(json.dumps(typeset(Path.cwd())))
+    print(json.dumps(typeset(Path.cwd(), sys.argv[1])))

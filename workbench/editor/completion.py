@@ -9,6 +9,7 @@ from functools import cache
 
 from attrs import frozen
 
+from rulebender.dsl.checking.styles import HINTS
 from rulebender.dsl.parsing.parser import GRAMMAR
 from rulebender.dsl.program import (
     UNKNOWN,
@@ -38,6 +39,7 @@ _BEFORE_A_ROUTINE = re.compile(
     r'\b(before|after|instead of|during|(?:end|start) of(?: next)?|modify|(?:offer|forbid) "" in) +$'
 )
 _BEFORE_A_COMPARED_VALUE = re.compile(r"(.*?) *(?:[=!]?=|\bis(?: not)? ) *$")
+_BEFORE_A_HINT = re.compile(r"style +\w+ *:(?:[^][()]*,)? *")
 _TYPED_PARAMETER = re.compile(r"(\w+): *([A-Z]\w*)")
 _WORDS_OUTSIDE_THE_GRAMMAR = ("true", "false", "none", "empty", "original", "players", "asked", "reported")
 _WORDS_THAT_START_A_CARDS_LINE = ("on", "before", "after", "instead of", "modify", "var", "zone", "ability")
@@ -120,6 +122,8 @@ class _Cursor:
         program = self._program
         if not program.kinds:  # the checker got nowhere
             return [Suggestion(word) for word in keywords()]
+        if _BEFORE_A_HINT.fullmatch(line):
+            return [Suggestion(hint, "style hint") for hint in HINTS]
         if line.endswith(".") and not line.endswith(".."):
             return self._after_a_dot(self._type_of(line[:-1]))
         if hook := _BEFORE_A_ROUTINE.search(line):

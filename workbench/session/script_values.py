@@ -156,3 +156,18 @@ def _evaluate(game: Game, call: ValueCall) -> Shown:
         return game.evaluate(call.name, *call.arguments)
     except (GameError, ValueError):
         return None  # a value need not make sense for a thing in every place
+
+
+def cell_colours(rules: Rules) -> dict[int, str]:
+    """A cell has the colour of an enum's member that one of its values gives at the start, or else of its kind."""
+    table = rules.empty_table
+    values = ValueFinder(rules)
+    evaluator = Evaluator(table, None)
+    colours = {}
+    for id_ in (id_ for grid in rules.box.grids for id_ in grid.cells):
+        cell = table.state.things[id_]
+        assert cell.face
+        names = [*map(evaluator.result, values.giving_members(cell)), *cell.face.kinds]
+        hints = (rules.program.styles.get(name, {}).get("colour") for name in names if isinstance(name, str))
+        colours[id_] = str(next(filter(None, hints), ""))
+    return colours

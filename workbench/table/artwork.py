@@ -10,7 +10,7 @@ from rulebender.interpreter.history.state import FieldValue, Printed, State
 from rulebender.interpreter.history.words import Spelling, in_words
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.cards.faces import Faces
-from rulebender.workbench.session.script_values import Evaluator, ValueFinder
+from rulebender.workbench.session.script_values import ValueFinder, cell_colours
 
 Json = dict[str, Any]
 ON_THE_PAGE = Spelling(secret="?", true="yes", false="no")
@@ -57,14 +57,4 @@ class Artwork:
 
     @cached_property
     def cell_colours(self) -> dict[int, str]:
-        """A cell has the colour of an enum's member that one of its values gives at the start, or else of its kind."""
-        table = self.rules.empty_table
-        evaluator = Evaluator(table, None)
-        colours = {}
-        for id_ in (id_ for grid in self.box.grids for id_ in grid.cells):
-            cell = table.state.things[id_]
-            assert cell.face
-            names = [*map(evaluator.result, self.values.giving_members(cell)), *cell.face.kinds]
-            hints = (self.hint(name, "colour") for name in names if isinstance(name, str))
-            colours[id_] = str(next(filter(None, hints), ""))
-        return colours
+        return cell_colours(self.rules)

@@ -28,3 +28,5 @@
   sheet(cards.map(sides => sides.first()))
   if cards.first().len() > 1 { sheet(cards.map(sides => sides.last()), mirrored: true) }
 }
+
+#context [#metadata(counter(page).final().first())<pages>]
