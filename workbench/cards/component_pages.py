@@ -73,11 +73,15 @@ def print_components(components: Components, paper: str = "a4") -> Printed:
     with scratch_folder() as root:
         result = typeset(root, "components", job, paper, _SECONDS)
 
-    drawn = [Drawn(board.name, None, attrs.asdict(board)) for board in components.boards]
+    drawn = [Drawn(board.name, board.span, _words_on(board)) for board in components.boards]
     drawn += [Drawn(piece.look.name, piece.span, attrs.asdict(piece.look)) for piece in components.pieces]
     drawn += [Drawn(card.name, card.span, [card.name, card.paragraphs]) for card in components.reference_cards]
     warnings = [*result.warnings_about(drawn), *map(_unfollowed, components.unfollowed)]
     return Printed(result.pdf, result.pages, tuple(warnings))
+
+
+def _words_on(board: Board) -> list[str]:
+    return [board.name, *(cell.name for row in board.rows for cell in row)]
 
 
 def _unfollowed(param: str) -> Diagnostic:

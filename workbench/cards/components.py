@@ -40,6 +40,7 @@ class Board:
     name: str
     size: int
     rows: tuple[tuple[Cell, ...], ...]
+    span: Span | None = None
 
 
 @frozen
@@ -109,9 +110,11 @@ def _board(rules: Rules, grid: Grid) -> Board:
     colours = cell_colours(rules)
     cells = [Cell(things[id_].name, colours[id_]) for id_ in grid.cells]
     rows = tuple(tuple(cells[start : start + grid.columns]) for start in range(0, len(cells), grid.columns))
-    has_a_zone = any(field.role is FieldRole.ZONE for field in program.grids[grid.name].kind.all_fields())
+    declared = program.grids[grid.name]
+    has_a_zone = any(field.role is FieldRole.ZONE for field in declared.kind.all_fields())
     usual_size = _CELL_WITH_A_ZONE if has_a_zone else _PLAIN_CELL
-    return Board(capital(rules.box.label(grid.name)), program.components.sizes.get(grid.name, usual_size), rows)
+    size = program.components.sizes.get(grid.name, usual_size)
+    return Board(capital(rules.box.label(grid.name)), size, rows, declared.span)
 
 
 # ---------------------------------------------------------------- pieces
