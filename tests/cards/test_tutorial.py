@@ -21,4 +21,4 @@ def test_every_step_of_the_page_works(run):
             assert status == 0 and "warning:" not in errors, f"{command}\n{out}{errors}"
             assert out.startswith(shown), command
     assert len(blocks) == page.count("```") / 2
-    assert {path.name for path in Path().glob("*.pdf")} == {"monday.pdf", "tuesday.pdf", "plain.pdf"}
+    assert {path.stem for path in Path().glob("*.pdf")} == {"monday", "tuesday", "plain", "components"}

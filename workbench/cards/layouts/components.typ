@@ -26,8 +26,9 @@
 
 #let space(board, cell, size) = {
   let colour = strong-colour(cell.colour)
-  let name = words => par(leading: 0.3em, text(size: calc.clamp(size.pt() / 14, 5.5, 13) * 1pt, weight: "bold", fill: colour, words))
-  block(width: size, height: size, fill: colour.lighten(92%), stroke: 0.9pt + ink, inset: size / 25, {
+  let tint = if cell.colour != "" { rgb(cell.colour).lighten(90%) }
+  let name = words => par(leading: 0.3em, text(size: calc.clamp(size.pt() / 12, 6, 13) * 1pt, weight: "bold", fill: colour, words))
+  block(width: size, height: size, fill: tint, stroke: 0.9pt + ink, inset: size / 25, {
     block(width: 100%, height: 50%, fitted(board, cell.name, name))
   })
 }
@@ -61,9 +62,13 @@
 
 // ---------------------------------------------------------------- pieces
 
+// Not darkened as on a card, since players call a piece by its colour.
+#let own-colour(piece) = if piece.colour == "" { strong-colour("") } else { rgb(piece.colour) }
+
 #let emblem(piece, size) = {
-  let colour = strong-colour(piece.colour)
-  align(center, badge(glyph(piece.symbol, size * 0.66, white), size, fill: colour))
+  let colour = own-colour(piece)
+  let is-light = oklch(colour).components().first() > 62%
+  align(center, badge(glyph(piece.symbol, size * 0.66, if is-light { ink } else { white }), size, fill: colour, stroke: 0.4pt + ink))
 }
 
 #let caption(piece, words, height, ..style) = block(width: 100%, height: height, fitted(piece.name, words, it => {
@@ -71,7 +76,7 @@
 }))
 
 #let token(piece) = block(
-  width: 18mm, height: 18mm, inset: 1mm, stroke: cutting, fill: strong-colour(piece.colour).lighten(88%),
+  width: 18mm, height: 18mm, inset: 1mm, stroke: cutting, fill: own-colour(piece).lighten(88%),
   if piece.detail == "" {
     stack(spacing: 0.6mm, emblem(piece, 10mm), caption(piece, piece.name, 5.4mm, size: 7pt, weight: "bold"))
   } else {
@@ -82,7 +87,7 @@
 
 // Folded in the middle it is a tent, whose two flaps overlap as its base.
 #let standee(piece) = {
-  let side = block(width: 22mm, height: 30mm, inset: (x: 1mm, y: 1.5mm), fill: strong-colour(piece.colour).lighten(88%), stack(
+  let side = block(width: 22mm, height: 30mm, inset: (x: 1mm, y: 1.5mm), fill: own-colour(piece).lighten(88%), stack(
     spacing: 0.8mm,
     emblem(piece, 13mm),
     caption(piece, piece.name, 6.6mm, size: 9.5pt, weight: "bold"),
