@@ -87,7 +87,9 @@ def test_both_engines_agree_on_thousands(number, own_build_cache):
         pytest.fail(f"{len(differing)} differ. The first is:\n{first.report(*engines[first])}", pytrace=False)
 
     ran = programs_that_ran(trials)
-    print(f"played out: {sum(trial.is_played_out for trial in trials)}")
+    played_out = sum(trial.is_played_out for trial in trials)
+    print(f"played out: {played_out}")
     print(f"scenes: {sum(len(trial.scenes) for trial in trials)}")
     print(*(f"{construct}: {ran[construct]}" for construct in CONSTRUCTS), sep="\n")
+    assert played_out >= 0.6 * SAMPLE_SIZE
     assert len(ran) >= len(CONSTRUCTS) - 1
