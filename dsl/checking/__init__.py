@@ -32,6 +32,7 @@
     expressions.py        expressions, and what fits where
     names.py              bare names and fields
     keyed_fields.py       one value of a field that has keys
+    setters.py            setting a value, through its `effect set`
     calls.py              calls, abilities and designs written in place
     builtin_calls.py      calls of built-in functions
     operators.py          operators

@@ -26,6 +26,7 @@ from rulebender.dsl.checking import (
     params,
     routines,
     scenarios,
+    setters,
     styles,
     taken_words,
 )
@@ -125,6 +126,7 @@ def _check_in_rounds(context: Context, declarations: Declarations) -> None:
     for part in context.parts.values():
         kinds.check_can_be_made(context, part)
     menu_hooks.check_they_match(context)
+    setters.check_they_fit(context)
 
 
 def _declare_games(context: Context, declarations: Declarations) -> dict[Routine, s.Game]:

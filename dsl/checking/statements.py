@@ -11,7 +11,7 @@ from enum import Enum, auto
 from typing import assert_never
 
 from rulebender.dsl import limits
-from rulebender.dsl.checking import lasting_blocks, operators
+from rulebender.dsl.checking import lasting_blocks, operators, setters
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.expressions import ExpressionChecker
 from rulebender.dsl.checking.scope import Scope, scope_of
@@ -160,6 +160,8 @@ class CodeChecker(ExpressionChecker):
             self._check_local_can_change(node, target)
         elif isinstance(target, t.Read):
             self._check_field_can_change(node, target)
+        elif isinstance(target, t.Call) and (setter := setters.setter_of(self.context, target.routine)):
+            return setters.assignment(self, node, target, setter)
         else:
             if target.type is not UNKNOWN:
                 self.error(target.span, "only a `var` can be assigned")

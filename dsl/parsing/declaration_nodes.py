@@ -1,10 +1,10 @@
 """Builds the nodes of declarations, with a function for each rule of grammar.lark, in the grammar's order."""
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.parsing.rule_parts import Body, Builders, Clause, Parts
-from rulebender.dsl.parsing.tags import FieldRole, Legality, Moment, Responder, Role
+from rulebender.dsl.parsing.tags import SETTER_PREFIX, FieldRole, Legality, Moment, Responder, Role
 
 builders = Builders()
 builders.add_clauses("says", "gives", "bounds", "annotation", "assuming")
@@ -118,6 +118,12 @@ def _routine(parts: Parts) -> s.Routine:
     return s.Routine(
         parts.span, Role(parts.keyword), name, parameters, parts.clause("gives"), parts.clause("says"), body
     )
+
+
+@builders.of("setter")
+def _setter(parts: Parts) -> s.Routine:
+    routine = _routine(parts)
+    return evolve(routine, name=evolve(routine.name, name=SETTER_PREFIX + routine.name.name))
 
 
 @builders.of("parameters")

@@ -12,7 +12,7 @@ import attrs
 from rulebender.dsl.diagnostics import Problems
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.parsing.imports import Loader
-from rulebender.dsl.parsing.tags import FieldRole, Role
+from rulebender.dsl.parsing.tags import SETTER_PREFIX, FieldRole, Role
 from rulebender.dsl.reading.bundled import released_game
 from rulebender.dsl.reading.files import Files
 
@@ -35,23 +35,25 @@ def with_own_names_kept(loader: Loader) -> list[s.Node]:
     bundled_paths = {path for path in loader.sources if files.folder_of(path) in folders}
     theirs = set(declared_in(node for node in loader.declarations if node.span.source.path in bundled_paths))
     ours = set(declared_in(node for node in loader.declarations if node.span.source.path not in bundled_paths))
-    clashes = {own.word for own in ours if any(_clash(own, other) for other in theirs if other.word == own.word)}
+    clashes = {own for own in ours if _clashes(own, theirs)}
     for name in imported:
         if clashes:
-            clashes -= {declared.word for declared in declared_in_release_1(name)}
+            released = declared_in_release_1(name)
+            clashes = {own for own in clashes if not _clashes(own, released)}
     if not clashes:
         return loader.declarations
 
     taken = {declared.word for declared in theirs | ours}
-    spellings = {word: _unused_spelling(word, taken) for word in clashes}
+    spellings = {own.word: _unused_spelling(own.word, taken) for own in clashes}
+    spellings |= {SETTER_PREFIX + word: SETTER_PREFIX + spelling for word, spelling in spellings.items()}
     return [
         _respelt(node, spellings) if node.span.source.path in bundled_paths else node for node in loader.declarations
     ]
 
 
-def _clash(one: Declared, other: Declared) -> bool:
+def _clashes(one: Declared, others: Iterable[Declared]) -> bool:
     """Fields of two kinds may clash, as one kind may be based on the other."""
-    return (one.of == "Game") == (other.of == "Game")
+    return any(one.word == other.word and (one.of == "Game") == (other.of == "Game") for other in others)
 
 
 def declared_in_release_1(game: str) -> set[Declared]:

@@ -2,6 +2,9 @@
 
 from enum import StrEnum
 
+# `effect set life` is named "set life". With its space, that can be the name of nothing else.
+SETTER_PREFIX = "set "
+
 
 class FieldRole(StrEnum):
     PRINTED = "printed"
