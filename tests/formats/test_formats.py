@@ -10,7 +10,7 @@ import rulebender
 from rulebender.dsl.checking.checker import check, examine
 from rulebender.dsl.diagnostics import Problems
 from rulebender.dsl.parsing.imports import Loader
-from rulebender.dsl.parsing.later_names import declared_in, declared_in_release_1
+from rulebender.dsl.parsing.later_names import Declared, declared_in, declared_in_release_1
 from rulebender.dsl.reading.bundled import released_games
 from rulebender.dsl.reading.files import Files
 from rulebender.interpreter.saves.reopening import reopen
@@ -108,13 +108,18 @@ def declared_today(name):
 
 @pytest.mark.parametrize("name", released_games(1))
 def test_a_bundled_game_keeps_the_names_of_release_1(name):
-    assert declared_in_release_1(name) - declared_today(name) == set()
+    today = declared_today(name)
+    gone = declared_in_release_1(name) - today
+    # A field may have become a value that can be set.
+    assert {it for it in gone if not {Declared(it.word), Declared(f"set {it.word}")} <= today} == set()
 
 
 @pytest.mark.parametrize("name", released_games(1))
 def test_a_script_may_have_its_own_use_for_each_name_that_a_bundled_game_has_gained(script, name):
     had = {declared.word for declared in declared_in_release_1(name)}
-    gained = sorted({declared for declared in declared_today(name) if declared.word not in had})
+    gained = sorted(
+        {declared for declared in declared_today(name) if declared.word not in had and " " not in declared.word}
+    )
     lines = [f'import "{name}"']
     for word, of in gained:
         if of != "Game":
@@ -123,6 +128,11 @@ def test_a_script_may_have_its_own_use_for_each_name_that_a_bundled_game_has_gai
             lines.append(f"kind {word}" if word[0].isupper() else f"value {word} = 0")
     own, plain = rulebender.load(script("\n".join(lines) + "\n")), rulebender.load(name)
     assert own.start(1).play_out().result == plain.start(1).play_out().result
+
+
+def test_a_script_keeps_its_value_that_is_named_like_a_field_of_release_1(script):
+    own = 'import "pro-bending"\nvalue west_holds = 7\nmetric seven = west_holds\n'
+    assert rulebender.load(script(own)).start(1).play_out().metrics["seven"] == 7
 
 
 def test_a_name_that_the_bundled_game_always_had_is_still_taken(script):

@@ -141,6 +141,47 @@ def test_random_games_of_every_pairing_end_with_the_invariants_kept(game, first,
     assert [record for record in records if record.error or not record.finished] == []
 
 
+def single_rulings(game):
+    """Each other value of each param that is a choice of words, but for the sides and the one that is unsound."""
+    folders = ("base", "co-op" if game == "equalist-uprising" else "match")
+    scripts = "\n".join(read(path) for folder in folders for path in sorted((ARENA / folder).glob("*.rules")))
+    choices = re.findall(r"^param (\w+) = \w+ or ([\w ]+?) says", scripts, re.MULTILINE)
+    rulings = [(game, name, value) for name, others in choices for value in others.split(" or ")]
+    return [ruling for ruling in rulings if ruling[1:] != ("orphaned_tokens", "stay")]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "name", "value"),
+    [
+        *single_rulings("equalist-uprising"),
+        *single_rulings("pro-bending"),
+        ("equalist-uprising", "team_start", "zone_a"),
+        ("equalist-uprising", "team_start", "zone_b"),
+    ],
+)
+def test_200_random_games_under_each_single_ruling_keep_the_invariants(game, name, value):
+    # The rulings of a match are about Korra and Amon.
+    sides = {"side_1": "korra", "side_2": "amon"} if game == "pro-bending" else {}
+    records = play_games(load(game).with_params(sides | {name: value}), ["random"], range(200), check=True)
+    assert [record for record in records if record.error or not record.finished] == []
+
+
+@pytest.mark.parametrize("game", ["equalist-uprising", "pro-bending"])
+def test_a_card_in_a_zone_of_its_own_breaks_no_invariant(script, game):
+    stash = (
+        f'import "{game}"\nzone stash of Technique\nafter play_for_chi(card) if stash is empty: move card to stash\n'
+    )
+    played = rulebender.load(script(stash)).start(seed=1, check=True).play_out()
+    assert len(played.state.zone(played.state.game, "stash")) == 1
+
+
+@pytest.mark.parametrize("game", ["equalist-uprising", "pro-bending"])
+def test_the_log_has_no_bookkeeping(game):
+    told = "\n".join(map(story, random_games(load(game), 3)))
+    assert re.findall(r".*(?:chooses: (?:No|Stay|Buy|Player|West|East)|(?:is|are) now \d).*", told) == []
+
+
 def test_greedy_players_reach_all_three_endings_with_the_invariants_kept():
     records = play_games(load("equalist-uprising"), ["greedy"], range(30), check=True)
     assert {record.ending for record in records} == {"amon_defeated", "team_eliminated", "bomb"}
