@@ -122,6 +122,7 @@ def test_a_field_with_keys_has_a_supply_for_each_key(components):
     keys = [f"Player {seat}, {mood}" for seat in (1, 2) for mood in ("Calm", "Very angry")]
     assert counts(found) == {f"Marks ({key})": 2 for key in keys}
     assert [piece.look.symbol for piece in found.pieces] == ["C", "Ma", "C", "Ma"]
+    assert found.pieces[0].look.colour == found.pieces[1].look.colour != found.pieces[2].look.colour
 
 
 def test_every_piece_is_on_the_pages(components):

@@ -4,7 +4,7 @@ Counts and text are worked out by the game's own engine, on the table as it is b
 """
 
 from collections.abc import Iterator, Mapping
-from itertools import product
+from itertools import cycle, product
 
 from attrs import frozen
 
@@ -25,6 +25,7 @@ PIECES = 5_000
 _PLAIN_CELL = 30
 _CELL_WITH_A_ZONE = 60
 _LONGEST_MARK = 2
+_SEAT_COLOURS = ("#e0604c", "#4c94e0", "#d9a521", "#9a6fdb", "#2fb3a0", "#d9679f", "#86a832", "#b07a4f")
 
 
 @frozen
@@ -197,7 +198,8 @@ class _Pieces:
     def _keys(self, key: Kind | Enum) -> list[Look]:
         if isinstance(key, Enum):
             return [self._styled(name) for name in key.members]
-        return [Look(player.name, "", "") for player in self._rules.empty_table.state.players]
+        players = self._rules.empty_table.state.players
+        return [Look(player.name, "", colour) for player, colour in zip(players, cycle(_SEAT_COLOURS))]
 
     def _styled(self, name: str) -> Look:
         style = self._program.styles.get(name, {})
