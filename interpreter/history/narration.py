@@ -137,6 +137,8 @@ class Narrator:
                 self._fired(event)
             case e.Chose():
                 self._chose(event)
+            case e.LastingBegan() if not self.trace and isinstance(self._last_told, e.Chose):
+                self._last_told = None  # this came of the choice and has no line, so the choice's own must stay
             case _ if self.trace or not (event.cause and event.cause.tells):
                 self._table_changed(event)
             case e.Moved() | e.Shown() if self._teaches(event):
