@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, SupportsIndex
 
@@ -17,6 +18,7 @@ from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import did_you_mean
 from rulebender.dsl.program import Role, Routine
 from rulebender.interpreter.commands import play_command
+from rulebender.interpreter.core_language import mix
 from rulebender.interpreter.decisions import Decision, Option
 from rulebender.interpreter.decoding.journal import Journal
 from rulebender.interpreter.decoding.options import OptionReader
@@ -34,6 +36,8 @@ from rulebender.interpreter.runtime import memory_map as m
 
 if TYPE_CHECKING:
     from rulebender.interpreter.rules import Rules
+
+_GUESSES_TRIED = 50
 
 
 @frozen
@@ -122,7 +126,19 @@ class Game:
 
         It has no past: its events only lay out the table as it is.
         """
-        position = self._position.guessed(self._seat(seat), whole(seed, "a seed"))
+        seat = self._seat(seat)
+        seed = whole(seed, "a seed") & SEED_MASK
+        for _ in range(_GUESSES_TRIED - 1):
+            with suppress(GameError):  # a world that the rules cannot reach
+                return self._guessed(seat, seed)
+            seed = mix(seed, 1)
+        return self._guessed(seat, seed)
+
+    def _guessed(self, seat: int, seed: int) -> Game:
+        try:
+            position = self._position.guessed(seat, seed)
+        except Crashed as crash:
+            raise self._error(crash) from None
         return Game(self.rules, None, position)._asked_again()
 
     # ------------------------------------------------------------ looking

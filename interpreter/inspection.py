@@ -192,7 +192,8 @@ def twin(game: Game, seat: int, seed: int, spared: Collection[int]) -> Game:
     for thing in things:
         if table[thing + m.ID] in spared:
             marked.table[thing + m.KNOWN] |= 1 << seat
-    guessed = without_checks(game._at(marked)).guess(seat, seed)
+    unchecked = marked.with_registers({m.CHECKING: 0})
+    guessed = Game(game.rules, None, unchecked.guessed(seat, seed, "_guess_faces"))._asked_again()
     if question(guessed) != question(game):
         return guessed
     luck = {register: true.registers[register] for register in (m.SEED, m.RANDOM_SEED)}

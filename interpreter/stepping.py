@@ -32,6 +32,7 @@ class Stepper:
         self.rules = game.rules
         self.seat = game.decision.player if game.decision else None
         self._memory = game._position.copy_of_memory()
+        self._memory[_REGISTERS][m.UNNOTED] = 1
 
     def start(self) -> None:
         self._play()

@@ -30,7 +30,6 @@ from rulebender.dsl.program import (
     ListOf,
     Local,
     Operator,
-    Primitive,
     SeenBy,
     Type,
     ZoneOf,
@@ -51,7 +50,6 @@ class ExpressionChecker:
         self.error = scope.context.error
         self.thing = self.program.kinds["Thing"]
         self.player = self.program.kinds["Player"]
-        self.kept_secret: tuple[s.Expression, ...] = ()  # what is being put in a private field
 
     # ------------------------------------------------------------ ways to ask for an expression
 
@@ -291,13 +289,6 @@ class ExpressionChecker:
         can_be_none = isinstance(type_, Kind | Enum) or type_ is UNKNOWN
         if node.form is ChoiceForm.MAY and not can_be_none:
             self.error(node.span, f"`may choose` gives `none` for no answer, and {describe(type_)} is never `none`")
-        is_kept_secret = any(node is value for value in self.kept_secret)
-        if node.secret and items and not _is_out_of_sight(items) and not is_kept_secret:
-            self.error(
-                node.span,
-                "a secret answer must come from a private zone, or go straight into a private field",
-                "as in `player.bid = player secretly chooses ...`, with `var bid = 0 in 0..3, private`",
-            )
         return t.Choice(node.span, type_, node.form, player, amount, items, prompt, node.secret)
 
     def _create(self, node: s.Create) -> t.Expression:
@@ -343,19 +334,3 @@ def _answer_type(form: ChoiceForm, items: t.Expression | None) -> Type:
             return options
         case _:
             assert_never(form)
-
-
-def _is_out_of_sight(items: t.Expression) -> bool:
-    """Whether these are things from a zone that not everybody sees, as far as the script tells."""
-    match items:
-        case (
-            t.Query(result=None, items=source)
-            | t.Apply(name=Operator.WITHOUT | Primitive.REVERSED, arguments=(source, *_))
-            | t.Apply(name=Operator.TOP | Operator.BOTTOM, arguments=(_, source))
-        ):
-            return _is_out_of_sight(source)
-        case t.Apply(name=Operator.JOIN, arguments=parts):
-            return all(map(_is_out_of_sight, parts))
-        case t.Apply(name=Operator.CONTENTS, arguments=(zone,)):
-            return not isinstance(zone, t.Read) or zone.field.seen_by is not SeenBy.ALL
-    return items.type is UNKNOWN

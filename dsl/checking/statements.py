@@ -31,7 +31,6 @@ from rulebender.dsl.program import (
     Operator,
     Role,
     Routine,
-    SeenBy,
     Type,
     tree as t,
 )
@@ -193,8 +192,6 @@ class CodeChecker(ExpressionChecker):
             self.error(target.span, f"`{field.name}` cannot be assigned", "use `move`, or `end with`")
         else:
             self.changes_game(node.span, "change a field")
-            values = node.value.items if isinstance(node.value, s.ListOf) else (node.value,)
-            self.kept_secret = () if field.seen_by is SeenBy.ALL else values
 
     # ------------------------------------------------------------ doing things
 

@@ -27,6 +27,7 @@ from rulebender.dsl.program import (
     describe,
     tree as t,
 )
+from rulebender.dsl.secrets import secrets_of
 from rulebender.dsl.source import Span
 
 
@@ -46,10 +47,16 @@ def warnings(program: Program, used_elsewhere: Collection[str] = ()) -> list[Dia
             *survey.unused_routines(),
             *survey.unused_names(),
             *survey.cards_never_made(),
+            *unfair_guesses(program),
         ]
     problems = Problems()
     problems.found = [warning for warning in found if warning.span and is_authors(program, warning.span)]
     return problems.in_order()
+
+
+def unfair_guesses(program: Program) -> list[Diagnostic]:
+    """Where a bot's guess cannot hide all that its player does not know."""
+    return [_warning(flaw.span, flaw.message, flaw.hint) for flaw in secrets_of(program).flaws_in_order()]
 
 
 def is_authors(program: Program, span: Span) -> bool:

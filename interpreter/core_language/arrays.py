@@ -19,14 +19,15 @@ class Array(IntEnum):
     PAST = 9
     LAST = 10
     DEPARTURES = 11
-    WORDS = 12
-    LABELS = 13
+    NOTES = 12
+    WORDS = 13
+    LABELS = 14
 
     # What is settled before play. It is never written.
-    DATA = 14
+    DATA = 15
 
     # The working space of bots and of batches of games.
-    SAVED = 15
-    TREE = 16
-    JOB = 17
-    ROWS = 18
+    SAVED = 16
+    TREE = 17
+    JOB = 18
+    ROWS = 19

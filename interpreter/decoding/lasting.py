@@ -13,6 +13,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from rulebender.dsl.program import Kind, ListOf, Local, Type, ZoneOf, tree as t
+from rulebender.dsl.secrets import secrets_of
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.secret_blocks import secret_blocks
 from rulebender.interpreter.engines.python_engine import Memory
@@ -110,7 +111,7 @@ class LastingReader:
                 yield from (table[word], 0)
                 yield from (self._told(table, item, type_.item) for item in table[word + 1 : word + 1 + table[word]])
             else:
-                yield from (self._told(table, word, type_), 0)
+                yield from (self._told(table, _without_tag(word), type_), 0)
 
     def _told(self, table: list[int], word: int, type_: Type) -> int:
         return self._reader.reference(table, word) if isinstance(type_, Kind) else word
@@ -129,7 +130,8 @@ class LastingReader:
 
     @cached_property
     def _secret(self) -> frozenset[t.Lasting]:
-        return secret_blocks(self._reader.program)
+        secrets = secrets_of(self._reader.program)
+        return secret_blocks(self._reader.program) | secrets.keeping_secrets | secrets.begun_in_secret
 
     def _wording(self, site: LastingSite, *, armed: bool) -> Wording:
         if (site.block, armed) not in self._wordings:
@@ -149,6 +151,13 @@ class LastingReader:
         for piece in filter(None, _MARK.split(text or "")):
             wording.append(Blank(blanks[marks.index(piece)]) if piece in marks else piece)
         return tuple(wording)
+
+
+def _without_tag(word: int) -> int:
+    """As `untagged` in runtime/notes.py."""
+    if word < m.TAGS:
+        return (m.TAGS - word & 0xFFFFFFFF) - m.TAG_BIAS
+    return word
 
 
 def _name(local: Local) -> str:

@@ -24,6 +24,8 @@ class Compiled:
     | `play()` | plays until the game waits or ends; called again, it takes the ANSWER register |
     | `_random_option(seed)` | gives the index of the option that a random player would take |
     | `_guess(seat, seed)` | turns the game into one that the seat cannot tell from it |
+    | `_guess_faces(seat, seed)` | does so to the table alone |
+    | `_drop_unused_notes()` | tidies a game that is waiting |
     | `score(player)` | gives the script's `score`, or 0 if it has none |
     | `check_invariants()` | fails if an invariant is broken |
     | `entry(routine)` | runs a value, a metric, a rule of legality, or one of the `extra` routines |
@@ -66,7 +68,7 @@ class Compiled:
         namers = [kind.namer for kind in program.kinds.values() if kind.namer]
 
         entries = [Entry.SET_UP.value]
-        entries += map(translate.core_name, ["sow", "random_option", "guess"])
+        entries += map(translate.core_name, ["sow", "random_option", "guess", "guess_faces", "drop_unused_notes"])
         entries += [Entry.SCORE.value, Entry.CHECK_INVARIANTS.value]
         entries += map(self.entry, routines)
         entries += map(self.naming_entry, namers)

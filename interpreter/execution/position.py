@@ -26,6 +26,7 @@ SEED_MASK = (1 << 62) - 1
 # Plain numbers index a list faster than an enum's members do.
 _REGISTERS = int(Array.REGISTERS)
 _TABLE = int(Array.TABLE)
+_NOTES = int(Array.NOTES)
 
 
 class Entry(NamedTuple):
@@ -136,10 +137,13 @@ class Position:
         memory[Array.TALLIES] = list(memory[Array.TALLIES])  # all that a random draw changes
         return self._run_silently("_random_option", (seed,), memory)
 
-    def guessed(self, seat: int, seed: int) -> Position:
+    def guessed(self, seat: int, seed: int, entry: str = "_guess") -> Position:
         """A world with no past, in which all that the seat does not know is drawn afresh. Its options are stale."""
         memory = self.copy_of_memory()
-        self._run_silently("_guess", (seat, seed & SEED_MASK), memory)
+        try:
+            self._run_silently(entry, (seat, seed & SEED_MASK), memory)
+        except Failed as failed:  # a secret that the script holds cannot be worked out in this world
+            raise Crashed(failed, self) from None
         for record in live_records(memory):
             if not self.settled.reader.lasting.is_seen(self.table, record, seat):
                 memory[_TABLE][record + m.ALIVE] |= m.UNTOLD
@@ -154,10 +158,12 @@ class Position:
         except Failed as failed:
             memory[_REGISTERS][m.STATUS] = m.RUNNING
             raise Crashed(failed, after) from None
+        if memory[_NOTES] and memory[_REGISTERS][m.UNWINDING]:
+            self._run_silently("_drop_unused_notes", (), memory)
         return Ran(after, result)
 
     def _run_silently(self, name: str, arguments: Sequence[int], memory: Memory) -> int:
-        """For the runtime's own functions, which run no script and cannot fail."""
+        """For the runtime's own functions, whose events are not wanted."""
         return self.settled.compiled.recording.run(name, arguments, memory, self.settled.data, [])
 
 

@@ -66,6 +66,13 @@ class FunctionBuilder:
         self.may_look_back = True
         # The calls in the present statement whose modifiers are recorded.
         self.credited: set[t.Call] = set()
+        # The seat whose options are being listed.
+        self.asked: c.Expr | None = None
+        # Whether secrets get notes here, and whether this is a recipe, where a secret choice is made at random.
+        self.takes_notes = not self.pure
+        self.is_recipe = False
+        # The call whose result is to be given with its tag, if it has one.
+        self.wants_tag_from: t.Node | None = None
         # Where each local is: in a variable, or in the record of a lasting block.
         self.places: dict[Local, c.Expr] = {}
         # The locals that are fetched at the start of the function, but only if it turns out to use them.
@@ -233,8 +240,10 @@ class FunctionBuilder:
         Lists made here are given back at once, so that memory is the same whether or not anything is recorded.
         """
         lists_before = self._lists_made
+        asked, self.asked = self.asked, None
         with self.collecting() as block:
             yield
+        self.asked = asked
         if self._lists_made > lists_before:
             mark = self.variable()
             block.insert(0, c.Set(mark, c.Size(Array.LISTS)))
@@ -256,7 +265,10 @@ class FunctionBuilder:
         if local in self.lazy:
             self._assigned_lists.append(0)  # its variable is set before every loop, whatever its number
         else:
-            self._assigned_lists.append(self._variable_numbers.get(self.places[local], 0))
+            self.assigned_a_list_to_variable(self.places[local])
+
+    def assigned_a_list_to_variable(self, variable: c.Expr) -> None:
+        self._assigned_lists.append(self._variable_numbers.get(variable, 0))
 
     # ------------------------------------------------------------ the whole function
 
@@ -268,7 +280,7 @@ class FunctionBuilder:
 
     def function(self, *parameters: str, counted: bool = False) -> c.Function:
         """The finished function, which gives the routine's result."""
-        if not isinstance(self.routine.result, ListOf):
+        if not isinstance(self.routine.result, ListOf) and not self.is_recipe:
             self.give_lists_back()
         body = c.with_epilogue(tuple(self._statements), tuple(self._epilogue))
         return c.Function(parameters, (*self._prologue, *body), counted)

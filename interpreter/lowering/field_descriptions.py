@@ -50,6 +50,18 @@ def sort_of(type_: Type) -> int:
     return m.PLAIN
 
 
+def sort_of_kept(type_: Type) -> int:
+    """Of a local, in a lasting block or a note."""
+    match type_:
+        case ZoneOf():
+            return m.WHOLE_ZONE
+        case Kind():
+            return m.THING
+        case ListOf(item):
+            return m.THING_LIST if isinstance(item, Kind) else m.PLAIN_LIST
+    return m.PLAIN
+
+
 def _guessable_values(field: Field) -> tuple[Word, Word]:
     """The lowest value that a bot may take a secret field to hold, and how many there are from there on."""
     if field.bounds:

@@ -34,6 +34,7 @@ from rulebender.dsl.program import (
     ZoneOf,
     tree as t,
 )
+from rulebender.dsl.secrets import Findings, may_lie_in, secrets_of
 from rulebender.interpreter.lowering.hindsight import Hindsight
 from rulebender.interpreter.lowering.keyed_fields import key_counts
 from rulebender.interpreter.lowering.menu_changes import ChangedMenus
@@ -47,11 +48,16 @@ def point_bit(point: int) -> int:
     return 1 << point % 62
 
 
-def _features_of(kinds: Iterable[Kind], blocks: Iterable[t.Lasting]) -> frozenset[str]:
+def _features_of(kinds: Iterable[Kind], blocks: Iterable[t.Lasting], secrets: Findings) -> frozenset[str]:
     fields = [field for kind in kinds for field in kind.fields.values()]
     stored = [field.type for field in fields if field.role is FieldRole.VAR]
     stored += [local.type for block in blocks for local in block.captures]
+    has_shuffled_pointers = any(may_lie_in(type_, secrets.shuffled_zones) for type_ in stored)
     features = {
+        "face_down_hooks": any(field.in_play and field.keeps_secrets for field in fields),
+        "notes": bool(secrets.carriers) or has_shuffled_pointers,
+        "shuffled_pointers": has_shuffled_pointers,
+        "order_of_making": secrets.uses_order_of_making,
         "stored_lists": any(isinstance(type_, ListOf) for type_ in stored),
         "private_keys": any(field.private_key is not None for field in fields),
         "unseen": any(field.holds_unseen for field in fields),
@@ -65,8 +71,9 @@ class Layout:
         self.kinds = program.kinds_with_parts()
         nodes = self._all_nodes()
         self.blocks = [node for node in nodes if isinstance(node, t.Lasting)]
+        self.secrets = secrets_of(program)
         # The names in `uses`, of runtime/primitives.py, that hold of this game.
-        self.features = _features_of(self.kinds, self.blocks)
+        self.features = _features_of(self.kinds, self.blocks, self.secrets)
 
         # The first and last number of a kind and all below it.
         self.numbers: dict[Kind, tuple[int, int]] = {}

@@ -21,9 +21,13 @@ def register(number: int) -> c.Load:
     return c.Load(Array.REGISTERS, number)
 
 
+def seat_bit(seat: c.Expr) -> c.Expr:
+    return c.Op(Operator.SHIFT_LEFT, 1, seat)
+
+
 def seat_mask(player: c.Expr) -> c.Expr:
     """A mask of seats that has only this player's, or that is empty for `none`."""
-    return c.Cond(player, c.Op(Operator.SHIFT_LEFT, 1, table(player, m.SEAT)), 0)
+    return c.Cond(player, seat_bit(table(player, m.SEAT)), 0)
 
 
 def spending(steps: c.Expr) -> c.Block:

@@ -23,6 +23,7 @@ from rulebender.dsl.program import (
     Hook,
     Kind,
     ListOf,
+    Local,
     Member,
     Program,
     Routine,
@@ -34,6 +35,7 @@ from rulebender.dsl.program import (
     tree as t,
 )
 from rulebender.dsl.program.menus import change_of
+from rulebender.dsl.secrets import locals_from_outside
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.settings.conditions import settled_parts
 from rulebender.interpreter.lowering.catalog import Numbering, Phrase, enter, runtime_catalog
@@ -57,12 +59,26 @@ from rulebender.interpreter.runtime import memory_map as m
 
 
 @frozen
+class Recipe:
+    """How a guess works a secret out again: it runs some statements of a routine, and then gives the result."""
+
+    routine: Routine
+    statements: t.Block
+    result: t.Expression
+
+    @property
+    def operands(self) -> list[Local]:
+        return locals_from_outside((self.statements, self.result))
+
+
+@frozen
 class TableEntry:
     """A function of a table, yet to be written. `block` and `hook` are those that it belongs to."""
 
     routine: Routine
     block: t.Lasting | None = None
     hook: Hook | None = None
+    recipe: Recipe | None = None
 
 
 def key_of(*names: object) -> int:
@@ -90,6 +106,7 @@ class Plan:
         self._families: dict[Kind, dict[int, Word]] = {}
         self._tables: dict[Table, list[TableEntry | None]] = {}
         self._table_indexes: dict[tuple[Table, Routine], int] = {}
+        self._carriers = set(layout.secrets.carriers)
         self._wrapped = _routines_to_wrap(program, layout)
 
         self._write_header()
@@ -126,6 +143,17 @@ class Plan:
         if (table, routine) not in self._table_indexes:
             self._table_indexes[table, routine] = enter(self.table(table), TableEntry(routine, block, hook))
         return self._table_indexes[table, routine]
+
+    def recipe_index(self, recipe: Recipe) -> int:
+        return enter(self.table(HookTable.RECIPES), TableEntry(recipe.routine, recipe=recipe))
+
+    def is_carrier(self, local: Local) -> bool:
+        """Whether it may have a tag in place of its value. See constructs/notes.py."""
+        return local in self._carriers
+
+    def add_carrier(self, local: Local) -> None:
+        """For a local that the lowering has made up."""
+        self._carriers.add(local)
 
     # ------------------------------------------------------------ words
 

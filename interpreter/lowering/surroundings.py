@@ -25,9 +25,9 @@ from rulebender.dsl.program import (
     Routine,
     SeenBy,
     Type,
-    ZoneOf,
     tree as t,
 )
+from rulebender.dsl.secrets import may_lie_in
 
 Conditions = tuple[t.Expression, ...]
 
@@ -160,7 +160,7 @@ class Surroundings:
 
     def may_be_unseen(self, type_: Type) -> bool:
         """Whether there can be a thing of this type that some player does not know."""
-        return _may_lie_in(type_, self._secret_fields)
+        return may_lie_in(type_, self._secret_fields)
 
     def faces_read(self, code: object) -> list[Local]:
         """The locals from outside some code whose faces it looks at, and which may be face down."""
@@ -239,7 +239,7 @@ class Surroundings:
 
     def _calls_in_secret(self, spot: Spot) -> bool:
         this = spot.routine.this
-        can_act_face_down = this and _may_lie_in(this.type, (zone for zone in self._secret_fields if zone.in_play))
+        can_act_face_down = this and may_lie_in(this.type, (zone for zone in self._secret_fields if zone.in_play))
         if can_act_face_down or self.tells(None, spot.routine, spot.conditions):
             return True
         # A card that is tested and then handed on, as in `if card is Spell: cast(card)`, is the subject of the call.
@@ -249,11 +249,6 @@ class Surroundings:
             return False
         named = {node.local for node in t.walk(heading_of(spot.block[spot.index])) if isinstance(node, t.Get)}
         return not {this, *named}.issuperset(tested)
-
-
-def _may_lie_in(type_: Type, fields: Iterable[Field]) -> bool:
-    held = (field.type.item for field in fields if isinstance(field.type, ZoneOf))
-    return isinstance(type_, Kind) and type_.has_designs and any(type_.is_a(kind) or kind.is_a(type_) for kind in held)
 
 
 @define

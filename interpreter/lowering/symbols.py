@@ -84,6 +84,7 @@ class HookTable(StrEnum):
     BODIES = "bodies"  # of all other hooks
     OFFERS = "offers"  # the options that each `offer` lists
     AFTERWARDS = "afterwards"  # what lasting blocks do when they end
+    RECIPES = "recipes"  # not of hooks: the expressions that a guess works out again
 
 
 @frozen

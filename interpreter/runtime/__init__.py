@@ -34,7 +34,8 @@ them are long. A function that only picks a result to return is free, though, si
     abilities.py          whether a thing's hooks are switched off
     past.py               copies of the table, for `old(...)`
     mentions.py           how events and labels name things
-    guessing.py           a world that a seat cannot tell from the true one; guessing_lists.py is a part
+    notes.py              how the secrets that a script holds were worked out
+    guessing.py           a world that a seat cannot tell from the true one; it lists its parts
     snapshots.py          saving and restoring a game's memory
     batches.py            many games in a row
     search.py             the bots' search; playouts.py, search_tree.py and option_keys.py are its parts

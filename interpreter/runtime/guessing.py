@@ -1,116 +1,137 @@
 """Turns a game into one that a seat cannot tell from it, using nothing that the seat does not know.
 
-Things stay where they lie, because a waiting game's locals point at them. What changes is their faces: those that the
-seat does not know are dealt again, within groups of things that look alike from behind. Each group's faces are sorted
-before they are dealt, so that the result depends on which faces the group has, and not on where each truly was.
+The test of that is simple. Take two games that the seat cannot tell apart: its guesses of them must be the same game.
+So every step here goes by ids, which the seat sees, and never by addresses, which follow the order of creation.
+
+    dealing.py         deals the faces that the seat does not know, and draws the secret fields
+    reworking.py       works out again the secrets that the script is holding
+    guessing_picks.py  forgets which card was picked in secret
+    guessing_lists.py  forgets where the cards in a list went in a shuffle
 """
 
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.chance import sow
-from rulebender.interpreter.runtime.guessing_lists import guess_items, lose_track_of_listed
-from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
+from rulebender.interpreter.runtime.dealing import deal_unknown
+from rulebender.interpreter.runtime.guessing_lists import lose_track_of_listed
+from rulebender.interpreter.runtime.guessing_picks import guess_picks
+from rulebender.interpreter.runtime.live_hooks import unhook
 from rulebender.interpreter.runtime.lookups import in_play
 from rulebender.interpreter.runtime.primitives import (
     building,
     data,
-    lists,
-    mix,
+    each,
+    fail,
+    hooks,
+    notes,
     push,
     registers,
     sort,
     table,
+    tallies,
+    triggers,
     truncate,
     uses,
 )
+from rulebender.interpreter.runtime.reworking import rework_notes
 
 
 def guess(seat: int, seed: int) -> None:
-    """The caller then answers AGAIN, so that the options are those of the guessed world.
+    """The caller then answers AGAIN, so that the options are those of the guessed world."""
+    if uses.notes and registers[m.TOO_MANY_NOTES]:
+        fail(m.TOO_MANY_SECRETS)
+    forget_luck()
+    drop_unknown_blocks(seat)
+    drop_unknown_triggers(seat)
+    is_any_picked = guess_faces(seat, seed)
+    if uses.notes and len(notes):
+        rework_notes(seat)
+        forget_luck()
+    if is_any_picked:
+        guess_picks(seat)
+    if uses.order_of_making:
+        for family in each(data, data[m.FAMILIES]):
+            forget_order_of_making(family, seat)
+    registers[m.GUESSER] = 1 << seat
 
-    Unknown things swap faces with those of the same back. Where backs have been shuffled together, their order is a
-    secret too: it is forgotten before that deal, and drawn afresh after it.
-    """
+
+def guess_faces(seat: int, seed: int) -> int:
+    """The part that changes only the table. It says whether any thing has been picked unseen."""
     sow(seed)
-    start = len(lists)
-    several_backs = 0
-    families = data[m.FAMILIES]
-    for at in range(families + 1, families + 1 + data[families]):
-        first = len(lists)
-        thing = table[data[at]]
-        while thing:
-            if table[thing + m.ID] and not table[thing + m.KNOWN] >> seat & 1:
-                push(lists, 0, thing)
-                several_backs |= data[table[thing] + m.BACK] != data[table[lists[first + 1]] + m.BACK]
-            elif table[thing + m.ID]:
-                guess_fields(thing, seat, 0)
-            thing = table[thing + m.SIBLING]
-    if several_backs:
-        deal_all(start, 1, 0)
-    deal_all(start, 0, registers[m.SEED])
-    if several_backs:
-        deal_all(start, 1, registers[m.RANDOM_SEED])
-    for at in range(start + 1, len(lists), 2):
-        thing = lists[at]
-        table[thing + m.KEY] = mix(table[thing + m.ID], registers[m.SEED])
-        guess_fields(thing, seat, 1)
-        if in_play(thing):
-            unhook(thing)
-            hook_up(data[table[thing] + m.OWN_HOOKS], thing)
-    truncate(lists, start)
+    registers[m.GUESS_COUNT] += 1
+    registers[m.GUESSER] = 0
+    is_any_picked = deal_unknown(seat)
     if uses.stored_lists:
         lose_track_of_listed(seat)
+    return is_any_picked
 
 
-def deal_all(start: int, by_shuffle: int, salt: int) -> None:
-    """`lists` has a pair for each unknown thing: room for its group, and the thing."""
-    for at in range(start, len(lists), 2):
-        thing = lists[at + 1]
-        face = table[thing]
-        alike = -table[thing + m.MIXED] if by_shuffle and table[thing + m.MIXED] else data[face + m.BACK]
-        holds = data[table[table[thing + m.ZONE] + m.FIELD] + m.FIRST_KIND]
-        lists[at] = mix(alike << 24 ^ data[face + m.FAMILY], table[thing + m.OWNER] << 20 ^ holds) | 1
-    for at in range(start, len(lists), 2):
-        if lists[at]:
-            deal_again(at, salt)
+def forget_luck() -> None:
+    """How often each key of chance has been used may be a secret."""
+    for slot in range(m.TALLY_SLOTS):
+        tallies[slot] = 0
 
 
-def deal_again(first: int, salt: int) -> None:
-    """Deals the faces of one group: sorted, which forgets which was where, and then at random unless `salt` is 0."""
-    group = lists[first]
-    things = len(building)
-    for at in range(first, len(lists), 2):
-        if lists[at] == group:
-            push(building, table[lists[at + 1] + m.ID] << 25 | lists[at + 1])
-            lists[at] = 0
-    sort(building, things)  # by id, which is above the 25 bits of the address
-    faces = len(building)
-    for at in range(things, faces):
-        face = table[building[at] & (1 << 25) - 1]
-        push(building, data[face + m.BACK] << 32 | face)
-    sort(building, faces)
-    for index in range(faces - things):  # each thing draws one of the faces that are left
-        thing = building[things + index] & (1 << 25) - 1
-        other = faces + index + (mix(salt, table[thing + m.ID]) % (faces - things - index) if salt else 0)
-        table[thing] = building[other] & 0xFFFFFFFF
-        building[other] = building[faces + index]
-    truncate(building, things)
+def drop_unknown_blocks(seat: int) -> None:
+    """A seat cannot tell whether a block is in force if a secret began it, or a card that the seat does not know."""
+    entry = 0
+    while table[m.LIVE + m.BLOCKS_POINT] and entry < len(hooks):
+        record = hooks[entry + m.ENTRY_THIS]
+        if hooks[entry + m.ENTRY_POINT] == m.BLOCKS_POINT and not knows_of_block(record, seat):
+            table[record + m.ALIVE] = 0
+            unhook(record)
+        else:
+            entry += m.ENTRY_SIZE
 
 
-def guess_fields(thing: int, seat: int, unknown: int) -> None:
-    """Secret fields are drawn afresh. Those of an unknown thing start afresh, unless its whole family has them."""
-    face = table[thing]
-    fields = data[face + m.VARS]
-    own = table[thing + m.OWNER] and table[table[thing + m.OWNER] + m.SEAT] == seat
-    for at in range(fields + 1, fields + 1 + data[fields]):
-        field = data[at]
-        slot = data[field + m.SLOT]
-        if unknown and not data[field + m.SHARED]:
-            table[thing + slot] = data[data[face + m.TEMPLATE] + slot]
-        secret = data[field + m.SEEN_BY] == m.NOBODY or (data[field + m.SEEN_BY] == m.ITS_OWNER and not own)
-        if uses.private_keys:
-            secret |= data[field + m.SEEN_BY] >= m.ONE_SEAT and data[field + m.SEEN_BY] != m.ONE_SEAT + seat
-        if uses.stored_lists and secret and data[field + m.IS_LIST]:
-            guess_items(thing, field)
-        elif secret and (table[thing + slot] or data[field + m.HOLDS] != m.MEMBER):
-            drawn = mix(mix(registers[m.SEED], table[thing + m.ID]), slot)
-            table[thing + slot] = data[field + m.LOWEST] + drawn % data[field + m.GUESSES]
+def knows_of_block(record: int, seat: int) -> int:
+    source = table[record + m.SOURCE]
+    known = table[record + m.ALIVE] >> m.KNOWN_SHIFT
+    if source > 0 and table[source + m.ID]:
+        known |= table[source + m.KNOWN]
+    return known >> seat & 1 and not data[table[record + m.BLOCK] + m.BEGUN_IN_SECRET]
+
+
+def drop_unknown_triggers(seat: int) -> None:
+    """Those that wait, of cards that act while they are face down."""
+    record = 0
+    while record < len(triggers):
+        hook = triggers[record + m.TRIGGER_HOOK]
+        this = triggers[record + m.THIS]
+        is_of_a_card = hook and not data[hook + m.LASTING] and this > 0
+        if is_of_a_card and not table[this + m.KNOWN] >> seat & 1 and (in_play(this) or data[hook + m.ABOUT]):
+            triggers[record + m.DONE] = 1
+        record += triggers[record + m.TRIGGER_SIZE]
+
+
+def forget_order_of_making(family: int, seat: int) -> None:
+    """`every Card` goes through a family's chain, where a thing's place would tell its true face.
+
+    So the unknown things change places in the chain, to lie in the order of the faces that they have been dealt.
+    """
+    in_order = len(building)
+    thing = table[family + m.OLDEST]
+    while thing:
+        if not table[thing + m.KNOWN] >> seat & 1:
+            rank = data[table[thing] + m.NUMBER] << 20 | table[thing + m.ID] & 0xFFFFF
+            push(building, rank << m.ADDRESS_BITS | thing)
+        thing = table[thing + m.SIBLING]
+    sort(building, in_order)
+
+    chain = len(building)
+    unplaced = in_order
+    thing = table[family + m.OLDEST]
+    while thing and chain > in_order:
+        if table[thing + m.KNOWN] >> seat & 1:
+            push(building, thing)
+        else:
+            push(building, building[unplaced] & m.ADDRESS_MASK)
+            unplaced += 1
+        thing = table[thing + m.SIBLING]
+
+    link = family + m.OLDEST
+    for at in range(chain, len(building)):
+        table[link] = building[at]
+        table[family + m.NEWEST] = building[at]
+        link = building[at] + m.SIBLING
+        table[link] = 0
+    truncate(building, in_order)

@@ -19,6 +19,7 @@ from rulebender.interpreter.runtime.primitives import (
     emit,
     emit_words,
     push,
+    registers,
     table,
     truncate,
     uses,
@@ -84,7 +85,7 @@ def note_pick(thing: int, pickers: int) -> int:
     within = zone(thing)
     if not within or table[within + m.VIEWERS] == data[m.EVERYONE]:
         return 0
-    table[thing + m.PICKED] = m.WAS_PICKED | pickers
+    table[thing + m.PICKED] = m.WAS_PICKED | pickers | registers[m.DECISIONS] << m.PICKED_AT_SHIFT
     return 1
 
 

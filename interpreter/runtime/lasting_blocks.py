@@ -5,6 +5,7 @@ from rulebender.interpreter.runtime.departures import kept_in_place_of
 from rulebender.interpreter.runtime.live_hooks import candidates, hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of
 from rulebender.interpreter.runtime.mentions import holder_id, push_items, reference, zone_number
+from rulebender.interpreter.runtime.notes import untagged
 from rulebender.interpreter.runtime.primitives import (
     RECORDING,
     data,
@@ -130,7 +131,7 @@ def announce_block(event: int, record: int) -> None:
             push(words, table[kept], 0)
             push_items(kept, 0, sort_of_value == m.THING_LIST)
         else:
-            push(words, kept, 0)
+            push(words, untagged(kept), 0)
     source = table[record + m.SOURCE]
     emit_words(start, event, told_before(record), block, table[record + m.ALIVE], reference(source))
     truncate(words, start)

@@ -3,6 +3,7 @@
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.chance import draw
 from rulebender.interpreter.runtime.lookups import same_thing
 from rulebender.interpreter.runtime.primitives import building, copy, each, fail, lists, push, sort, truncate
 
@@ -76,3 +77,27 @@ def strike(items: int, item: int) -> None:
         lists[at] = lists[at + 1]
         at += 1
     lists[items] -= 1
+
+
+def strike_picked(items: int, start: int, key: int) -> None:
+    """After a guess has made a new list for a pick of several. Those picked so far lie on `building` from `start` on.
+
+    With a `key` of chance, they are not the guesser's to know, and are picked again at random.
+    """
+    for at in range(start, len(building)):
+        if key and lists[items]:
+            building[at] = lists[items + 1 + draw(key) % lists[items]]
+        if contains(items, building[at]):
+            strike(items, building[at])
+
+
+def picked_at_random(items: int, wanted: int, may_stop: int, key: int) -> int:
+    """A list of what a random player would pick from a list that nothing else uses."""
+    start = len(building)
+    while len(building) - start < wanted and lists[items]:
+        index = draw(key) % (lists[items] + may_stop)
+        if index == lists[items]:
+            break
+        push(building, lists[items + 1 + index])
+        strike(items, lists[items + 1 + index])
+    return built(start)

@@ -54,7 +54,11 @@ ASKED_IN_SECRET = 19
 WATCHING = 20  # how many effects and `at once` blocks are under way whose triggers may look back
 HELD_SINCE = 21  # the first departure within the outermost `at once`
 JUDGING = 22  # whether `has_abilities` is being worked out
-REGISTER_COUNT = 23
+GUESS_COUNT = 23  # how many guesses lie between the true game and this one
+GUESSER = 24  # a mask with the seat that made the last
+UNNOTED = 25  # 1 if this game will never be guessed at, and so needs no notes
+TOO_MANY_NOTES = 26  # 1 once a secret has gone without one
+REGISTER_COUNT = 27
 
 RUNNING, WAITING, OVER, UNFINISHED = range(4)  # statuses
 CHANCE = -1
@@ -76,7 +80,7 @@ NEXT = 4  # in that zone; for a player, the next round the table
 PREVIOUS = 5
 KNOWN = 6  # the seats that know its face
 KEY = 7  # of chance
-PICKED = 8  # WAS_PICKED and the seats that know it, if it was picked unseen and has not moved since
+PICKED = 8  # WAS_PICKED, the seats that know it, and at which decision, if it was picked unseen and has not moved since
 SIBLING = 9  # the next thing of its family that was made
 MIXED = 10  # the same for all the things of its last shuffle
 HEADER = 11
@@ -85,6 +89,9 @@ SEAT = PICKED  # a player lies in no zone, and so is never picked from one
 PAYOFF = HEADER  # of a player: the prelude's fields come first
 ENDING = HEADER  # of the game
 WAS_PICKED = 1 << limits.PLAYERS
+PICKED_AT_SHIFT = limits.PLAYERS + 1
+LAST_ZONE = PREVIOUS  # of a thing that has been destroyed
+FORMER_ID = NEXT  # likewise
 UNSEEN = HEADER  # of any other thing, in a game that uses `unseen`: LIES_UNSEEN if its zone's viewers do not see it
 LIES_UNSEEN = 1 << limits.PLAYERS
 IS_STAND_IN = -1  # the SIBLING of a record that stands, in a trigger, for a thing that has left and come back
@@ -208,6 +215,7 @@ BLOCK_HOOKS = 0  # a list
 MENTIONS = 1  # a list of the offsets in its record that hold things
 AFTERWARDS = 2  # an index in the table `afterwards`
 KEEPS = 3  # a list of what sort of value each of its CAPTURES is
+BEGUN_IN_SECRET = 4  # whether a secret decides that it begins
 
 # ---------------------------------------------------------------- the other arrays of a game
 
@@ -251,6 +259,32 @@ LAST_RECORD = 8  # the thing's record, and then a mark for each word of it that 
 
 NO_DEPARTURE = -1
 NO_ROOM_FOR_TABLE = -1
+
+# A note of a secret that the script holds, in `notes`. After its operands comes its copy of memory, and then its size.
+NOTE_SIZE = 0
+SERIAL = 1  # what its tags call it by
+RECIPE = 2  # an index in the table `recipes`
+SORT_OF_VALUE = 3  # as for what a lasting block KEEPS
+VALUE = 4
+TOLD = 5  # the seats that know the value
+ID_WHEN_NOTED = 6  # the last that had been given out, so that a thing with a later one has been shuffled since
+ID_WHEN_TOLD = 7
+OVERWRITTEN = 8  # a mask of the secret fields that have been set since
+OPERAND_COUNT = 9
+MEMORY = 10  # the offset of its copy, or 0 if it needs none
+HOME = 11  # the field, or the word of a lasting block, that has the value with no tag; or 0
+OPERANDS = 12
+
+NO_NOTE = -1
+IN_USE = 8  # added to the sort of value while unused notes are dropped
+TABLE_OF_COPY = 5  # a copy of memory starts with the sizes of five arrays
+TAGS = -(1 << 60)  # every tag is below this, and every value above
+TAG_BIAS = 1 << 31
+
+# A note's new value, on `building`, after its serial.
+COUNT = 1
+ITEMS = 2
+SINGLE = -1  # the count of a value that is not a list
 
 # The hash table in `tallies`.
 TALLY_SLOTS = 256
@@ -368,6 +402,7 @@ FAILURES = (
     "these cells are on different grids, so there is no distance between them",
     "a player, a cell or the game cannot be created",
     "so many things have left play together that the table from before this one was not kept",
+    "the script has held so many secrets at once that they cannot be guessed at",
 )
 (
     ENDLESS,
@@ -387,4 +422,5 @@ FAILURES = (
     TWO_GRIDS,
     NOT_A_DESIGN,
     TOO_MUCH_TO_RECALL,
+    TOO_MANY_SECRETS,
 ) = range(len(FAILURES))

@@ -18,6 +18,7 @@ tallies: list[int]  # how often each key of chance has been used
 past: list[int]  # a stack of copies of the table, for `old`
 last: list[int]  # the copy from the last check
 departures: list[int]  # notes on what has just left play
+notes: list[int]  # on how the secrets that the script holds were worked out
 words: list[int]  # texts to show: a text's number and then its values; only when recording
 labels: list[int]  # where in `words` the prompt and each option's label start; only when recording
 data: list[int]  # params, faces and whatever else is settled before play
@@ -33,7 +34,11 @@ RECORDING: bool
 class uses:
     """As a condition, or the first part of an `and` in one, these mark code that only some games need."""
 
+    face_down_hooks: bool  # things that may be in play while some player does not know them
+    notes: bool  # secrets that the script holds while somebody is asked
+    order_of_making: bool  # `every` or `the`, of things that may lie face down
     private_keys: bool  # a private field whose values are seen by the players that they are for
+    shuffled_pointers: bool  # fields or lasting blocks that name things which may be shuffled out of sight
     stored_lists: bool  # lists in `var` fields or in lasting blocks
     unseen: bool  # things that lie unseen in a zone which somebody sees into
 

@@ -14,6 +14,7 @@ from rulebender.interpreter.runtime.lasting_blocks import afterwards, put_off_af
 from rulebender.interpreter.runtime.live_hooks import applies, candidates, is_live, source_of
 from rulebender.interpreter.runtime.lookups import face_of
 from rulebender.interpreter.runtime.mentions import announce, start_labels, tell
+from rulebender.interpreter.runtime.notes import untagged
 from rulebender.interpreter.runtime.primitives import (
     RECORDING,
     data,
@@ -24,10 +25,12 @@ from rulebender.interpreter.runtime.primitives import (
     mix,
     options,
     push,
+    registers,
     script,
     table,
     triggers,
     truncate,
+    uses,
     words,
 )
 
@@ -36,11 +39,22 @@ def run_inline(point: int, arguments: int, about: int) -> None:
     """Runs each hook that applies, oldest first. One that becomes live meanwhile has missed its turn."""
     start = len(lists)
     candidates(point, arguments, about)
+    if uses.face_down_hooks:
+        guesses = registers[m.GUESS_COUNT]
     for pair in range(start, len(lists), m.PAIR_SIZE):
         hook = lists[pair + m.PAIR_HOOK]
         this = lists[pair + m.PAIR_THIS]
-        if is_live(hook, this) and applies(hook, this, arguments):
+        is_due = is_live(hook, this)
+        if uses.face_down_hooks and guesses != registers[m.GUESS_COUNT]:
+            is_due = is_due and not is_of_a_true_face(hook, this)
+        if is_due and applies(hook, this, arguments):
             fire(hook, this, arguments, 0)
+
+
+def is_of_a_true_face(hook: int, this: int) -> int:
+    """Whether a hook that was listed before a guess belongs to a card which the guess has dealt again."""
+    guesser = registers[m.GUESSER]
+    return not data[hook + m.LASTING] and this > 0 and table[this + m.KNOWN] & guesser != guesser
 
 
 def run_timers(point: int, arguments: int, about: int) -> None:
@@ -147,5 +161,5 @@ def tell_arguments(hook: int, at: int) -> None:
         if sort_of_value == m.THING:
             tell(triggers[at])
         elif sort_of_value != m.UNSHOWN:
-            push(words, triggers[at])
+            push(words, untagged(triggers[at]))
         at += 1

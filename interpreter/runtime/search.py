@@ -17,9 +17,22 @@ Three things shape the code:
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.guessing import guess
+from rulebender.interpreter.runtime.notes import drop_unused_notes
 from rulebender.interpreter.runtime.option_keys import option_key
 from rulebender.interpreter.runtime.playouts import score_of, try_option
-from rulebender.interpreter.runtime.primitives import copy, data, job, mix, options, registers, saved, tree, truncate
+from rulebender.interpreter.runtime.primitives import (
+    copy,
+    data,
+    job,
+    mix,
+    notes,
+    options,
+    registers,
+    saved,
+    tree,
+    truncate,
+    uses,
+)
 from rulebender.interpreter.runtime.search_tree import add_node, clear_tree, find_node, worth
 from rulebender.interpreter.runtime.snapshots import answer, restore, save
 
@@ -32,6 +45,8 @@ def decide() -> int:
 
 
 def begin_search() -> None:
+    if uses.notes and len(notes):
+        drop_unused_notes()
     job[m.REAL] = save()
     option_count = len(options) // registers[m.WIDTH]
     clear_tree(option_count)
@@ -145,7 +160,9 @@ def enter_world() -> None:
     registers[m.MANUAL_CHANCE] = 0
     registers[m.RANDOM_SEATS] = 0
     registers[m.FUEL] = limits.STEPS
-    guess(registers[m.ASKED], luck(job[m.ROUND] + 1))
+    registers[m.UNNOTED] = 1
+    # The turn is not the round's first only if the rules have failed in its world, which is then drawn again.
+    guess(registers[m.ASKED], luck(job[m.ROUND] + 1 + (job[m.TURN] - 1 << 32)))
     answer(m.AGAIN)
     job[m.TOGETHER] = job[m.BUDGET] != m.GREEDY and share_a_score()
     job[m.WORLD] = save()

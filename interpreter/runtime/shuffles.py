@@ -10,6 +10,7 @@ from rulebender.interpreter.runtime.chance import draw
 from rulebender.interpreter.runtime.choices import ask
 from rulebender.interpreter.runtime.knowledge import rename
 from rulebender.interpreter.runtime.mentions import start_labels, tell
+from rulebender.interpreter.runtime.notes import follow_pointers, is_noting
 from rulebender.interpreter.runtime.primitives import (
     RECORDING,
     building,
@@ -22,6 +23,7 @@ from rulebender.interpreter.runtime.primitives import (
     sort,
     table,
     truncate,
+    uses,
     words,
 )
 from rulebender.interpreter.runtime.zones import link
@@ -31,6 +33,8 @@ def shuffle(within: int) -> None:
     if not table[within + m.SIZE]:
         return
     spend(table[within + m.SIZE])
+    if uses.shuffled_pointers and is_noting():
+        follow_pointers(within)
     key = data[table[within + m.FIELD] + m.FIELD_KEY] ^ (table[table[within + m.HOLDER] + m.KEY] >> 1)
     salt = draw(key)
 

@@ -1,7 +1,8 @@
 """Copies of a game's memory, and calls into a game that is waiting. For the search and for batches of games.
 
 A copy on `saved` is the sizes of the arrays that can grow, then the registers and the tallies, and then those arrays.
-The words and labels are left out, since nothing is recorded here.
+The words and labels are left out, since nothing is recorded here. Of the notes it has only the size, since a search
+leaves those of the true game as they are.
 """
 
 from rulebender.dsl import limits
@@ -14,6 +15,7 @@ from rulebender.interpreter.runtime.primitives import (
     hooks,
     last,
     lists,
+    notes,
     options,
     past,
     push,
@@ -31,7 +33,7 @@ def save() -> int:
     """Puts the memory on `saved`, and says where."""
     start = len(saved)
     push(saved, len(table), len(lists), len(building), len(frames), len(options))
-    push(saved, len(hooks), len(triggers), len(past), len(last), len(departures))
+    push(saved, len(hooks), len(triggers), len(past), len(last), len(departures), len(notes))
     copy(saved, registers, 0, m.REGISTER_COUNT)
     copy(saved, tallies, 0, m.TALLY_SLOTS)
     copy(saved, table, 0, len(table))
@@ -50,7 +52,8 @@ def save() -> int:
 
 def restore(start: int) -> None:
     """An array cannot be passed to a function, so each is written out, in the order of `save`."""
-    at = start + 10  # after the sizes
+    at = start + 11  # after the sizes
+    truncate(notes, saved[start + 10])
 
     truncate(registers, 0)
     copy(registers, saved, at, m.REGISTER_COUNT)

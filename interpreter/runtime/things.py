@@ -122,6 +122,8 @@ def destroy(thing: int) -> None:
     if RECORDING:
         emit(m.REMOVED, table[thing + m.ID], holder_id(origin), zone_number(origin))
     unlink(thing, origin)
+    table[thing + m.LAST_ZONE] = origin
+    table[thing + m.FORMER_ID] = table[thing + m.ID]
     table[thing + m.ZONE] = 0
     table[thing + m.ID] = 0
     if table[origin + m.IN_PLAY] and not is_noted:

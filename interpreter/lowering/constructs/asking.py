@@ -18,9 +18,10 @@ from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
 from rulebender.interpreter.lowering.catalog import Branch, enter
+from rulebender.interpreter.lowering.constructs import notes
 from rulebender.interpreter.lowering.constructs.derived_prompts import DerivedPrompt, derived_prompt, push_prompt
 from rulebender.interpreter.lowering.constructs.texts import Parts, push_text
-from rulebender.interpreter.lowering.memory import data, table
+from rulebender.interpreter.lowering.memory import data, seat_bit, table
 from rulebender.interpreter.lowering.plan import key_of
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call
@@ -70,9 +71,22 @@ def asking(code: FunctionBuilder, question: Question) -> Iterator[str]:
         with code.recording():
             code.run("start_labels")
             push_prompt(code, question.prompt, question.seat)
-        yield answer
+        if question.seat == m.CHANCE:
+            yield answer
+        else:
+            with _listing_for(code, question):
+                yield answer
         asked = call("ask", question.seat, key_of(question.name), question.width, int(question.secret))
         code.add(c.Set(answer, asked))
+
+
+@contextmanager
+def _listing_for(code: FunctionBuilder, question: Question) -> Iterator[None]:
+    code.asked = question.seat
+    if not isinstance(question.prompt, DerivedPrompt):
+        notes.tell(code, question.prompt, seat_bit(question.seat))
+    yield
+    code.asked = None
 
 
 def answered(answer: c.Expr, offset: int) -> c.Expr:
@@ -121,6 +135,8 @@ def offer(
         key = c.Op(c.Operator.MIX, key, c.Size(Array.OPTIONS))
     padding = [0] * (question.argument_count - len(arguments) - len(trailing))
     code.add(c.Push(Array.OPTIONS, (key, branch, *arguments, *padding, *trailing)))
+    if code.asked is not None:
+        notes.tell(code, label, seat_bit(code.asked))
     with code.recording():
         code.add(c.Push(Array.LABELS, (c.Size(Array.WORDS),)))
         return push_text(code, label)

@@ -4,12 +4,14 @@ A call that may wait for an answer must be a statement of its own, for passes/re
 a value is kept in a variable.
 """
 
+from collections.abc import Sequence
 from typing import assert_never
 
-from rulebender.dsl.program import CallMode, ListOf, Role, tree as t
+from rulebender.dsl.program import CallMode, ListOf, Role, Routine, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import APPLIED, FunctionBuilder
+from rulebender.interpreter.lowering.constructs import notes
 from rulebender.interpreter.lowering.constructs.things import face_of
 from rulebender.interpreter.lowering.memory import data, register
 from rulebender.interpreter.lowering.symbols import AbilityTable, Onward, OwnCode
@@ -30,7 +32,7 @@ def call_routine(code: FunctionBuilder, node: t.Call) -> c.Expr:
 
 
 def _call(code: FunctionBuilder, node: t.Call) -> c.Expr:
-    arguments = code.values(node.arguments)
+    arguments = _arguments(code, node.routine, node.arguments)
     if node.routine.role in (Role.EFFECT, Role.PHASE):
         arguments = _without_stand_ins(code, node, arguments)
     if node.how is CallMode.ONWARD:
@@ -43,7 +45,22 @@ def _call(code: FunctionBuilder, node: t.Call) -> c.Expr:
         return _with_modifiers_recorded(code, result)
     if node.routine.role is Role.VALUE and not isinstance(node.type, ListOf):
         return result
-    return code.keep(result)
+    result_kept = code.keep(result)
+    _point_out_handled(code, node.routine, node.arguments)
+    return result_kept
+
+
+def _arguments(code: FunctionBuilder, routine: Routine, arguments: Sequence[t.Expression]) -> list[c.Expr]:
+    pairs = zip(routine.parameters, arguments, strict=False)
+    tagged = {given for own, given in pairs if routine.role is not Role.VALUE and notes.takes_tag(code, routine, own)}
+    return code.in_order(arguments, lambda given: notes.carried(code, given) if given in tagged else code.value(given))
+
+
+def _point_out_handled(code: FunctionBuilder, routine: Routine, arguments: Sequence[t.Expression]) -> None:
+    """An effect that is not given the tag of a thing cannot say itself that it has moved that thing."""
+    for own, given in zip(routine.parameters, arguments, strict=False):
+        if own in code.layout.secrets.handled and not notes.takes_tag(code, routine, own):
+            notes.point_out(code, given)
 
 
 def _with_modifiers_recorded(code: FunctionBuilder, value: c.Expr) -> c.Expr:
@@ -85,7 +102,8 @@ def _callee(code: FunctionBuilder, node: t.Call) -> str:
 
 def perform(code: FunctionBuilder, node: t.Perform) -> c.Expr:
     """A face says which function of the ability's table is its own. That of `none` is the one that does nothing."""
-    thing, *arguments = code.atoms_of([node.thing, *node.arguments])
+    thing = code.fixed(code.value(node.thing))
+    arguments = [code.atom(word) for word in _arguments(code, node.ability, node.arguments)]
     index = c.Cond(_may_act(code, node.thing, thing), data(face_of(code, thing), code.layout.slots[node.ability]), 0)
     table = code.plan.symbols.name(AbilityTable(node.ability))
     code.note_result(node)

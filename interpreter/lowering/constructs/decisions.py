@@ -9,7 +9,7 @@ from rulebender.dsl.program import ChoiceForm, Kind, Local, Operator, item_of, t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
-from rulebender.interpreter.lowering.constructs import sequences
+from rulebender.interpreter.lowering.constructs import notes, sequences
 from rulebender.interpreter.lowering.constructs.asking import (
     Question,
     answered,
@@ -23,7 +23,7 @@ from rulebender.interpreter.lowering.constructs.asking import (
 )
 from rulebender.interpreter.lowering.constructs.derived_prompts import DerivedPrompt
 from rulebender.interpreter.lowering.constructs.texts import Parts
-from rulebender.interpreter.lowering.memory import register, table
+from rulebender.interpreter.lowering.memory import lists, register, seat_bit, table
 from rulebender.interpreter.lowering.plan import key_of
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call
@@ -33,6 +33,8 @@ from rulebender.interpreter.runtime.translate import call
 
 def choice(code: FunctionBuilder, node: t.Choice) -> c.Expr:
     name = next_name(code)
+    if code.is_recipe:
+        return _pick_at_random(code, node, key_of(name))
     seat = seat_of(code, code.atom_of(node.player))
     question = Question(name, seat, _prompt(code, node), secret=node.secret)
     if node.form is ChoiceForm.AGREE:
@@ -81,20 +83,64 @@ def _pick_several(
     """Asks for one item at a time, since there may be far too many sets of them to list."""
     wanted = code.keep(code.value(amount) if amount else m.HUGE)
     start = sequences.start_building(code)
-    sequences.gather(code, items)
-    unpicked = sequences.StoredList(Array.LISTS, code.keep(call("built", start)))
+    unpicked = sequences.StoredList(Array.LISTS, _new_list(code, items))
     branch = new_branch(code, question.name, [items])
+    may_be_guessed = question.secret or items in code.layout.secrets.secret
+    guesses = code.keep(register(m.GUESS_COUNT)) if may_be_guessed else None
     with code.loop(c.both(c.greater(wanted, 0), unpicked.count)):
         with asking(code, question) as answer:
+            if guesses:
+                _list_again_after_a_guess(code, question, items, unpicked, start, guesses)
             sequences.each_stored(code, unpicked, lambda item: _offer_item(code, question, branch, items, item))
             if way_out:
                 _offer_word(code, question, way_out)
-        code.break_if(c.unequal(answered(answer, m.BRANCH), branch))
+        code.break_if(c.unequal(answered_or_zero(answer, m.BRANCH), branch))
         picked = answered(answer, m.ARGUMENTS)
         code.add(c.Push(Array.BUILDING, (picked,)))
         code.run("strike", unpicked.address, picked)
         code.increase(wanted, -1)
     return code.keep(call("built", start))
+
+
+def _new_list(code: FunctionBuilder, items: t.Expression) -> str:
+    """A copy that nothing else uses."""
+    start = sequences.start_building(code)
+    sequences.gather(code, items)
+    return code.keep(call("built", start))
+
+
+def _list_again_after_a_guess(
+    code: FunctionBuilder,
+    question: Question,
+    items: t.Expression,
+    unpicked: sequences.StoredList,
+    picked: str,
+    guesses: str,
+) -> None:
+    assert isinstance(unpicked.address, str)
+    if isinstance(items, t.Get):
+        notes.point_out(code, items, seat_bit(question.seat))
+    with code.when(c.unequal(guesses, register(m.GUESS_COUNT))):
+        code.add(c.Set(guesses, register(m.GUESS_COUNT)))
+        code.add(c.Set(unpicked.address, _new_list(code, items)))
+        code.assigned_a_list_to_variable(unpicked.address)
+        key: c.Expr = 0
+        if question.secret:
+            is_onlooker = c.both(register(m.GUESSER), c.unequal(register(m.GUESSER), seat_bit(question.seat)))
+            key = c.Cond(is_onlooker, key_of(question.name), 0)
+        code.run("strike_picked", unpicked.address, picked, key)
+
+
+def _pick_at_random(code: FunctionBuilder, node: t.Choice, key: int) -> c.Expr:
+    """What a guess takes a secret choice to have been."""
+    assert node.items
+    items = _new_list(code, node.items)
+    may_stop = int(node.form in (ChoiceForm.MAY, ChoiceForm.UP_TO))
+    if node.form in (ChoiceForm.ONE, ChoiceForm.MAY):
+        picked = code.keep(call("picked_at_random", items, 1, may_stop, key))
+        return c.Cond(lists(picked), lists(picked, 1), 0)
+    wanted = code.value(node.amount) if node.amount else m.HUGE
+    return code.keep(call("picked_at_random", items, wanted, may_stop, key))
 
 
 # ---------------------------------------------------------------- chance
@@ -104,16 +150,23 @@ def random_item(code: FunctionBuilder, items: t.Expression) -> str:
     """Where chance is dictated, as in a test, it is asked like a player."""
     question = Question(next_name(code), m.CHANCE, ["What does chance bring?"])
     result = code.keep(0)
-    with code.when(register(m.MANUAL_CHANCE)):
-        code.add(c.Set(result, _pick_one(code, question, items, way_out=None)))
-    with code.otherwise():
+
+    def draw() -> None:
         count, item_at = _indexed(code, items)
         with code.when(c.greater(count, 0)):
             drawn = call("draw", key_of(question.name))
             index = code.keep(c.Op(c.Operator.REMAINDER, drawn, count))
             code.add(c.Set(result, item_at(index)))
-            if isinstance(item_of(items.type), Kind):
+            if isinstance(item_of(items.type), Kind) and not code.is_recipe:
                 code.run("note_pick", result, 0)
+
+    if code.is_recipe:
+        draw()
+        return result
+    with code.when(register(m.MANUAL_CHANCE)):
+        code.add(c.Set(result, _pick_one(code, question, items, way_out=None)))
+    with code.otherwise():
+        draw()
     return result
 
 

@@ -26,7 +26,7 @@ def derived_prompt(code: FunctionBuilder, node: t.Choice | t.Menu) -> Parts | De
     if not wording:
         return plain
     parts = wording.parts
-    things = [code.place(local) for local in wording.things]
+    things = [code.value(t.use_of(local)) for local in wording.things]
     if code.source:
         things.append(code.source)
         if _is_on_a_card(code):

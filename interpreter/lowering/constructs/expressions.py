@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from rulebender.dsl.program import BOOL, Design, ListOf, Operator, Primitive, tree as t
+from rulebender.dsl.secrets import callee
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering.builder import FunctionBuilder
 from rulebender.interpreter.lowering.constructs import (
@@ -11,6 +12,7 @@ from rulebender.interpreter.lowering.constructs import (
     calls,
     decisions,
     looking_back,
+    notes,
     things,
     zones,
 )
@@ -23,6 +25,15 @@ from rulebender.interpreter.runtime.translate import call
 
 def lower_expression(code: FunctionBuilder, node: t.Expression) -> c.Expr:
     """Other modules reach this as `code.value`. The value of a list is its address in LISTS."""
+    routine = callee(node)
+    is_tagged = routine and code.layout.secrets.gives_notes(routine) and code.wants_tag_from is not node
+    word = _word(code, notes.with_operands_held(code, node))
+    if is_tagged or notes.may_have_a_tag(code, node):
+        return notes.untagged(code, word, node.type)
+    return word
+
+
+def _word(code: FunctionBuilder, node: t.Expression) -> c.Expr:
     node = in_written_order(code, node)
     if code.may_look_back and (looked_back := looking_back.as_it_was(code, node)) is not None:
         return looked_back

@@ -5,12 +5,14 @@ that it starts, it gets a record in the table, with a copy of the locals that it
 hooks, as a card is of the card's.
 """
 
-from rulebender.dsl.program import Kind, ListOf, Type, ZoneOf, tree as t
+from rulebender.dsl.program import Kind, ListOf, Local, tree as t
+from rulebender.dsl.secrets import is_plain
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import LastingSite
 from rulebender.interpreter.lowering.constructs import stored_lists
+from rulebender.interpreter.lowering.field_descriptions import sort_of_kept
 from rulebender.interpreter.lowering.memory import table
 from rulebender.interpreter.lowering.symbols import HookTable
 from rulebender.interpreter.runtime import memory_map as m
@@ -23,8 +25,7 @@ def start_block(code: FunctionBuilder, node: t.Lasting) -> None:
     leaver = code.atom_of(node.leaves) if node.leaves else 0
     record = code.keep(c.Size(Array.TABLE))
     source = code.source or code.layout.game
-    starts_empty = [local is node.armed or isinstance(local.type, ListOf) for local in node.captures]
-    kept = [0 if is_empty else code.place(local) for local, is_empty in zip(node.captures, starts_empty, strict=True)]
+    kept = [_kept(code, node, local) for local in node.captures]
     code.add(c.Push(Array.TABLE, (block, source, m.IN_FORCE, *kept, leaver)))
     for slot, local in enumerate(node.captures, m.CAPTURES):
         if isinstance(local.type, ListOf):
@@ -32,6 +33,15 @@ def start_block(code: FunctionBuilder, node: t.Lasting) -> None:
     code.run("begin_block", record)
     if node.leaves:
         _end_if_it_has_left(code, node, record, leaver)
+
+
+def _kept(code: FunctionBuilder, node: t.Lasting, local: Local) -> c.Expr:
+    """Only a plain value is kept with its tag, as the runtime must be able to read the others."""
+    if local is node.armed or isinstance(local.type, ListOf):
+        return 0
+    if code.plan.is_carrier(local) and not is_plain(local.type):
+        return code.value(t.use_of(local))
+    return code.place(local)
 
 
 def enter_block(code: FunctionBuilder, node: t.Lasting) -> None:
@@ -53,10 +63,18 @@ def _describe(code: FunctionBuilder, node: t.Lasting) -> int:
     """Puts the block in the data, and gives its address there."""
     plan = code.plan
     hooks = plan.listed([plan.hook(hook, node) for hook in (*node.timers, *node.hooks)])
-    keeps = plan.listed([*(_sort_of(local.type) for local in node.captures), m.THING])
+    keeps = plan.listed([*(sort_of_kept(local.type) for local in node.captures), m.THING])
     mentions = plan.listed([*_slots_of_things(node), m.CAPTURES + len(node.captures)])
     afterwards = plan.table_index(HookTable.AFTERWARDS, node.afterwards, node)
-    block = plan.record({m.BLOCK_HOOKS: hooks, m.MENTIONS: mentions, m.AFTERWARDS: afterwards, m.KEEPS: keeps})
+    block = plan.record(
+        {
+            m.BLOCK_HOOKS: hooks,
+            m.MENTIONS: mentions,
+            m.AFTERWARDS: afterwards,
+            m.KEEPS: keeps,
+            m.BEGUN_IN_SECRET: int(node in code.layout.secrets.begun_in_secret),
+        }
+    )
     code.catalog.lasting[block] = LastingSite(node, code.routine)
     return block
 
@@ -72,14 +90,3 @@ def _end_if_it_has_left(code: FunctionBuilder, node: t.Lasting, record: c.Expr, 
 
 def _slots_of_things(node: t.Lasting) -> list[int]:
     return [slot for slot, local in enumerate(node.captures, m.CAPTURES) if isinstance(local.type, Kind)]
-
-
-def _sort_of(type_: Type) -> int:
-    match type_:
-        case ZoneOf():
-            return m.WHOLE_ZONE
-        case Kind():
-            return m.THING
-        case ListOf(item):
-            return m.THING_LIST if isinstance(item, Kind) else m.PLAIN_LIST
-    return m.PLAIN

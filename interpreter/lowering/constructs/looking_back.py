@@ -100,7 +100,8 @@ def _without_stand_ins(code: FunctionBuilder, node: t.Expression) -> Iterator[No
     used = [inner.local for inner in nodes if isinstance(inner, t.Get) and inner.local not in own]
     outer = {local: code.place(local) for local in used if code.layout.hindsight.may_leave(local.type)}
     for local, place in outer.items():
-        code.places[local] = code.keep(call("stood_for", place))
+        thing = call("untagged", place) if code.plan.is_carrier(local) else place
+        code.places[local] = code.keep(call("stood_for", thing))
     yield
     code.places.update(outer)
 

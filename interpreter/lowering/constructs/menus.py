@@ -15,7 +15,7 @@ from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import ARGUMENTS, HOOK, THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import SiteRole
-from rulebender.interpreter.lowering.constructs import asking, sequences, things
+from rulebender.interpreter.lowering.constructs import asking, notes, sequences, things
 from rulebender.interpreter.lowering.constructs.asking import Question
 from rulebender.interpreter.lowering.memory import lists, table
 from rulebender.interpreter.lowering.menu_changes import TRAILING_WORDS, Extension, MenuChanges, Spot
@@ -81,6 +81,7 @@ def menu(code: FunctionBuilder, node: t.Menu, lower_block: LowerBlock) -> None:
             code.line(option.label.span, SiteRole.OPTION)
             for offset, query in enumerate(option.each, m.ARGUMENTS):
                 code.places[query.local] = code.keep(asking.answered(answer, offset))
+            notes.tell(code, option.label.parts)
             lower_block(code, option.body)
 
 

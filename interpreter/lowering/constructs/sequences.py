@@ -13,10 +13,11 @@ from collections.abc import Callable
 from attrs import evolve, frozen
 
 from rulebender.dsl.program import Kind, ListOf, Operator, Primitive, Ranking, item_of, tree as t
+from rulebender.dsl.secrets import callee
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
-from rulebender.interpreter.lowering.constructs import things
+from rulebender.interpreter.lowering.constructs import notes, things
 from rulebender.interpreter.lowering.constructs.kept_calls import keeping_calls
 from rulebender.interpreter.lowering.constructs.operands import in_written_order
 from rulebender.interpreter.lowering.memory import data, lists, table
@@ -79,7 +80,7 @@ def each(
 
     `consume` is called just once, unless it is `repeatable`. Then a list that is made of parts gets a loop for each.
     """
-    node = in_written_order(code, node)
+    node = in_written_order(code, node if callee(node) else notes.with_operands_held(code, node))
     side_by_side = fixtures(code, node)
     if side_by_side:
         each_fixture(code, side_by_side, consume, going)

@@ -4,7 +4,20 @@ from typing import assert_never
 
 from attrs import frozen
 
-from rulebender.dsl.program import BOOL, INT, Assignment, ListOf, Local, Member, Outcome, tree as t
+from rulebender.dsl.program import (
+    BOOL,
+    INT,
+    Assignment,
+    ListOf,
+    Local,
+    Member,
+    Operator as ScriptOperator,
+    Outcome,
+    Primitive,
+    SeenBy,
+    tree as t,
+)
+from rulebender.dsl.secrets import acts, is_plain
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array, Operator
 from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
@@ -12,6 +25,7 @@ from rulebender.interpreter.lowering.catalog import Failure, SiteRole
 from rulebender.interpreter.lowering.constructs import (
     lasting_blocks,
     menus,
+    notes,
     sequences,
     stored_lists,
     texts,
@@ -19,6 +33,7 @@ from rulebender.interpreter.lowering.constructs import (
     zones,
 )
 from rulebender.interpreter.lowering.constructs.arithmetic import within_limit
+from rulebender.interpreter.lowering.constructs.operands import held
 from rulebender.interpreter.lowering.memory import register, seat_mask, table
 from rulebender.interpreter.runtime import memory_map as m
 
@@ -32,7 +47,9 @@ def lower_block(code: FunctionBuilder, block: t.Block) -> None:
         code.credited = _credited_calls(code, node)
         if not code.pure and (code.credited or _may_cause_events(node) or _may_carry_credits(code, node)):
             code.add(c.Recording((c.Emit((m.AT, site)),)))
-        _statement(code, node)
+        notes.follow_shuffled(code, node)
+        with notes.noting_whole(code, node):
+            _statement(code, notes.with_operands_held(code, node))
 
 
 def _statement(code: FunctionBuilder, node: t.Statement) -> None:
@@ -54,7 +71,7 @@ def _statement(code: FunctionBuilder, node: t.Statement) -> None:
         case t.Break():
             code.add(c.Break())
         case t.Return():
-            code.add(c.Return(code.value(node.value) if node.value else 0))
+            _return(code, node)
         case t.Move():
             zones.move(code, node)
         case t.Shuffle():
@@ -64,6 +81,7 @@ def _statement(code: FunctionBuilder, node: t.Statement) -> None:
         case t.Destroy():
             zones.destroy(code, node)
         case t.Log():
+            notes.tell(code, node.text.parts)
             with code.recording():
                 texts.emit_text(code, m.SAID, node.text.parts)
         case t.Fail():
@@ -123,13 +141,24 @@ def _may_cause_events(node: t.Statement) -> bool:
 
 
 def _let(code: FunctionBuilder, node: t.Let) -> None:
-    variable = code.keep(code.value(node.value))
+    is_carrier = code.plan.is_carrier(node.local)
+    variable = code.keep(notes.carried(code, node.value) if is_carrier else code.value(node.value))
     code.places[node.local] = variable
-    if node.local.mutable:
+    if node.local.mutable or is_carrier:
         code.solid.discard(variable)
 
 
+def _return(code: FunctionBuilder, node: t.Return) -> None:
+    if node.value and code.layout.secrets.gives_notes(code.routine):
+        code.add(c.Return(notes.carried(code, node.value)))
+    else:
+        code.add(c.Return(code.value(node.value) if node.value else 0))
+
+
 def _assign(code: FunctionBuilder, node: t.Assign) -> None:
+    if isinstance(node.target, t.Get) and code.plan.is_carrier(node.target.local):
+        _assign_carrier(code, node, node.target)
+        return
     value = code.atom_of(node.value)
     match node.target:
         case t.Get():
@@ -138,6 +167,20 @@ def _assign(code: FunctionBuilder, node: t.Assign) -> None:
             _assign_field(code, node, node.target, value)
         case _:
             assert_never(node.target)
+
+
+def _assign_carrier(code: FunctionBuilder, node: t.Assign, target: t.Get) -> None:
+    is_kept_by_a_block = isinstance(code.place(target.local), c.Load)
+    if is_kept_by_a_block and not is_plain(target.type):
+        word = code.value(node.value)
+    elif node.operator is Assignment.SET:
+        word = notes.carried(code, node.value)
+    else:
+        step = notes.held(code, node.value) if acts(node.value) else node.value
+        operator = ScriptOperator.ADD if node.operator is Assignment.ADD else ScriptOperator.SUBTRACT
+        total = t.Apply(node.span, INT, operator, (target, step))
+        word = notes.carried(code, total, is_secret=node in code.layout.secrets.secret)
+    _assign_local(code, target.local, Assignment.SET, code.atom(word))
 
 
 def _assigned(code: FunctionBuilder, before: c.Expr, operator: Assignment, value: c.Expr) -> c.Expr:
@@ -187,6 +230,12 @@ def _assign_field(code: FunctionBuilder, node: t.Assign, target: t.Read, value: 
         code.run("note_assignment", thing, slot_of_value)
     if slot == m.OWNER:
         code.run("hand_over", thing)
+    if field.seen_by is SeenBy.ALL:
+        notes.tell(code, [node.value])
+    elif code.layout.secrets.carriers:
+        code.run("note_overwriting", thing, slot_of_value)
+        if field.seen_by is SeenBy.OWNER and field.private_key is None and notes.may_have_a_tag(code, node.value):
+            notes.tell(code, [node.value], seat_mask(code.keep(table(thing, m.OWNER))))
 
 
 # ---------------------------------------------------------------- branches and loops
@@ -242,9 +291,12 @@ def _for(code: FunctionBuilder, node: t.For) -> None:
     """A `for` goes through the items that there were at its start, so it copies them if its body might change them."""
 
     def turn(item: c.Expr) -> None:
-        code.places[node.each.local] = item
+        notes.bind(code, node.each.local, item)
         lower_block(code, node.body)
 
+    if code.takes_notes and node in code.layout.secrets.carriers:
+        _for_secret_items(code, node)
+        return
     may_change_things = not code.pure or any(isinstance(inner, t.Assign) for inner in t.walk(node.body))
     needs_a_copy = may_change_things and sequences.can_be_disturbed(code, node.each)
     if sequences.is_one_loop(node.each) and not needs_a_copy:
@@ -254,11 +306,39 @@ def _for(code: FunctionBuilder, node: t.For) -> None:
         sequences.each_stored(code, copy, turn)
 
 
+def _for_secret_items(code: FunctionBuilder, node: t.For) -> None:
+    """A guess may change the list between two turns, so it is read afresh at each."""
+    items = notes.held(code, node.each)
+    position = held(code, t.Const(node.span, INT, 0), code.keep(0))
+    count = t.Apply(node.span, INT, Primitive.COUNT, (items,))
+    item = t.Apply(node.each.span, node.each.local.type, ScriptOperator.AT, (items, position))
+    with code.loop(1):
+        code.spend(1)
+        code.increase(code.place(position.local), 1)
+        code.break_if(c.greater(code.place(position.local), code.atom_of(count)))
+        is_carrier = code.plan.is_carrier(node.each.local)
+        notes.bind(code, node.each.local, code.keep(notes.carried(code, item, is_secret=is_carrier)))
+        lower_block(code, node.body)
+
+
 def _repeat(code: FunctionBuilder, node: t.Repeat) -> None:
+    if code.takes_notes and node in code.layout.secrets.carriers:
+        _repeat_secret_times(code, node)
+        return
     remaining = code.keep(code.value(node.times))
     with code.loop(c.greater(remaining, 0)):
         code.spend(1)
         code.increase(remaining, -1)
+        lower_block(code, node.body)
+
+
+def _repeat_secret_times(code: FunctionBuilder, node: t.Repeat) -> None:
+    times = notes.held(code, node.times)
+    turns = code.keep(0)
+    with code.loop(1):
+        code.break_if(c.at_least(turns, code.value(times)))
+        code.spend(1)
+        code.increase(turns, 1)
         lower_block(code, node.body)
 
 

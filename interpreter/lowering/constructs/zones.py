@@ -6,6 +6,7 @@ from rulebender.dsl.program import ListOf, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
+from rulebender.interpreter.lowering.constructs import notes
 from rulebender.interpreter.lowering.constructs.sequences import Consume, StoredList, each_stored
 from rulebender.interpreter.lowering.memory import data, seat_mask, table
 from rulebender.interpreter.runtime import memory_map as m
@@ -45,6 +46,7 @@ def move(code: FunctionBuilder, node: t.Move) -> None:
             code.increase(place, 1)
 
     things.each(code, move_one)
+    notes.point_out(code, node.what)
 
 
 def create(code: FunctionBuilder, node: t.Create) -> c.Expr:
@@ -79,10 +81,12 @@ def show(code: FunctionBuilder, node: t.Show) -> None:
     things = things_of(code, node.what)
     seats = seat_mask(code.atom_of(node.player)) if node.player else data(m.EVERYONE)
     things.each(code, lambda thing: code.run("show", thing, seats))
+    notes.point_out(code, node.what, seats)
 
 
 def destroy(code: FunctionBuilder, node: t.Destroy) -> None:
     things_of(code, node.what).each(code, lambda thing: code.run("destroy", thing))
+    notes.point_out(code, node.what)
 
 
 def _admit(code: FunctionBuilder, thing: c.Expr, zone: c.Expr, written_zone: t.Expression) -> None:

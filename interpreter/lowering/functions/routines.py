@@ -4,6 +4,7 @@ from rulebender.dsl.program import Kind, Role, Routine, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import Failure, SiteRole
+from rulebender.interpreter.lowering.constructs import notes
 from rulebender.interpreter.lowering.constructs.expressions import lower_expression
 from rulebender.interpreter.lowering.constructs.statements import lower_block
 from rulebender.interpreter.lowering.constructs.texts import Parts, emit_text
@@ -25,8 +26,9 @@ def take_parameters(code: FunctionBuilder) -> tuple[str, ...]:
         variables.append(variable)
         code.places[local] = variable
         if code.routine.role in (Role.EFFECT, Role.PHASE) and isinstance(local.type, Kind) and not local.optional:
-            code.add(c.If(c.negated(variable), (c.Return(0),)))
-            if local.type.root.name in ("Player", "Cell"):  # of which there are no designs
+            is_carrier = code.plan.is_carrier(local)
+            code.add(c.If(c.negated(call("untagged", variable) if is_carrier else variable), (c.Return(0),)))
+            if local.type.root.name in ("Player", "Cell") and not is_carrier:  # of which there are no designs
                 code.solid.add(variable)
     return tuple(variables)
 
@@ -58,6 +60,8 @@ def lower_body(code: FunctionBuilder) -> None:
     """Code that can change things is wrapped in ENTER and LEAVE, from which each event gets its cause."""
     number = code.catalog.routines[code.routine]
     if not code.pure:
+        if code.routine.role is Role.PHASE and code.routine.says:
+            notes.tell(code, code.routine.says.parts)
         with code.recording():
             _emit_entry(code, number)
         code.on_every_way_out(c.Recording((c.Emit((m.LEAVE,)),)))

@@ -16,7 +16,7 @@ from rulebender.interpreter.lowering.constructs.lasting_blocks import enter_bloc
 from rulebender.interpreter.lowering.constructs.statements import lower_block
 from rulebender.interpreter.lowering.functions.routines import lower_body, new_function, own_code, take_this
 from rulebender.interpreter.lowering.memory import lists
-from rulebender.interpreter.lowering.plan import Plan, TableEntry
+from rulebender.interpreter.lowering.plan import Plan, Recipe, TableEntry
 from rulebender.interpreter.lowering.symbols import AbilityTable, HookTable, Table
 from rulebender.interpreter.runtime.translate import call
 
@@ -26,6 +26,7 @@ _PARAMETERS = {
     HookTable.BODIES: (THIS, ARGUMENTS, APPLIED),
     HookTable.AFTERWARDS: (THIS,),
     HookTable.OFFERS: (THIS, ARGUMENTS, HOOK),
+    HookTable.RECIPES: (ARGUMENTS,),
 }
 
 
@@ -34,10 +35,24 @@ def table_function(plan: Plan, table: Table, index: int) -> c.Function:
     match table:
         case AbilityTable(ability):
             return own_code(plan, entry.routine) if entry else _no_ability(ability)
+        case HookTable.RECIPES if entry and entry.recipe:
+            return _recipe(plan, entry.recipe)
         case HookTable():
             return _hook_part(plan, table, entry) if entry else _no_hook_part(table)
         case _:
             assert_never(table)
+
+
+def _recipe(plan: Plan, recipe: Recipe) -> c.Function:
+    """Its arguments are the locals that it uses."""
+    code = new_function(plan, recipe.routine)
+    code.is_recipe = True
+    code.takes_notes = False
+    for index, local in enumerate(recipe.operands):
+        code.places[local] = code.keep(lists(ARGUMENTS, index))
+    lower_block(code, recipe.statements)
+    code.add(c.Return(code.value(recipe.result)))
+    return code.function(ARGUMENTS)
 
 
 def _no_ability(ability: Routine) -> c.Function:
@@ -68,6 +83,7 @@ def _hook_part(plan: Plan, table: HookTable, entry: TableEntry) -> c.Function:
             _guard(code, entry.hook)
         case HookTable.AMOUNTS:
             code.pure = True
+            code.takes_notes = False
             lower_block(code, routine.body)
         case HookTable.OFFERS:
             (offer,) = routine.body
@@ -77,6 +93,8 @@ def _hook_part(plan: Plan, table: HookTable, entry: TableEntry) -> c.Function:
         case HookTable.BODIES | HookTable.AFTERWARDS:
             code.line(routine.span, SiteRole.HOOK)
             lower_body(code)
+        case HookTable.RECIPES:
+            raise TypeError("a recipe is no part of a hook")
         case _:
             assert_never(table)
     return code.function(*_PARAMETERS[table], counted=True)

@@ -1,0 +1,214 @@
+"""Lowers the holders of secrets: dsl/secrets/ finds them, and runtime/notes.py says what a note and a tag are.
+
+A *carrier* is a local, or an effect's result, that may have a tag. It is filled through `carried`, and read through
+`untagged`. Everything else in the lowering sees only plain values.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import attrs
+
+from rulebender.dsl.program import Kind, ListOf, Local, Operator, Routine, Type, tree as t
+from rulebender.dsl.secrets import acts, callee, is_plain, locals_from_outside, operands
+from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.lowering.builder import FunctionBuilder
+from rulebender.interpreter.lowering.field_descriptions import sort_of_kept
+from rulebender.interpreter.lowering.memory import data, seat_bit, seat_mask
+from rulebender.interpreter.lowering.plan import Recipe
+from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.translate import call
+
+N = TypeVar("N", bound=t.Node)
+EVERYONE = data(m.EVERYONE)
+
+# ---------------------------------------------------------------- reading
+
+
+def may_have_a_tag(code: FunctionBuilder, node: t.Expression | str) -> bool:
+    return isinstance(node, t.Get) and code.plan.is_carrier(node.local) and not code.is_in_the_table(node)
+
+
+def untagged(code: FunctionBuilder, word: c.Expr, type_: Type) -> c.Expr:
+    """The value in a carrier. Whatever decides a player's options is as good as told to them."""
+    word = code.atom(word)
+    if code.asked is not None:
+        code.run("point_out", word, seat_bit(code.asked))
+    if isinstance(type_, ListOf):
+        code.made_a_list()
+        return code.keep(call("untagged_list", word))
+    return code.keep(call("untagged", word))
+
+
+def point_out(code: FunctionBuilder, node: t.Expression, seats: c.Expr = EVERYONE) -> None:
+    """These seats now know its value, if it is just a carrier."""
+    if isinstance(node, t.Get) and may_have_a_tag(code, node):
+        code.run("point_out", code.place(node.local), seats)
+
+
+def tell(code: FunctionBuilder, parts: Iterable[str | t.Expression], seats: c.Expr = EVERYONE) -> None:
+    """These seats read a text. To them, a face-down card in it is only "a card", which does not say which."""
+    for part in parts:
+        if not isinstance(part, str) and part not in code.layout.secrets.face_down:
+            point_out(code, part, seats)
+
+
+# ---------------------------------------------------------------- filling
+
+
+def carried(code: FunctionBuilder, node: t.Expression, *, is_secret: bool = False) -> c.Expr:
+    """What to put in a carrier: a tag if the value may be a secret, and otherwise the value."""
+    if not code.takes_notes:
+        return code.value(node)
+    if isinstance(node, t.Get) and may_have_a_tag(code, node):
+        return code.place(node.local)
+    if not is_secret and node not in code.layout.secrets.secret:
+        return code.value(node)
+    if callee(node):
+        code.wants_tag_from = node
+        return code.value(node)
+    if isinstance(node, t.Choice):
+        return _secret_choice(code, node)
+
+    node = _with_held(code, node, _up_to_last_act(node))
+    value = code.value(node)
+    if acts(node):  # which `check` warns of
+        return value
+    return _noted(code, Recipe(code.routine, (), node), value)
+
+
+def bind(code: FunctionBuilder, local: Local, value: c.Expr) -> None:
+    """Gives a new local its place. A carrier's variable is its own, since a shuffle may put a tag in it."""
+    if code.plan.is_carrier(local):
+        value = code.keep(value)
+        code.solid.discard(value)
+    code.places[local] = value
+
+
+def held(code: FunctionBuilder, node: t.Expression) -> t.Get:
+    """Works an expression out now, and gives a carrier to stand for it."""
+    local = Local("", node.span, node.type)
+    if node in code.layout.secrets.secret or may_have_a_tag(code, node):
+        code.plan.add_carrier(local)
+    bind(code, local, code.fixed(carried(code, node)))
+    return t.use_of(local)
+
+
+def with_operands_held(code: FunctionBuilder, node: N) -> N:
+    """The same code, with any secret that must wait for a later operand put in a carrier."""
+    secrets = code.layout.secrets
+    if not secrets.carriers or not code.takes_notes:
+        return node
+    parts = operands(node)
+    routine = callee(node)
+    passes_tags = routine and any(takes_tag(code, routine, parameter) for parameter in routine.parameters)
+    if not passes_tags and secrets.carriers.isdisjoint(parts):
+        return node
+    return _with_held(code, node, _up_to_last_act(node))
+
+
+def takes_tag(code: FunctionBuilder, routine: Routine, parameter: Local) -> bool:
+    is_looked_at = isinstance(parameter.type, Kind) and routine in code.layout.secrets.watched
+    return code.plan.is_carrier(parameter) and not is_looked_at
+
+
+def follow_shuffled(code: FunctionBuilder, statement: t.Statement) -> None:
+    """Before a statement that may shuffle the things which some locals name."""
+    shuffled = code.layout.secrets.shuffled.get(statement, ())
+    for local in sorted(shuffled, key=lambda local: (local.span.start, local.name)):
+        if code.plan.is_carrier(local) and isinstance(place := code.place(local), str):
+            code.add(c.Set(place, call("follow", place, sort_of_kept(local.type))))
+
+
+@contextmanager
+def noting_whole(code: FunctionBuilder, statement: t.Statement) -> Iterator[None]:
+    """To go around a statement that a guess runs again as a whole. The lines in it need no notes of their own."""
+    results = [local for local in code.layout.secrets.rerun.get(statement, ()) if code.plan.is_carrier(local)]
+    if not results or not code.takes_notes:
+        yield
+        return
+    before = {local: code.keep(_operand(code, local)) for local in locals_from_outside(statement)}
+    code.takes_notes = False
+    yield
+    code.takes_notes = True
+    for local in results:
+        place = code.place(local)
+        if is_plain(local.type) or isinstance(place, str):
+            recipe = Recipe(code.routine, (statement,), t.use_of(local))
+            value = code.value(recipe.result)
+            code.add(c.assign(place, _noted(code, recipe, value, operand=before.__getitem__)))
+
+
+def _secret_choice(code: FunctionBuilder, node: t.Choice) -> c.Expr:
+    value = code.value(node)
+    if any(acts(part) for part in (node.player, node.amount) if part):
+        return value
+    return _noted(code, Recipe(code.routine, (), node), value, told=lambda: seat_mask(code.atom_of(node.player)))
+
+
+def _noted(
+    code: FunctionBuilder,
+    recipe: Recipe,
+    value: c.Expr,
+    told: Callable[[], c.Expr] = lambda: 0,
+    operand: Callable[[Local], c.Expr] | None = None,
+) -> str:
+    word = code.keep(value)
+    code.solid.discard(word)
+    with code.when(call("is_noting")):
+        seats = code.atom(told())
+        words = [code.atom(operand(local) if operand else _operand(code, local)) for local in recipe.operands]
+        start = code.keep(c.Size(Array.BUILDING))
+        if words:
+            code.add(c.Push(Array.BUILDING, tuple(words)))
+        number = code.plan.recipe_index(recipe)
+        sort = sort_of_kept(recipe.result.type)
+        code.add(c.Set(word, call("take_note", number, sort, word, seats, start, int(_reads_table(recipe)))))
+    return word
+
+
+def _operand(code: FunctionBuilder, local: Local) -> c.Expr:
+    use = t.use_of(local)
+    return code.value(use) if code.is_in_the_table(use) else code.place(local)
+
+
+def _reads_table(recipe: Recipe) -> bool:
+    """A roll, or a sum of rolls, does not, and so its note is a few words long."""
+    for node in t.walk((recipe.statements, recipe.result)):
+        is_range = isinstance(node, t.Apply) and node.name is Operator.RANGE and node is not recipe.result
+        if isinstance(node, t.Read | t.Call | t.During):
+            return True
+        if isinstance(node, t.Expr) and not is_plain(node.type) and not is_range:
+            return True
+    return False
+
+
+# ---------------------------------------------------------------- operands
+
+
+def _up_to_last_act(node: t.Node) -> list[t.Expression]:
+    parts = operands(node)
+    while parts and not acts(parts[-1]):
+        parts.pop()
+    return parts
+
+
+def _with_held(code: FunctionBuilder, node: N, parts: list[t.Expression]) -> N:
+    if not parts:
+        return node
+    return _replaced(node, {part: held(code, part) for part in parts if not isinstance(part, t.Const)})
+
+
+def _replaced(node: N, stand_ins: Mapping[t.Expression, t.Get]) -> N:
+    changes: dict[str, Any] = {}
+    for attribute in attrs.fields(type(node)):
+        child = getattr(node, attribute.name)
+        if isinstance(node, t.Assign) and attribute.name == "target":
+            changes[attribute.name] = _replaced(child, stand_ins)
+        elif isinstance(child, tuple):
+            changes[attribute.name] = tuple(stand_ins.get(item, item) for item in child)
+        elif isinstance(child, t.Expression):
+            changes[attribute.name] = stand_ins.get(child, child)
+    return attrs.evolve(node, **changes)
