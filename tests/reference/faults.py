@@ -6,7 +6,11 @@ to the file has lost that text, plant a like fault in the code that took over.
 
 FAULTS = {
     "lowering/constructs/statements.py": [
-        ("Let", "code.keep(code.value(node.value))", "code.keep(code.value(node.value) if node.local.mutable else 0)"),
+        (
+            "Let",
+            "is_carrier else code.value(node.value))",
+            "is_carrier else code.value(node.value) if node.local.mutable else 0)",
+        ),
         ("Assign", "c.assign(place, _assigned(code, place, operator, value))", "c.assign(place, place)"),
         ("assignment =", "Assignment.SET:\n            return value", "Assignment.SET:\n            return before"),
         ("assignment +=", "c.add(before, value)", "value"),
@@ -182,7 +186,7 @@ FAULTS = {
     "lowering/constructs/lasting_blocks.py": [
         ("Lasting", "code.source or code.layout.game", "code.layout.game"),
         ("until leaves", "    if node.leaves:\n", "    if False:\n"),
-        ("until end next", "[0 if is_empty else", "[int(local is node.armed) if is_empty else"),
+        ("until end next", "ListOf):\n        return 0", "ListOf):\n        return int(local is node.armed)"),
         ("from now on", "(*node.timers, *node.hooks)", "(*node.timers, *node.hooks[1:])"),
     ],
     "lowering/constructs/looking_back.py": [
