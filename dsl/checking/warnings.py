@@ -47,10 +47,10 @@ def warnings(program: Program, used_elsewhere: Collection[str] = ()) -> list[Dia
             *survey.unused_routines(),
             *survey.unused_names(),
             *survey.cards_never_made(),
-            *unfair_guesses(program),
         ]
     problems = Problems()
     problems.found = [warning for warning in found if warning.span and is_authors(program, warning.span)]
+    problems.found += unfair_guesses(program)  # wherever they show, since the author's card may be the cause
     return problems.in_order()
 
 

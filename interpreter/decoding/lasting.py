@@ -54,8 +54,9 @@ class LastingReader:
 
     def is_seen(self, table: list[int], record: int, seat: int) -> bool:
         """As `views.sees_effect`, but straight from memory: a guess must not pay for a whole state."""
-        if self._site(table[record + m.BLOCK]).block in self._secret:
-            return False
+        return self._site(table[record + m.BLOCK]).block not in self._secret and self.knows_source(table, record, seat)
+
+    def knows_source(self, table: list[int], record: int, seat: int) -> bool:
         known = self._known(table[record + m.ALIVE])
         source = table[record + m.SOURCE]
         if source > 0 and table[source + m.ID]:

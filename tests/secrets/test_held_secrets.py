@@ -375,3 +375,14 @@ def test_a_pick_of_several_is_listed_afresh(load):
         offers.append(len(low))
         assert [option.label for option in world.decision.options] == low
     assert len(set(offers)) > 1
+
+
+def test_the_lab_repeats_the_warning_whenever_a_bot_plays(load):
+    pytest.importorskip("scipy")
+    rules = load(WARNED_OF["which way this secret condition went"])
+    runner = rulebender.Runner(engine="python", resume=False)
+    (warning,) = unfair_guesses(rules.program)
+    with_a_bot = rulebender.simulate(rules, games=4, players="greedy,random", runner=runner)
+    assert f"At {warning.span}, {warning.message}." in str(with_a_bot)
+    assert any(warning.message in caution for caution in with_a_bot.to_json()["warnings"])
+    assert warning.message not in str(rulebender.simulate(rules, games=4, players="random", runner=runner))

@@ -1,7 +1,6 @@
 """The values that a script works out for a thing, such as its health with all modifiers, as a seat may see them.
 
-A value runs on the whole table, so it may read a secret. For a seat it is therefore worked out in a few worlds that
-are guessed from what the seat knows, and shown only if they all agree.
+A value runs on the whole table, so it may read a secret. A seat is shown it only if it has read none.
 """
 
 from __future__ import annotations
@@ -14,11 +13,11 @@ from attrs import frozen
 from rulebender.dsl.program import BOOL, INT, Enum, Kind, ListOf, Role, Routine, ZoneOf
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.history.state import HIDDEN, Printed, Ref, Thing, Value
+from rulebender.interpreter.history.state import Printed, Ref, Thing, Value
 from rulebender.interpreter.rules import Rules
+from rulebender.interpreter.seen_values import SeenValues
 
 Shown = Value | tuple[Value, ...]
-_GUESSES = 4
 
 
 @frozen
@@ -138,24 +137,14 @@ class Evaluator:
 
     def result(self, call: ValueCall) -> Shown:
         """It is HIDDEN if the seat cannot tell, and None if the value fails."""
-        results = {_evaluate(world, call) for world in self._worlds}
-        return results.pop() if len(results) == 1 else HIDDEN
+        try:
+            return self._values.evaluate(call.name, *call.arguments)
+        except (GameError, ValueError):
+            return None  # a value need not make sense for a thing in every place
 
     @cached_property
-    def _worlds(self) -> list[Game]:
-        if self._seat is None:
-            return [self._game]
-        try:
-            return [self._game.guess(self._seat, seed) for seed in range(_GUESSES)]
-        except GameError:
-            return []
-
-
-def _evaluate(game: Game, call: ValueCall) -> Shown:
-    try:
-        return game.evaluate(call.name, *call.arguments)
-    except (GameError, ValueError):
-        return None  # a value need not make sense for a thing in every place
+    def _values(self) -> Game | SeenValues:
+        return self._game if self._seat is None else SeenValues(self._game, self._seat)
 
 
 def cell_colours(rules: Rules) -> dict[int, str]:

@@ -52,13 +52,14 @@ class Findings:
 
     @property
     def cautions(self) -> list[str]:
-        """The warnings, after one that says so if the run was interrupted."""
+        """The warnings, after those that every experiment can have: that it was interrupted, or its bots unfair."""
+        warnings = [*self.provenance.unfair_guesses, *self.warnings]
         if not self.provenance.interrupted:
-            return list(self.warnings)
+            return warnings
         interrupted = "Interrupted: this is a partial result."
         if self.provenance.can_resume:
             interrupted += " Run the same again to go on from here."
-        return [interrupted, *self.warnings]
+        return [interrupted, *warnings]
 
     def to_pandas(self, title: str | None = None) -> pandas.DataFrame:
         """The main table, or the one with this title."""

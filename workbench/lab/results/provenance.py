@@ -34,6 +34,7 @@ class Provenance:
     resumed_games: int = 0
     remark: str = ""
     can_resume: bool = False
+    unfair_guesses: tuple[str, ...] = ()
 
     @classmethod
     def of_rules(cls, config: Configuration) -> Provenance:
@@ -58,12 +59,13 @@ class Provenance:
             resumed_games=session.resumed,
             remark=remark,
             can_resume=session.runner.resume,
+            unfair_guesses=tuple(session.unfair_guesses),
         )
 
     def to_dict(self) -> dict[str, Any]:
         """The fields that `--json` prints."""
         fields = asdict(self)
-        del fields["can_resume"]
+        del fields["can_resume"], fields["unfair_guesses"]
         return fields
 
     def __str__(self) -> str:

@@ -15,6 +15,7 @@ from attrs import evolve, field, frozen
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.reading.files import Files
+from rulebender.dsl.secrets import secrets_of
 from rulebender.interpreter.commands import play_command
 from rulebender.interpreter.rules import Rules, Setting, load, load_files
 from rulebender.workbench.bots import player_named
@@ -70,6 +71,13 @@ class Configuration:
         """The name of each seat's deck or side. It is empty if the game has no such params."""
         rules = self.rules
         return tuple(spell_setting(rules.params[name]) for name in seat_params(rules))
+
+    def unfair_guesses(self) -> list[str]:
+        """A sentence for each place where its bots do not play as a person in their seat could."""
+        if set(self.players) == {"random"}:
+            return []
+        flaws = secrets_of(self.rules.program).flaws_in_order()
+        return [f"The bots' results may be wrong. At {flaw.span}, {flaw.message}." for flaw in flaws]
 
     def with_params(self, params: Mapping[str, object]) -> Configuration:
         """Raises `RulesError` if the settings are not legal."""

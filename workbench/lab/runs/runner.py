@@ -87,6 +87,8 @@ class Session:
     resumed: int = 0
     seconds: float = 0.0
     journals: list[Journal] = field(factory=list)
+    # The warnings of `check` about unfair guesses, for each game that a bot has played.
+    unfair_guesses: dict[str, None] = field(factory=dict)
     _seen_rivals: bool = False
     _seen_allies: bool = False
     _pool: Pool | None = None
@@ -112,6 +114,8 @@ class Session:
 
     def play(self, configs: Sequence[Configuration], seeds: range) -> Generator[Sequence[Row], None, None]:
         """A row of records for each seed, some rows at a time. A caller that stops early must close the generator."""
+        for config in configs:
+            self.unfair_guesses |= dict.fromkeys(config.unfair_guesses())
         journal = None
         if self.runner.resume:
             journal = Journal(configs, seeds.start, self.runner.check)
