@@ -82,16 +82,21 @@ def with_you(frame: Frame) -> Frame:
     return frame.having({frame.routine.you: looking_back.then(frame, departure).table.controller(departure.thing)})
 
 
-def place(frame: Frame, node: t.Read) -> tuple[Value, Slot]:
-    thing = evaluate(frame, node.thing) if node.thing else GAME
-    keys = each_of(frame, node.keys)
-    if None in keys:
-        raise Failure("has no value for `none`")
-    return thing, (node.field, keys)
+def holder_of(frame: Frame, node: t.Read) -> Value:
+    return evaluate(frame, node.thing) if node.thing else GAME
+
+
+def slot_of(frame: Frame, node: t.Read) -> Slot:
+    keys = []
+    for key in node.keys:
+        keys.append(evaluate(frame, key))
+        if keys[-1] is None:
+            raise Failure("has no value for `none`")
+    return node.field, tuple(keys)
 
 
 def _read(frame: Frame, node: t.Read) -> Value:
-    thing, slot = place(frame, node)
+    thing = holder_of(frame, node)
     field = node.field
     if thing is None:
         raise Failure(f"is `none`, so it has no `{field.name}`")
@@ -101,7 +106,7 @@ def _read(frame: Frame, node: t.Read) -> Value:
         case FieldRole.ZONE:
             return Zone(thing, field)
         case FieldRole.VAR:
-            return looking_back.read(frame, node, thing, slot)
+            return looking_back.read(frame, node, thing, slot_of(frame, node))
         case _:
             assert_never(field.role)
 

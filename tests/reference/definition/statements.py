@@ -128,9 +128,10 @@ def _assign(frame: Frame, node: t.Assign) -> None:
         else:
             frame.game.table = frame.table.with_kept(frame.block, {target.local: value})
         return
-    thing, slot = expressions.place(frame, target)
+    thing = expressions.holder_of(frame, target)
     if not isinstance(thing, Thing):
         raise Failure(f"cannot change the `{target.field.name}`")
+    slot = expressions.slot_of(frame, target)
     value = _assigned(frame, node.operator, looking_back.read(frame, target, thing, slot), amount)
     if target.field.bounds:
         low, high = map(constant, target.field.bounds)
