@@ -97,6 +97,16 @@ DEATHS = [
     (3, "modify might($Card: Card) if $Card.controller is you: add coins + 1"),
 ]
 
+# Hooks that get in each other's way. In a crowded program, every card has some.
+CROWDS = [
+    (2, "modify might(_): at least <digit> + 4\nmodify might(_): at least <digit> + cost + 4"),
+    (1, "modify might(_): at most cost + <digit>"),
+    (2, "before turn(_):\n    note(cost)\n    kill(last(<Player>.field))"),
+    (1, "instead of kill($Card: Card):\n    move <card> to grave\n    kill($Card)"),
+    (1, "before turn(you): duel(<Card>, <card>)"),
+    (2, "after kill if count(every Card) \\< 10: create <design> in you.field\nafter duel: note(cost)"),
+]
+
 SILENCES = [
     (3, "modify has_abilities(<Card>): set to false"),
     (2, "modify has_abilities($Card: Card) if <bool +>: set to false"),

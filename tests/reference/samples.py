@@ -12,9 +12,14 @@ from rulebender.dsl.program import Program
 from . import comparison, constructs
 from .comparison import Engine, Scene
 from .shrinking import shrunk
-from .writing import Case, cases
+from .writing import Case, cases, crowded_cases
 
 _QUICK_SAMPLE_SIZE = 40
+
+# The numbers of the samples that the slow tests use. A crowded one comes early, since it soon shows the rarest faults.
+LONG_SAMPLES = (1, 20, *range(2, 20))
+LONG_SAMPLE_SIZE = 250
+_CROWDED_SAMPLES = (19, 20)
 
 
 def drawn(number: int, count: int) -> list[Case]:
@@ -23,7 +28,7 @@ def drawn(number: int, count: int) -> list[Case]:
 
     @seed(number)
     @settings(max_examples=count + 1, phases=[Phase.generate], database=None, deadline=None)
-    @given(cases)
+    @given(crowded_cases if number in _CROWDED_SAMPLES else cases)
     def collect(case: Case) -> None:
         found.append(case)
 

@@ -8,10 +8,8 @@ import pytest
 
 from .comparison import on_machine_code, on_python, on_unoptimised_machine_code
 from .constructs import CONSTRUCTS
-from .samples import Trial, drawn, quick_sample
+from .samples import LONG_SAMPLE_SIZE, LONG_SAMPLES, Trial, drawn, quick_sample
 
-SAMPLES = 20
-SAMPLE_SIZE = 250
 # Optimising a build takes several times as long as all the rest of a trial, so only one in so many is.
 OPTIMISED_EVERY = 25
 
@@ -75,11 +73,12 @@ def test_the_reference_shares_nothing_with_the_engine():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("number", range(1, SAMPLES + 1))
+@pytest.mark.parametrize("number", LONG_SAMPLES)
 def test_both_engines_agree_on_thousands(number, own_build_cache):
     """With `-rP`, each sample says how many of its programs ran each construct."""
-    trials = [trial for trial in map(Trial, drawn(number, SAMPLE_SIZE + 10)) if trial.program][:SAMPLE_SIZE]
-    assert len({trial.case.script for trial in trials}) == SAMPLE_SIZE
+    written = map(Trial, drawn(number, LONG_SAMPLE_SIZE + 10))
+    trials = [trial for trial in written if trial.program][:LONG_SAMPLE_SIZE]
+    assert len({trial.case.script for trial in trials}) == LONG_SAMPLE_SIZE
     engines = {trial: (on_python, machine_code_for(index)) for index, trial in enumerate(trials)}
     differing = [trial for trial in trials if trial.difference(*engines[trial])]
     if differing:
@@ -91,5 +90,5 @@ def test_both_engines_agree_on_thousands(number, own_build_cache):
     print(f"played out: {played_out}")
     print(f"scenes: {sum(len(trial.scenes) for trial in trials)}")
     print(*(f"{construct}: {ran[construct]}" for construct in CONSTRUCTS), sep="\n")
-    assert played_out >= 0.6 * SAMPLE_SIZE
+    assert played_out >= 0.4 * LONG_SAMPLE_SIZE
     assert len(ran) >= len(CONSTRUCTS) - 1

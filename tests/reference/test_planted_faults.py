@@ -7,18 +7,16 @@ import pytest
 from .comparison import on_python
 from .constructs import CONSTRUCTS
 from .planting import ALL_FAULTS, planted
-from .samples import Trial, drawn, quick_sample
+from .samples import LONG_SAMPLE_SIZE, LONG_SAMPLES, Trial, drawn, quick_sample
 from .shrinking import shrunk
 
 # The first fault of each of these is sought in every run of the tests.
 ALWAYS_SOUGHT = ("AtOnce", "hook before", "hook modify", "operator range")
-SAMPLE_SIZE = 250
-MOST_SAMPLES = 20
 
 
 @cache
 def sample(number):
-    return [Trial(case) for case in drawn(number, SAMPLE_SIZE)]
+    return [Trial(case) for case in drawn(number, LONG_SAMPLE_SIZE)]
 
 
 def shown_by(fault, trials):
@@ -52,7 +50,7 @@ def test_the_quick_sample_catches_a_fault(construct):
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", ALL_FAULTS, ids=name_of)
 def test_the_thousands_catch_every_fault(fault):
-    assert any(shown_by(fault, sample(number)) for number in range(1, MOST_SAMPLES + 1))
+    assert any(shown_by(fault, sample(number)) for number in LONG_SAMPLES)
 
 
 def test_a_script_is_cut_down_to_the_lines_that_matter():

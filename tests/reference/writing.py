@@ -18,7 +18,7 @@ constants in whatever modules are loaded, so that the same seed gave other progr
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from textwrap import indent
 from typing import TypeVar
@@ -116,7 +116,8 @@ class _DoesNotFit(Exception):
 
 
 class Writer:
-    def __init__(self, choices: bytes) -> None:
+    def __init__(self, choices: bytes, is_crowded: bool) -> None:
+        self._is_crowded = is_crowded
         self._choices = iter(choices)
         self._serials = count(1)
         # Each program dwells on a few routines, so that its hooks meet.
@@ -362,6 +363,8 @@ class Writer:
         kind = "Unit" if cost % 2 else "Card"
         lines = [f"cost = {cost}", f"colour = {self._any(['red', 'blue', 'none'])}", f"copies = {1 + self._below(2)}"]
         lines += [self._hook(_ON_A_CARD) for _ in range(1 + self._below(2))]
+        if self._is_crowded:
+            lines += [self._one_of(forms.CROWDS, evolve(_ON_A_CARD, room=1))[0] for _ in range(2)]
         if self._one_in(2):
             ability = self._any(_ABILITIES)
             lines.append(self._on(ability, has_original=ability is inherited))
@@ -430,8 +433,10 @@ def _headed(heading: str, *lines: str) -> str:
     return f"{heading}:\n" + indent("\n".join(lines), "    ")
 
 
-def _case(choices: bytes) -> Case:
-    return Case(Writer(choices[_ANSWERS:]).script(), choices[:_ANSWERS])
+def _case(choices: bytes, is_crowded: bool = False) -> Case:
+    return Case(Writer(choices[_ANSWERS:], is_crowded).script(), choices[:_ANSWERS])
 
 
-cases = st.binary(min_size=_BYTES, max_size=_BYTES).map(_case)
+_choices = st.binary(min_size=_BYTES, max_size=_BYTES)
+cases = _choices.map(_case)
+crowded_cases = _choices.map(partial(_case, is_crowded=True))

@@ -59,9 +59,9 @@ def go_onward(frame: Frame, call: Call, arguments: tuple[Value, ...]) -> Value:
 
     lasting.run_timers(frame, Timing.STARTS, routine, arguments)
     began = next(game.clock)
-    game.under_way.append(routine)
+    game.table = evolve(game.table, under_way=(*game.table.under_way, routine))
     result = call.happen(arguments)
-    game.under_way.pop()
+    game.table = evolve(game.table, under_way=game.table.under_way[:-1])
     set_off = triggers.set_off(frame, routine, arguments, began)
     lasting.run_timers(frame, Timing.ENDS, routine, arguments)
     triggers.resolve(frame, set_off)

@@ -44,7 +44,7 @@ def evaluate(frame: Frame, node: t.Expression) -> Value:
                 return fits
             return thing if fits else None
         case t.During():
-            return node.routine in frame.game.under_way
+            return node.routine in frame.table.under_way
         case t.Query():
             return _query(frame, node)
         case t.Choice():

@@ -46,7 +46,6 @@ class Game:
     cells: dict[Grid, tuple[Thing, ...]] = field(factory=dict)
     clock: Iterator[int] = field(factory=lambda: count(1))
     log: list[str] = field(factory=list)
-    under_way: list[Routine] = field(factory=list)
     held: Held | None = None
 
     hindsight: Hindsight | None = None  # that of the trigger under way

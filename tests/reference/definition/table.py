@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from attrs import evolve, field, frozen
 
-from rulebender.dsl.program import Design, Field, Local, Member, Param, tree as t
+from rulebender.dsl.program import Design, Field, Local, Member, Param, Routine, tree as t
 
 
 @frozen
@@ -58,6 +58,7 @@ class Table:
     zones: Mapping[Zone, tuple[Thing, ...]] = field(factory=dict)
     in_force: tuple[Block, ...] = ()
     kept: Mapping[Block, Mapping[Local, Value]] = field(factory=dict)
+    under_way: tuple[Routine, ...] = ()
 
     def existing(self) -> Iterator[Thing]:
         """Oldest first."""
