@@ -266,7 +266,7 @@ class Game:
         return self._run(self._position.settled.compiled.entry(routine), *arguments)
 
     def _error(self, crash: Crashed) -> GameError:
-        return GameError(diagnose(crash), self._at(crash.position))
+        return GameError(diagnose(crash), self._at(crash.position.in_the_present()))
 
 
 def whole(number: SupportsIndex, what: str) -> int:

@@ -149,6 +149,21 @@ class Position:
                 memory[_TABLE][record + m.ALIVE] |= m.UNTOLD
         return Position(self.settled, memory, Journal(None, (), opening=memory), self.waiting_in)
 
+    def in_the_present(self) -> Position:
+        """Rules that fail while a trigger looks back leave the earlier table in place. This puts that right."""
+        if not self.registers[m.SET_ASIDE]:
+            return self
+        memory = self.copy_of_memory()
+        past = memory[Array.PAST]
+        start = self.registers[m.SET_ASIDE] - 1
+        table_at = start + m.OLD_TABLE
+        hooks_at = table_at + past[start + m.OLD_TABLE_SIZE]
+        memory[_TABLE] = past[table_at:hooks_at]
+        memory[Array.HOOKS] = past[hooks_at : hooks_at + past[start + m.OLD_HOOKS_SIZE]]
+        memory[Array.PAST] = past[:start]
+        memory[_REGISTERS][m.SET_ASIDE] = 0
+        return Position(self.settled, memory, self.journal, self.waiting_in)
+
     def _run(self, entry: Entry, arguments: Sequence[int], memory: Memory) -> Ran:
         settled = self.settled
         raw: list[RawEvent] = []

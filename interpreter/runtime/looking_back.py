@@ -130,6 +130,8 @@ def recall(departure: int) -> int:
     if then <= 0:
         fail(m.TOO_MUCH_TO_RECALL)
     present = remember()
+    if not registers[m.SET_ASIDE]:
+        registers[m.SET_ASIDE] = present + 1
     size_now = len(table)
     size_then = departures[then + m.OLD_TABLE_SIZE]
     truncate(table, 0)
@@ -150,6 +152,8 @@ def come_back(present: int) -> None:
     truncate(hooks, 0)
     copy(hooks, past, present + m.OLD_TABLE + size, past[present + m.OLD_HOOKS_SIZE])
     truncate(past, present)
+    if registers[m.SET_ASIDE] == present + 1:
+        registers[m.SET_ASIDE] = 0
 
 
 def first_companion(departure: int) -> int:

@@ -58,7 +58,8 @@ GUESS_COUNT = 23  # how many guesses lie between the true game and this one
 GUESSER = 24  # a mask with the seat that made the last
 UNNOTED = 25  # 1 if this game will never be guessed at, and so needs no notes
 TOO_MANY_NOTES = 26  # 1 once a secret has gone without one
-REGISTER_COUNT = 27
+SET_ASIDE = 27  # while an earlier table is recalled, 1 + the place in `past` of the present one
+REGISTER_COUNT = 28
 
 RUNNING, WAITING, OVER, UNFINISHED = range(4)  # statuses
 CHANCE = -1

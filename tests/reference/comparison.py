@@ -177,7 +177,8 @@ def _on_machine(machine: NativeMachine, rules: Rules, answers: bytes) -> Iterato
         has_failed = machine.run(PLAY.name) is None
         memory = [array("q", machine.read(Array(index))).tolist() for index in range(len(memory))]
         registers = memory[Array.REGISTERS]
-        game = Game(rules, 0, evolve(start, memory=memory, waiting_in=None if has_failed else PLAY))
+        position = evolve(start, memory=memory, waiting_in=None if has_failed else PLAY)
+        game = Game(rules, 0, position.in_the_present())
         scene = evolve(_scene(game), labels=None, log=None)
         yield evolve(scene, moment="failed") if has_failed else scene
         if not game.decision:
