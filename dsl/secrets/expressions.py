@@ -184,7 +184,7 @@ class ExpressionTracer:
                 tested = thing.counted() if node.kind is node.kind.root else thing.looked_at()
                 return tested | thing if is_of_things(node) else tested
             case t.Query():
-                return self.query(node)
+                return self._query(node)
             case t.Choice():
                 return self._choice(node)
             case t.Create():
@@ -233,7 +233,7 @@ class ExpressionTracer:
             return secrecy.with_flaw(Flaw(node.span, Cause.EXPRESSION))
         return secrecy
 
-    def query(self, node: t.Query) -> Secrecy:
+    def _query(self, node: t.Query) -> Secrecy:
         items = self.of(node.items)
         self.now.held[node.local] = items.pointed_out()
         tests = _joined([self.of(part) for part in (node.where, node.key) if part])
@@ -249,8 +249,8 @@ class ExpressionTracer:
         self.ask(node.player.span.text)
         self.text(node.prompt)
         items = self.of(node.items) if node.items else PUBLIC
-        if not node.secret:
-            return items.pointed_out()
+        if not node.secret:  # to pick a face-down thing is to keep from the others which it is
+            return evolve(items, is_secret=True) if items.face_down else items.pointed_out()
         secrecy = (items | Secrecy(is_secret=True)).known_to(node.player.span.text)
         if any(acts(part) for part in (node.player, node.amount) if part):
             return secrecy.with_flaw(Flaw(node.span, Cause.EXPRESSION))

@@ -52,8 +52,12 @@ class Signs:
                 return self._then(statement, {_LEAVES})
             case t.Let() | t.Do() | t.Assign(target=t.Get()):
                 return self._then(statement, {_NOTHING})
-            case t.Assign(target=t.Read(field=field) as target) if field.seen_by is not SeenBy.ALL:
-                return self._then(statement, {target.span.text})
+            case t.Assign(target=t.Read(field=field), value=t.Const(value=value)) if field.seen_by is SeenBy.ALL:
+                return self._then(statement, {(field, value)})
+            case t.Assign(target=t.Read(field=field)):
+                return self._then(statement, {field})
+            case t.Log():
+                return {tuple(part if isinstance(part, str) else None for part in statement.text.parts)}
             case t.Move():
                 return self._then(statement, {statement.zone.span.text})
         return self._then(statement, {statement.span.text.strip()})

@@ -145,7 +145,7 @@ class RoutineTracer(ExpressionTracer):
         value = self.of_operands(node)[node.value]
         if is_of_things(node.value):
             self.ledger.add(field, value.pointed_out().known_to(SOMEBODY))
-            if value.is_secret and value.face_down and value.knower != SOMEBODY:
+            if value.is_secret and value.face_down and value.knower == NOBODY:
                 self.findings.flaws.add(Flaw(node.span, Cause.STORED))
         if field.seen_by is SeenBy.ALL and not value.face_down:
             self.point_out(node.value)
@@ -225,7 +225,7 @@ class RoutineTracer(ExpressionTracer):
     def _option(self, option: t.Option) -> Callable[[], bool]:
         def trace() -> bool:
             for query in option.each:
-                self.hold(query.local, self.query(query).pointed_out())
+                self.hold(query.local, self.of(query).pointed_out())
             if option.guard:
                 self.of(option.guard)
             self._tell(option.label)

@@ -5,6 +5,7 @@ So every step here goes by ids, which the seat sees, and never by addresses, whi
 
     dealing.py         deals the faces that the seat does not know, and draws the secret fields
     reworking.py       works out again the secrets that the script is holding
+    guessing_hooks.py  leaves out the lasting blocks and triggers that the seat cannot know of
     guessing_picks.py  forgets which card was picked in secret
     guessing_lists.py  forgets where the cards in a list went in a shuffle
 """
@@ -12,23 +13,20 @@ So every step here goes by ids, which the seat sees, and never by addresses, whi
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.chance import sow
 from rulebender.interpreter.runtime.dealing import deal_unknown
+from rulebender.interpreter.runtime.guessing_hooks import drop_unknown_blocks, drop_unknown_triggers
 from rulebender.interpreter.runtime.guessing_lists import lose_track_of_listed
 from rulebender.interpreter.runtime.guessing_picks import guess_picks
-from rulebender.interpreter.runtime.live_hooks import unhook
-from rulebender.interpreter.runtime.lookups import in_play
 from rulebender.interpreter.runtime.primitives import (
     building,
     data,
     each,
     fail,
-    hooks,
     notes,
     push,
     registers,
     sort,
     table,
     tallies,
-    triggers,
     truncate,
     uses,
 )
@@ -69,38 +67,6 @@ def forget_luck() -> None:
     """How often each key of chance has been used may be a secret."""
     for slot in range(m.TALLY_SLOTS):
         tallies[slot] = 0
-
-
-def drop_unknown_blocks(seat: int) -> None:
-    """A seat cannot tell whether a block is in force if a secret began it, or a card that the seat does not know."""
-    entry = 0
-    while table[m.LIVE + m.BLOCKS_POINT] and entry < len(hooks):
-        record = hooks[entry + m.ENTRY_THIS]
-        if hooks[entry + m.ENTRY_POINT] == m.BLOCKS_POINT and not knows_of_block(record, seat):
-            table[record + m.ALIVE] = 0
-            unhook(record)
-        else:
-            entry += m.ENTRY_SIZE
-
-
-def knows_of_block(record: int, seat: int) -> int:
-    source = table[record + m.SOURCE]
-    known = table[record + m.ALIVE] >> m.KNOWN_SHIFT
-    if source > 0 and table[source + m.ID]:
-        known |= table[source + m.KNOWN]
-    return known >> seat & 1 and not data[table[record + m.BLOCK] + m.BEGUN_IN_SECRET]
-
-
-def drop_unknown_triggers(seat: int) -> None:
-    """Those that wait, of cards that act while they are face down."""
-    record = 0
-    while record < len(triggers):
-        hook = triggers[record + m.TRIGGER_HOOK]
-        this = triggers[record + m.THIS]
-        is_of_a_card = hook and not data[hook + m.LASTING] and this > 0
-        if is_of_a_card and not table[this + m.KNOWN] >> seat & 1 and (in_play(this) or data[hook + m.ABOUT]):
-            triggers[record + m.DONE] = 1
-        record += triggers[record + m.TRIGGER_SIZE]
 
 
 def forget_order_of_making(family: int, seat: int) -> None:

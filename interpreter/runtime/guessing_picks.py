@@ -1,7 +1,8 @@
 """The part of a guess that forgets which card was picked in secret, while that card still lies where it was.
 
-The script's locals name the picked card by its address, and cannot all be found. So the record at that address changes
-places, faces and all, with one of its zone that is drawn by lot. The table looks the same, and the locals name another.
+A local that holds such a card has a tag, and reworking.py picks again. But an option of a menu has none, nor has the
+argument of an effect with hooks, and the words that name the card cannot all be found. So its record changes places,
+face and all, with one of its zone that is drawn by lot. The table looks the same, and those words name another card.
 """
 
 from rulebender.interpreter.runtime import memory_map as m
@@ -16,10 +17,11 @@ def guess_picks(seat: int) -> None:
     for family in each(data, data[m.FAMILIES]):
         thing = table[family + m.OLDEST]
         while thing:
-            within = table[thing + m.ZONE]
             picked = table[thing + m.PICKED]
-            if within and picked and not (picked | table[within + m.VIEWERS]) >> seat & 1:
+            if table[thing + m.ZONE] and picked & m.UNTAGGED and not picked >> seat & 1:
                 push(building, picked >> m.PICKED_AT_SHIFT << m.ADDRESS_BITS | thing)
+            elif table[thing + m.ZONE]:
+                table[thing + m.PICKED] = 0
             thing = table[thing + m.SIBLING]
     sort(building, start)
     for at in range(start, len(building)):

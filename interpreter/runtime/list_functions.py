@@ -5,7 +5,19 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.budget import spend
 from rulebender.interpreter.runtime.chance import draw
 from rulebender.interpreter.runtime.lookups import same_thing
-from rulebender.interpreter.runtime.primitives import building, copy, each, fail, lists, push, sort, truncate
+from rulebender.interpreter.runtime.primitives import (
+    building,
+    copy,
+    data,
+    each,
+    fail,
+    lists,
+    push,
+    registers,
+    sort,
+    table,
+    truncate,
+)
 
 
 def built(start: int) -> int:
@@ -79,16 +91,22 @@ def strike(items: int, item: int) -> None:
     lists[items] -= 1
 
 
-def strike_picked(items: int, start: int, key: int) -> None:
+def strike_picked(items: int, start: int, key: int, is_secret: int, are_things: int) -> None:
     """After a guess has made a new list for a pick of several. Those picked so far lie on `building` from `start` on.
 
-    With a `key` of chance, they are not the guesser's to know, and are picked again at random.
+    Any that the guesser did not see picked are picked again at random.
     """
+    is_onlooker = registers[m.GUESSER] and registers[m.GUESSER] != 1 << registers[m.ASKED]
     for at in range(start, len(building)):
-        if key and lists[items]:
+        is_unseen = is_secret or (are_things and is_out_of_sight(building[at]))
+        if is_onlooker and is_unseen and lists[items]:
             building[at] = lists[items + 1 + draw(key) % lists[items]]
         if contains(items, building[at]):
             strike(items, building[at])
+
+
+def is_out_of_sight(thing: int) -> int:
+    return thing > 0 and table[thing + m.ZONE] and table[table[thing + m.ZONE] + m.VIEWERS] != data[m.EVERYONE]
 
 
 def picked_at_random(items: int, wanted: int, may_stop: int, key: int) -> int:

@@ -12,11 +12,16 @@ def tell(thing: int) -> None:
     if thing < 0:
         push(words, 0, data[-thing + m.NUMBER], data[m.EVERYONE])
         return
-    known = table[thing + m.KNOWN]
-    within = table[thing + m.ZONE]
-    if within and table[thing + m.PICKED]:  # to name it would be to tell which was picked
-        known &= table[thing + m.PICKED] | table[within + m.VIEWERS]
-    push(words, table[thing + m.ID], data[table[thing] + m.NUMBER], known)
+    push(words, table[thing + m.ID], data[table[thing] + m.NUMBER], readers_of_name(thing))
+
+
+def readers_of_name(thing: int) -> int:
+    """The seats that may be told which thing this is."""
+    if thing <= 0:
+        return data[m.EVERYONE]
+    if table[thing + m.ZONE] and table[thing + m.PICKED]:  # to name it would be to tell which was picked
+        return table[thing + m.KNOWN] & (table[thing + m.PICKED] | table[table[thing + m.ZONE] + m.VIEWERS])
+    return table[thing + m.KNOWN]
 
 
 def tell_source_of_block(record: int) -> None:

@@ -12,6 +12,7 @@ guess at take no notes, and have plain values where the tags would be.
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.lookups import is_of_kinds
+from rulebender.interpreter.runtime.mentions import readers_of_name
 from rulebender.interpreter.runtime.primitives import (
     building,
     copy,
@@ -74,6 +75,8 @@ def take_note(recipe: int, sort_of_value: int, value: int, known: int, operands:
         registers[m.TOO_MANY_NOTES] = 1
         truncate(building, operands)
         return value
+    if reads_table:
+        push_tags_of_blocks()
     note = len(notes)
     serial = notes[note - notes[note - 1] + m.SERIAL] + 1 if note else 1
     last_id = table[m.LAST_ID]
@@ -86,6 +89,16 @@ def take_note(recipe: int, sort_of_value: int, value: int, known: int, operands:
     push(notes, len(notes) - note + 1)
     notes[note + m.NOTE_SIZE] = len(notes) - note
     return tag_for(serial, value)
+
+
+def push_tags_of_blocks() -> None:
+    """A recipe may read a value that a lasting block modifies, so the secrets which blocks keep count as operands."""
+    for entry in range(0, len(hooks), m.ENTRY_SIZE):
+        if hooks[entry + m.ENTRY_POINT] == m.BLOCKS_POINT:
+            record = hooks[entry + m.ENTRY_THIS]
+            for at in range(record + m.CAPTURES, end_of_block(record)):
+                if is_tag(table[at]):
+                    push(building, table[at])
 
 
 def copy_memory() -> None:
@@ -146,12 +159,55 @@ def find_note(serial: int) -> int:
 
 def point_out(word: int, seats: int) -> None:
     """These seats have been told the value in a holder, so their guesses leave it as it is."""
-    if word >= m.TAGS or registers[m.UNNOTED]:
+    if word >= m.TAGS or not seats or registers[m.UNNOTED]:
         return
     note = find_note(serial_of(word))
     if note != m.NO_NOTE:
         notes[note + m.TOLD] |= seats
         notes[note + m.ID_WHEN_TOLD] = table[m.LAST_ID]
+
+
+def point_out_by_name(word: int, seats: int) -> None:
+    """These seats read a text with a thing in it. To those who do not know it, it is only "a card"."""
+    point_out(word, seats & readers_of_name(untagged(word)))
+
+
+def point_out_by_names(word: int, seats: int) -> None:
+    """Likewise for a list."""
+    start = len(lists)
+    for thing in each(lists, untagged_list(word)):
+        seats &= readers_of_name(thing)
+    truncate(lists, start)
+    point_out(word, seats)
+
+
+def point_out_by_showing(word: int, seats: int) -> None:
+    """Before it is shown. A seat that knows the thing already is told nothing."""
+    thing = untagged(word)
+    if thing > 0:
+        point_out(word, seats - (seats & table[thing + m.KNOWN]))
+
+
+def pickers_of(thing: int) -> int:
+    """The seats that saw which thing was taken in an open choice."""
+    if thing <= 0 or not table[thing + m.ZONE] or not table[thing + m.PICKED]:
+        return data[m.EVERYONE]
+    return table[thing + m.PICKED] & data[m.EVERYONE]
+
+
+def pickers_of_all(items: int) -> int:
+    seats = data[m.EVERYONE]
+    for thing in each(lists, items):
+        seats &= pickers_of(thing)
+    return seats
+
+
+def hold_untagged(word: int) -> None:
+    """If it is a thing that has been picked unseen, guessing_picks.py must hide which it is, in place of its note."""
+    thing = untagged(word)
+    if pickers_of(thing) != data[m.EVERYONE]:
+        table[thing + m.PICKED] |= m.UNTAGGED
+        point_out(word, data[m.EVERYONE])
 
 
 def field_bit(thing: int, slot: int) -> int:

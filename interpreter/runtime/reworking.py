@@ -12,7 +12,8 @@ and then the items of a list, or with a count of SINGLE, the one value.
 
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.dealing import deal_unknown, guess_fields, hook_up_afresh
+from rulebender.interpreter.runtime.dealing import deal_unknown, guess_fields, hook_up_afresh, last_id_of
+from rulebender.interpreter.runtime.guessing_hooks import drop_unknown_blocks
 from rulebender.interpreter.runtime.notes import (
     copy_memory,
     end_of_block,
@@ -58,6 +59,9 @@ def rework_notes(seat: int) -> None:
         registers[m.UNWINDING] = 0
         if notes[note + m.MEMORY] and (not is_told or not is_for_search or is_of_things(note)):
             agree_with_guess(note, seat, present + m.TABLE_OF_COPY)
+            if not is_for_search:
+                forget_true_table(note + notes[note + m.MEMORY])
+            guess_blocks(seat, outcomes)
         outcome = len(building)
         if is_told:
             add_told_outcome(note, present + m.TABLE_OF_COPY)
@@ -65,8 +69,6 @@ def rework_notes(seat: int) -> None:
             add_outcome(note, run_recipe(note, outcomes))
         if is_of_things(note):
             follow_shuffles(note, outcome, seat, present + m.TABLE_OF_COPY)
-        if notes[note + m.MEMORY] and not is_for_search:
-            forget_true_table(note + notes[note + m.MEMORY])
         note += notes[note + m.NOTE_SIZE]
     restore_memory(present)
     truncate(notes, present)
@@ -129,7 +131,7 @@ def agree_with_guess(note: int, seat: int, guessed: int) -> None:
     for family in each(data, data[m.FAMILIES]):
         thing = table[family + m.OLDEST]
         while thing:
-            if table[thing + m.ID] and not table[thing + m.KNOWN] >> seat & 1:
+            if not table[thing + m.KNOWN] >> seat & 1:
                 push(building, thing)
                 are_some_lost |= not has_kept_its_id(thing, guessed)
             thing = table[thing + m.SIBLING]
@@ -151,8 +153,19 @@ def agree_with_guess(note: int, seat: int, guessed: int) -> None:
     copy_secret_fields(notes[note + m.OVERWRITTEN], guessed)
 
 
+def guess_blocks(seat: int, outcomes: int) -> None:
+    drop_unknown_blocks(seat)
+    for entry in range(0, len(hooks), m.ENTRY_SIZE):
+        if hooks[entry + m.ENTRY_POINT] == m.BLOCKS_POINT:
+            record = hooks[entry + m.ENTRY_THIS]
+            for at in range(record + m.CAPTURES, end_of_block(record)):
+                outcome = outcome_for(table[at], outcomes)
+                if outcome != m.NO_NOTE:
+                    table[at] = building[outcome + m.ITEMS]
+
+
 def has_kept_its_id(thing: int, guessed: int) -> int:
-    return table[thing + m.ID] == notes[guessed + thing + m.ID]
+    return last_id_of(thing) == (notes[guessed + thing + m.ID] or notes[guessed + thing + m.FORMER_ID])
 
 
 def give_face_away(thing: int, wanted: int, seat: int, unknown: int) -> None:

@@ -51,9 +51,11 @@ def _call(code: FunctionBuilder, node: t.Call) -> c.Expr:
 
 
 def _arguments(code: FunctionBuilder, routine: Routine, arguments: Sequence[t.Expression]) -> list[c.Expr]:
+    if routine.role is Role.VALUE:
+        return code.values(arguments)
     pairs = zip(routine.parameters, arguments, strict=False)
-    tagged = {given for own, given in pairs if routine.role is not Role.VALUE and notes.takes_tag(code, routine, own)}
-    return code.in_order(arguments, lambda given: notes.carried(code, given) if given in tagged else code.value(given))
+    tagged = {given for own, given in pairs if notes.takes_tag(code, routine, own)}
+    return code.in_order(arguments, lambda given: (notes.carried if given in tagged else notes.plainly)(code, given))
 
 
 def _point_out_handled(code: FunctionBuilder, routine: Routine, arguments: Sequence[t.Expression]) -> None:

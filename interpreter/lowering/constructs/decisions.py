@@ -85,7 +85,7 @@ def _pick_several(
     start = sequences.start_building(code)
     unpicked = sequences.StoredList(Array.LISTS, _new_list(code, items))
     branch = new_branch(code, question.name, [items])
-    may_be_guessed = question.secret or items in code.layout.secrets.secret
+    may_be_guessed = question.secret or items in code.layout.secrets.secret or items in code.layout.secrets.face_down
     guesses = code.keep(register(m.GUESS_COUNT)) if may_be_guessed else None
     with code.loop(c.both(c.greater(wanted, 0), unpicked.count)):
         with asking(code, question) as answer:
@@ -124,11 +124,8 @@ def _list_again_after_a_guess(
         code.add(c.Set(guesses, register(m.GUESS_COUNT)))
         code.add(c.Set(unpicked.address, _new_list(code, items)))
         code.assigned_a_list_to_variable(unpicked.address)
-        key: c.Expr = 0
-        if question.secret:
-            is_onlooker = c.both(register(m.GUESSER), c.unequal(register(m.GUESSER), seat_bit(question.seat)))
-            key = c.Cond(is_onlooker, key_of(question.name), 0)
-        code.run("strike_picked", unpicked.address, picked, key)
+        are_things = int(isinstance(item_of(items.type), Kind))
+        code.run("strike_picked", unpicked.address, picked, key_of(question.name), int(question.secret), are_things)
 
 
 def _pick_at_random(code: FunctionBuilder, node: t.Choice, key: int) -> c.Expr:

@@ -81,6 +81,8 @@ def menu(code: FunctionBuilder, node: t.Menu, lower_block: LowerBlock) -> None:
             code.line(option.label.span, SiteRole.OPTION)
             for offset, query in enumerate(option.each, m.ARGUMENTS):
                 code.places[query.local] = code.keep(asking.answered(answer, offset))
+                if query in code.layout.secrets.face_down and isinstance(query.local.type, Kind):
+                    code.run("hold_untagged", code.places[query.local])
             notes.tell(code, option.label.parts)
             lower_block(code, option.body)
 

@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 
 import attrs
 
-from rulebender.dsl.program import Kind, ListOf, Local, Operator, Routine, Type, tree as t
+from rulebender.dsl.program import INT, ChoiceForm, Kind, ListOf, Local, Operator, Routine, Type, item_of, tree as t
 from rulebender.dsl.secrets import acts, callee, is_plain, locals_from_outside, operands
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
 from rulebender.interpreter.lowering.field_descriptions import sort_of_kept
-from rulebender.interpreter.lowering.memory import data, seat_bit, seat_mask
+from rulebender.interpreter.lowering.memory import data, lists, seat_bit, seat_mask
 from rulebender.interpreter.lowering.plan import Recipe
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call
@@ -49,10 +49,23 @@ def point_out(code: FunctionBuilder, node: t.Expression, seats: c.Expr = EVERYON
 
 
 def tell(code: FunctionBuilder, parts: Iterable[str | t.Expression], seats: c.Expr = EVERYONE) -> None:
-    """These seats read a text. To them, a face-down card in it is only "a card", which does not say which."""
+    """These seats read a text."""
     for part in parts:
-        if not isinstance(part, str) and part not in code.layout.secrets.face_down:
+        if not isinstance(part, t.Get) or not may_have_a_tag(code, part):
+            continue
+        if isinstance(part.type, Kind):
+            code.run("point_out_by_name", code.place(part.local), seats)
+        elif isinstance(item_of(part.type), Kind) and isinstance(part.type, ListOf):
+            code.run("point_out_by_names", code.place(part.local), seats)
+        else:
             point_out(code, part, seats)
+
+
+def show(code: FunctionBuilder, node: t.Expression, seats: c.Expr) -> None:
+    if isinstance(node, t.Get) and isinstance(node.type, Kind) and may_have_a_tag(code, node):
+        code.run("point_out_by_showing", code.place(node.local), seats)
+    else:
+        point_out(code, node, seats)
 
 
 # ---------------------------------------------------------------- filling
@@ -70,7 +83,7 @@ def carried(code: FunctionBuilder, node: t.Expression, *, is_secret: bool = Fals
         code.wants_tag_from = node
         return code.value(node)
     if isinstance(node, t.Choice):
-        return _secret_choice(code, node)
+        return _pick(code, node)
 
     node = _with_held(code, node, _up_to_last_act(node))
     value = code.value(node)
@@ -114,6 +127,19 @@ def takes_tag(code: FunctionBuilder, routine: Routine, parameter: Local) -> bool
     return code.plan.is_carrier(parameter) and not is_looked_at
 
 
+def plainly(code: FunctionBuilder, node: t.Expression) -> c.Expr:
+    """The value of an expression, for a holder that can have no tag."""
+    if not isinstance(node.type, Kind) or node not in code.layout.secrets.face_down or not code.takes_notes:
+        return code.value(node)
+    if isinstance(node, t.Get) and may_have_a_tag(code, node):
+        code.run("hold_untagged", code.place(node.local))
+        return code.value(node)
+    thing = code.atom_of(node)
+    if node in code.layout.secrets.secret:
+        code.run("hold_untagged", thing)
+    return thing
+
+
 def follow_shuffled(code: FunctionBuilder, statement: t.Statement) -> None:
     """Before a statement that may shuffle the things which some locals name."""
     shuffled = code.layout.secrets.shuffled.get(statement, ())
@@ -141,11 +167,20 @@ def noting_whole(code: FunctionBuilder, statement: t.Statement) -> Iterator[None
             code.add(c.assign(place, _noted(code, recipe, value, operand=before.__getitem__)))
 
 
-def _secret_choice(code: FunctionBuilder, node: t.Choice) -> c.Expr:
-    value = code.value(node)
+def _pick(code: FunctionBuilder, node: t.Choice) -> c.Expr:
+    """A guess picks again at random. Of an open choice among face-down things, everybody saw how many were taken."""
+    value = code.keep(code.value(node))
     if any(acts(part) for part in (node.player, node.amount) if part):
         return value
-    return _noted(code, Recipe(code.routine, (), node), value, told=lambda: seat_mask(code.atom_of(node.player)))
+    if node.secret:
+        return _noted(code, Recipe(code.routine, (), node), value, told=lambda: seat_mask(code.atom_of(node.player)))
+    if not isinstance(node.type, ListOf):
+        again = attrs.evolve(node, form=ChoiceForm.ONE)
+        return _noted(code, Recipe(code.routine, (), again), value, told=lambda: call("pickers_of", value))
+    count = Local("", node.span, INT)
+    code.places[count] = code.keep(lists(value))
+    again = attrs.evolve(node, form=ChoiceForm.EXACTLY, amount=t.use_of(count))
+    return _noted(code, Recipe(code.routine, (), again), value, told=lambda: call("pickers_of_all", value))
 
 
 def _noted(

@@ -80,8 +80,8 @@ def _owner(code: FunctionBuilder, node: t.Create, zone: c.Expr) -> c.Expr:
 def show(code: FunctionBuilder, node: t.Show) -> None:
     things = things_of(code, node.what)
     seats = seat_mask(code.atom_of(node.player)) if node.player else data(m.EVERYONE)
+    notes.show(code, node.what, seats)
     things.each(code, lambda thing: code.run("show", thing, seats))
-    notes.point_out(code, node.what, seats)
 
 
 def destroy(code: FunctionBuilder, node: t.Destroy) -> None:
