@@ -178,4 +178,6 @@ def _resolve_one(frame: Frame, trigger: Trigger) -> None:
 
     with _looking_back(game, trigger.hindsight):
         effects.begin(frame, effects.Call(game.program.routines["resolve_trigger"], happen), (watcher.source,))
+        if missed:  # the block's `afterwards` misses them too
+            game.table = game.table.with_kept(block, missed)
         lasting.after_use(frame, block)
