@@ -11,6 +11,7 @@ PLAYERS = 16  # at most 32: a set of seats is a mask of bits, and shares a 64-bi
 GRID_CELLS = 10_000
 KEYED_VALUES = 1_000  # of one field on one thing
 KEYED_VALUES_ON_CELLS = 1_000_000
+POSSIBILITIES = 10_000  # the values of a field that a fact is about
 DECK_CARDS = 100_000
 NUMBER = 1_000_000_000
 ERRORS = 100

@@ -30,6 +30,7 @@ _RAW_SORTS: dict[type[e.Event], int] = {
     e.Changed: m.CHANGED,
     e.Appended: m.APPENDED,
     e.Shown: m.SHOWN,
+    e.Told: m.FACT_TOLD,
     e.Shuffled: m.SHUFFLED,
     e.Removed: m.REMOVED,
     e.Said: m.SAID,
@@ -180,10 +181,11 @@ def with_other_random_players(game: Game, seed: int, most_decisions: int) -> Gam
     return game._with_registers({m.RANDOM_SEED: seed, m.DECISION_LIMIT: game.decisions + most_decisions})
 
 
-def twin(game: Game, seat: int, seed: int, spared: Collection[int]) -> Game:
+def twin(game: Game, seat: int, seed: int, spared: Collection[int], told: Collection[e.Told] = ()) -> Game:
     """A guess that differs only in the faces of the things that the seat does not know, save those with `spared` ids.
 
-    Its luck and its secret fields are the true ones, so that it goes the same way unless those faces matter.
+    Its luck and its secret fields are the true ones, so that it goes the same way unless those faces matter. Its
+    faces also obey the facts in `told`, which the seat has yet to hear.
     """
     true = game._position
     table = true.table
@@ -192,6 +194,9 @@ def twin(game: Game, seat: int, seed: int, spared: Collection[int]) -> Game:
     for thing in things:
         if table[thing + m.ID] in spared:
             marked.table[thing + m.KNOWN] |= 1 << seat
+        for event in told:
+            if event.thing == table[thing + m.ID] and not event.fact.field:
+                true.settled.reader.facts.add_to(marked.table, thing, event.fact)
     unchecked = marked.with_registers({m.CHECKING: 0})
     guessed = Game(game.rules, None, unchecked.guessed(seat, seed, "_guess_faces"))._asked_again()
     if question(guessed) != question(game):
@@ -209,6 +214,7 @@ def _copy_all_but_faces(things: list[int], true: Position, guessed: list[int]) -
     for thing in things:
         guessed[thing + m.KNOWN] = table[thing + m.KNOWN]
         guessed[thing + m.KEY] = table[thing + m.KEY]
+        true.settled.reader.facts.copy(table, guessed, thing)
         face = table[thing + m.FACE]
         if guessed[thing + m.FACE] == face:
             for slot in var_slots(face):

@@ -25,6 +25,7 @@
     scenario_lines.py       a routine for each piece of script in a test
 
     statements.py         blocks and statements
+    showing.py            `show`, and the facts that it can tell
     hooks.py              hooks
     patterns.py           what stands in a hook's brackets
     menu_hooks.py         `offer` and `forbid`

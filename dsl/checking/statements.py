@@ -11,7 +11,7 @@ from enum import Enum, auto
 from typing import assert_never
 
 from rulebender.dsl import limits
-from rulebender.dsl.checking import lasting_blocks, operators, setters
+from rulebender.dsl.checking import lasting_blocks, operators, setters, showing
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.expressions import ExpressionChecker
 from rulebender.dsl.checking.scope import Scope, scope_of
@@ -79,9 +79,7 @@ class CodeChecker(ExpressionChecker):
                 self.changes_game(node.span, "use `shuffle`")
                 return t.Shuffle(node.span, self.zone(node.zone))
             case s.Show():
-                self.changes_game(node.span, "use `show`")
-                shown = self.things(node.what, self.thing)
-                return t.Show(node.span, shown, self.expect_if_given(node.player, self.player))
+                return showing.show(self, node)
             case s.Destroy():
                 self.changes_game(node.span, "use `destroy`")
                 return t.Destroy(node.span, self.on_table(self.things(node.what, self.thing)))

@@ -118,7 +118,7 @@ def _shuffle(parts: Parts) -> s.Shuffle:
 @builders.of("show")
 def _show(parts: Parts) -> s.Show:
     what, player = parts.padded(2)
-    return s.Show(parts.span, what, player)
+    return s.Show(parts.span, what, player, whether="whether" in parts.words)
 
 
 @builders.of("destroy")

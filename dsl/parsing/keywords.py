@@ -21,6 +21,7 @@ from rulebender.dsl.parsing.passage import Malformed, Misplaced, current_passage
 _SPECIAL_READINGS = {
     "create": ("CREATE", "NAME", "INNER_CREATE"),
     "logged": ("NAME", "LOGGED"),
+    "whether": ("NAME", "WHETHER"),
 }
 # A line with an error could be tried in more ways than there is time for.
 _TRIES_FOR_A_LINE = 1_000

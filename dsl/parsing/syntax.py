@@ -196,6 +196,7 @@ class Shuffle(Node):
 class Show(Node):
     what: Expression
     player: Expression | None
+    whether: bool = False
 
 
 @frozen

@@ -211,6 +211,16 @@ class Shuffle(Node):
 
 @frozen(eq=False)
 class Show(Node):
+    """To one `player` or a list of them, or else to everyone."""
+
+    what: Expression
+    player: Expression | None
+
+
+@frozen(eq=False)
+class Tell(Node):
+    """A `show` of a plain value, which tells a fact about one thing or one secret field. facts.py says which."""
+
     what: Expression
     player: Expression | None
 
@@ -311,6 +321,7 @@ Statement = (
     | Move
     | Shuffle
     | Show
+    | Tell
     | Destroy
     | Log
     | Fail
@@ -364,7 +375,7 @@ def blocks_in(node: Statement) -> list[Block]:
             if node.afterwards:
                 blocks.append(node.afterwards.body)
             return blocks
-        case Let() | Assign() | Do() | Move() | Shuffle() | Show() | Destroy() | Log():
+        case Let() | Assign() | Do() | Move() | Shuffle() | Show() | Tell() | Destroy() | Log():
             return []
         case Break() | Return() | Fail() | End() | Expire() | Forbid():
             return []
@@ -386,7 +397,7 @@ def falls_through(block: Block) -> bool:
             return last.condition is not None or any(isinstance(node, Break) for node in walk(last))
         case For() | Repeat() | AtOnce() | Menu() | Offer() | Forbid() | Lasting():
             return True
-        case Let() | Assign() | Do() | Move() | Shuffle() | Show() | Destroy() | Log() | Expire():
+        case Let() | Assign() | Do() | Move() | Shuffle() | Show() | Tell() | Destroy() | Log() | Expire():
             return True
         case _:
             assert_never(last)

@@ -103,6 +103,10 @@ class RoutineTracer(ExpressionTracer):
                 self._move(node)
             case t.Show() | t.Destroy():
                 self._show(node)
+            case t.Tell():
+                if node.player:
+                    self.of(node.player)
+                self.of(node.what)
             case t.Shuffle():
                 self.of(node.zone)
             case t.Log() | t.Fail():

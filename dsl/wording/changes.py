@@ -10,7 +10,7 @@ from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import IT, YOU, Clause, Noun
 
 
-def change(context: Context, node: t.Move | t.Assign | t.Shuffle | t.Destroy | t.Show | t.End) -> Clause:
+def change(context: Context, node: t.Move | t.Assign | t.Shuffle | t.Destroy | t.Show | t.Tell | t.End) -> Clause:
     match node:
         case t.Move():
             return _move(context, node)
@@ -22,6 +22,8 @@ def change(context: Context, node: t.Move | t.Assign | t.Shuffle | t.Destroy | t
             return Clause(None, "remove", f" {nouns.words(context, node.what)} from the game")
         case t.Show():
             return _show(context, node)
+        case t.Tell():
+            return _tell(context, node)
         case t.End():
             return _end(context, node)
         case _:
@@ -33,6 +35,12 @@ def _show(context: Context, node: t.Show) -> Clause:
         return Clause(None, "reveal", f" {nouns.words(context, node.what)}")
     viewer = nouns.noun(context, node.player)
     return Clause(viewer, "looks", f" at {nouns.words(context, node.what)}")
+
+
+def _tell(context: Context, node: t.Tell) -> Clause:
+    hearer = nouns.noun(context, node.player) if node.player else None
+    fact = nouns.words(context, node.what)  # a condition is worded as "whether ..."
+    return Clause(hearer, "learns" if hearer else "reveal", f" {fact}")
 
 
 def _end(context: Context, node: t.End) -> Clause:

@@ -85,7 +85,7 @@ def _can_be_said_in_place(context: Context, node: t.Let, rest: t.Block) -> bool:
     """A calculation can, unless it goes stale. A pick can if it is used once, and at once."""
     if not _any_part_acts(node.value):
         return not _goes_stale(node, rest)
-    if not rest or not isinstance(rest[0], t.Do | t.Move | t.Destroy | t.Show):
+    if not rest or not isinstance(rest[0], t.Do | t.Move | t.Destroy | t.Show | t.Tell):
         return False
     used_once = count_uses(node.local, rest[:1]) == 1 and not _is_used_later(node.local, rest)
     return used_once and _is_simple_pick(context, node.value)

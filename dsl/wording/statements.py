@@ -77,7 +77,7 @@ def statement(context: Context, node: t.Statement) -> list[Step]:
             return [Step("this effect ends")]
         case t.Log() | t.Fail():
             return []  # these change nothing that a player must know of
-        case t.Move() | t.Assign() | t.Shuffle() | t.Destroy() | t.Show() | t.End():
+        case t.Move() | t.Assign() | t.Shuffle() | t.Destroy() | t.Show() | t.Tell() | t.End():
             return [step(context, changes.change(context, node))]
         case _:
             assert_never(node)
@@ -224,7 +224,7 @@ def _for(context: Context, node: t.For) -> list[Step]:
 
 def _reads_without_a_lead(context: Context, node: t.For) -> bool:
     """Whether "each card" can stand in the loop's one instruction, as in "deal 1 damage to each card"."""
-    if len(node.body) != 1 or not isinstance(node.body[0], t.Do | t.Move | t.Assign | t.Destroy | t.Show):
+    if len(node.body) != 1 or not isinstance(node.body[0], t.Do | t.Move | t.Assign | t.Destroy | t.Show | t.Tell):
         return False
     for part in t.walk(node.body):
         if isinstance(part, t.Choice):

@@ -74,6 +74,7 @@ def _slot(reader: Reader, field: Field) -> Slot:
         default=start,
         private_key=field.private_key,
         holds_unseen=field.holds_unseen,
+        values=reader.facts.values_of(field),
     )
 
 

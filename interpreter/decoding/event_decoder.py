@@ -130,6 +130,10 @@ def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.E
             return e.Created(reader.new_thing(id_, face, seat, *_seats_and_mark(known)), place, cause=cause)
         case (m.SHOWN, id_, known):
             return e.Shown(id_, *_seats_and_mark(known), cause=cause)
+        case (m.FACT_TOLD, id_, topic, hearer, *words):
+            return e.Told(id_, reader.facts.fact(topic, hearer, words), cause=cause)
+        case (m.FACT_REVISED, id_, topic, hearer, *words):
+            return e.Revised(id_, reader.facts.fact(topic, hearer, words), cause=cause)
         case (m.SHUFFLED, holder, zone, first_id, keeping, viewers, picked, *order):
             place = reader.place(holder, zone)
             return e.Shuffled(place, tuple(order), first_id, keeping, viewers, bool(picked), cause=cause)

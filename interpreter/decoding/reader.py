@@ -13,6 +13,7 @@ from rulebender.dsl.settings import Settings
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.box import box_of, changing_fields
 from rulebender.interpreter.decoding.credits import number_uses
+from rulebender.interpreter.decoding.facts import FactReader
 from rulebender.interpreter.decoding.lasting import LastingReader
 from rulebender.interpreter.decoding.secret_blocks import secret_hooks
 from rulebender.interpreter.engines.python_engine import Memory
@@ -50,6 +51,7 @@ class Reader:
         self.strings = strings
         self.names: dict[int, str] = {}
         self.lasting = LastingReader(self)
+        self.facts = FactReader(self)
         self.spoken_for = cache(spoken_for)
         self.number_uses = cache(number_uses)
         self._changing_fields = cache(changing_fields)
@@ -184,6 +186,7 @@ class Reader:
             fields=Frozen(fields),
             zones=Frozen(zones),
             unseen=self.lies_unseen(table, address),
+            facts=self.facts.facts_of(table, address) if self.plan.layout.topics else (),
         )
 
     def lies_unseen(self, table: list[int], thing: int) -> bool:

@@ -5,5 +5,6 @@ events.py     all that can happen
 fold.py       from events to the state
 views.py      what one seat may know of both
 words.py      texts that mention things, and values in words
-narration.py  the log
+facts.py      what the facts about a thing leave possible, in words
+narration.py  the log; lessons.py has its sentences for facts
 """

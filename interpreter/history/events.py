@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from attrs import field, frozen
 
-from rulebender.interpreter.history.state import Box, Key, Lasting, Place, Result, Thing, Value
+from rulebender.interpreter.history.state import Box, Fact, Key, Lasting, Place, Result, Thing, Value
 from rulebender.interpreter.history.words import (
     Mention as Mention,
     Word as Word,
@@ -142,6 +142,22 @@ class Shown(Event):
     thing: int
     known: int
     turned_up: bool = False
+
+
+@frozen
+class Told(Event):
+    """What the fact rules out is added to what its hearers could rule out before. Other seats witness nothing."""
+
+    thing: int
+    fact: Fact
+
+
+@frozen
+class Revised(Event):
+    """The fact takes the place of the one with its seat and topic: a field has been set, or things are to be mixed."""
+
+    thing: int
+    fact: Fact
 
 
 @frozen

@@ -9,6 +9,7 @@ from attrs import evolve
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.state import (
     Box,
+    Fact,
     FieldValue,
     Frozen,
     Kept,
@@ -21,6 +22,8 @@ from rulebender.interpreter.history.state import (
     State,
     Thing,
     Value,
+    each_once,
+    in_order,
     values_in,
     with_each,
 )
@@ -75,6 +78,10 @@ class Table:
             case e.Shown(id_, known, turned_up):
                 thing = self.things[id_]
                 self.things[id_] = evolve(thing, known=known, unseen=thing.unseen and not turned_up)
+            case e.Told(id_, fact):
+                self._put_fact(self.things[id_], fact, keeps_earlier=True)
+            case e.Revised(id_, fact):
+                self._put_fact(self.things[id_], fact, keeps_earlier=False)
             case e.Shuffled():
                 self._shuffle(event)
             case e.Mixed(place, things):
@@ -139,6 +146,15 @@ class Table:
                 raise ValueError(f"`{name}` has no such key")
             fields[name] = Keyed({**values, key: value})
         self.things[thing.id] = evolve(thing, fields=Frozen(fields))
+
+    def _put_fact(self, thing: Thing, fact: Fact, *, keeps_earlier: bool) -> None:
+        facts = {(known.seat, known.topic): known for known in thing.facts}
+        earlier = facts.pop((fact.seat, fact.topic), None)
+        if earlier and keeps_earlier:
+            fact = evolve(fact, ruled_out=each_once(earlier.ruled_out + fact.ruled_out))
+        if fact.ruled_out:
+            facts[fact.seat, fact.topic] = fact
+        self.things[thing.id] = evolve(thing, facts=in_order(facts.values()))
 
     def _shuffle(self, event: e.Shuffled) -> None:
         new_ids = {old: event.first_id + index for index, old in enumerate(event.order)}

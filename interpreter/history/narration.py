@@ -16,6 +16,7 @@ from rulebender.dsl.diagnostics import either
 from rulebender.dsl.program import SeenBy, Timing
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.fold import Table
+from rulebender.interpreter.history.lessons import can_join, lesson
 from rulebender.interpreter.history.reasons import card_behind, with_reasons
 from rulebender.interpreter.history.state import (
     GAME_ID,
@@ -120,6 +121,7 @@ class Narrator:
         self._last_fate: _Fate | None = None
         self._sharing_it: list[e.Mention] = []
         self._last_told: e.Event | None = None
+        self._facts_told: list[e.Told] = []  # those of the last line that told any
         self._just_seen = 0  # the id of a thing whose face the last event gave
         # While the last line is told only because the reader learns something: the event of the line before it.
         self._before_aside: list[e.Event | None] = []
@@ -139,6 +141,8 @@ class Narrator:
                 self._chose(event)
             case e.LastingBegan() if not self.trace and isinstance(self._last_told, e.Chose):
                 self._last_told = None  # this came of the choice and has no line, so the choice's own must stay
+            case e.Told():
+                self._told(event)
             case _ if self.trace or not (event.cause and event.cause.tells):
                 self._table_changed(event)
             case e.Moved() | e.Shown() if self._teaches(event):
@@ -198,6 +202,20 @@ class Narrator:
             self._take_back()
         if text := e.say(event.words):
             self._add(event, Style.SAY, text)
+
+    def _told(self, event: e.Told) -> None:
+        """A `log` line is read by all, so it cannot speak for a fact that only some are told."""
+        is_spoken_for = event.cause and event.cause.tells and event.fact.seat is None and not self.trace
+        if is_spoken_for or not event.fact.ruled_out:
+            return
+        state = self.table.live_things
+        follows_on = self._facts_told and self._last_told is self._facts_told[-1]
+        if follows_on and can_join(self._facts_told, event, state):
+            self._take_back()
+            self._facts_told.append(event)
+        else:
+            self._facts_told = [event]
+        self._add(event, Style.CHANGE, lesson(self._facts_told, state))
 
     def _ended(self, event: e.Ended) -> None:
         reason = event.says

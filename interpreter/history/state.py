@@ -6,7 +6,7 @@ can be compared, hashed and pickled like any other value.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NoReturn, TypeVar
 
 from attrs import field, frozen
@@ -102,7 +102,8 @@ class Slot:
 
     `role` and `seen_by` are the values of `FieldRole` and `SeenBy`, and `holds` is its type as a script writes it.
     One that is `shared` belongs to all things of its topmost kind, so it shows even on a face-down one. If it has a
-    `private_key`, each of its values is seen by the seat at that place in the value's key.
+    `private_key`, each of its values is seen by the seat at that place in the value's key. If facts are told about it,
+    `values` has all that it may hold.
     """
 
     name: str
@@ -115,6 +116,7 @@ class Slot:
     default: FieldValue = None
     private_key: int | None = None
     holds_unseen: bool = False
+    values: tuple[Value, ...] = ()
 
 
 @frozen(cache_hash=True)
@@ -178,12 +180,40 @@ class Place:
 
 
 @frozen
+class Fact:
+    """What one `seat` has been told about a thing, or with None, what everybody has been told together.
+
+    It rules out some values of a secret `field`, or with no field, some faces by their numbers. facts.py reads them.
+    """
+
+    ruled_out: tuple[Value, ...]
+    seat: int | None = None
+    field: str = ""
+    key: Key | None = None
+
+    @property
+    def topic(self) -> tuple[str, Key | None]:
+        return self.field, self.key
+
+
+def each_once(values: Iterable[Value]) -> tuple[Value, ...]:
+    """In an order that depends only on which they are, so that facts which say the same are equal."""
+    return tuple(sorted(set(values), key=lambda value: (value if isinstance(value, int) else 0, str(value))))
+
+
+def in_order(facts: Iterable[Fact]) -> tuple[Fact, ...]:
+    """As a thing keeps them."""
+    return tuple(sorted(facts, key=lambda fact: (fact.field, str(fact.key), -1 if fact.seat is None else fact.seat)))
+
+
+@frozen
 class Thing:
     """A card, token, cell or player, or the game itself. In a view, `face` is None if the seat does not know it.
 
     Its `id` changes whenever it is shuffled, so that nobody can follow it. `kind` is its topmost kind, `owner` a seat,
     and `known` has a bit for each seat that knows its face. `zones` has only those that hold something. It
-    lies `unseen` if those who see into its zone do not see its face there.
+    lies `unseen` if those who see into its zone do not see its face there. It has at most one of `facts` for each
+    seat and topic.
     """
 
     id: int
@@ -194,6 +224,7 @@ class Thing:
     fields: Frozen[str, FieldValue] = field(factory=Frozen)
     zones: Frozen[str, tuple[int, ...]] = field(factory=Frozen)
     unseen: bool = False
+    facts: tuple[Fact, ...] = ()
 
     @property
     def name(self) -> str:

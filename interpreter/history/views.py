@@ -52,6 +52,8 @@ def log_of(events: Iterable[e.Event], seat: int) -> tuple[e.Event, ...]:
 
 
 def _seen_thing(thing: Thing, seat: int, things: Things) -> Thing:
+    if thing.facts:
+        thing = evolve(thing, facts=tuple(fact for fact in thing.facts if fact.seat in (None, seat)))
     is_known = thing.is_known_to(seat)
     slots = thing.face.slots if thing.face else Frozen()
     fields: dict[str, FieldValue] = {}
@@ -198,6 +200,8 @@ class Witness:
                 things = tuple(map(self._sight, self.true.contents(place)))
                 yield e.Mixed(place, things, picked)
                 yield from self._catch_up(self.true.pointing)
+            case e.Told(fact=fact) | e.Revised(fact=fact) if fact.seat in (None, self.seat):
+                yield event
             case e.Said(words):
                 yield e.Said(words_for(words, self.seat))
             case e.Chose(seat=int()):

@@ -6,6 +6,7 @@ be put in words. Settings change only the data, so a program is lowered once how
 
     layout.py      gives every field a place in a thing's record or face, and numbers the kinds and hook points
     keyed_fields.py  the order of the values of a field that has keys
+    topics.py      finds what facts are told about
     hindsight.py   finds the code that may look back at a thing that has left play
     menu_changes.py  finds the menus and lines that `offer` and `forbid` hooks are about
     prompts.py     words the questions that a script leaves out; surroundings.py says when that would tell a secret

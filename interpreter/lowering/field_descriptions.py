@@ -29,6 +29,7 @@ def descriptions(field: Field, layout: Layout, number: int, key_of_chance: int) 
         m.IS_LIST: int(isinstance(field.type, ListOf)),
         m.SHARED: int(field.kind is field.kind.root),
         m.ORDERED: int(field.ordered),
+        m.TOPIC: 0,  # which the plan fills in
     }
     records = []
     for index, keys in enumerate(all_keys(layout.program, field)):

@@ -38,6 +38,7 @@ from rulebender.dsl.secrets import Findings, may_lie_in, secrets_of
 from rulebender.interpreter.lowering.hindsight import Hindsight
 from rulebender.interpreter.lowering.keyed_fields import key_counts
 from rulebender.interpreter.lowering.menu_changes import ChangedMenus
+from rulebender.interpreter.lowering.topics import topics_in
 from rulebender.interpreter.runtime import memory_map as m
 
 _CHAIN_ENDS = 2  # the words that the table keeps for a family: its oldest thing, and its newest
@@ -74,6 +75,10 @@ class Layout:
         self.secrets = secrets_of(program)
         # The names in `uses`, of runtime/primitives.py, that hold of this game.
         self.features = _features_of(self.kinds, self.blocks, self.secrets)
+        # What facts are told about: secret fields, and the faces of families.
+        self.topics = topics_in(program, nodes)
+        if self.topics:
+            self.features |= {"facts"}
 
         # The first and last number of a kind and all below it.
         self.numbers: dict[Kind, tuple[int, int]] = {}
@@ -164,6 +169,7 @@ class Layout:
                 if not kind.card:
                     face_size = self._place_in_face(kind, face_size)
                     record_size = self._place_in_record(kind, record_size)
+            record_size = self._place_facts(root, record_size)
             cards = [kind for kind in kinds if kind.card]
             self.face_size[root] = face_size
             self.record_size[root] = self._place_overlapping(cards, record_size)
@@ -182,6 +188,13 @@ class Layout:
             if field.role is not FieldRole.PRINTED:
                 self.slots[field] = slot
                 slot += self.size_of(field)
+        return slot
+
+    def _place_facts(self, root: Kind, slot: int) -> int:
+        for topic in self.topics.values():
+            if topic.root is root:
+                topic.slot = slot
+                slot += topic.size * (self.size_of(topic.var) if topic.var else 1)
         return slot
 
     def _place_overlapping(self, cards: Iterable[Kind], start: int) -> int:

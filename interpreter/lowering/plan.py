@@ -55,6 +55,7 @@ from rulebender.interpreter.lowering.settings import (
 )
 from rulebender.interpreter.lowering.surroundings import Surroundings
 from rulebender.interpreter.lowering.symbols import AbilityTable, HookedCall, HookTable, OwnCode, Symbols, Table
+from rulebender.interpreter.lowering.topics import Topic
 from rulebender.interpreter.runtime import memory_map as m
 
 
@@ -109,6 +110,7 @@ class Plan:
         self._carriers = set(layout.secrets.carriers)
         self._wrapped = _routines_to_wrap(program, layout)
 
+        self._topics = {subject: self._describe_topic(topic) for subject, topic in layout.topics.items()}
         self._write_header()
         self.params = {param: self.reserve([LateConstant(param)]) for param in program.params.values()}
         self.game = self.face(Design(program.title or "the game", self.thing.span, program.kinds["Game"]))
@@ -117,6 +119,9 @@ class Plan:
         self.grids = {grid: self._cell_faces(grid) for grid in program.grids.values()}
         for design in program.designs.values():
             self.face(design)
+        for subject, topic in layout.topics.items():
+            if not topic.var:
+                self._write(self.topic(subject), {m.FACES: self.listed(map(self.face, topic.designs))})
 
     def fill(self, settings: Settings) -> tuple[list[int], Numbering[str]]:
         """The data under some settings, and the texts that it numbers."""
@@ -204,6 +209,7 @@ class Plan:
             m.PLAYER_SIZE: layout.record_size[self.program.kinds["Player"]],
             m.FAMILIES: self.listed(layout.families.values()),
             m.LOOKS_BACK: LooksBack(),
+            m.ALL_TOPICS: self._topics_listed(root for root in layout.families if root.has_designs),
         }
         self._write(0, header)
 
@@ -226,6 +232,8 @@ class Plan:
             if field.role is FieldRole.PRINTED:
                 self.word_for(design.value(field))
                 words[self.layout.slots[field]] = PrintedValue(design, field)
+        if topic := self.layout.topics.get(kind.root):
+            words |= {m.FACE_TOPIC: self.topic(kind.root), m.POSSIBILITY: topic.possibility(design)}
         self._write(face, words)
         return face
 
@@ -316,6 +324,7 @@ class Plan:
                 m.RECORD_SIZE: self.layout.record_size[root],
                 m.ZONES: self._fields_listed(self._zones_of_family(root)),
                 m.POINTERS: self._fields_listed(self._pointers_to(root)),
+                m.TOPICS: self._topics_listed([root]),
             }
         return self._families[root]
 
@@ -333,6 +342,26 @@ class Plan:
             if kind is not self.thing:
                 pointers += [field for field in kind.fields.values() if _can_point_to(field, root)]
         return pointers
+
+    # ------------------------------------------------------------ topics of facts
+
+    def topic(self, subject: Field | Kind) -> int:
+        return self._topics[subject][0]
+
+    def _describe_topic(self, topic: Topic) -> list[int]:
+        family = self.layout.families[topic.root]
+        if not topic.var:
+            return [self.record(topic.description(family))]
+        addresses = []
+        for index, field in enumerate(self.described(topic.var)):
+            addresses.append(self.record(topic.description(family, index, field)))
+            self._write(field, {m.TOPIC: addresses[-1]})
+        return addresses
+
+    def _topics_listed(self, roots: Iterable[Kind]) -> int:
+        wanted = set(roots)
+        subjects = [subject for subject, topic in self.layout.topics.items() if topic.root in wanted]
+        return self.listed(address for subject in subjects for address in self._topics[subject])
 
     # ------------------------------------------------------------ fields and hooks
 

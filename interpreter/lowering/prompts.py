@@ -165,7 +165,7 @@ class _Pick:
                 return (f"Destroy {which}?",)
             case t.Show() if is_pick(statement.what):
                 return (f"Show {which}?",)
-            case t.Show() if is_pick(statement.player):
+            case t.Show() | t.Tell() if is_pick(statement.player):
                 return (f"Show to {which}?",)
         for node in t.walk(heading_of(statement)):
             match node:

@@ -17,6 +17,7 @@ them are long. A function that only picks a result to return is free, though, si
     zones.py              moving them
     shuffles.py           shuffling a zone
     knowledge.py          who knows which thing is which
+    facts.py              what the seats have been told of secrets; blurring.py is what a shuffle leaves of that
     lookups.py            finding things, and comparing them
     list_functions.py     building and searching lists
     stored_lists.py       the lists that fields and lasting blocks hold

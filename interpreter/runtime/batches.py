@@ -9,7 +9,18 @@ and none in variables. The entry then finds a game still under way, notes it as 
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.chance import sow
 from rulebender.interpreter.runtime.lookups import player_at
-from rulebender.interpreter.runtime.primitives import data, job, push, registers, rows, saved, script, table, truncate
+from rulebender.interpreter.runtime.primitives import (
+    data,
+    job,
+    push,
+    registers,
+    rows,
+    saved,
+    script,
+    table,
+    truncate,
+    uses,
+)
 from rulebender.interpreter.runtime.search import begin_search, search
 from rulebender.interpreter.runtime.snapshots import answer, is_waiting, leave_game, restore, save
 
@@ -55,6 +66,8 @@ def start_game() -> None:
     job[m.STARTED] += 1
     job[m.UNDER_WAY] = 1
     restore(0)
+    if uses.facts:
+        registers[m.FACTLESS] = registers[m.RANDOM_SEATS] == data[m.EVERYONE]
     sow(seed)
     script("play")
 

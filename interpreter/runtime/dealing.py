@@ -7,6 +7,8 @@ A thing that was destroyed unseen is dealt too, or the seat could tell which fac
 """
 
 from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.facts import forget_others_facts
+from rulebender.interpreter.runtime.guessing_facts import allowed_value, obey_facts
 from rulebender.interpreter.runtime.guessing_lists import guess_items
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import in_play
@@ -41,6 +43,8 @@ def deal_unknown(seat: int) -> int:
             if table[thing + m.ZONE]:  # its old key follows from its true face, or from which copy it is
                 table[thing + m.KEY] = mix(table[thing + m.ID], registers[m.SEED])
                 is_any_picked |= table[thing + m.PICKED]
+            if uses.facts:
+                forget_others_facts(thing, seat)
             if not table[thing + m.KNOWN] >> seat & 1:
                 push(lists, 0, thing)
                 several_backs |= data[table[thing] + m.BACK] != data[table[lists[first + 1]] + m.BACK]
@@ -52,6 +56,8 @@ def deal_unknown(seat: int) -> int:
     deal_all(start, 0, registers[m.SEED])
     if several_backs:
         deal_all(start, 1, registers[m.RANDOM_SEED])
+    if uses.facts:
+        mend_each_pool(start, seat)
 
     in_order = len(building)
     for at in range(start + 1, len(lists), 2):
@@ -85,12 +91,39 @@ def deal_all(start: int, by_shuffle: int, salt: int) -> None:
         thing = lists[at + 1]
         face = table[thing]
         alike = -table[thing + m.MIXED] if by_shuffle and table[thing + m.MIXED] else data[face + m.BACK]
-        within = table[thing + m.ZONE] or table[thing + m.LAST_ZONE]
-        holds = data[table[within + m.FIELD] + m.FIRST_KIND]
-        lists[at] = mix(alike << 24 ^ data[face + m.FAMILY], table[thing + m.OWNER] << 20 ^ holds) | 1
+        lists[at] = group_of(thing, alike)
     for at in range(start, len(lists), 2):
         if lists[at]:
             deal_again(at, salt)
+
+
+def group_of(thing: int, alike: int) -> int:
+    """A hash, never 0, of its family, its owner, the kind that its zone holds, and one thing more."""
+    within = table[thing + m.ZONE] or table[thing + m.LAST_ZONE]
+    holds = data[table[within + m.FIELD] + m.FIRST_KIND]
+    return mix(alike << 24 ^ data[table[thing] + m.FAMILY], table[thing + m.OWNER] << 20 ^ holds) | 1
+
+
+def mend_each_pool(start: int, seat: int) -> None:
+    """A pool has all the things among which `deal_all` may have moved a face, whatever their backs."""
+    end = len(lists)
+    for at in range(start, end, 2):
+        thing = lists[at + 1]
+        lists[at] = group_of(thing, 0) if data[table[thing] + m.FACE_TOPIC] else 0
+    for first in range(start, end, 2):
+        group = lists[first]
+        if group:
+            push(lists, 0)
+            for at in range(first, end, 2):
+                if lists[at] == group:
+                    push(lists, last_id_of(lists[at + 1]) << m.ADDRESS_BITS | lists[at + 1])
+                    lists[end] += 1
+                    lists[at] = 0
+            sort(lists, end + 1)
+            for at in range(end + 1, len(lists)):
+                lists[at] &= m.ADDRESS_MASK
+            obey_facts(end, seat)
+            truncate(lists, end)
 
 
 def deal_again(first: int, salt: int) -> None:
@@ -132,4 +165,6 @@ def guess_fields(thing: int, seat: int, unknown: int) -> None:
             guess_items(thing, field)
         elif secret and (table[thing + slot] or data[field + m.HOLDS] != m.MEMBER):
             drawn = mix(mix(registers[m.SEED], table[thing + m.ID]), slot)
+            if uses.facts and data[field + m.TOPIC]:
+                drawn = allowed_value(thing, field, seat, drawn)
             table[thing + slot] = data[field + m.LOWEST] + drawn % data[field + m.GUESSES]

@@ -4,6 +4,7 @@ The test of that is simple. Take two games that the seat cannot tell apart: its 
 So every step here goes by ids, which the seat sees, and never by addresses, which follow the order of creation.
 
     dealing.py         deals the faces that the seat does not know, and draws the secret fields
+    guessing_facts.py  mends that deal to obey the facts that the seat has been told
     reworking.py       works out again the secrets that the script is holding
     guessing_hooks.py  leaves out the lasting blocks and triggers that the seat cannot know of
     guessing_picks.py  forgets which card was picked in secret

@@ -9,6 +9,7 @@ so until it is moved again, or shown to all of them at once.
 """
 
 from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.blurring import blur_facts
 from rulebender.interpreter.runtime.budget import spend
 from rulebender.interpreter.runtime.builtin_functions import zone
 from rulebender.interpreter.runtime.mentions import holder_id, zone_number
@@ -96,6 +97,9 @@ def rename(within: int, picked: int, keeping: int) -> None:
     """
     spend(table[within + m.SIZE] >> 2)
     viewers = table[within + m.VIEWERS]
+    if uses.facts and not registers[m.FACTLESS]:
+        followers = (viewers | table[picked + m.PICKED]) & data[m.EVERYONE] if picked else 0
+        blur_facts(within, followers, keeping)
     first_id = table[m.LAST_ID] + 1
     last_id = first_id if picked else first_id - 1
     if RECORDING:

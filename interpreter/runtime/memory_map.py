@@ -59,7 +59,8 @@ GUESSER = 24  # a mask with the seat that made the last
 UNNOTED = 25  # 1 if this game will never be guessed at, and so needs no notes
 TOO_MANY_NOTES = 26  # 1 once a secret has gone without one
 SET_ASIDE = 27  # while an earlier table is recalled, 1 + the place in `past` of the present one
-REGISTER_COUNT = 28
+FACTLESS = 28  # 1 if nobody will look at this game or guess at it, so that it need keep no facts
+REGISTER_COUNT = 29
 
 RUNNING, WAITING, OVER, UNFINISHED = range(4)  # statuses
 CHANCE = -1
@@ -146,7 +147,8 @@ PLAYERS = 4  # the first player's
 PLAYER_SIZE = 5
 FAMILIES = 6  # a list of where the table has the ends of each family's chain
 LOOKS_BACK = 7  # 0 only for a saved game that must go on as release 1 played it
-DATA_HEADER = 8
+ALL_TOPICS = 8  # a list of the topics of the things that can lie in zones
+DATA_HEADER = 9
 
 # A face. Its printed fields follow the header, and for each ability, an index in that ability's table.
 KIND = 0  # the kind's number
@@ -163,7 +165,10 @@ ZONES = 10  # a list of its family's zones
 POINTERS = 11  # a list of the `var` fields, of any kind, that can hold it
 LOOKED_BACK_AT = 12  # whether its departure must keep the whole table
 ROAMING_HOOKS = 13  # a list of those that say `from`, which are not among its OWN_HOOKS
-FACE_HEADER = 14
+TOPICS = 14  # a list of its family's
+FACE_TOPIC = 15  # the one of those that is about faces, or 0
+POSSIBILITY = 16  # its number in that
+FACE_HEADER = 17
 
 # A cell's face has these in front of it.
 GRID = -5  # where its grid's first cell is in the table
@@ -186,12 +191,28 @@ HOLDS = 9
 SHARED = 10  # whether its whole family has it
 ORDERED = 11
 IS_LIST = 12  # whether a `var` has a list of what it HOLDS
+TOPIC = 13  # of a secret `var` that facts are told about, or 0
 
 INDEX_SHIFT = 32  # in a FIELD_NUMBER
 FIELD_MASK = (1 << INDEX_SHIFT) - 1
 ALL, ITS_OWNER, NOBODY, ONE_SEAT = range(4)  # who a field is SEEN_BY; the seat is added to the last
 PLAIN, MEMBER, THING, WHOLE_ZONE, PLAIN_LIST, THING_LIST = range(6)  # what a `var` HOLDS, or a lasting block KEEPS
 UNSHOWN = -1  # a list or a zone, among what a hook TAKES
+
+# A topic of facts. See facts.py.
+SETS = 0  # the offset in a record of its first set
+SET_SIZE = 1  # in words
+TOPIC_FAMILY = 2  # as FAMILY
+TOPIC_FIELD = 3  # the description of the `var` that it is about, or 0 for a face
+FACES = 4  # a list of its possibilities, if those are faces
+
+COMMON = -1  # the hearer of what everybody is told together; any other is a seat
+SET_BITS = 60  # in each word of a set
+FULL_WORD = (1 << SET_BITS) - 1
+AS_IT_IS = -1  # in place of a set that stays the same
+SAME_BACK, SAME_SHUFFLE, ANY_FACE = range(3)  # how far a guess may reach for a face that obeys the facts
+ROUNDS_OF_SWAPS = 6
+SALT_OF_FACTS = 3
 
 # A hook.
 POINT = 0
@@ -382,6 +403,8 @@ LASTING_BEGAN = 15  # for this and the next two, see `announce_block` in lasting
 LASTING_CHANGED = 16
 LASTING_ENDED = 17
 APPENDED = 18  # as CHANGED, but with only the items that a list has gained
+FACT_TOLD = 19  # an id, a topic, a hearer, and the words of a set that is added to the hearer's
+FACT_REVISED = 20  # likewise, but the set takes the place of the hearer's
 
 # ---------------------------------------------------------------- failures
 # Those that any game can meet. The lowering numbers a script's own after them.

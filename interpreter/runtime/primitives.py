@@ -34,6 +34,7 @@ RECORDING: bool
 class uses:
     """As a condition, or the first part of an `and` in one, these mark code that only some games need."""
 
+    facts: bool  # a `show` that tells a fact
     face_down_hooks: bool  # things that may be in play while some player does not know them
     notes: bool  # secrets that the script holds while somebody is asked
     order_of_making: bool  # `every` or `the`, of things that may lie face down

@@ -161,6 +161,7 @@ def enter_world() -> None:
     registers[m.RANDOM_SEATS] = 0
     registers[m.FUEL] = limits.STEPS
     registers[m.UNNOTED] = 1
+    registers[m.FACTLESS] = 1
     # The turn is not the round's first only if the rules have failed in its world, which is then drawn again.
     guess(registers[m.ASKED], luck(job[m.ROUND] + 1 + (job[m.TURN] - 1 << 32)))
     answer(m.AGAIN)

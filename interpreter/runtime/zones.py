@@ -7,6 +7,7 @@ A zone is a doubly linked list through the records of its things, so that it nee
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.budget import spend
 from rulebender.interpreter.runtime.departures import is_watched, note_departure, note_return
+from rulebender.interpreter.runtime.facts import lapse
 from rulebender.interpreter.runtime.knowledge import known_as_told, lay, rename
 from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
@@ -129,6 +130,8 @@ def reset(thing: int, field: int, value: int) -> None:
     if uses.stored_lists and data[field + m.IS_LIST]:
         reset_list(thing, field, value)
         return
+    if uses.facts:
+        lapse(thing, data[field + m.TOPIC])
     at = thing + data[field + m.SLOT]
     if table[at] == value:
         return

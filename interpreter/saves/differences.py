@@ -8,7 +8,7 @@ import attrs
 
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.narration import narrate
-from rulebender.interpreter.history.state import Face, Keyed, Lasting, Printed
+from rulebender.interpreter.history.state import Face, Fact, Keyed, Lasting, Printed
 from rulebender.interpreter.timeline import Timeline, choices_in
 
 
@@ -48,6 +48,8 @@ def likeness(value: Any) -> object:
     match value:
         case Face() | Printed():
             return value.name
+        case Fact(field=""):  # it has the numbers of faces, which a new card would change
+            return Fact, value.seat
         case Lasting():
             return value.name, Counter(map(likeness, value.kept.values()))
         case e.Started():

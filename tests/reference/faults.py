@@ -161,7 +161,7 @@ FAULTS = {
         ("Move", "code.increase(place, 1)", "pass"),
         ("Move", "zone, place, int(node.unseen)", "zone, place, 0"),
         ("Create", "if node.owner:", "if False:"),
-        ("Show", "seat_mask(code.atom_of(node.player)) if node.player else ", ""),
+        ("Show", "    if not node.player:", "    if True:"),
     ],
     "lowering/constructs/decisions.py": [
         ("pick one", "node.items, way_out=None)", 'node.items, way_out="None")'),

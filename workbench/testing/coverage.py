@@ -207,7 +207,7 @@ class _PartFinder:
             case t.Lasting():
                 for routine in inner_routines(statement):
                     yield from self.in_routine(routine, in_reach)
-            case t.Let() | t.Assign() | t.Do() | t.Move() | t.Shuffle() | t.Show() | t.Destroy() | t.Log():
+            case t.Let() | t.Assign() | t.Do() | t.Move() | t.Shuffle() | t.Show() | t.Tell() | t.Destroy() | t.Log():
                 pass
             case t.Break() | t.Return() | t.Fail() | t.End() | t.Expire() | t.Forbid():
                 pass

@@ -2,10 +2,12 @@
 
 A step of a game is taken twice: on the true table, and on a twin in which the cards that the seat never sees have
 traded places. If the same cards move and the same question comes next, the seat must be told the same in both. Where
-different cards move, the rules are making somebody act on what they hold, and that is no leak.
+different cards move, the rules are making somebody act on what they hold, and that is no leak. Nor is a fact
+that `show` tells: the twin obeys those that the seat has heard, and those that it hears in the step.
 """
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from attrs import evolve, frozen
 
@@ -14,6 +16,8 @@ from rulebender.interpreter.decisions import Option
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.fold import fold
+from rulebender.interpreter.history.lessons import fact_in_words
 from rulebender.interpreter.history.state import Frozen
 from rulebender.interpreter.history.words import in_words, words_for
 from rulebender.interpreter.inspection import Located, last_events, last_words, question, sites_run, stepped_alike
@@ -24,7 +28,7 @@ from rulebender.workbench.testing.laws import Law
 GUESSES = 8
 _MOVEMENTS = (e.Moved, e.Shown, e.Shuffled, e.Removed, e.Created)
 _CHANGES = (e.Changed, e.Appended, e.Created)
-_ADVICE = "If the rules mean to tell this, `show` the cards first, or test with `--skip secrets`."
+_ADVICE = "If the rules mean to tell this, `show` the cards first, or the fact, as in `show card.suit`."
 
 
 @frozen
@@ -68,6 +72,7 @@ def _differences(before: Game | None, after: Game, asked: int, guess: int) -> It
         if not twin:
             continue
         yield from _in_log(after, twin, seat)
+        yield from _in_facts(after, twin, seat)
         yield from _in_view(after, twin, seat)
         if seat == asked:
             yield from _in_options(after, twin, seat)
@@ -81,7 +86,7 @@ def _twin_step(before: Game, after: Game, seat: int, guess: int) -> Game | None:
     assert before.decision
     taken = before.decision.options[inspection.last_answer(after)]
     try:
-        twin = inspection.twin(before, seat, guess, _revealed(after, seat))
+        twin = inspection.twin(before, seat, guess, *_revealed(after, seat))
         if not twin.decision or question(twin) != question(before):
             return None
         same = next((option for option in twin.decision.options if _is_same_answer(option, taken)), None)
@@ -104,18 +109,21 @@ def _is_same_answer(option: Option, taken: Option) -> bool:
     return arguments == taken_arguments or (bool(option.things) and option.index == taken.index)
 
 
-def _revealed(after: Game, seat: int) -> set[int]:
-    """The things that the seat comes to see during the step, by the ids that they had before it."""
+def _revealed(after: Game, seat: int) -> tuple[set[int], list[e.Told]]:
+    """The things that the seat comes to see during the step, and the facts that it hears, by the ids from before it."""
     earlier_ids: dict[int, int] = {}
     seen = set()
-    for located in last_events(after, e.Moved, e.Shown, e.Shuffled):
+    told = []
+    for located in last_events(after, e.Moved, e.Shown, e.Told, e.Shuffled):
         match located.what:
+            case e.Told(id_, fact) if fact.seat in (None, seat):
+                told.append(e.Told(earlier_ids.get(id_, id_), fact))
             case e.Moved(thing=id_, known=known) | e.Shown(thing=id_, known=known) if known >> seat & 1:
                 seen.add(earlier_ids.get(id_, id_))
             case e.Shuffled(order=order, first_id=first_id):
                 for new, old in enumerate(order, first_id):
                     earlier_ids[new] = earlier_ids.get(old, old)
-    return seen
+    return seen, told
 
 
 def _moved_alike(twin: Game, true: Game) -> bool:
@@ -147,6 +155,29 @@ def _in_log(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
         if one.what != other.what:
             site = other.site if one.site is None else one.site
             yield _Difference(seat, site, f"the log says {one.what}", f"it says {other.what}")
+
+
+def _in_facts(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
+    """A fact may give away more than it says, if another secret has a part in it or decides that it is told."""
+
+    def heard(game: Game) -> list[Located[e.Told]]:
+        events = ((located.site, located.what) for located in last_events(game, e.Told))
+        told = (Located(site, event) for site, event in events if isinstance(event, e.Told))
+        return [one for one in told if one.what.fact.seat in (None, seat) and one.what.fact.ruled_out]
+
+    def words(one: Located[e.Told] | None, game: Game) -> str:
+        if not one:
+            return "nothing more"
+        events = game.events
+        index = max(index for index, event in enumerate(events) if event == one.what)
+        return f"that {fact_in_words([one.what], fold(events[:index]))}"
+
+    if stepped_alike(true, twin, e.Told):
+        return
+    for one, other in zip_longest(heard(true), heard(twin)):
+        if one != other:
+            site = one.site if one else other.site
+            yield _Difference(seat, site, f"they learn {words(one, true)}", f"they learn {words(other, twin)}")
 
 
 def _in_view(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:

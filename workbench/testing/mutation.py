@@ -246,7 +246,7 @@ def _is_written_comparison(node: t.Apply) -> bool:
 
 def _can_be_dropped(statement: t.Statement) -> bool:
     match statement:
-        case t.Assign() | t.Do() | t.Move() | t.Shuffle() | t.Show() | t.Destroy() | t.Lasting():
+        case t.Assign() | t.Do() | t.Move() | t.Shuffle() | t.Show() | t.Tell() | t.Destroy() | t.Lasting():
             return True
         case t.End() | t.Fail() | t.Break() | t.Expire():
             return True

@@ -4,7 +4,8 @@ from attrs import frozen
 
 from rulebender.dsl.diagnostics import error_at
 from rulebender.dsl.program import FieldRole, Kind, Routine, steps as st
-from rulebender.interpreter.history.state import GAME_ID, HIDDEN, Key, Ref, State, values_in
+from rulebender.interpreter.history.facts import possible_faces, possible_values, ruled_out
+from rulebender.interpreter.history.state import GAME_ID, HIDDEN, Face, Key, Ref, State, Thing, values_in
 from rulebender.interpreter.history.words import AS_SCRIPTED, in_words
 from rulebender.workbench.testing.scenario_moment import Moment
 
@@ -22,9 +23,22 @@ def facts_about(moment: Moment, subject: st.Things | st.FieldOf, seat: int) -> l
     true = moment.game.state
     view = moment.game.view(seat)
     if isinstance(subject, st.FieldOf):
-        return _about_a_field(moment, subject, true, view)
+        return _about_a_field(moment, subject, true, view, seat)
     ids = _ids(moment, subject.routine)
-    return [Fact(f'"{true.things[id_].name}"', view.things[id_].face is not None) for id_ in ids]
+    return [Fact(f'"{true.things[id_].name}"', len(_faces(view.things[id_], view, seat)) == 1) for id_ in ids]
+
+
+def _faces(seen: Thing, view: State, seat: int) -> list[Face]:
+    """Those that a thing may have, for all that the seat has seen and been told."""
+    if seen.face:
+        return [seen.face]
+    return possible_faces(seen, seat, view.box) if ruled_out(seen, seat) else []
+
+
+def _knows_printed(seen: Thing, name: str, view: State, seat: int) -> bool:
+    faces = _faces(seen, view, seat)
+    values = {face.printed[name] if name in face.printed else face for face in faces}
+    return len(values) == 1
 
 
 def _ids(moment: Moment, things: Routine) -> list[int]:
@@ -42,13 +56,13 @@ def _ids(moment: Moment, things: Routine) -> list[int]:
     return ids
 
 
-def _about_a_field(moment: Moment, subject: st.FieldOf, true: State, view: State) -> list[Fact]:
+def _about_a_field(moment: Moment, subject: st.FieldOf, true: State, view: State, seat: int) -> list[Fact]:
     field = subject.field
     written = f"`{subject.span.text}`"
     (id_,) = _ids(moment, subject.holder) if subject.holder else (GAME_ID,)
     seen = view.things[id_]
     if field.role is FieldRole.PRINTED:
-        return [Fact(written, seen.face is not None)]
+        return [Fact(written, _knows_printed(seen, field.name, view, seat))]
     if field.name not in true.things[id_].fields:
         return [Fact(written, is_known=True)]  # `owner`, which even a face-down thing shows
 
@@ -58,7 +72,8 @@ def _about_a_field(moment: Moment, subject: st.FieldOf, true: State, view: State
     whole = true.things[id_].value_at(field.name, key)
     seen_values = values_in(seen.value_at(field.name, key))
     if not isinstance(whole, tuple) or not whole:
-        return [Fact(written, HIDDEN not in seen_values)]
+        was_told = len(possible_values(seen, seat, field.name, key, view.box)) == 1
+        return [Fact(written, was_told or HIDDEN not in seen_values)]
     pairs = zip(whole, seen_values, strict=True)
     return [Fact(in_words(item, true, AS_SCRIPTED), as_seen != HIDDEN) for item, as_seen in pairs]
 

@@ -23,6 +23,7 @@ from rulebender.interpreter.core_language import Array, Operator
 from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import Failure, SiteRole
 from rulebender.interpreter.lowering.constructs import (
+    facts,
     lasting_blocks,
     menus,
     notes,
@@ -78,6 +79,8 @@ def _statement(code: FunctionBuilder, node: t.Statement) -> None:
             code.run("shuffle", code.value(node.zone))
         case t.Show():
             zones.show(code, node)
+        case t.Tell():
+            facts.tell(code, node)
         case t.Destroy():
             zones.destroy(code, node)
         case t.Log():
@@ -224,6 +227,7 @@ def _assign_field(code: FunctionBuilder, node: t.Assign, target: t.Read, value: 
     else:
         value = _assigned(code, before, node.operator, value)
         things.check_range(code, field, value, node.span)
+        facts.lapse(code, thing, field, index)
         things.change(code, thing, field, value, index)
 
     if code.looks_back_at(target.thing):

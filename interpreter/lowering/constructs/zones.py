@@ -79,9 +79,22 @@ def _owner(code: FunctionBuilder, node: t.Create, zone: c.Expr) -> c.Expr:
 
 def show(code: FunctionBuilder, node: t.Show) -> None:
     things = things_of(code, node.what)
-    seats = seat_mask(code.atom_of(node.player)) if node.player else data(m.EVERYONE)
+    seats = seats_shown(code, node)
     notes.show(code, node.what, seats)
     things.each(code, lambda thing: code.run("show", thing, seats))
+
+
+def seats_shown(code: FunctionBuilder, node: t.Show | t.Tell) -> c.Expr:
+    """A mask of those after its `to`, or of everyone."""
+    if not node.player:
+        return data(m.EVERYONE)
+    seats = code.keep(0)
+
+    def add_seat(player: c.Expr) -> None:
+        code.add(c.Set(seats, c.Op(c.Operator.BIT_OR, seats, seat_mask(player))))
+
+    things_of(code, node.player).each(code, add_seat)
+    return seats
 
 
 def destroy(code: FunctionBuilder, node: t.Destroy) -> None:
