@@ -38,6 +38,7 @@ BORROWED_NAMES = {
     "create": 'write `create "Scout" in zone`',
     "move": "write `move card to zone`",
     "shuffle": "write a zone after it",
+    "whether": "write `show whether card.rank > 3`, with no bracket straight after `whether`",
     "show": "write `show card`, or `show card to player`",
     "destroy": "write one thing or one list after it",
     "end": "write `end with ...`",

@@ -16,13 +16,16 @@ _BY_FACE = (Operator.SAME_DESIGN, Operator.EQUAL, Operator.IN)
 
 
 def subjects_in(fact: t.Expression) -> list[t.Expression]:
-    """Each place where it reads a secret field. If there is none, each where it looks at the face of a thing."""
+    """Each place where it reads a secret field, or looks at a thing's face. Places within those do not count."""
     nodes = [node for node in t.walk(fact) if isinstance(node, t.Expr)]
-    fields: list[t.Expression] = [node for node in nodes if isinstance(node, t.Read) and secret_field(node)]
-    if fields:
-        return fields
     parts = {node.local for node in nodes if isinstance(node, t.Query) and _is_printed(node.items)}
-    return [thing for node in nodes for thing in _looked_at(node) if _may_be_on_the_table(thing, parts)]
+    places: list[t.Expression] = []
+    for node in nodes:
+        if isinstance(node, t.Read) and secret_field(node):
+            places.append(node)
+        places += (thing for thing in _looked_at(node) if _may_be_on_the_table(thing, parts))
+    within_others = {node for place in places for node in t.walk(place) if node is not place}
+    return [place for place in places if place not in within_others]
 
 
 def secret_field(node: t.Expression) -> Field | None:

@@ -71,6 +71,8 @@ def face_in_words(impossible: Collection[Value], kind: str, box: Box) -> list[Cl
     names = list(dict.fromkeys(face.name for face in faces if face.number not in impossible))
     if is_possible.count(True) == 1 or (unexplained and len(names) <= _MOST_NAMES):
         return [Claim(either(names))]
+    if len(impossible) == 1:
+        return [Claim(f"not {face.name}") for face in faces if face.number in impossible]
     claims = [_claim(trait, is_possible, box) for trait in traits]
     if len(unexplained) > _MOST_NAMES:
         claims.append(Claim(f"one of {len(names)} {kind.lower()}s"))
@@ -128,8 +130,10 @@ def _distinct(values: Iterable[Value]) -> list[Value]:
 def _one_of(possible: Sequence[Value], values: Sequence[Value], box: Box) -> str:
     """Says what it may be, or if that is shorter, what it is not."""
     allowed = _listed(possible, box)
-    others = [value for value in values if value not in set(possible)]
-    if len(possible) > 1 and len(_listed(others, box)) < len(allowed) and others:
+    may_be = set(possible)
+    others = [value for value in values if value not in may_be]
+    is_shorter = (len(_listed(others, box)), len(others)) < (len(allowed), len(possible))
+    if others and is_shorter:
         return f"not {either(_listed(others, box))}"
     return either(allowed)
 

@@ -4,7 +4,7 @@ dealing.py has dealt the faces with no regard to facts. This mends that deal in 
 
 1. Each thing whose face is ruled out takes another's, which takes a third's, and so on until one can take the spare
    face. That is an augmenting path in a matching of things to faces. The true table is such a matching, so there is
-   always a path, and a search by breadth finds it.
+   always a path, and a search by breadth finds it. Paths that leave each shuffle the backs that it had come first.
 2. Mending favours some deals. So faces are then swapped at random, in a way that would leave every deal that obeys the
    facts equally likely (Metropolis). A few rounds of that come close enough.
 
@@ -27,12 +27,13 @@ def obey_facts(pool: int, seat: int) -> None:
             lists[constrained] += 1
 
     salt = mix(registers[m.SEED], m.SALT_OF_FACTS)
+    for attempt in range(m.TRIES_AT_BACKS):
+        if mend_keeping_backs(constrained, pool, seat, mix(salt, attempt + 1)):
+            break
     for thing in each(lists, constrained):
         # On an old table with some faces settled, there may be no path at all. The thing then stays as it is.
-        for reach in range(m.ANY_FACE + 1):
-            if not may_have(thing, table[thing], seat):
-                salt = mix(salt, 0)
-                mend_face(thing, pool, seat, reach, salt)
+        if not may_have(thing, table[thing], seat):
+            mend_face(thing, pool, seat, m.ANY_FACE, salt)
     for _ in range(m.ROUNDS_OF_SWAPS):
         for thing in each(lists, constrained):
             salt = mix(salt, 0)
@@ -51,6 +52,39 @@ def is_within_reach(thing: int, other: int, reach: int) -> int:
     if reach == m.SAME_SHUFFLE:
         return table[thing + m.MIXED] and table[thing + m.MIXED] == table[other + m.MIXED]
     return 1
+
+
+def mend_keeping_backs(constrained: int, pool: int, seat: int, salt: int) -> int:
+    """Says whether that mended every thing, as it does where all backs are alike. If not, it is worth another try."""
+    is_mended = 1
+    for thing in each(lists, constrained):
+        for reach in range(m.ANY_FACE):
+            if not may_have(thing, table[thing], seat):
+                salt = mix(salt, 0)
+                mend_face(thing, pool, seat, reach, salt)
+        if not may_have(thing, table[thing], seat):
+            is_mended = 0
+            take_another_back(thing, pool, mix(salt, 1))
+    return is_mended
+
+
+def take_another_back(thing: int, pool: int, salt: int) -> None:
+    """From a thing that it was shuffled with, whether or not the faces fit."""
+    chosen = thing
+    lowest = m.HUGE
+    for at in range(lists[pool]):
+        other = lists[pool + 1 + at]
+        differs = is_within_reach(thing, other, m.SAME_SHUFFLE) and not is_within_reach(thing, other, m.SAME_BACK)
+        if differs and mix(salt, at) < lowest:
+            chosen = other
+            lowest = mix(salt, at)
+    swap_faces(thing, chosen)
+
+
+def swap_faces(thing: int, other: int) -> None:
+    face = table[other]
+    table[other] = table[thing]
+    table[thing] = face
 
 
 def mend_face(misfit: int, pool: int, seat: int, reach: int, salt: int) -> None:
@@ -95,12 +129,10 @@ def try_a_swap(thing: int, pool: int, seat: int, salt: int) -> None:
     size = lists[pool]
     for attempt in range(size):
         other = lists[pool + 1 + mix(salt, attempt + 1) % size]
-        face = table[other]
-        if may_have(thing, face, seat):
+        if may_have(thing, table[other], seat):
             looks_alike = is_within_reach(thing, other, m.SAME_BACK) or is_within_reach(thing, other, m.SAME_SHUFFLE)
             if looks_alike and may_have(other, table[thing], seat):
-                table[other] = table[thing]
-                table[thing] = face
+                swap_faces(thing, other)
             return
 
 

@@ -211,6 +211,7 @@ SET_BITS = 60  # in each word of a set
 FULL_WORD = (1 << SET_BITS) - 1
 AS_IT_IS = -1  # in place of a set that stays the same
 SAME_BACK, SAME_SHUFFLE, ANY_FACE = range(3)  # how far a guess may reach for a face that obeys the facts
+TRIES_AT_BACKS = 20
 ROUNDS_OF_SWAPS = 6
 SALT_OF_FACTS = 3
 

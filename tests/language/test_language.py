@@ -21,7 +21,8 @@ def failures(path):
 
 
 @pytest.mark.parametrize(
-    "name", ["expressions", "choices", "fields", "lists", "hooks", "pitfalls", "operands", "looking_back", "options"]
+    "name",
+    ["expressions", "choices", "facts", "fields", "lists", "hooks", "pitfalls", "operands", "looking_back", "options"],
 )
 def test_scenarios(name):
     found = failures(HERE / f"{name}.rules")

@@ -113,6 +113,11 @@ class ReferenceRun:
                     ranges = (key.members.values() if isinstance(key, Enum) else game.players for key in field.keys)
                     values = [self._plain(game.table.value(thing, (field, keys))) for keys in product(*ranges)]
                     table[f"{name}.{field.name}"] = values
+            if record.ruled_out:
+                table[f"facts of {name}"] = {
+                    (game.players.index(hearer), slot[0].name if slot else "", self._plain(value))
+                    for hearer, slot, value in record.ruled_out
+                }
             if record.zone:
                 known = [seat for seat, player in enumerate(game.players) if player in record.known_to]
                 table[name] = (record.design.name, self._plain(record.owner), known)
@@ -206,6 +211,14 @@ def _scene(game: Game) -> Scene:
         name = names[thing.id]
         for field in thing.fields.keys() - {"owner"}:
             table[f"{name}.{field}"] = [plain(value) for value in by_key(thing.fields[field]).values()]
+        if thing.facts:
+            table[f"facts of {name}"] = {
+                (seat, fact.field, value if fact.field else state.box.faces[value].name)
+                for fact in thing.facts
+                for seat in range(len(state.players))
+                if fact.seat in (None, seat)
+                for value in fact.ruled_out
+            }
         if name.endswith("]"):
             owner = None if thing.owner is None else state.players[thing.owner].name
             table[name] = (thing.name, owner, [seat for seat in range(len(state.players)) if thing.is_known_to(seat)])

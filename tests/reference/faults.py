@@ -163,6 +163,10 @@ FAULTS = {
         ("Create", "if node.owner:", "if False:"),
         ("Show", "    if not node.player:", "    if True:"),
     ],
+    "lowering/constructs/facts.py": [
+        ("Tell", "c.Set(differs, c.unequal(", "c.Set(differs, c.equal("),
+        ("Tell", "    if field in code.layout.topics:", "    if False:"),
+    ],
     "lowering/constructs/decisions.py": [
         ("pick one", "node.items, way_out=None)", 'node.items, way_out="None")'),
         ("pick may", "with code.when(c.Size(Array.OPTIONS)):", "with code.when(1):"),

@@ -21,8 +21,11 @@ kind Card:
 kind Unit is Card:
     health = 3
     var wounds = 1
-kind Secret
+kind Secret:
+    weight = 1
 Secret "Omen"
+Secret "Portent": weight = 2
+Secret "Curse": weight = 5
 kind Space is Cell:
     var heat = 0
     var guard[Colour]: Card
@@ -36,6 +39,7 @@ var fuel = 3
 var total = 0
 var dial = 0 in 0..bonus
 var votes[Player, Colour] = 1
+var code = 2 in 0..4, hidden
 var flag = false
 var trumps: Colour
 var champion: Card
@@ -364,6 +368,8 @@ STATEMENTS = [
     (1, "shuffle <zone>"),
     (1, "show vault[<digit> + 0] to <Player>"),
     (1, "show top 1 of vault + shrine"),
+    (1, "for secret in vault: show whether secret.weight > <digit> to <Player>"),
+    (1, "show code % 3\nif flag: code = total % 5"),
     (1, 'move (create "Omen" in shrine unseen) to top of shrine unseen'),
     (1, "move top of vault to shrine"),
     (2, 'log "Said {total} of {<Card>}"'),

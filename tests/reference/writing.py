@@ -371,7 +371,7 @@ class Writer:
         return _headed(f'{kind} "{name}"', *lines)
 
     def _game(self) -> str:
-        lines = ['create 2 of "Omen" in vault']
+        lines = ['create ["Omen", "Portent"] in vault']
         for seat in "121212":
             zone = self._any(["field", "field", "field", "field", "hand"])
             lines.append(self._text(f"(create <design> in players[{seat}].{zone}).coins = <digit>", Place()))

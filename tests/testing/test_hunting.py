@@ -191,8 +191,16 @@ LEAKS = {
     "an option": 'player chooses:\n  "Pear" if top of player.deck is "Pear": do nothing\n  "No": do nothing',
     "a field": "hint = sum(card.price for card in player.hand)",
     "a local": "let most = sum(card.price for card in player.next.hand)\nhint = player chooses from 1..most",
+    "more than a fact": 'for card in player.hand:\n  show whether card.price > 2\n  log "{card.price}"',
+    "a fact for another": 'for card in player.deck:\n  show card.price to player\n  log "{card.price}"',
+    "a secret in a fact": "let most = sum(c.price for c in player.hand)\nfor c in player.deck: show c.price * 2 > most",
 }
 FAIR = {
+    "a fact": 'for card in player.hand:\n  show whether card.price > 1\n  log "{card.price > 1}"',
+    "an earlier fact": (
+        'for card in player.deck: show card.price\nif player agrees to "Go?":\n'
+        "  hint = sum(card.price for card in player.deck)"
+    ),
     "shown": 'show player.hand\nlog "{sum(card.price for card in player.hand)}"',
     "shown and shuffled": "show player.deck\nhint = sum(c.price for c in top 1 of player.deck)\nshuffle player.deck",
     "a forced move": 'move (card in player.hand where card is "Pear") to player.stall',

@@ -37,7 +37,7 @@ def _faces(seen: Thing, view: State, seat: int) -> list[Face]:
 
 def _knows_printed(seen: Thing, name: str, view: State, seat: int) -> bool:
     faces = _faces(seen, view, seat)
-    values = {face.printed[name] if name in face.printed else face for face in faces}
+    values = {face.printed.get(name, face) for face in faces}
     return len(values) == 1
 
 

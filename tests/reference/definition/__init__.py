@@ -10,6 +10,7 @@ It is written to be read, and shares nothing with `interpreter/`. Where it and a
 | `hooks.py`, `abilities.py` | Which hooks are active, in what order, and which are switched off. |
 | `lasting.py` | How lasting blocks begin and end. |
 | `zones.py`, `looking_back.py` | Moving things, and what a trigger sees of one that has left play. |
+| `facts.py` | What a `show` of a plain value rules out. |
 | `choices.py`, `menus.py` | Picks and chance, and menus with `offer` and `forbid`. |
 | `statements.py`, `expressions.py`, `operators.py` | All the rest, queries included. |
 | `table.py`, `frames.py` | The state, which never changes, and the game that goes from one state to the next. |

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from rulebender.dsl.program import Assignment, Design, Kind, Outcome, Routine, tree as t
 
-from . import choices, expressions, lasting, looking_back, menus, operators, triggers, zones
+from . import choices, expressions, facts, lasting, looking_back, menus, operators, triggers, zones
 from .frames import Failure, Frame, Game, GameOver, nothing
 from .table import GAME, Thing, Value, constant
 
@@ -94,6 +94,8 @@ def _statement(frame: Frame, node: t.Statement) -> None:
             players = expressions.as_list(value_of(node.player)) if node.player else frame.game.players
             for thing in things:
                 zones.show(frame.game, thing, players)
+        case t.Tell():
+            facts.tell(frame, node)
         case t.Destroy():
             for thing in expressions.as_list(value_of(node.what)):
                 zones.destroy(frame, thing)
@@ -138,6 +140,7 @@ def _assign(frame: Frame, node: t.Assign) -> None:
         if not all(low <= number <= high for number in expressions.as_list(value)):
             raise Failure("must stay within")
     looking_back.write(frame, target, thing, slot, frame.table.without_the_gone(value))
+    facts.lapse(frame.game, thing, slot)
 
 
 def _assigned(frame: Frame, operator: Assignment, old: Value, amount: Value) -> Value:

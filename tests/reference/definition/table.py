@@ -37,6 +37,7 @@ class Record:
     owner: Thing | None = None
     zone: Zone | None = None
     known_to: frozenset[Thing] = frozenset()
+    ruled_out: frozenset[tuple[Thing, Slot | None, Value]] = frozenset()  # by whom, of a field or the face, and what
     exists: bool = True
 
 
