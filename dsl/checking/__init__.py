@@ -8,6 +8,7 @@
     type_declarations.py  the names of kinds, enums and endings
     kinds.py              the members of kinds: defaults, abilities and code
     fields.py             the declaration of one field or zone
+    teams.py              the `team` that `private to team` needs
     cards.py              designs, and what is printed on them
     sheet_rows.py         a spreadsheet's rows as cards
     sheet_cells.py        one cell as a value or as script

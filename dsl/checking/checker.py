@@ -29,6 +29,7 @@ from rulebender.dsl.checking import (
     setters,
     styles,
     taken_words,
+    teams,
 )
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.declarations import Declarations
@@ -127,6 +128,7 @@ def _check_in_rounds(context: Context, declarations: Declarations) -> None:
         kinds.check_can_be_made(context, part)
     menu_hooks.check_they_match(context)
     setters.check_they_fit(context)
+    teams.check_teams(context)
 
 
 def _declare_games(context: Context, declarations: Declarations) -> dict[Routine, s.Game]:

@@ -27,9 +27,15 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.source import Span
 
+_SEEN_BY = {
+    "private": SeenBy.OWNER,
+    "hidden": SeenBy.NOBODY,
+    "private to team": SeenBy.TEAM,
+    "hidden from owner": SeenBy.OTHERS,
+}
 _FLAGS = {
-    FieldRole.ZONE: ("private", "hidden", "in play", "ordered"),
-    FieldRole.VAR: ("private", "hidden"),
+    FieldRole.ZONE: (*_SEEN_BY, "in play", "ordered"),
+    FieldRole.VAR: tuple(_SEEN_BY),
     FieldRole.PRINTED: (),
 }
 
@@ -93,12 +99,19 @@ def _set_flags(context: Context, field: Field, flags: tuple[s.Name, ...]) -> Non
         if flag.name not in allowed:
             context.error(flag.span, f"a {field.role} cannot be `{flag.name}`", f"it can be {either(allowed)}")
     words = {flag.name for flag in flags}
-    if "hidden" in words:
-        field.seen_by = SeenBy.NOBODY
-    elif "private" in words:
-        field.seen_by = SeenBy.OWNER
+    secrecy = [word for word in _SEEN_BY if word in words]
+    if secrecy == ["private", "hidden"]:
+        secrecy = ["hidden"]
+    if len(secrecy) > 1:
+        context.error(field.span, f"`{field.name}` cannot be both `{secrecy[0]}` and `{secrecy[1]}`")
+    if secrecy:
+        field.seen_by = _SEEN_BY[secrecy[0]]
+    if field.seen_by in (SeenBy.TEAM, SeenBy.OTHERS) and field.kind.root.name == "Game":
+        hint = "put it under `each player:`"
+        context.error(field.span, f"`{field.name}` has no owner, so it cannot be `{secrecy[0]}`", hint)
     field.in_play = "in play" in words
-    field.ordered = "ordered" in words
+    # A player tells the cards that they cannot see apart by their places.
+    field.ordered = "ordered" in words or (field.role is FieldRole.ZONE and field.seen_by is SeenBy.OTHERS)
 
 
 def _set_keys(context: Context, field: Field, names: tuple[s.Name, ...]) -> None:

@@ -152,7 +152,14 @@ class _Flag(s.Node):
 
 @builders.of("flag")
 def _flag(parts: Parts) -> _Flag:
-    name = parts.first if parts.nodes else s.Name(parts.span, "in play")
+    match parts.all(s.Name):
+        case (only,):
+            name = only
+        case (first, last):
+            joint = "to" if "to" in parts.words else "from"
+            name = s.Name(parts.span, f"{first.name} {joint} {last.name}")
+        case _:
+            name = s.Name(parts.span, "in play")
     return _Flag(parts.span, name)
 
 

@@ -58,7 +58,7 @@ from rulebender.dsl.program.declarations import (
 )
 from rulebender.dsl.program.program import Program
 from rulebender.dsl.program.steps import Test
-from rulebender.dsl.program.tags import OPERATIONS, CallMode, Operator, Primitive, SeenBy
+from rulebender.dsl.program.tags import OPERATIONS, TEAM, CallMode, Operator, Primitive, SeenBy
 from rulebender.dsl.program.type_rules import common, describe, fits, item_of, spell, spell_keys
 
 __all__ = [
@@ -66,6 +66,7 @@ __all__ = [
     "INT",
     "NONE",
     "OPERATIONS",
+    "TEAM",
     "TEXT",
     "UNKNOWN",
     "VOID",

@@ -12,6 +12,11 @@ class SeenBy(StrEnum):
     ALL = "all"
     OWNER = "owner"
     NOBODY = "nobody"
+    TEAM = "team"  # the owner, and the players with the same `team`
+    OTHERS = "others"  # all but the owner
+
+
+TEAM = "team"  # the name of the field that says which team a player is on
 
 
 class CallMode(StrEnum):

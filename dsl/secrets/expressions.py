@@ -326,6 +326,8 @@ def _viewer(node: t.Read) -> str:
         return node.keys[field.private_key].span.text
     if field.seen_by is SeenBy.OWNER and node.thing and field.kind.root.name == "Player":
         return node.thing.span.text
+    if field.seen_by is SeenBy.TEAM and node.thing and field.kind.root.name == "Player":
+        return node.thing.span.text  # their teammates see it too, but the script does not say who those are
     return NOBODY if field.seen_by is SeenBy.ALL else SOMEBODY
 
 

@@ -22,7 +22,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rulebender.dsl.program import Enum, Field, Kind, ListOf, ZoneOf
+from rulebender.dsl.program import Enum, Field, Kind, ListOf, SeenBy, ZoneOf
 from rulebender.interpreter.decoding.reader import contents as things_in
 from rulebender.interpreter.encoding.list_features import ListFeatures
 from rulebender.interpreter.encoding.pieces import Pieces, Sparse, is_player, is_seen_by_owner, observed_fields
@@ -134,10 +134,36 @@ class _Features:
                 is_seen = part.always_seen or (is_observer and is_seen_by_owner(field))
                 if isinstance(field.type, ZoneOf):
                     self._add_zone(label, field, at, holder=kind)
+                elif field.seen_by in (SeenBy.TEAM, SeenBy.OTHERS):
+                    self._add_wider_secret(label, field, address, at)
                 elif isinstance(field.type, ListOf):
                     self._add_list(label, field.type, at, is_seen=is_seen)
                 elif is_seen:
                     self._add_var(label, field, at)
+
+    def _add_wider_secret(self, label: str, field: Field, holder: int, at: int) -> None:
+        """Whether the observer sees it can change in play, so that is a feature too. The rest are 0 while it cannot."""
+        pieces = self._pieces
+        seat = self._seat
+        seen = self._add([f"{label} seen"])
+        items = ListFeatures(pieces, seat, field.item_type, self._depth) if isinstance(field.type, ListOf) else None
+        members = list(field.type.members.values()) if isinstance(field.type, Enum) else []
+        if items:
+            first = self._add([f"{label} {name}" for name in items.names])
+        else:
+            first = self._add([f"{label} is {member.name}" for member in members] or [label])
+
+        def write(table: list[int], found: Sparse) -> None:
+            is_seen = pieces.sees_wider_secret(table, holder, field, seat)
+            found[seen] = int(is_seen)
+            if items:
+                items.write(table, at, first, found, is_seen=is_seen)
+            elif is_seen and not members:
+                found[first] = table[at]
+            elif is_seen and table[at]:
+                found[first + table[at] - 1] = 1
+
+        self.writers.append(write)
 
     def _add_list(self, label: str, type_: ListOf, at: int, *, is_seen: bool) -> None:
         features = ListFeatures(self._pieces, self._seat, type_.item, self._depth)

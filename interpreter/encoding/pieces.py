@@ -72,6 +72,14 @@ class Pieces:
         """A thing that nobody owns counts as the observer's."""
         return (self.seat_of.get(table[thing + m.OWNER], seat) - seat) % self.seats
 
+    def sees_wider_secret(self, table: list[int], thing: int, field: Field, seat: int) -> bool:
+        """Whether a thing's field is `hidden from owner` or `private to team`, and the seat sees it."""
+        owner = table[thing + m.OWNER]
+        is_own = owner == self.players[seat]
+        if field.seen_by is SeenBy.TEAM:
+            return is_own or bool(table[owner + m.TEAMMATES] >> seat & 1)
+        return field.seen_by is SeenBy.OTHERS and not is_own
+
     def parts_of(self, field: Field, seat: int) -> list[FieldPart]:
         """A field without keys has one. Players go by their sides, so every seat has the same names."""
         slots = {keys: slot for slot, keys in enumerate(all_keys(self.reader.program, field), self.layout.slots[field])}

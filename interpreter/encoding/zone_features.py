@@ -131,6 +131,7 @@ class ZoneFeatures:
             at = thing + detail.part.slot
             column = start + detail.column
             is_seen = detail.part.always_seen or (is_own and is_seen_by_owner(detail.field))
+            is_seen = is_seen or self._pieces.sees_wider_secret(table, thing, detail.field, self._seat)
             if isinstance(type_, ZoneOf):
                 self._write_inner_zone(table, at, type_.item, column, found)
             elif isinstance(type_, ListOf):

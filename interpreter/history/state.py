@@ -12,6 +12,7 @@ from typing import NoReturn, TypeVar
 from attrs import field, frozen
 
 from rulebender.dsl.diagnostics import a_or_an
+from rulebender.dsl.program import SeenBy
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -117,6 +118,11 @@ class Slot:
     private_key: int | None = None
     holds_unseen: bool = False
     values: tuple[Value, ...] = ()
+
+    @property
+    def is_for_some(self) -> bool:
+        """Whether some seats see it and others do not, as with a hand."""
+        return self.seen_by not in (SeenBy.ALL, SeenBy.NOBODY)
 
 
 @frozen(cache_hash=True)

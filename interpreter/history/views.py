@@ -11,7 +11,7 @@ from typing import cast
 
 from attrs import evolve
 
-from rulebender.dsl.program import Role, SeenBy
+from rulebender.dsl.program import TEAM, Role, SeenBy
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.fold import Table
 from rulebender.interpreter.history.state import (
@@ -31,6 +31,7 @@ from rulebender.interpreter.history.state import (
     key_parts,
     values_in,
 )
+from rulebender.interpreter.history.teams import are_teammates, has_secret_teams, known_only_to
 from rulebender.interpreter.history.words import words_for
 
 Things = Mapping[int, Thing]
@@ -39,7 +40,8 @@ Things = Mapping[int, Thing]
 def view_of(state: State, seat: int) -> State:
     things = {id_: _seen_thing(thing, seat, state.things) for id_, thing in state.things.items()}
     in_force = _seen_effects(state.in_force, seat, state.things)
-    return evolve(state, things=Frozen(things), in_force=tuple(in_force))
+    view = evolve(state, things=Frozen(things), in_force=tuple(in_force))
+    return known_only_to(seat, view) if has_secret_teams(state.box) else view
 
 
 def log_of(events: Iterable[e.Event], seat: int) -> tuple[e.Event, ...]:
@@ -62,10 +64,12 @@ def _seen_thing(thing: Thing, seat: int, things: Things) -> Thing:
             continue
         slot = slots[name]
         if isinstance(value, Keyed):
-            seen = {key: _seen(part, _may_read(slot, thing, seat, key), seat, things) for key, part in value.items()}
+            seen = {
+                key: _seen(part, _may_read(slot, thing, seat, key, things), seat, things) for key, part in value.items()
+            }
             fields[name] = Keyed(seen)
         else:
-            fields[name] = _seen(value, _may_read(slot, thing, seat, None), seat, things)
+            fields[name] = _seen(value, _may_read(slot, thing, seat, None, things), seat, things)
 
     if not is_known:
         return evolve(thing, face=None, fields=Frozen(fields))
@@ -86,11 +90,15 @@ def _seen_single(value: Value, may_read: bool, seat: int, things: Things) -> Val
     return HIDDEN if is_secret or _points_at_unknown(value, seat, things) else value
 
 
-def _may_read(slot: Slot, thing: Thing, seat: int, key: Key | None) -> bool:
+def _may_read(slot: Slot, thing: Thing, seat: int, key: Key | None, things: Things) -> bool:
     if key is not None and slot.private_key is not None:
         return key_parts(key)[slot.private_key] == seat
     if slot.seen_by == SeenBy.OWNER:
         return thing.owner == seat
+    if slot.seen_by == SeenBy.OTHERS:
+        return thing.owner != seat
+    if slot.seen_by == SeenBy.TEAM:
+        return are_teammates(things, thing.owner, seat)
     return slot.seen_by != SeenBy.NOBODY
 
 
@@ -142,16 +150,29 @@ class Witness:
         self.true = Table()
         self.own = Table()
         self._phases_of: dict[e.Cause, e.Cause | None] = {}
+        self._has_secret_teams = False
 
     def see(self, event: e.Event) -> list[e.Event]:
         self.true.apply(event)
+        if isinstance(event, e.Started):
+            self._has_secret_teams = has_secret_teams(event.box)
         cause = self._seen_cause(event.cause)
         told = []
         # Each version is applied before the next is made, as that depends on what the seat has been told so far.
         for seen in self._versions(event):
-            told.append(evolve(seen, cause=_without_credits(cause) if _is_secret_change(seen) else cause))
+            if not self._would_give_a_team_away(seen):
+                told.append(evolve(seen, cause=_without_credits(cause) if _is_secret_change(seen) else cause))
             self.own.apply(seen)
+        if self._has_secret_teams:
+            return [known_only_to(self.seat, seen) for seen in told]
         return told
+
+    def _would_give_a_team_away(self, event: e.Event) -> bool:
+        """A card is shown only to those who have not seen it, so even that it is shown to somebody else says much."""
+        if not self._has_secret_teams or not isinstance(event, e.Shown) or event.turned_up:
+            return False
+        learners = event.known & ~self.own.things[event.thing].known
+        return not learners >> self.seat & 1
 
     def _seen_cause(self, cause: e.Cause | None) -> e.Cause | None:
         """Which effect or line is running can depend on a secret; which phase it is cannot.
@@ -236,11 +257,13 @@ class Witness:
         if event.forgotten and value == self.own.things[event.thing].value_at(event.field, event.key):
             return
         yield evolve(event, value=cast(Value | tuple[Value, ...], value))
+        if event.field == TEAM:
+            yield from self._catch_up(self.true.things)
 
     def _appended(self, event: e.Appended) -> Iterator[e.Event]:
         thing = self.true.things[event.thing]
         if thing.face and event.field in self.own.things[event.thing].fields:
-            may_read = _may_read(thing.face.slots[event.field], thing, self.seat, event.key)
+            may_read = _may_read(thing.face.slots[event.field], thing, self.seat, event.key, self.true.things)
             items = tuple(_seen_single(item, may_read, self.seat, self.true.things) for item in event.items)
             yield evolve(event, items=items)
 

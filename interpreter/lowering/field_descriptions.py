@@ -85,5 +85,9 @@ def _viewers(field: Field, keys: Keys) -> int:
             return m.ITS_OWNER
         case SeenBy.NOBODY:
             return m.NOBODY
+        case SeenBy.TEAM:
+            return m.ITS_TEAM
+        case SeenBy.OTHERS:
+            return m.THE_OTHERS
         case _:
             assert_never(field.seen_by)

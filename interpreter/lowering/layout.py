@@ -21,6 +21,7 @@ from math import prod
 
 from rulebender.dsl.program import (
     INT,
+    TEAM,
     Field,
     FieldRole,
     Grid,
@@ -30,6 +31,7 @@ from rulebender.dsl.program import (
     Program,
     Role,
     Routine,
+    SeenBy,
     Timing,
     ZoneOf,
     tree as t,
@@ -49,6 +51,10 @@ def point_bit(point: int) -> int:
     return 1 << point % 62
 
 
+def _is_team(field: Field) -> bool:
+    return field.name == TEAM and field.kind.name == "Player"
+
+
 def _features_of(kinds: Iterable[Kind], blocks: Iterable[t.Lasting], secrets: Findings) -> frozenset[str]:
     fields = [field for kind in kinds for field in kind.fields.values()]
     stored = [field.type for field in fields if field.role is FieldRole.VAR]
@@ -61,6 +67,8 @@ def _features_of(kinds: Iterable[Kind], blocks: Iterable[t.Lasting], secrets: Fi
         "order_of_making": secrets.uses_order_of_making,
         "stored_lists": any(isinstance(type_, ListOf) for type_ in stored),
         "private_keys": any(field.private_key is not None for field in fields),
+        "secret_teams": any(field.seen_by is SeenBy.TEAM and _is_team(field) for field in fields),
+        "wider_secrets": any(field.seen_by in (SeenBy.TEAM, SeenBy.OTHERS) for field in fields),
         "unseen": any(field.holds_unseen for field in fields),
     }
     return frozenset(name for name, is_used in features.items() if is_used)
@@ -79,6 +87,9 @@ class Layout:
         self.topics = topics_in(program, nodes)
         if self.topics:
             self.features |= {"facts"}
+        # The players' `team`, if anything is `private to team`.
+        has_teams = any(field.seen_by is SeenBy.TEAM for kind in self.kinds for field in kind.fields.values())
+        self.team = program.kinds["Player"].fields[TEAM] if has_teams else None
 
         # The first and last number of a kind and all below it.
         self.numbers: dict[Kind, tuple[int, int]] = {}

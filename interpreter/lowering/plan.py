@@ -211,6 +211,8 @@ class Plan:
             m.LOOKS_BACK: LooksBack(),
             m.ALL_TOPICS: self._topics_listed(root for root in layout.families if root.has_designs),
         }
+        if layout.team:
+            (header[m.TEAM_FIELD],) = self.described(layout.team)
         self._write(0, header)
 
     # ------------------------------------------------------------ faces

@@ -282,7 +282,7 @@ class _Tracer:
             case t.Choice():
                 return node.secret and not self._is_reader(node.player)
             case t.Read(field=read) if read.role is not FieldRole.PRINTED and read.keeps_secrets:
-                is_for_its_player = read.seen_by is SeenBy.OWNER and not read.holds_unseen
+                is_for_its_player = read.seen_by in (SeenBy.OWNER, SeenBy.TEAM) and not read.holds_unseen
                 return not (is_for_its_player and self._is_reader(node.thing))
             case t.Read(thing=thing) | t.IsKind(thing=thing) | t.Apply(name=Operator.SAME_DESIGN, arguments=(thing, _)):
                 # A field can point at a card that is face down.

@@ -18,6 +18,7 @@ them are long. A function that only picks a result to return is free, though, si
     shuffles.py           shuffling a zone
     knowledge.py          who knows which thing is which
     facts.py              what the seats have been told of secrets; blurring.py is what a shuffle leaves of that
+    teams.py              who is on whose team
     lookups.py            finding things, and comparing them
     list_functions.py     building and searching lists
     stored_lists.py       the lists that fields and lasting blocks hold

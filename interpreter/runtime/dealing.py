@@ -10,6 +10,7 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.facts import forget_others_facts
 from rulebender.interpreter.runtime.guessing_facts import allowed_value, obey_facts
 from rulebender.interpreter.runtime.guessing_lists import guess_items
+from rulebender.interpreter.runtime.knowledge import is_wider_secret, viewers_of
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import in_play
 from rulebender.interpreter.runtime.primitives import (
@@ -159,6 +160,8 @@ def guess_fields(thing: int, seat: int, unknown: int) -> None:
         if unknown and not data[field + m.SHARED]:
             table[thing + slot] = data[data[face + m.TEMPLATE] + slot]
         secret = data[field + m.SEEN_BY] == m.NOBODY or (data[field + m.SEEN_BY] == m.ITS_OWNER and not own)
+        if uses.wider_secrets and is_wider_secret(field):
+            secret = not viewers_of(thing, data[field + m.SEEN_BY]) >> seat & 1
         if uses.private_keys:
             secret |= data[field + m.SEEN_BY] >= m.ONE_SEAT and data[field + m.SEEN_BY] != m.ONE_SEAT + seat
         if uses.stored_lists and secret and data[field + m.IS_LIST]:

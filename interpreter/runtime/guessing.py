@@ -32,6 +32,7 @@ from rulebender.interpreter.runtime.primitives import (
     uses,
 )
 from rulebender.interpreter.runtime.reworking import rework_notes
+from rulebender.interpreter.runtime.teams import guess_who_knows, keep_strangers_out
 
 
 def guess(seat: int, seed: int) -> None:
@@ -50,6 +51,8 @@ def guess(seat: int, seed: int) -> None:
     if uses.order_of_making:
         for family in each(data, data[m.FAMILIES]):
             forget_order_of_making(family, seat)
+    if uses.secret_teams:
+        guess_who_knows(seat)
     registers[m.GUESSER] = 1 << seat
 
 
@@ -59,6 +62,8 @@ def guess_faces(seat: int, seed: int) -> int:
     registers[m.GUESS_COUNT] += 1
     registers[m.GUESSER] = 0
     is_any_picked = deal_unknown(seat)
+    if uses.secret_teams:
+        keep_strangers_out(seat)
     if uses.stored_lists:
         lose_track_of_listed(seat)
     return is_any_picked

@@ -51,7 +51,10 @@ def show(thing: int, seats: int) -> None:
 def turn_up(thing: int, seats: int) -> None:
     """If it lies unseen, and these seats are all who see into its zone."""
     within = table[thing + m.ZONE]
-    if within and table[thing + m.UNSEEN] and table[within + m.VIEWERS] | seats == seats:
+    viewers = table[within + m.VIEWERS]
+    if uses.secret_teams and data[table[within + m.FIELD] + m.SEEN_BY] == m.ITS_TEAM:
+        viewers = data[m.EVERYONE]  # or its turning up would tell who is on the team
+    if within and table[thing + m.UNSEEN] and viewers | seats == seats:
         table[thing + m.UNSEEN] = 0
         table[thing + m.KNOWN] |= seats
         if RECORDING:
@@ -76,6 +79,22 @@ def hand_over(thing: int) -> None:
     for field in each(data, data[table[thing] + m.ZONES]):
         if data[field + m.SEEN_BY] == m.ITS_OWNER:
             table[thing + data[field + m.SLOT] + m.VIEWERS] = viewers
+        if uses.wider_secrets and is_wider_secret(field):
+            table[thing + data[field + m.SLOT] + m.VIEWERS] = viewers_of(thing, data[field + m.SEEN_BY])
+
+
+def is_wider_secret(field: int) -> int:
+    """Whether it is `private to team` or `hidden from owner`."""
+    return data[field + m.SEEN_BY] == m.ITS_TEAM or data[field + m.SEEN_BY] == m.THE_OTHERS
+
+
+def viewers_of(thing: int, seen_by: int) -> int:
+    """The seats that see such a zone or field of a thing."""
+    owner = table[thing + m.OWNER]
+    own = 1 << table[owner + m.SEAT] if owner else 0
+    if seen_by == m.THE_OTHERS:
+        return data[m.EVERYONE] - own
+    return own | table[owner + m.TEAMMATES]
 
 
 def note_pick(thing: int, pickers: int) -> int:
@@ -86,6 +105,8 @@ def note_pick(thing: int, pickers: int) -> int:
     within = zone(thing)
     if not within or table[within + m.VIEWERS] == data[m.EVERYONE]:
         return 0
+    if uses.wider_secrets and data[table[within + m.FIELD] + m.SEEN_BY] == m.THE_OTHERS:
+        return 0  # such a hand is held up for all to see, so they see which place is picked
     table[thing + m.PICKED] = m.WAS_PICKED | pickers | registers[m.DECISIONS] << m.PICKED_AT_SHIFT
     return 1
 

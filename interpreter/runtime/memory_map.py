@@ -88,6 +88,7 @@ MIXED = 10  # the same for all the things of its last shuffle
 HEADER = 11
 
 SEAT = PICKED  # a player lies in no zone, and so is never picked from one
+TEAMMATES = MIXED  # nor shuffled. This has the seats on its team, or 0 if it is on none
 PAYOFF = HEADER  # of a player: the prelude's fields come first
 ENDING = HEADER  # of the game
 WAS_PICKED = 1 << limits.PLAYERS
@@ -148,7 +149,8 @@ PLAYER_SIZE = 5
 FAMILIES = 6  # a list of where the table has the ends of each family's chain
 LOOKS_BACK = 7  # 0 only for a saved game that must go on as release 1 played it
 ALL_TOPICS = 8  # a list of the topics of the things that can lie in zones
-DATA_HEADER = 9
+TEAM_FIELD = 9  # the description of the players' `team`, if anything is `private to team`
+DATA_HEADER = 10
 
 # A face. Its printed fields follow the header, and for each ability, an index in that ability's table.
 KIND = 0  # the kind's number
@@ -195,7 +197,8 @@ TOPIC = 13  # of a secret `var` that facts are told about, or 0
 
 INDEX_SHIFT = 32  # in a FIELD_NUMBER
 FIELD_MASK = (1 << INDEX_SHIFT) - 1
-ALL, ITS_OWNER, NOBODY, ONE_SEAT = range(4)  # who a field is SEEN_BY; the seat is added to the last
+# Who a field is SEEN_BY. The seat is added to the last.
+ALL, ITS_OWNER, NOBODY, ITS_TEAM, THE_OTHERS, ONE_SEAT = range(6)
 PLAIN, MEMBER, THING, WHOLE_ZONE, PLAIN_LIST, THING_LIST = range(6)  # what a `var` HOLDS, or a lasting block KEEPS
 UNSHOWN = -1  # a list or a zone, among what a hook TAKES
 

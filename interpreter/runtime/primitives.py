@@ -39,9 +39,11 @@ class uses:
     notes: bool  # secrets that the script holds while somebody is asked
     order_of_making: bool  # `every` or `the`, of things that may lie face down
     private_keys: bool  # a private field whose values are seen by the players that they are for
+    secret_teams: bool  # a `team` that is itself `private to team`
     shuffled_pointers: bool  # fields or lasting blocks that name things which may be shuffled out of sight
     stored_lists: bool  # lists in `var` fields or in lasting blocks
     unseen: bool  # things that lie unseen in a zone which somebody sees into
+    wider_secrets: bool  # zones or fields that are `private to team` or `hidden from owner`
 
 
 # `for item in each(array, address)` goes through the list that lies at an address.

@@ -9,7 +9,7 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.budget import spend
 from rulebender.interpreter.runtime.chance import tally
 from rulebender.interpreter.runtime.departures import is_watched, note_departure
-from rulebender.interpreter.runtime.knowledge import known_as_told, lay, rename
+from rulebender.interpreter.runtime.knowledge import hand_over, known_as_told, lay, rename
 from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of
@@ -53,6 +53,8 @@ def make_fixture(face: int, seat: int) -> None:
         table[thing + m.SEAT] = seat
         # The next player's record is the next to be made.
         table[thing + m.NEXT] = len(table) if seat + 1 < data[m.SEATS] else data[m.PLAYERS]
+    if uses.wider_secrets:
+        hand_over(thing)
     table[thing + m.KEY] = data[face + m.FACE_KEY]
     own_hooks = data[face + m.OWN_HOOKS]
     if data[own_hooks]:
@@ -80,6 +82,8 @@ def create(design: int, within: int, owner: int, unseen: int) -> int:
     key = data[face + m.FACE_KEY] ^ (table[owner + m.KEY] >> 1)
     earlier_copies = tally(key, 1)
     thing = make(face, owner, mix(key, earlier_copies))
+    if uses.wider_secrets:
+        hand_over(thing)
     table[thing + m.KNOWN] = table[within + m.VIEWERS]
     if uses.unseen:
         lay(thing, within, unseen)

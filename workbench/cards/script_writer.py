@@ -23,7 +23,13 @@ from rulebender.dsl.settings import Settings
 from rulebender.dsl.source import Span
 from rulebender.workbench.cards.faces import is_part, printed_fields
 
-_SEEN_BY = {SeenBy.ALL: "", SeenBy.OWNER: ", private", SeenBy.NOBODY: ", hidden"}
+_SEEN_BY = {
+    SeenBy.ALL: "",
+    SeenBy.OWNER: ", private",
+    SeenBy.NOBODY: ", hidden",
+    SeenBy.TEAM: ", private to team",
+    SeenBy.OTHERS: ", hidden from owner",
+}
 _TAB = 4
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.program import SeenBy
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history.state import Box
 from rulebender.interpreter.saves import SavedGame
@@ -36,7 +35,7 @@ def saved_names(saved: SavedGame) -> list[str]:
 def has_private_things(box: Box) -> bool:
     """Whether one seat may know what another does not, so that a shared screen must be handed over."""
     slots = (slot for face in box.faces for slot in face.slots.values())
-    return any(slot.seen_by == SeenBy.OWNER or slot.holds_unseen for slot in slots)
+    return any(slot.is_for_some or slot.holds_unseen for slot in slots)
 
 
 class Seating:

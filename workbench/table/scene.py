@@ -78,7 +78,7 @@ class Scene:
             player = self._state.players[thing.owner]
         values = self._fields(thing)
         # Values take time to work out, and mean little for a card that lies in a pile.
-        if not within or within.in_play or within.seen_by == SeenBy.OWNER:
+        if not within or within.in_play or within.is_for_some:
             values |= self._shown_values(thing)
             if within and (changed := dict(self._changed_print(thing, player))):
                 drawn["now"] = changed
@@ -102,7 +102,7 @@ class Scene:
             "label": self._box.label(slot.name),
             "pile": self._is_pile(slot, len(things)),
             "hidden": slot.seen_by == SeenBy.NOBODY,
-            "private": slot.seen_by == SeenBy.OWNER,
+            "private": slot.is_for_some,
             "ordered": slot.ordered,
             "inPlay": slot.in_play,
             "things": [self._thing(thing, player, slot, depth + 1) for thing in things],
@@ -114,7 +114,7 @@ class Scene:
             return bool(hint)
         if slot.seen_by == SeenBy.NOBODY or "discard" in slot.name:
             return True
-        is_always_spread = slot.in_play or slot.ordered or slot.seen_by == SeenBy.OWNER
+        is_always_spread = slot.in_play or slot.ordered or slot.is_for_some
         return not is_always_spread and size > _LONGEST_SPREAD
 
     # ------------------------------------------------------------ counters

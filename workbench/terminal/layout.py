@@ -132,7 +132,7 @@ def _add_zone(area: _Area, sight: Sight, holder: Thing, zone: Slot, width: int) 
         area.facts.append(f"{count} (top: {top.name})" if peeked else count)
         return
     contents = Text("\n").join(_contents(sight, zone, things, width - _WIDEST_MARGIN))
-    is_pile = not (zone.in_play or zone.ordered or zone.seen_by == SeenBy.OWNER)
+    is_pile = not (zone.in_play or zone.ordered or zone.is_for_some)
     if is_pile and "\n" in contents.plain and len(things) > _LARGEST_PILE_LISTED:
         area.facts.append(f"{count} (last: {last.name})" if last.face else count)
     else:
@@ -148,7 +148,7 @@ def _contents(sight: Sight, zone: Slot, things: tuple[Thing, ...], width: int) -
             yield Text.assemble(sight.name(thing), "  ", sight.status(thing))
         else:
             rest.append(thing)
-    if zone.seen_by == SeenBy.OWNER and not zone.ordered:
+    if zone.is_for_some and not zone.ordered:
         rest.sort(key=lambda thing: thing.face.number if thing.face else -1)
     names = [sight.name_with_fields(thing) for thing in rest]
     if names:

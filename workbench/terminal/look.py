@@ -7,7 +7,6 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from rulebender.dsl.diagnostics import did_you_mean
-from rulebender.dsl.program import SeenBy
 from rulebender.dsl.source import loosely
 from rulebender.interpreter.history.state import Face, Slot, Thing
 from rulebender.workbench.terminal.card_text import card_in_full, lines_of, parts_of
@@ -67,7 +66,7 @@ def _zones(sight: Sight) -> list[_Zone]:
 def _own(zones: list[_Zone], player: Thing) -> list[_Zone]:
     """The player's private zones, or else all of theirs that show something."""
     own = [zone for zone in zones if zone.holder == player]
-    private = [zone for zone in own if zone.slot.seen_by == SeenBy.OWNER]
+    private = [zone for zone in own if zone.slot.is_for_some]
     return private or [zone for zone in own if any(thing.face for thing in zone.things)]
 
 

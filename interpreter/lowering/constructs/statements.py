@@ -37,6 +37,7 @@ from rulebender.interpreter.lowering.constructs.arithmetic import within_limit
 from rulebender.interpreter.lowering.constructs.operands import held
 from rulebender.interpreter.lowering.memory import register, seat_mask, table
 from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.translate import call
 
 # An `if` with more conditions than this is written flat, since code that nests without end suits no compiler.
 _MOST_NESTED_CONDITIONS = 4
@@ -234,12 +235,17 @@ def _assign_field(code: FunctionBuilder, node: t.Assign, target: t.Read, value: 
         code.run("note_assignment", thing, slot_of_value)
     if slot == m.OWNER:
         code.run("hand_over", thing)
+    if field is code.layout.team:
+        code.run("change_teams")
     if field.seen_by is SeenBy.ALL:
         notes.tell(code, [node.value])
     elif code.layout.secrets.carriers:
         code.run("note_overwriting", thing, slot_of_value)
         if field.seen_by is SeenBy.OWNER and field.private_key is None and notes.may_have_a_tag(code, node.value):
             notes.tell(code, [node.value], seat_mask(code.keep(table(thing, m.OWNER))))
+        elif field.seen_by in (SeenBy.TEAM, SeenBy.OTHERS) and notes.may_have_a_tag(code, node.value):
+            seen_by = m.ITS_TEAM if field.seen_by is SeenBy.TEAM else m.THE_OTHERS
+            notes.tell(code, [node.value], code.keep(call("viewers_of", thing, seen_by)))
 
 
 # ---------------------------------------------------------------- branches and loops
