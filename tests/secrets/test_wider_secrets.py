@@ -110,7 +110,7 @@ def test_twins_are_alike(tiny, text):
     rules = tiny(text)
     luck = Random(1)
     steps = played(rules, luck, most_decisions=10)
-    pairs = [(*pair, seat) for seat in (0, 2) for _ in range(6) for pair in list(twins(steps, seat, luck))[::4]]
+    pairs = [(*pair, seat) for seat in (0, 2) for _ in range(10) for pair in list(twins(steps, seat, luck))[::4]]
     assert len(pairs) > 5
     assert [found for pair in pairs for found in differences(*pair)] == []
 
