@@ -204,7 +204,10 @@ class ExpressionTracer:
         if field.role is FieldRole.VAR and field.keeps_secrets:
             return secrecy | Secrecy(is_secret=True, knower=_viewer(node))
         if field.role is FieldRole.VAR and is_of_things(node):
-            return secrecy | self.ledger.read(field, self.routine)
+            named = self.ledger.read(field, self.routine)
+            if named.zones & self.findings.shuffled_zones:
+                named |= Secrecy(is_secret=True, face_down=True, knower=SOMEBODY)
+            return secrecy | named
         return secrecy
 
     def _found_by_face(self, kind: Kind, *, is_all: bool = False) -> Secrecy:
@@ -250,7 +253,7 @@ class ExpressionTracer:
         self.text(node.prompt)
         items = self.of(node.items) if node.items else PUBLIC
         if not node.secret:  # to pick a face-down thing is to keep from the others which it is
-            return evolve(items, is_secret=True) if items.face_down else items.pointed_out()
+            return evolve(items, is_secret=True, is_a_pick=True) if items.face_down else items.pointed_out()
         secrecy = (items | Secrecy(is_secret=True)).known_to(node.player.span.text)
         if any(acts(part) for part in (node.player, node.amount) if part):
             return secrecy.with_flaw(Flaw(node.span, Cause.EXPRESSION))
@@ -289,7 +292,8 @@ class ExpressionTracer:
         routine = callee(node)
         assert routine
         if isinstance(parameter.type, Kind) and routine in self.findings.watched:
-            secrecy = secrecy.with_flaw(Flaw(argument.span, Cause.HOOKED))
+            if not secrecy.is_a_pick:  # which a guess can hide without a note
+                secrecy = secrecy.with_flaw(Flaw(argument.span, Cause.HOOKED))
         else:
             self.depend(parameter, secrecy, argument)
         names = {given.span.text: own.name for own, given in zip(routine.parameters, node.arguments, strict=False)}

@@ -69,8 +69,8 @@ class Findings:
     carriers: set[Holder] = field(factory=set)
     # The statements that a guess runs again as a whole, each with the locals that it sets.
     rerun: dict[t.Node, list[Local]] = field(factory=dict)
-    # The statements that may shuffle things which these locals name.
-    shuffled: dict[t.Node, set[Local]] = field(factory=dict)
+    # The statements that may shuffle things which these locals name, or which these loops have yet to reach.
+    shuffled: dict[t.Node, set[Holder]] = field(factory=dict)
     # The zones that keep secrets, and that the game shuffles.
     shuffled_zones: set[Field] = field(factory=set)
     # The parameters whose things an effect moves, shows or destroys.

@@ -53,11 +53,8 @@ class Reach:
         self._begun = self._spread(lambda node: [node] if isinstance(node, t.Lasting) else [])
         self.handled = self._handled()
 
-    def may_ask(self, routine: Routine) -> bool:
+    def may_ask(self, routine: Routine | None) -> bool:
         return bool(self._questions[routine])
-
-    def asks(self, code: object) -> bool:
-        return any(self._questions_in(node) or self._questions[callee(node)] for node in self.nodes(code))
 
     def shuffles(self, code: object) -> set[Field]:
         """The zones, of those that keep secrets."""

@@ -18,9 +18,11 @@ class Secrecy:
 
     The things may lie in any of the `zones`, and be `face_down` there. `knower` is the player who does know the secret,
     or see the faces. The value was worked out from the secrets in `holders`. With `flaws`, it cannot be again.
+    It `is_a_pick` if its only secret is which face-down things a player was seen to choose.
     """
 
     is_secret: bool = False
+    is_a_pick: bool = False
     face_down: bool = False
     knower: str = NOBODY
     zones: frozenset[Field] = frozenset()
@@ -39,6 +41,7 @@ class Secrecy:
             return other
         return Secrecy(
             is_secret=self.is_secret or other.is_secret,
+            is_a_pick=_is_a_pick(self, other),
             face_down=self.face_down or other.face_down,
             knower=_knower_of_both(self, other),
             zones=self.zones | other.zones,
@@ -79,6 +82,11 @@ class Secrecy:
 
 
 PUBLIC = Secrecy()
+
+
+def _is_a_pick(one: Secrecy, other: Secrecy) -> bool:
+    secrets = [part for part in (one, other) if part.is_secret]
+    return bool(secrets) and all(part.is_a_pick for part in secrets)
 
 
 def _knower_of_both(one: Secrecy, other: Secrecy) -> str:

@@ -9,6 +9,7 @@ from rulebender.dsl.program import Assignment, Kind, ListOf, Local, Role, Routin
 from rulebender.dsl.secrets.expressions import ExpressionTracer, Moment, acts, is_of_things
 from rulebender.dsl.secrets.findings import Cause, Flaw
 from rulebender.dsl.secrets.ledger import Ledger
+from rulebender.dsl.secrets.reach import callee
 from rulebender.dsl.secrets.secrecy import NOBODY, PUBLIC, SOMEBODY, Secrecy
 
 _LOOPS = (t.For, t.Repeat, t.While)
@@ -149,7 +150,7 @@ class RoutineTracer(ExpressionTracer):
         value = self.of_operands(node)[node.value]
         if is_of_things(node.value):
             self.ledger.add(field, value.pointed_out().known_to(SOMEBODY))
-            if value.is_secret and value.face_down and value.knower == NOBODY:
+            if value.is_secret and not value.is_a_pick and value.face_down and value.knower == NOBODY:
                 self.findings.flaws.add(Flaw(node.span, Cause.STORED))
         if field.seen_by is SeenBy.ALL and not value.face_down:
             self.point_out(node.value)
@@ -203,7 +204,8 @@ class RoutineTracer(ExpressionTracer):
         shuffled = self.reach.shuffles(statement)
         for holder in lying:
             secrecy = self.now.held[holder]
-            if isinstance(holder, Local) and not isinstance(holder.type, ZoneOf) and secrecy.zones & shuffled:
+            names_things = not isinstance(holder.type, ZoneOf) if isinstance(holder, Local) else True
+            if names_things and secrecy.zones & shuffled:
                 self.findings.shuffled.setdefault(statement, set()).add(holder)
                 self.now.held[holder] = (secrecy | Secrecy(is_secret=True, face_down=True)).held_in(holder)
 
@@ -248,15 +250,28 @@ class RoutineTracer(ExpressionTracer):
         outer = self.control
         if condition.is_secret:
             self._enter_secret(node, condition)
-            if condition.is_kept_from(self._askers(blocks)):
+            if condition.is_kept_from(self._asked_in(node, condition.knower)):
                 self.findings.flaws.add(Flaw(node.span, Cause.QUESTION))
         self._either(map(self._branch, blocks))
         self._leave_secret(node, outer)
 
-    def _askers(self, blocks: list[t.Block]) -> frozenset[str]:
-        code = tuple(blocks)
-        direct = {node.player.span.text for node in self.reach.nodes(code) if isinstance(node, t.Choice | t.Menu)}
-        return frozenset(direct or [SOMEBODY] * self.reach.asks(code))
+    def _asked_in(self, branching: t.If, knower: str) -> frozenset[str]:
+        """An effect that is given the `knower` is taken to ask that player, and any other to ask somebody else.
+
+        A card that was handed in is another matter, as it has most likely been turned up on the way.
+        """
+        tested = locals_from_outside(tuple(test for test, _ in branching.branches))
+        is_handed_in = any(
+            self.now.held.get(local, PUBLIC).face_down for local in self.routine.parameters if local in tested
+        )
+        asked = set()
+        for node in self.reach.nodes(tuple(t.blocks_in(branching))):
+            if isinstance(node, t.Choice | t.Menu):
+                asked.add(node.player.span.text)
+            elif isinstance(node, t.Call | t.Perform) and self.reach.may_ask(callee(node)):
+                given = [argument.span.text for argument in node.arguments]
+                asked.add(knower if knower in given or is_handed_in else node.span.text)
+        return frozenset(asked)
 
     def _enter_secret(self, node: t.Statement, condition: Secrecy) -> None:
         self._met_a_secret_condition = True
@@ -334,6 +349,6 @@ class RoutineTracer(ExpressionTracer):
 
     def _keep(self, local: Local, node: t.Statement) -> None:
         secrecy = self.now.held.get(local, PUBLIC)
-        if not is_plain(local.type):
+        if not is_plain(local.type) and not secrecy.is_a_pick:
             secrecy = secrecy.with_flaw(Flaw(node.span, Cause.STORED))
         self.ledger.add(local, secrecy)

@@ -73,6 +73,8 @@ class FunctionBuilder:
         self.is_recipe = False
         # The call whose result is to be given with its tag, if it has one.
         self.wants_tag_from: t.Node | None = None
+        # The carrier of each loop whose list is a secret.
+        self.loop_lists: dict[t.Node, Local] = {}
         # Where each local is: in a variable, or in the record of a lasting block.
         self.places: dict[Local, c.Expr] = {}
         # The locals that are fetched at the start of the function, but only if it turns out to use them.

@@ -76,7 +76,7 @@ def take_note(recipe: int, sort_of_value: int, value: int, known: int, operands:
         truncate(building, operands)
         return value
     if reads_table:
-        push_tags_of_blocks()
+        push_tags_of_the_table()
     note = len(notes)
     serial = notes[note - notes[note - 1] + m.SERIAL] + 1 if note else 1
     last_id = table[m.LAST_ID]
@@ -91,14 +91,23 @@ def take_note(recipe: int, sort_of_value: int, value: int, known: int, operands:
     return tag_for(serial, value)
 
 
-def push_tags_of_blocks() -> None:
-    """A recipe may read a value that a lasting block modifies, so the secrets which blocks keep count as operands."""
+def push_tags_of_the_table() -> None:
+    """A recipe may read the secrets that fields and lasting blocks hold, so those count as its operands."""
+    note = 0
+    while note < len(notes):
+        if is_at_home(note):
+            push(building, tag_for(notes[note + m.SERIAL], 0))
+        note += notes[note + m.NOTE_SIZE]
     for entry in range(0, len(hooks), m.ENTRY_SIZE):
         if hooks[entry + m.ENTRY_POINT] == m.BLOCKS_POINT:
             record = hooks[entry + m.ENTRY_THIS]
             for at in range(record + m.CAPTURES, end_of_block(record)):
                 if is_tag(table[at]):
                     push(building, table[at])
+
+
+def is_at_home(note: int) -> int:
+    return notes[note + m.HOME] and table[notes[note + m.HOME]] == notes[note + m.VALUE]
 
 
 def copy_memory() -> None:
@@ -243,7 +252,7 @@ def drop_unused_notes() -> None:
     note = len(notes)
     while note:  # from the newest, since operands are older than their notes
         note -= notes[note - 1]
-        if notes[note + m.HOME] and table[notes[note + m.HOME]] == notes[note + m.VALUE]:
+        if is_at_home(note):
             notes[note + m.SORT_OF_VALUE] |= m.IN_USE
         if notes[note + m.SORT_OF_VALUE] & m.IN_USE and notes[note + m.TOLD] != data[m.EVERYONE]:
             for at in range(note + m.OPERANDS, note + m.OPERANDS + notes[note + m.OPERAND_COUNT]):

@@ -18,6 +18,7 @@ from rulebender.interpreter.runtime.notes import (
     copy_memory,
     end_of_block,
     field_bit,
+    is_at_home,
     is_tag,
     serial_of,
     tag_for,
@@ -62,6 +63,7 @@ def rework_notes(seat: int) -> None:
             if not is_for_search:
                 forget_true_table(note + notes[note + m.MEMORY])
             guess_blocks(seat, outcomes)
+            guess_pointers(note, outcomes)
         outcome = len(building)
         if is_told:
             add_told_outcome(note, present + m.TABLE_OF_COPY)
@@ -162,6 +164,16 @@ def guess_blocks(seat: int, outcomes: int) -> None:
                 outcome = outcome_for(table[at], outcomes)
                 if outcome != m.NO_NOTE:
                     table[at] = building[outcome + m.ITEMS]
+
+
+def guess_pointers(newest: int, outcomes: int) -> None:
+    """The fields that the older notes have followed through a shuffle."""
+    note = 0
+    while note < newest:
+        if is_at_home(note):
+            outcome = outcome_for(tag_for(notes[note + m.SERIAL], 0), outcomes)
+            table[notes[note + m.HOME]] = building[outcome + m.ITEMS]
+        note += notes[note + m.NOTE_SIZE]
 
 
 def has_kept_its_id(thing: int, guessed: int) -> int:
@@ -284,12 +296,12 @@ def change_tags(outcome: int) -> None:
         value = building[outcome + m.ITEMS] if building[outcome + m.COUNT] == m.SINGLE else -len(table)
         if is_of_a_list(note):
             copy(table, building, outcome + m.COUNT, building[outcome + m.COUNT] + 1)
-        if not registers[m.UNNOTED]:
-            notes[note + m.VALUE] = value
-        if notes[note + m.HOME]:
+        if is_at_home(note):
             table[notes[note + m.HOME]] = value
         else:
             change_tag(tag_for(building[outcome], value))
+        if not registers[m.UNNOTED]:
+            notes[note + m.VALUE] = value
         outcome = end_of_outcome(outcome)
         note += notes[note + m.NOTE_SIZE]
 

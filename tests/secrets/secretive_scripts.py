@@ -164,9 +164,14 @@ class _Writer:
         return line
 
 
+def script_with(lines: str) -> str:
+    """`lines` follow the deal."""
+    return _PRELUDE + lines + "\n"
+
+
 def script_for(number: int) -> str:
     luck = Random(number)
-    return _PRELUDE + _Writer(luck).block([], 4, luck.randint(3, 7)) + "\n"
+    return script_with(_Writer(luck).block([], 4, luck.randint(3, 7)))
 
 
 scripts = st.integers(0, 2**32).map(script_for)

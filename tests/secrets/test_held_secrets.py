@@ -150,6 +150,15 @@ KEPT_SECRET = {
         ---
         var prize: Card
     """,
+    "a card that is read from a field after a shuffle": """
+        prize = first(deck)
+        shuffle deck
+        let place = position(prize)
+        prize = none
+        name_it(place)
+        ---
+        var prize: Card
+    """,
     "a card that a lasting block follows through a shuffle": """
         let prize = first(deck)
         from now on:
@@ -264,6 +273,11 @@ WARNED_OF = {
     "which way this secret condition went": """
         if first(deck).rank > 4: settle(me agrees to "High?")
         else: settle(not (me agrees to "High?"))
+    """,
+    "a bot can tell which way": """
+        move top of deck to foe.hand
+        if first(foe.hand).rank > 4: name_it(8)
+        else: name_it(1)
     """,
     "worked out under this secret condition": """
         name_it(half)

@@ -103,8 +103,7 @@ def bind(code: FunctionBuilder, local: Local, value: c.Expr) -> None:
 def held(code: FunctionBuilder, node: t.Expression) -> t.Get:
     """Works an expression out now, and gives a carrier to stand for it."""
     local = Local("", node.span, node.type)
-    if node in code.layout.secrets.secret or may_have_a_tag(code, node):
-        code.plan.add_carrier(local)
+    code.plan.add_carrier(local)
     bind(code, local, code.fixed(carried(code, node)))
     return t.use_of(local)
 
@@ -143,7 +142,9 @@ def plainly(code: FunctionBuilder, node: t.Expression) -> c.Expr:
 def follow_shuffled(code: FunctionBuilder, statement: t.Statement) -> None:
     """Before a statement that may shuffle the things which some locals name."""
     shuffled = code.layout.secrets.shuffled.get(statement, ())
-    for local in sorted(shuffled, key=lambda local: (local.span.start, local.name)):
+    locals_ = [holder for holder in shuffled if isinstance(holder, Local)]
+    locals_ += [items for loop, items in code.loop_lists.items() if loop in shuffled]
+    for local in sorted(locals_, key=lambda local: (local.span.start, local.name)):
         if code.plan.is_carrier(local) and isinstance(place := code.place(local), str):
             code.add(c.Set(place, call("follow", place, sort_of_kept(local.type))))
 

@@ -13,7 +13,6 @@ from rulebender.dsl.program import (
     Member,
     Operator as ScriptOperator,
     Outcome,
-    Primitive,
     SeenBy,
     tree as t,
 )
@@ -27,6 +26,7 @@ from rulebender.interpreter.lowering.constructs import (
     lasting_blocks,
     menus,
     notes,
+    secret_loops,
     sequences,
     stored_lists,
     texts,
@@ -34,7 +34,6 @@ from rulebender.interpreter.lowering.constructs import (
     zones,
 )
 from rulebender.interpreter.lowering.constructs.arithmetic import within_limit
-from rulebender.interpreter.lowering.constructs.operands import held
 from rulebender.interpreter.lowering.memory import register, seat_mask, table
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call
@@ -305,7 +304,7 @@ def _for(code: FunctionBuilder, node: t.For) -> None:
         lower_block(code, node.body)
 
     if code.takes_notes and node in code.layout.secrets.carriers:
-        _for_secret_items(code, node)
+        secret_loops.for_items(code, node, lower_block)
         return
     may_change_things = not code.pure or any(isinstance(inner, t.Assign) for inner in t.walk(node.body))
     needs_a_copy = may_change_things and sequences.can_be_disturbed(code, node.each)
@@ -316,39 +315,14 @@ def _for(code: FunctionBuilder, node: t.For) -> None:
         sequences.each_stored(code, copy, turn)
 
 
-def _for_secret_items(code: FunctionBuilder, node: t.For) -> None:
-    """A guess may change the list between two turns, so it is read afresh at each."""
-    items = notes.held(code, node.each)
-    position = held(code, t.Const(node.span, INT, 0), code.keep(0))
-    count = t.Apply(node.span, INT, Primitive.COUNT, (items,))
-    item = t.Apply(node.each.span, node.each.local.type, ScriptOperator.AT, (items, position))
-    with code.loop(1):
-        code.spend(1)
-        code.increase(code.place(position.local), 1)
-        code.break_if(c.greater(code.place(position.local), code.atom_of(count)))
-        is_carrier = code.plan.is_carrier(node.each.local)
-        notes.bind(code, node.each.local, code.keep(notes.carried(code, item, is_secret=is_carrier)))
-        lower_block(code, node.body)
-
-
 def _repeat(code: FunctionBuilder, node: t.Repeat) -> None:
     if code.takes_notes and node in code.layout.secrets.carriers:
-        _repeat_secret_times(code, node)
+        secret_loops.repeat(code, node, lower_block)
         return
     remaining = code.keep(code.value(node.times))
     with code.loop(c.greater(remaining, 0)):
         code.spend(1)
         code.increase(remaining, -1)
-        lower_block(code, node.body)
-
-
-def _repeat_secret_times(code: FunctionBuilder, node: t.Repeat) -> None:
-    times = notes.held(code, node.times)
-    turns = code.keep(0)
-    with code.loop(1):
-        code.break_if(c.at_least(turns, code.value(times)))
-        code.spend(1)
-        code.increase(turns, 1)
         lower_block(code, node.body)
 
 
