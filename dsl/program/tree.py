@@ -7,6 +7,7 @@ point at each place that a new node needs. Their base classes, `Expr` and `Node`
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import assert_never
 
 import attrs
@@ -338,25 +339,30 @@ Block = tuple[Statement, ...]
 
 def walk(code: object) -> Iterator[Node]:
     """Every node of a routine, hook, block or node, with the hooks of its lasting blocks. Calls are not followed."""
-    match code:
-        case tuple():
-            for item in code:
-                yield from walk(item)
-        case Hook():
-            yield from walk(code.routine)
-        case Routine():
-            yield from walk((code.guard, code.body))
-        case Lasting():
+    waiting = [code]
+    while waiting:
+        code = waiting.pop()
+        if isinstance(code, Lasting):
             yield code
-            yield from walk((code.leaves, code.timers, code.hooks, code.afterwards))
-        case Const():
-            yield code  # its value may be a tuple, but holds no nodes
-        case Node():
+            waiting += (code.afterwards, code.hooks, code.timers, code.leaves)
+        elif isinstance(code, Node):
             yield code
-            for attribute in attrs.fields(type(code)):
-                child = getattr(code, attribute.name)
-                if isinstance(child, Node | tuple):
-                    yield from walk(child)
+            for name in _parts_from_last(code.__class__):
+                if isinstance(part := getattr(code, name), (Node, tuple)):
+                    waiting.append(part)
+        elif isinstance(code, tuple):
+            waiting += reversed(code)
+        elif isinstance(code, Routine):
+            waiting += (code.body, code.guard)
+        elif isinstance(code, Hook):
+            waiting.append(code.routine)
+
+
+@cache
+def _parts_from_last(sort: type) -> list[str]:
+    """The names of the attributes that may hold code. The value of a `Const` may be a tuple, but holds none."""
+    names = [] if sort is Const else [attribute.name for attribute in attrs.fields(sort)]
+    return [name for name in reversed(names) if name not in ("span", "type")]
 
 
 def blocks_in(node: Statement) -> list[Block]:

@@ -60,6 +60,9 @@ class Reach:
         """The zones, of those that keep secrets."""
         return self._gathered(code, self._shuffled_by, self._shuffles)
 
+    def all_shuffled(self) -> set[Field]:
+        return set().union(*self._shuffles.values())
+
     def begins(self, code: object) -> set[t.Lasting]:
         return self._gathered(code, lambda node: [node] if isinstance(node, t.Lasting) else [], self._begun)
 

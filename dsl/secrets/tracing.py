@@ -23,6 +23,12 @@ class _Tracing:
         self._reach = Reach(program)
         self._ledger = Ledger(self._reach)
         self._hooks = {hook.routine: hook for hook in self._reach.hooks}
+        # These two take in the code that only tests run, since the lowering does.
+        self._all_nodes = [node for routine in program.all_routines() for node in t.walk((routine, routine.says))]
+        self._all_hooks = program.standing_hooks()
+        for node in self._all_nodes:
+            if isinstance(node, t.Lasting):
+                self._all_hooks += [*node.timers, *node.hooks]
         self._kept: dict[Routine, tuple[Local, ...]] = {}
         for block in self._reach.blocks:
             routines = [hook.routine for hook in (*block.timers, *block.hooks)]
@@ -32,7 +38,7 @@ class _Tracing:
         ledger = self._ledger
         findings = ledger.findings
         findings.handled = self._reach.handled
-        findings.shuffled_zones = self._reach.shuffles(tuple(self._reach.routines))
+        findings.shuffled_zones = self._reach.all_shuffled()
         findings.watched = self._watched()
         self._join_followers()
         while ledger.stale:
@@ -45,14 +51,9 @@ class _Tracing:
         return findings
 
     def _watched(self) -> set[Routine]:
-        watched = {hook.target for hook in self._program.standing_hooks()}
+        watched = {hook.target for hook in self._all_hooks}
         watched.update(filter(None, (invariant.target for invariant in self._program.invariants.values())))
-        for routine in self._program.all_routines():
-            for node in t.walk(routine):
-                if isinstance(node, t.During):
-                    watched.add(node.routine)
-                elif isinstance(node, t.Lasting):
-                    watched.update(hook.target for hook in (*node.timers, *node.hooks))
+        watched.update(node.routine for node in self._all_nodes if isinstance(node, t.During))
         return watched
 
     def _join_followers(self) -> None:
@@ -62,8 +63,7 @@ class _Tracing:
         self._ledger.findings.leaders = {follower: leader for leader, follower in pairs if self._gives_for(follower)}
         pairs += [(found.target, found.routine) for found in program.invariants.values() if found.target]
         pairs += [(routine, routine.worded) for routine in program.routines.values()]
-        for _, block in program.lasting_blocks():  # with those of tests
-            pairs += [(hook.target, hook.routine) for hook in (*block.timers, *block.hooks)]
+        pairs += [(hook.target, hook.routine) for hook in self._all_hooks]
         for leader, follower in pairs:
             for theirs, own in zip(leader.parameters, follower.parameters, strict=False):
                 self._ledger.link(theirs, own)
