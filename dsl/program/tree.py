@@ -347,7 +347,8 @@ def walk(code: object) -> Iterator[Node]:
             waiting += (code.afterwards, code.hooks, code.timers, code.leaves)
         elif isinstance(code, Node):
             yield code
-            for name in _parts_from_last(code.__class__):
+            sort: type = type(code)
+            for name in _parts_from_last(sort):
                 if isinstance(part := getattr(code, name), (Node, tuple)):
                     waiting.append(part)
         elif isinstance(code, tuple):

@@ -261,9 +261,8 @@ class RoutineTracer(ExpressionTracer):
         A card that was handed in is another matter, as it has most likely been turned up on the way.
         """
         tested = locals_from_outside(tuple(test for test, _ in branching.branches))
-        is_handed_in = any(
-            self.now.held.get(local, PUBLIC).face_down for local in self.routine.parameters if local in tested
-        )
+        handed_in = (self.now.held.get(local, PUBLIC) for local in self.routine.parameters if local in tested)
+        is_handed_in = any(secrecy.face_down for secrecy in handed_in)
         asked = set()
         for node in self.reach.nodes(tuple(t.blocks_in(branching))):
             if isinstance(node, t.Choice | t.Menu):

@@ -55,7 +55,9 @@ def _is_team(field: Field) -> bool:
     return field.name == TEAM and field.kind.name == "Player"
 
 
-def _features_of(kinds: Iterable[Kind], blocks: Iterable[t.Lasting], secrets: Findings) -> frozenset[str]:
+def _features_of(
+    kinds: Iterable[Kind], blocks: list[t.Lasting], hooks: Iterable[Hook], secrets: Findings
+) -> frozenset[str]:
     fields = [field for kind in kinds for field in kind.fields.values()]
     stored = [field.type for field in fields if field.role is FieldRole.VAR]
     stored += [local.type for block in blocks for local in block.captures]
@@ -63,6 +65,8 @@ def _features_of(kinds: Iterable[Kind], blocks: Iterable[t.Lasting], secrets: Fi
     features = {
         "face_down_hooks": any(field.in_play and field.keeps_secrets for field in fields),
         "notes": bool(secrets.carriers) or has_shuffled_pointers,
+        "secret_fields": any(field.role is FieldRole.VAR and field.keeps_secrets for field in fields),
+        "triggers": any(hook.timing is Timing.AFTER for hook in hooks) or any(block.afterwards for block in blocks),
         "shuffled_pointers": has_shuffled_pointers,
         "order_of_making": secrets.uses_order_of_making,
         "stored_lists": any(isinstance(type_, ListOf) for type_ in stored),
@@ -80,9 +84,10 @@ class Layout:
         self.kinds = program.kinds_with_parts()
         nodes = self._all_nodes()
         self.blocks = [node for node in nodes if isinstance(node, t.Lasting)]
+        self.hooks = self._all_hooks()
         self.secrets = secrets_of(program)
         # The names in `uses`, of runtime/primitives.py, that hold of this game.
-        self.features = _features_of(self.kinds, self.blocks, self.secrets)
+        self.features = _features_of(self.kinds, self.blocks, self.hooks, self.secrets)
         # What facts are told about: secret fields, and the faces of families.
         self.topics = topics_in(program, nodes)
         if self.topics:
@@ -107,7 +112,6 @@ class Layout:
         self.points: dict[tuple[Routine, Timing], int] = {}
         # For each point, a mask of the arguments that some hook there requires to be its `self`.
         self.about: dict[int, int] = {}
-        self.hooks = self._all_hooks()
         self._number_points()
 
         # The numbers that a card can change: by a modifier of their own, or of a value that they read.

@@ -42,14 +42,14 @@ def deal_unknown(seat: int) -> int:
         thing = table[data[at]]
         while thing:
             if table[thing + m.ZONE]:  # its old key follows from its true face, or from which copy it is
-                table[thing + m.KEY] = mix(table[thing + m.ID], registers[m.SEED])
+                table[thing + m.KEY] = table[thing + m.ID] << 24 | table[thing + m.ID]
                 is_any_picked |= table[thing + m.PICKED]
             if uses.facts:
                 forget_others_facts(thing, seat)
             if not table[thing + m.KNOWN] >> seat & 1:
                 push(lists, 0, thing)
                 several_backs |= data[table[thing] + m.BACK] != data[table[lists[first + 1]] + m.BACK]
-            elif table[thing + m.ID]:
+            elif uses.secret_fields and table[thing + m.ID]:
                 guess_fields(thing, seat, 0)
             thing = table[thing + m.SIBLING]
     if several_backs:

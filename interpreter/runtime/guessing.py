@@ -19,6 +19,7 @@ from rulebender.interpreter.runtime.guessing_lists import lose_track_of_listed
 from rulebender.interpreter.runtime.guessing_picks import guess_picks
 from rulebender.interpreter.runtime.primitives import (
     building,
+    copy,
     data,
     each,
     fail,
@@ -71,8 +72,10 @@ def guess_faces(seat: int, seed: int) -> int:
 
 def forget_luck() -> None:
     """How often each key of chance has been used may be a secret."""
-    for slot in range(m.TALLY_SLOTS):
-        tallies[slot] = 0
+    truncate(tallies, 0)
+    push(tallies, 0, 0, 0, 0, 0, 0, 0, 0)
+    while len(tallies) < m.TALLY_SLOTS:  # copying is far quicker than setting each
+        copy(tallies, tallies, 0, len(tallies))
 
 
 def forget_order_of_making(family: int, seat: int) -> None:

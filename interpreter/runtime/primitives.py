@@ -40,8 +40,10 @@ class uses:
     order_of_making: bool  # `every` or `the`, of things that may lie face down
     private_keys: bool  # a private field whose values are seen by the players that they are for
     secret_teams: bool  # a `team` that is itself `private to team`
+    secret_fields: bool  # `var` fields that not everybody sees
     shuffled_pointers: bool  # fields or lasting blocks that name things which may be shuffled out of sight
     stored_lists: bool  # lists in `var` fields or in lasting blocks
+    triggers: bool  # `after` hooks, or `afterwards` blocks, which may wait among them
     unseen: bool  # things that lie unseen in a zone which somebody sees into
     wider_secrets: bool  # zones or fields that are `private to team` or `hidden from owner`
 

@@ -40,6 +40,7 @@ from rulebender.interpreter.runtime.primitives import (
     table,
     triggers,
     truncate,
+    uses,
 )
 
 
@@ -148,11 +149,15 @@ def agree_with_guess(note: int, seat: int, guessed: int) -> None:
             if not notes[guessed + thing + m.KNOWN] >> seat & 1:
                 guess_fields(thing, seat, 1)
                 hook_up_afresh(thing)
-    deal_unknown(seat)
+    if uses.secret_fields:
+        are_some_lost = 1  # so that the fields are drawn
+    if are_some_lost:
+        deal_unknown(seat)
     for at in range(unknown, len(building)):
         table[building[at] + m.KNOWN] &= data[m.EVERYONE] - (1 << seat)
     truncate(building, unknown)
-    copy_secret_fields(notes[note + m.OVERWRITTEN], guessed)
+    if uses.secret_fields:
+        copy_secret_fields(notes[note + m.OVERWRITTEN], guessed)
 
 
 def guess_blocks(seat: int, outcomes: int) -> None:

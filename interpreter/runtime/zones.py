@@ -72,8 +72,8 @@ def move(thing: int, within: int, place: int, unseen: int) -> None:
         outer = table[outer_holder + m.ZONE]
 
     entering = table[within + m.IN_PLAY] - table[origin + m.IN_PLAY]  # or -1 for leaving
-    is_noted = entering < 0 and is_watched()
-    if is_noted:
+    is_noted = uses.triggers and entering < 0 and is_watched()
+    if uses.triggers and is_noted:
         note_departure(thing)
 
     viewers = table[within + m.VIEWERS]
@@ -107,7 +107,7 @@ def move(thing: int, within: int, place: int, unseen: int) -> None:
 
     if entering > 0:
         hook_up(data[table[thing] + m.OWN_HOOKS], thing)
-        if len(departures):
+        if uses.triggers and len(departures):
             note_return(thing)
     elif entering:
         if not is_noted and data[data[table[thing] + m.OWN_HOOKS]]:

@@ -93,7 +93,7 @@ _UNKNOWN = "not table[thing + m.KNOWN] >> seat & 1:"
 FAULTS = {
     "faces are dealt unsorted": ("dealing", "    sort(building, faces)\n", "", 0),
     "secret fields stay true": ("dealing", "elif secret and (", "elif 0 and (", 3),
-    "keys of chance stay true": ("dealing", "table[thing + m.KEY] = mix(", "unused = mix(", 0),
+    "keys of chance stay true": ("dealing", "table[thing + m.KEY] = ", "unused = ", 0),
     "destroyed cards are not dealt": ("dealing", f"if {_UNKNOWN}", f"if table[thing + m.ID] and {_UNKNOWN}", 2),
     "face-down cards keep their hooks": ("dealing", "hook_up_afresh(building[at] & m.ADDRESS_MASK)", "in_play(0)", 75),
     "held secrets stay true": ("guessing", "        rework_notes(seat)\n", "", 0),
