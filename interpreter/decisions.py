@@ -81,6 +81,11 @@ class Decision:
         """The options worth putting to a person."""
         return tuple(option for option in self.options if option.same_as == option.index)
 
+    @property
+    def is_quiet(self) -> bool:
+        """Whether the others must not be able to tell if the player had a real choice, even by how long it takes."""
+        return self._reader.is_quiet
+
     def find(self, words: Words) -> list[int]:
         """The options that a `Chose` event with these words may have taken. Those about the very same things lead."""
         said = [self._reader.words(option.index) for option in self.options]

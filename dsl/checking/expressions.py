@@ -289,7 +289,7 @@ class ExpressionChecker:
         can_be_none = isinstance(type_, Kind | Enum) or type_ is UNKNOWN
         if node.form is ChoiceForm.MAY and not can_be_none:
             self.error(node.span, f"`may choose` gives `none` for no answer, and {describe(type_)} is never `none`")
-        return t.Choice(node.span, type_, node.form, player, amount, items, prompt, node.secret)
+        return t.Choice(node.span, type_, node.form, player, amount, items, prompt, node.secret, node.quiet)
 
     def _create(self, node: s.Create) -> t.Expression:
         self.changes_game(node.span, "create things")

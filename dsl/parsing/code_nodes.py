@@ -249,7 +249,9 @@ def _choice(parts: Parts) -> s.Choice:
         form = ChoiceForm.EXACTLY
     else:
         form = ChoiceForm.ONE
-    return s.Choice(parts.span, form, player, amount, items, parts.clause("asking"), secret="secretly" in parts.words)
+    secret = "secretly" in parts.words
+    quiet = "quietly" in parts.words
+    return s.Choice(parts.span, form, player, amount, items, parts.clause("asking"), secret, quiet)
 
 
 @builders.of("random")

@@ -121,6 +121,7 @@ class Choice(Expr):
     items: Expression | None
     prompt: String | None
     secret: bool
+    quiet: bool = False
 
 
 @frozen

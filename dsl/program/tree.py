@@ -121,12 +121,15 @@ class Query(Expr):
 
 @frozen(eq=False)
 class Choice(Expr):
+    """One that is `quiet` is asked even if there is nothing to pick, and the others are not told of a refusal."""
+
     form: ChoiceForm
     player: Expression
     amount: Expression | None
     items: Expression | None
     prompt: Text | None
     secret: bool
+    quiet: bool = False
 
 
 @frozen(eq=False)

@@ -141,11 +141,8 @@ def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.E
             return e.Removed(id_, reader.place(holder, zone), cause=cause)
         case (m.SAID, *words):
             return e.Said(reader.words(iter(words)), cause=cause)
-        case (m.CHOSE, seat, index, secret, *words):
-            chooser = None if seat == m.CHANCE else seat
-            idle = words[0] in reader.catalog.idle_labels
-            declines = idle and cause is not None and cause.role in (Role.ON, Role.HOOK)
-            return e.Chose(chooser, index, reader.words(iter(words)), bool(secret), idle, declines, cause=cause)
+        case (m.CHOSE, *_):
+            return _choice_of(raw, reader, cause)
         case (m.FIRED, number, *words):
             hook = reader.catalog.hooks.at(number)
             source = reader.mention(iter(words))
@@ -162,6 +159,25 @@ def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.E
             result = Result(ending.name, tuple(map(int, payoffs)), finished=status == m.OVER)
             return e.Ended(result, ending.says, cause=cause)
     return None
+
+
+def _choice_of(raw: RawEvent, reader: Reader, cause: e.Cause | None) -> e.Chose:
+    _sort, seat, index, secret, *words = raw
+    phrase = words[0]
+    unnoticed = phrase in reader.catalog.quiet_refusals
+    idle = unnoticed or phrase in reader.catalog.idle_labels
+    is_in_a_card = cause is not None and cause.role in (Role.ON, Role.HOOK)
+    return e.Chose(
+        seat=None if seat == m.CHANCE else seat,
+        index=index,
+        words=reader.words(iter(words)),
+        secret=bool(secret),
+        idle=idle,
+        declines=unnoticed or (idle and is_in_a_card),
+        unnoticed=unnoticed,
+        of_a_hook=phrase == m.HOOK_TEXT,
+        cause=cause,
+    )
 
 
 def _change_of(raw: RawEvent, reader: Reader, cause: e.Cause | None) -> e.Event | None:

@@ -46,6 +46,12 @@ class OptionReader:
         known = filter(self._is_known, self._things(index))
         return tuple(self._reader.face_number(self._table, thing) for thing in known)
 
+    @property
+    def is_quiet(self) -> bool:
+        """The refusal of a `may quietly choose` is its last option."""
+        last_branch = self._records[len(self._records) - self._width + m.BRANCH]
+        return last_branch in self._reader.catalog.quiet_refusals.values()
+
     def _branch(self, index: int) -> Branch:
         number = self._records[index * self._width + m.BRANCH] >> m.BRANCH_SHIFT
         return self._reader.catalog.branches[number]
@@ -116,7 +122,13 @@ class OptionReader:
         self._reader.words(stream)
         return stream
 
+    def _is_of_an_unknown_hook(self, index: int) -> bool:
+        """Whatever the label said of such a hook would tell what its card is."""
+        return next(self._stream(index + 1)) == m.HOOK_TEXT and not all(map(self._is_known, self._things(index)))
+
     def _occasion(self, index: int) -> str:
+        if self._is_of_an_unknown_hook(index):
+            return ""
         stream = self._after_label(index)
         next(stream)
         return say(words_for(self._reader.words(stream), self.seat))
@@ -124,7 +136,7 @@ class OptionReader:
     def _deed(self, index: int) -> str:
         from rulebender.dsl.wording import deed_text  # large, and not needed to play
 
-        if not all(map(self._is_known, self._things(index))):
+        if self._is_of_an_unknown_hook(index):
             return ""
         reader = self._reader
         hook = reader.catalog.hooks.at(next(self._after_label(index)))
@@ -135,7 +147,7 @@ class OptionReader:
         texts = []
         for index in self.indexes:
             seen = tuple(self._as_seen(word, index) for word in self.words(index))
-            texts.append(say(seen))
+            texts.append(say(seen[:1] if self._is_of_an_unknown_hook(index) else seen))
         return texts
 
     def _as_seen(self, word: Word | tuple[Word, ...], index: int) -> Word | tuple[Word, ...]:

@@ -247,7 +247,8 @@ class Chose(Event):
     """`seat` is None for chance. Other seats never learn the `index`, nor the `words` of a `secret` answer.
 
     It is `idle` if the option does nothing, so that no later line can be said to tell of it. An idle option in the
-    code of a card or an icon merely `declines` what that offers.
+    code of a card or an icon merely `declines` what that offers. The refusal of a `may quietly choose` is
+    `unnoticed`: no other seat is told of it. The words of one that is `of_a_hook` are a card, and then its hook's name.
     """
 
     seat: int | None
@@ -256,6 +257,8 @@ class Chose(Event):
     secret: bool
     idle: bool = field(default=False, eq=False)
     declines: bool = field(default=False, eq=False)
+    unnoticed: bool = field(default=False, eq=False)
+    of_a_hook: bool = field(default=False, eq=False)
 
 
 @frozen

@@ -225,7 +225,7 @@ class Witness:
                 yield event
             case e.Said(words):
                 yield e.Said(words_for(words, self.seat))
-            case e.Chose(seat=int()):
+            case e.Chose(seat=int()) if event.seat == self.seat or not event.unnoticed:
                 yield self._chose(event)
             case e.Fired(source) if source.known >> self.seat & 1:
                 yield event
@@ -269,10 +269,12 @@ class Witness:
 
     def _chose(self, event: e.Chose) -> e.Chose:
         words = words_for(event.words, self.seat)
+        if event.of_a_hook and words[0] != event.words[0]:
+            words = words[:1]  # the name of a hook would tell what the card is
         if event.seat == self.seat:
             return evolve(event, words=words)
         if event.secret:
-            return evolve(event, index=None, words=(), idle=False, declines=False)
+            return evolve(event, index=None, words=(), idle=False, declines=False, of_a_hook=False)
         return evolve(event, index=None, words=words)
 
     def _sight(self, id_: int) -> Thing:

@@ -94,6 +94,7 @@ class Catalog:
     branches: list[Branch] = field(factory=list)
     lasting: dict[int, LastingSite] = field(factory=dict)  # by the block's address in the data
     idle_labels: set[int] = field(factory=set)  # the phrases of the options that do nothing
+    quiet_refusals: dict[int, int] = field(factory=dict)  # the branch of each, by its label's phrase
     designs: Numbering[Design] = field(factory=Numbering)
     fields: Numbering[Field] = field(factory=Numbering)
     hooks: Numbering[Hook] = field(factory=Numbering)

@@ -2,7 +2,7 @@
 
 Each thing has a mask of the seats that know its face. That alone would leak, because events name things by id: a seat
 that once saw card 17 could follow it through a shuffle. So all the things of a zone take new ids when it is shuffled,
-and also when one of them that was picked unseen leaves it.
+and also when one of them that was picked unseen leaves it, or stays while another leaves.
 
 Those who see into a zone know all that it holds, but for the things that were put there `unseen`. Such a thing stays
 so until it is moved again, or shown to all of them at once.
@@ -108,7 +108,38 @@ def note_pick(thing: int, pickers: int) -> int:
     if uses.wider_secrets and data[table[within + m.FIELD] + m.SEEN_BY] == m.THE_OTHERS:
         return 0  # such a hand is held up for all to see, so they see which place is picked
     table[thing + m.PICKED] = m.WAS_PICKED | pickers | registers[m.DECISIONS] << m.PICKED_AT_SHIFT
+    table[within + m.MAY_HOLD_PICKS] = 1
     return 1
+
+
+def hide_among_picks(thing: int, within: int) -> None:
+    """Before a thing leaves a zone. To see which things leave would tell which was picked to stay.
+
+    So while one of those is there, any other leaves as if it had been picked by the same seats. If somebody else knew
+    the things, that goes on until the next decision, or they could tell the picked one by where it stopped.
+    """
+    if not data[m.LOOKS_BACK]:
+        return
+    now = registers[m.DECISIONS] + 1
+    pickers = data[m.EVERYONE]
+    if table[within + m.MAY_HOLD_PICKS] >> m.PICKED_AT_SHIFT == now:
+        pickers &= table[within + m.MAY_HOLD_PICKS]
+    knowers = 0
+    other = table[within + m.FIRST]
+    while other:
+        knowers |= table[other + m.KNOWN]
+        if table[other + m.PICKED]:
+            pickers &= table[other + m.PICKED]
+        other = table[other + m.NEXT]
+
+    outsiders = data[m.EVERYONE] - (pickers | table[within + m.VIEWERS])
+    if not outsiders:
+        table[within + m.MAY_HOLD_PICKS] = 0
+        return
+    if knowers & outsiders:
+        table[within + m.MAY_HOLD_PICKS] = pickers | now << m.PICKED_AT_SHIFT
+    if not table[thing + m.PICKED]:
+        table[thing + m.PICKED] = m.WAS_PICKED | pickers
 
 
 def rename(within: int, picked: int, keeping: int) -> None:

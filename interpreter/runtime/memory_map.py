@@ -112,7 +112,8 @@ HOLDER = 3
 FIELD = 4  # its description in the data
 VIEWERS = 5  # the seats that see into it
 IN_PLAY = 6
-ZONE_SIZE = 7
+MAY_HOLD_PICKS = 7  # 0 if everybody knows which of its things are PICKED; see `hide_among_picks`
+ZONE_SIZE = 8
 
 # The counts that follow the record of `none`.
 LAST_ID = HEADER

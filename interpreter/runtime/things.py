@@ -9,7 +9,7 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.budget import spend
 from rulebender.interpreter.runtime.chance import tally
 from rulebender.interpreter.runtime.departures import is_watched, note_departure
-from rulebender.interpreter.runtime.knowledge import hand_over, known_as_told, lay, rename
+from rulebender.interpreter.runtime.knowledge import hand_over, hide_among_picks, known_as_told, lay, rename
 from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of
@@ -120,6 +120,8 @@ def destroy(thing: int) -> None:
     is_noted = table[origin + m.IN_PLAY] and is_watched()
     if is_noted:
         note_departure(thing)
+    if table[origin + m.MAY_HOLD_PICKS]:
+        hide_among_picks(thing, origin)
     if table[thing + m.PICKED]:
         rename(origin, thing, table[thing + m.PICKED] & data[m.EVERYONE])
     clear_pointers(thing)

@@ -8,7 +8,7 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.budget import spend
 from rulebender.interpreter.runtime.departures import is_watched, note_departure, note_return
 from rulebender.interpreter.runtime.facts import lapse
-from rulebender.interpreter.runtime.knowledge import known_as_told, lay, rename
+from rulebender.interpreter.runtime.knowledge import hide_among_picks, known_as_told, lay, rename
 from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of, is_of_kinds, thing_at
@@ -79,6 +79,8 @@ def move(thing: int, within: int, place: int, unseen: int) -> None:
     viewers = table[within + m.VIEWERS]
     if uses.unseen:
         viewers = 0 if unseen else viewers
+    if table[origin + m.MAY_HOLD_PICKS]:
+        hide_among_picks(thing, origin)
     if table[thing + m.PICKED]:
         # Whoever learns which thing it was can still tell those apart that stay behind.
         keeping = data[m.EVERYONE]

@@ -256,6 +256,7 @@ EXPRESSIONS = {
         (1, "(random from <cards pure>)"),
         (2, "(<Player> chooses from <cards pure>)"),
         (1, "(<Player> may choose from <cards pure>)"),
+        (1, "(<Player> may quietly choose from <cards pure>)"),
         (1, "((create <design> in <zone> owned by <Player>) as Card)"),
     ],
     "Player": [

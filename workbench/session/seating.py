@@ -57,6 +57,13 @@ class Seating:
     def humans(self, game: Game) -> list[int]:
         return [seat for seat in range(game.rules.seats) if self.is_human(seat)]
 
+    def must_pretend(self, game: Game) -> bool:
+        """Whether the question is a quiet one, and some other person would notice if it were answered at once."""
+        decision = game.decision
+        if not decision or not decision.is_quiet:
+            return False
+        return any(seat != decision.player for seat in self.humans(game))
+
     def bot(self, seat: int, game: Game) -> Player:
         """It has the game's seed, so that a seed gives the same game here as in `play_games`."""
         seed = game.seed or 0

@@ -1,15 +1,20 @@
 """A game being played: its line of play, who plays it, and the file that it is saved in."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from rulebender.dsl import limits
+from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.saves import check_save_path, replace_save
 from rulebender.interpreter.timeline import Timeline
 from rulebender.workbench.bots import player_named
+from rulebender.workbench.bots.players import Bot
 from rulebender.workbench.session.seating import BOT, Seating
+
+_HANDS_IMAGINED = 40
 
 
 class Session:
@@ -37,11 +42,11 @@ class Session:
     # ------------------------------------------------------------ whose move it is
 
     def person_asked(self, game: Game) -> int | None:
-        """The seat of the person who has a real choice to make there, if anybody has."""
+        """The seat of the person who must answer there, if anybody must."""
         decision = game.decision
         if not decision or decision.player is None or not self.seating.is_human(decision.player):
             return None
-        return decision.player if len(decision.distinct) > 1 else None
+        return decision.player if len(decision.distinct) > 1 or self.seating.must_pretend(game) else None
 
     def bot_asked(self, game: Game) -> int | None:
         seat = game.decision.player if game.decision else None
@@ -55,7 +60,22 @@ class Session:
         if game.decision.player is None:
             return game.random_option()
         seat = self.bot_asked(game)
-        return 0 if seat is None else self.seating.bot(seat, game).choose(game)
+        if seat is None:
+            return 0
+        bot = self.seating.bot(seat, game)
+        if isinstance(bot, Bot) and len(game.decision.distinct) == 1 and self.seating.must_pretend(game):
+            self._pretend_to_think(bot, game)
+        return bot.choose(game)
+
+    def _pretend_to_think(self, bot: Bot, game: Game) -> None:
+        """A bot with no reaction takes as long as one with, by thinking about a hand that it might have had."""
+        onlooker = self.seating.humans(game)[0]
+        for seed in range(_HANDS_IMAGINED):
+            with suppress(GameError):
+                world = game.guess(onlooker, seed)
+                if world.decision and len(world.decision.distinct) > 1:
+                    bot.choose(world)
+                    return
 
     def hint(self) -> int:
         return player_named(BOT, self.game.seed or 0).choose(self.game)

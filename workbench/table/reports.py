@@ -54,6 +54,7 @@ class Reports:
             "who": [self._host.seating.name(each) for each in range(game.rules.seats)],
             "secrets": has_private_things(game.rules.box),
             "asked": asked,
+            "mustPretend": seat == asked and self._host.seating.must_pretend(game),
             "paused": moment.paused,
             "phases": game.phases(seat),
             "log": [[line.text, line.style, line.depth] for line in lines],

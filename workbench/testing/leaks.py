@@ -4,6 +4,9 @@ A step of a game is taken twice: on the true table, and on a twin in which the c
 traded places. If the same cards move and the same question comes next, the seat must be told the same in both. Where
 different cards move, the rules are making somebody act on what they hold, and that is no leak. Nor is a fact
 that `show` tells: the twin obeys those that the seat has heard, and those that it hears in the step.
+
+A question can be a leak by itself. If it is asked on one table and not on the other, and to decline it leaves the two
+alike, then the seat learns from nothing but its being asked. Likewise if the two tables decline in different words.
 """
 
 from collections.abc import Iterator
@@ -29,6 +32,9 @@ GUESSES = 8
 _MOVEMENTS = (e.Moved, e.Shown, e.Shuffled, e.Removed, e.Created)
 _CHANGES = (e.Changed, e.Appended, e.Created)
 _ADVICE = "If the rules mean to tell this, `show` the cards first, or the fact, as in `show card.suit`."
+_ADVICE_ON_QUESTIONS = (
+    "Offer it with `player may quietly choose from ...`, which asks whatever they hold, and tells nobody of a refusal."
+)
 
 
 @frozen
@@ -39,6 +45,7 @@ class _Difference:
     site: int | None
     true: str
     otherwise: str
+    advice: str = _ADVICE
 
 
 def has_secrets(rules: Rules) -> bool:
@@ -54,8 +61,9 @@ def leak(before: Game | None, after: Game, guess: int) -> Fault | None:
         return None
     span = None if found.site is None else inspection.site_at(after.rules, found.site).span
     message = f"Player {found.seat + 1} can learn something here from what they cannot see"
-    details = (f"As the secrets lie: {found.true}", f"If they lay otherwise: {found.otherwise}", _ADVICE)
-    return Fault(Law.SECRETS, str(span), message, after, span, details, clue=Clue(found.site, guess))
+    details = (f"As the secrets lie: {found.true}", f"If they lay otherwise: {found.otherwise}", found.advice)
+    site_in_step = found.site if found.site in sites_run(after) else None
+    return Fault(Law.SECRETS, str(span), message, after, span, details, clue=Clue(site_in_step, guess))
 
 
 def _differences(before: Game | None, after: Game, asked: int, guess: int) -> Iterator[_Difference]:
@@ -68,8 +76,17 @@ def _differences(before: Game | None, after: Game, asked: int, guess: int) -> It
     if not before:
         return
     for seat in range(after.rules.seats):
-        twin = _twin_step(before, after, seat, guess)
+        twin_before = _twin_of(before, after, seat, guess)
+        if not twin_before:
+            continue
+        twin = _after_the_same_answer(twin_before, before, after)
         if not twin:
+            yield from _in_refusals(before, after, twin_before, seat)
+            continue
+        if not twin.decision or question(twin) != question(after):
+            yield from _in_being_asked(after, twin, seat)
+            continue
+        if not _moved_alike(twin, after):
             continue
         yield from _in_log(after, twin, seat)
         yield from _in_facts(after, twin, seat)
@@ -81,23 +98,32 @@ def _differences(before: Game | None, after: Game, asked: int, guess: int) -> It
 # ---------------------------------------------------------------- taking the step again
 
 
-def _twin_step(before: Game, after: Game, seat: int, guess: int) -> Game | None:
-    """The twin after the same answer, if it goes the same way."""
-    assert before.decision
-    taken = before.decision.options[inspection.last_answer(after)]
+def _twin_of(before: Game, after: Game, seat: int, guess: int) -> Game | None:
+    """The twin before the step, if it waits on the same question."""
     try:
         twin = inspection.twin(before, seat, guess, *_revealed(after, seat))
-        if not twin.decision or question(twin) != question(before):
-            return None
-        same = next((option for option in twin.decision.options if _is_same_answer(option, taken)), None)
-        if not same:
-            return None
-        twin = twin.choose(same.index)
     except GameError:
         return None
-    if twin.decision and question(twin) == question(after) and _moved_alike(twin, after):
-        return twin
-    return None
+    return twin if twin.decision and question(twin) == question(before) else None
+
+
+def _taken(before: Game, after: Game) -> Option:
+    assert before.decision
+    return before.decision.options[inspection.last_answer(after)]
+
+
+def _after_the_same_answer(twin: Game, before: Game, after: Game) -> Game | None:
+    assert twin.decision
+    taken = _taken(before, after)
+    same = next((option for option in twin.decision.options if _is_same_answer(option, taken)), None)
+    return _after(twin, same) if same else None
+
+
+def _after(game: Game, option: Option) -> Game | None:
+    try:
+        return inspection.without_checks(game).choose(option.index)
+    except GameError:
+        return None
 
 
 def _is_same_answer(option: Option, taken: Option) -> bool:
@@ -139,6 +165,63 @@ def _movements(game: Game) -> list[e.Event]:
             event = evolve(event, thing=evolve(event.thing, face=None, kind="", fields=Frozen()))
         found.append(event)
     return found
+
+
+# ---------------------------------------------------------------- questions that tell
+
+
+def _in_being_asked(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
+    """The two have come to different questions."""
+    if asked := _needless_question(true, twin, seat):
+        yield _Difference(seat, _site_of_question(true), asked, "nobody is asked that", _ADVICE_ON_QUESTIONS)
+    elif asked := _needless_question(twin, true, seat):
+        yield _Difference(seat, _site_of_question(twin), "nobody is asked here", asked, _ADVICE_ON_QUESTIONS)
+
+
+def _needless_question(game: Game, other: Game, seat: int) -> str | None:
+    """Who is asked what, if a refusal would bring the game to where the other is, as far as the seat can tell."""
+    decision = game.decision
+    if not decision or decision.player in (None, seat):
+        return None
+    if any(_look_alike(_after(game, refusal), other, seat) for refusal in _refusals(game)):
+        return f'Player {(decision.player or 0) + 1} is asked "{decision.prompt}"'
+    return None
+
+
+def _in_refusals(before: Game, after: Game, twin: Game, seat: int) -> Iterator[_Difference]:
+    """The answer that was given is not on offer in the twin."""
+    assert before.decision
+    taken = _taken(before, after)
+    if before.decision.player in (None, seat) or taken not in _refusals(before):
+        return
+    labels = {option.label for option in before.decision.options}
+    for refusal in _refusals(twin):
+        if refusal.label not in labels and _look_alike(_after(twin, refusal), after, seat):
+            true = f'the answer is "{taken.label}"'
+            yield _Difference(seat, _site_of_question(before), true, f'it is "{refusal.label}"', _ADVICE_ON_QUESTIONS)
+
+
+def _refusals(game: Game) -> list[Option]:
+    """The options that may be one: those that are about no card, number or anything else."""
+    assert game.decision
+    found = []
+    for option in game.decision.options:
+        _name, *arguments, _copy = option.key
+        if not arguments:
+            found.append(option)
+    return found
+
+
+def _look_alike(game: Game | None, other: Game, seat: int) -> bool:
+    if not game or bool(game.decision) != bool(other.decision):
+        return False
+    if game.decision and question(game) != question(other):
+        return False
+    return game.view(seat) == other.view(seat)
+
+
+def _site_of_question(game: Game) -> int | None:
+    return next(reversed(sites_run(game)), None)
 
 
 # ---------------------------------------------------------------- comparing what a seat is told
@@ -208,7 +291,7 @@ def _in_view(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
 
 def _in_options(true: Game, twin: Game, seat: int) -> Iterator[_Difference]:
     assert true.decision
-    site = next(reversed(sites_run(true)), None)
+    site = _site_of_question(true)
     asked = f'they are asked "{true.decision.prompt}"'
     if not twin.decision or question(twin) != question(true):
         yield _Difference(seat, site, asked, "they are not")

@@ -43,6 +43,8 @@ def choice(code: FunctionBuilder, node: t.Choice) -> c.Expr:
     match node.form:
         case ChoiceForm.ONE:
             return _pick_one(code, question, node.items, way_out=None)
+        case ChoiceForm.MAY if node.quiet:
+            return _pick_quietly(code, question, node.items)
         case ChoiceForm.MAY:
             return _pick_one(code, question, node.items, way_out="None")
         case ChoiceForm.EXACTLY | ChoiceForm.ORDER:
@@ -75,6 +77,17 @@ def _pick_one(code: FunctionBuilder, question: Question, items: t.Expression, wa
             with code.when(c.Size(Array.OPTIONS)):  # with nothing to pick, nobody is asked
                 _offer_word(code, question, way_out)
     return code.keep(answered_or_zero(answer, m.ARGUMENTS))
+
+
+def _pick_quietly(code: FunctionBuilder, question: Question, items: t.Expression) -> str:
+    """The player is asked even if there is nothing to pick, so the game goes the same way as when they decline."""
+    branch = new_branch(code, question.name, [items])
+    refusal = new_branch(code, f"{question.name} None", [])
+    with asking(code, question) as answer:
+        sequences.each(code, items, lambda item: _offer_item(code, question, branch, items, item))
+        label = offer(code, question, refusal, [], ["None"])
+    code.catalog.quiet_refusals[label] = refusal
+    return code.keep(answered(answer, m.ARGUMENTS))
 
 
 def _pick_several(

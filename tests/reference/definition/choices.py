@@ -19,6 +19,8 @@ def pick(frame: Frame, node: t.Choice) -> Value:
             return frame.game.ask(player, [Option("Yes"), Option("No")]) == 0
         case ChoiceForm.ONE:
             return one_of(frame, player, items) if items else nothing(node.type)
+        case ChoiceForm.MAY if node.quiet:
+            return (*items, None)[frame.game.ask(player, [*_options(frame, items), Option("None")])]
         case ChoiceForm.MAY:
             return next(iter(_several(frame, player, items, 1, way_out="None")), None)
         case ChoiceForm.EXACTLY:

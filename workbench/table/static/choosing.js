@@ -168,8 +168,9 @@ export function takeForcedMove() {
   clearTimeout(forcing);
   const { table } = session;
   const forced = offered().length === 1 && !picked.length && session.at === null && table.seats.includes(table.asked);
-  // The designer may be looking on while others play, so nothing is played for them.
-  if (forced && !table.designer && byId("forced").checked)
+  // The designer may be looking on while others play, so nothing is played for them. Nor is a quiet question
+  // answered for a player, since the others could tell from the pause that they had no choice.
+  if (forced && !table.designer && !table.mustPretend && byId("forced").checked)
     forcing = setTimeout(() => answer(offered()[0]), FORCED_DELAY);
 }
 
