@@ -350,7 +350,8 @@ STARTED = 13  # how many games of the batch
 UNDER_WAY = 14  # whether the last of those has no row yet
 TOGETHER = 15  # whether all the seats have one score in this world
 FIRST_SCORE = 16  # the searching seat's, just after its own move
-CONTEXTS = 17  # for each seat, a hash of what it has witnessed in this iteration
+END_OF_REAL = 17
+CONTEXTS = 18  # for each seat, a hash of what it has witnessed in this iteration
 
 LOW, HIGH, RANGE_SIZE = range(3)  # a range of the numbers met so far
 RANGES_SIZE = 2 * RANGE_SIZE

@@ -258,13 +258,17 @@ def drop_unused_notes() -> None:
             for at in range(note + m.OPERANDS, note + m.OPERANDS + notes[note + m.OPERAND_COUNT]):
                 keep_note(notes[at])
 
+    while note < len(notes) and notes[note + m.SORT_OF_VALUE] & m.IN_USE:  # these can stay where they are
+        notes[note + m.SORT_OF_VALUE] -= m.IN_USE
+        note += notes[note + m.NOTE_SIZE]
+    first_gap = note
     start = len(building)
     while note < len(notes):
         if notes[note + m.SORT_OF_VALUE] & m.IN_USE:
             notes[note + m.SORT_OF_VALUE] -= m.IN_USE
             copy(building, notes, note, notes[note + m.NOTE_SIZE])
         note += notes[note + m.NOTE_SIZE]
-    truncate(notes, 0)
+    truncate(notes, first_gap)
     copy(notes, building, start, len(building) - start)
     truncate(building, start)
 

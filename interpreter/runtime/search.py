@@ -48,6 +48,7 @@ def begin_search() -> None:
     if uses.notes and len(notes):
         drop_unused_notes()
     job[m.REAL] = save()
+    job[m.END_OF_REAL] = len(saved)
     option_count = len(options) // registers[m.WIDTH]
     clear_tree(option_count)
     find_contenders(option_count)
@@ -152,10 +153,9 @@ def enter_world() -> None:
     if job[m.WORLD]:
         restore(job[m.WORLD])
         return
-    # Saving the true game afresh drops all that lay above it.
-    restore(job[m.REAL])
-    truncate(saved, job[m.REAL])
-    save()
+    if job[m.ROUND] or job[m.TURN] > 1:  # at first the true game is still in place
+        restore(job[m.REAL])
+    truncate(saved, job[m.END_OF_REAL])
     registers[m.CHECKING] = 0
     registers[m.MANUAL_CHANCE] = 0
     registers[m.RANDOM_SEATS] = 0
