@@ -118,10 +118,7 @@ class RoutineTracer(ExpressionTracer):
             case t.AtOnce():
                 self._block(node.body)
             case t.Menu():
-                self.of(node.player)
-                self.ask(node.player.span.text)
-                self.text(node.prompt)
-                self._either([self._option(option) for option in node.options])
+                self._menu(node, rest)
             case t.Offer():
                 self._option(node.option)()
             case t.Lasting():
@@ -228,6 +225,21 @@ class RoutineTracer(ExpressionTracer):
 
         return trace
 
+    def _menu(self, node: t.Menu, rest: t.Block) -> None:
+        """The others are not told which line was taken, if its item is face down."""
+        chooser = node.player.span.text
+        self.of(node.player)
+        self.ask(chooser)
+        self.text(node.prompt)
+        self._either([self._option(option) for option in node.options])
+        unseen = [option.body for option in node.options if not self.findings.face_down.isdisjoint(option.each)]
+        for index, body in enumerate(unseen):
+            others = unseen[index + 1 :]
+            if self.ledger.signs.look_alike(body, others, rest) and self._asked_in((body, *others), chooser) - {
+                chooser
+            }:
+                self.findings.flaws.add(Flaw(node.span, Cause.QUESTION))
+
     def _option(self, option: t.Option) -> Callable[[], bool]:
         def trace() -> bool:
             for query in option.each:
@@ -250,21 +262,21 @@ class RoutineTracer(ExpressionTracer):
         outer = self.control
         if condition.is_secret:
             self._enter_secret(node, condition)
-            if condition.is_kept_from(self._asked_in(node, condition.knower)):
+            if condition.is_kept_from(self._asked_in(tuple(blocks), condition.knower, self._tests_a_parameter(node))):
                 self.findings.flaws.add(Flaw(node.span, Cause.QUESTION))
         self._either(map(self._branch, blocks))
         self._leave_secret(node, outer)
 
-    def _asked_in(self, branching: t.If, knower: str) -> frozenset[str]:
-        """An effect that is given the `knower` is taken to ask that player, and any other to ask somebody else.
-
-        A card that was handed in is another matter, as it has most likely been turned up on the way.
-        """
-        tested = locals_from_outside(tuple(test for test, _ in branching.branches))
+    def _tests_a_parameter(self, node: t.If) -> bool:
+        """A card that was handed in face down has most likely been turned up on the way."""
+        tested = locals_from_outside(tuple(test for test, _ in node.branches))
         handed_in = (self.now.held.get(local, PUBLIC) for local in self.routine.parameters if local in tested)
-        is_handed_in = any(secrecy.face_down for secrecy in handed_in)
+        return any(secrecy.face_down for secrecy in handed_in)
+
+    def _asked_in(self, code: object, knower: str, is_handed_in: bool = False) -> frozenset[str]:
+        """An effect that is given the `knower` is taken to ask that player, and any other to ask somebody else."""
         asked = set()
-        for node in self.reach.nodes(tuple(t.blocks_in(branching))):
+        for node in self.reach.nodes(code):
             if isinstance(node, t.Choice | t.Menu):
                 asked.add(node.player.span.text)
             elif isinstance(node, t.Call | t.Perform) and self.reach.may_ask(callee(node)):

@@ -62,7 +62,7 @@ class _Tracing:
         pairs = [(leader, follower) for leader, followers in self._reach.followers.items() for follower in followers]
         self._ledger.findings.leaders = {follower: leader for leader, follower in pairs if self._gives_for(follower)}
         pairs += [(found.target, found.routine) for found in program.invariants.values() if found.target]
-        pairs += [(routine, routine.worded) for routine in program.routines.values()]
+        pairs += [(routine, version) for routine in program.routines.values() for version in routine.versions()]
         pairs += [(hook.target, hook.routine) for hook in self._all_hooks]
         for leader, follower in pairs:
             for theirs, own in zip(leader.parameters, follower.parameters, strict=False):

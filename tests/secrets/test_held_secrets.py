@@ -136,6 +136,16 @@ KEPT_SECRET = {
         shuffle deck
         settle((me chooses from deck) is prize)
     """,
+    "a card whose menu has hooks": """
+        find(first(deck), first(deck).rank)
+        ---
+        effect find(prize: Card, rank: int):
+            shuffle deck
+            me chooses:
+                "Take {card}" for card in deck: settle(card is prize)
+        extend Card:
+            forbid "Take" in find(self, rank) if rank > 8
+    """,
     "a card that is handed on after a shuffle": """
         let prize = first(deck)
         shuffle deck
@@ -278,6 +288,12 @@ WARNED_OF = {
         move top of deck to foe.hand
         if first(foe.hand).rank > 4: name_it(8)
         else: name_it(1)
+    """,
+    "although its player cannot": """
+        move top of deck to foe.hand
+        foe chooses:
+            "High {card}" for card in foe.hand: name_it(8)
+            "Low {card}" for card in foe.hand: name_it(1)
     """,
     "worked out under this secret condition": """
         name_it(half)

@@ -60,7 +60,8 @@ def menu(code: FunctionBuilder, node: t.Menu, lower_block: LowerBlock) -> None:
     listing = _Listing(question)
     if changes:
         forced = code.keep(0)
-        listing = _Listing(question, changes.effect, (*map(code.place, code.routine.parameters), chooser, forced))
+        arguments = [notes.for_the_runtime(code, parameter) for parameter in code.routine.parameters]
+        listing = _Listing(question, changes.effect, (*arguments, chooser, forced))
     branches = _branches(code, question, node.options, changes)
 
     with asking.asking(code, question) as answer:

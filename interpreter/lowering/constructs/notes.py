@@ -42,6 +42,13 @@ def untagged(code: FunctionBuilder, word: c.Expr, type_: Type) -> c.Expr:
     return code.keep(call("untagged", word))
 
 
+def for_the_runtime(code: FunctionBuilder, local: Local) -> c.Expr:
+    """The runtime hands a hook's arguments on with their tags, but must itself be able to read the things."""
+    if isinstance(local.type, Kind) and code.plan.is_carrier(local):
+        return code.value(t.use_of(local))
+    return code.place(local)
+
+
 def point_out(code: FunctionBuilder, node: t.Expression, seats: c.Expr = EVERYONE) -> None:
     """These seats now know its value, if it is just a carrier."""
     if isinstance(node, t.Get) and may_have_a_tag(code, node):
