@@ -31,6 +31,17 @@ def spoken_for(routine: Routine) -> dict[Span, SpokenFor]:
     return dict(_in_block(routine.body, SpokenFor(changes=not is_game and _has_log(routine.body)), is_game))
 
 
+def last_lines(routine: Routine) -> dict[tuple[str, int], int]:
+    """For the file and first line of each statement, the line of the last statement in its blocks."""
+    found: dict[tuple[str, int], int] = {}
+    for node in t.walk(routine.body):
+        if isinstance(node, t.Statement):
+            start = (node.span.source.name, node.span.line)
+            inner = [part.span.line for part in t.walk(node) if isinstance(part, t.Statement)]
+            found[start] = max(found.get(start, 0), node.span.line, *inner)
+    return found
+
+
 def _in_block(block: t.Block, outer: SpokenFor, is_game: bool) -> Iterator[tuple[Span, SpokenFor]]:
     changes = outer.changes or any(isinstance(statement, t.Log) for statement in block)
     log_follows = outer.choices

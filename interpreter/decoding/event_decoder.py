@@ -5,6 +5,7 @@ from attrs import Factory, evolve, frozen
 from rulebender.dsl.parsing.imports import prelude
 from rulebender.dsl.program import INT, ListOf, Operation, Role, Routine, Timing
 from rulebender.dsl.program.log_lines import SpokenFor
+from rulebender.interpreter.decoding.block_starters import FIXTURES, BlockStarters, starts_afresh
 from rulebender.interpreter.decoding.credits import Flow, NumberUse
 from rulebender.interpreter.decoding.reader import Reader
 from rulebender.interpreter.engines.python_engine import RawEvent
@@ -13,15 +14,19 @@ from rulebender.interpreter.history.state import Result
 from rulebender.interpreter.runtime import memory_map as m
 
 _TIMERS = (Timing.STARTS, Timing.ENDS)
-_FIXTURES = ("Game", "Player", "Cell")
 
 
 @frozen
 class Whereabouts:
-    """The routines that are under way between two events, and the credits that their numbers carry."""
+    """The routines that are under way between two events, and the credits that their numbers carry.
+
+    `choice` is the cause of the latest choice that the log may describe by itself.
+    """
 
     cause: e.Cause | None = None
     flow: Flow = Factory(Flow)
+    blocks: BlockStarters = Factory(BlockStarters)
+    choice: e.Cause | None = None
 
 
 class EventDecoder:
@@ -31,10 +36,12 @@ class EventDecoder:
         self._reader = reader
         self._cause = whereabouts.cause
         self._flow = whereabouts.flow
+        self._blocks = whereabouts.blocks
+        self._choice = whereabouts.choice
         self._site: int | None = None  # most lines cause nothing, so the cause is brought up to date only when needed
 
     def whereabouts(self) -> Whereabouts:
-        return Whereabouts(self._cause_now(), self._flow)
+        return Whereabouts(self._cause_now(), self._flow, self._blocks, self._choice)
 
     def _cause_now(self) -> e.Cause | None:
         if self._cause and self._site is not None:
@@ -72,8 +79,35 @@ class EventDecoder:
                     self._cause = evolve(self._cause, heading=self._reader.words(iter(words)) or ("",))
                 return e.Began(cause=self._cause)
             case _:
-                return event_of(raw, self._reader, self._cause_now())
+                self._follow_blocks(raw)
+                return self._follow_choices(event_of(raw, self._reader, self._cause_now()))
         return None
+
+    def _follow_blocks(self, raw: RawEvent) -> None:
+        match raw:
+            case (m.LASTING_BEGAN, index, block, *_):
+                self._blocks = self._blocks.began(index, self._reader.catalog.lasting[block].block, self._cause_now())
+            case (m.LASTING_ENDED, index, *_):
+                self._blocks = self._blocks.ended(index)
+
+    def _follow_choices(self, event: e.Event | None) -> e.Event | None:
+        match event:
+            # Later lines must be the same whether or not an unnoticed choice was made.
+            case e.Chose(declines=False, unnoticed=False) if event.is_left_to_narrator:
+                self._choice = event.cause
+            case e.Said(cause=e.Cause() as cause) if self._choice and not self._is_within(cause, self._choice):
+                return evolve(event, after_choice=True)
+        return event
+
+    def _is_within(self, cause: e.Cause, choice: e.Cause) -> bool:
+        """Whether the statement that asked is still running, as a menu is until its option is done."""
+        *callers, (file, first_line) = _lines_under_way(choice)
+        now = _lines_under_way(cause)
+        if len(now) <= len(callers) or now[: len(callers)] != callers:
+            return False
+        file_now, line_now = now[len(callers)]
+        last_line = self._reader.last_lines.get((file, first_line), first_line)
+        return file_now == file and first_line <= line_now <= last_line
 
     def _enter(self, number: int, words: list[int]) -> None:
         routine = self._reader.catalog.routines.at(number)
@@ -100,7 +134,9 @@ class EventDecoder:
         hook = reader.catalog.hooks.at(number)
         card = reader.mention(iter(words))
         is_idle = amount == 0 and hook.operation in (Operation.ADD, Operation.SUBTRACT)
-        if not card or card.kind in _FIXTURES or hook.target.result is not INT or is_idle:
+        if card and card.kind in FIXTURES and (starter := self._blocks.starter(hook, serial)):
+            card = evolve(starter, known=starter.known & card.known)
+        if not card or card.kind in FIXTURES or hook.target.result is not INT or is_idle:
             return
         if hook.routine in reader.secret_hooks:
             card = evolve(card, known=0)
@@ -109,12 +145,18 @@ class EventDecoder:
         self._flow = self._flow.crediting(e.Credit(card, hook.target.name, hook.operation.value, amount, serial))
 
 
+def _lines_under_way(cause: e.Cause) -> list[tuple[str, int]]:
+    """The file and line of each routine, outermost first."""
+    return [(link.file, link.line) for link in cause.chain()][::-1]
+
+
 def _card_behind(routine: Routine, source: e.Mention | None, caller: e.Cause | None) -> e.Mention | None:
-    """An icon is no card. What happens in a phase, or as a trigger resolves, is not the doing of its caller's card."""
-    if source and source.kind not in _FIXTURES and (source.id or routine.card):
+    """An icon is no card."""
+    if source and source.kind not in FIXTURES and (source.id or routine.card):
         return source
-    starts_afresh = routine.role is Role.PHASE or routine.name == "resolve_trigger"
-    return None if starts_afresh or not caller else caller.card
+    if not caller or starts_afresh(routine.name, routine.role):
+        return None
+    return caller.card
 
 
 def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.Event | None:

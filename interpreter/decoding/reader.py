@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from rulebender.dsl.program import BOOL, NONE, TEXT, Enum, Field, FieldRole, Kind, ListOf, Member, Routine, Type, ZoneOf
-from rulebender.dsl.program.log_lines import spoken_for
+from rulebender.dsl.program.log_lines import last_lines, spoken_for
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.box import box_of, changing_fields
@@ -32,7 +32,7 @@ from rulebender.interpreter.history.state import (
     Value,
     label_in,
 )
-from rulebender.interpreter.history.words import Mention, Word, Words
+from rulebender.interpreter.history.words import Mention, Word, Words, with_article
 from rulebender.interpreter.lowering.catalog import Numbering
 from rulebender.interpreter.lowering.keyed_fields import indexes_in_use
 from rulebender.interpreter.lowering.plan import Plan
@@ -68,6 +68,10 @@ class Reader:
     @cached_property
     def secret_hooks(self) -> frozenset[Routine]:
         return secret_hooks(self.program)
+
+    @cached_property
+    def last_lines(self) -> dict[tuple[str, int], int]:
+        return {start: last for routine in self.program.all_routines() for start, last in last_lines(routine).items()}
 
     def name(self, number: int) -> str:
         if number not in self.names:
@@ -264,7 +268,7 @@ class Reader:
             return "nowhere"
         label = self.label(self.catalog.fields.at(number).name)
         if holder.kind == "Game":
-            return f"the {label}"
+            return with_article(label)
         if holder.known == self.data[m.EVERYONE]:
             return f"{holder.name}'s {label}"
         return f"its {label}"  # all seats read the same text, so it cannot name a holder that one does not know

@@ -239,7 +239,10 @@ class Began(Event):
 
 @frozen
 class Said(Event):
+    """It comes `after_choice` if the statement that made the latest choice is over, and so may be unrelated."""
+
     words: Words
+    after_choice: bool = field(default=False, eq=False)
 
 
 @frozen
@@ -259,6 +262,11 @@ class Chose(Event):
     declines: bool = field(default=False, eq=False)
     unnoticed: bool = field(default=False, eq=False)
     of_a_hook: bool = field(default=False, eq=False)
+
+    @property
+    def is_left_to_narrator(self) -> bool:
+        """Whether a player made it, and the routine that asked has no `log` line to speak for it."""
+        return self.seat is not None and not (self.cause and self.cause.will_tell)
 
 
 @frozen

@@ -35,6 +35,7 @@ from rulebender.interpreter.history.words import (
     field_in_words,
     in_words,
     label_for,
+    tallied,
     zone_in_words,
 )
 
@@ -98,6 +99,17 @@ def _player(seat: int) -> str:
     return f"Player {seat + 1}"
 
 
+def _tells_of(line: e.Said, choice: e.Chose) -> bool:
+    """A script that tells what came of a choice, or names what was chosen, has told the choice."""
+    if choice.idle:
+        return False
+    if not line.after_choice:
+        return True
+    if things := e.mentions(choice.words):
+        return {thing.id for thing in things} <= {thing.id for thing in e.mentions(line.words)}
+    return all(word in line.words for word in choice.words if word != "")
+
+
 class _Fate(NamedTuple):
     """What befalls a thing. Things that meet the same fate one after another are told in one line."""
 
@@ -139,8 +151,6 @@ class Narrator:
                 self._fired(event)
             case e.Chose():
                 self._chose(event)
-            case e.LastingBegan() if not self.trace and isinstance(self._last_told, e.Chose):
-                self._last_told = None  # this came of the choice and has no line, so the choice's own must stay
             case e.Told():
                 self._told(event)
             case _ if self.trace or not (event.cause and event.cause.tells):
@@ -197,8 +207,7 @@ class Narrator:
             self._take_back()
             (self._last_told,) = self._before_aside
             self._before_aside = []
-        # A script that tells what came of a choice has told the choice.
-        if not self.trace and isinstance(self._last_told, e.Chose) and not self._last_told.idle:
+        if not self.trace and isinstance(self._last_told, e.Chose) and _tells_of(event, self._last_told):
             self._take_back()
         if text := e.say(event.words):
             self._add(event, Style.SAY, text)
@@ -240,8 +249,7 @@ class Narrator:
             self._add(event, Style.HOOK, f"{who} triggers.")
 
     def _chose(self, event: e.Chose) -> None:
-        script_will_tell = event.cause and event.cause.will_tell
-        if not self.trace and (script_will_tell or event.seat is None or not event.words):
+        if not self.trace and not (event.is_left_to_narrator and event.words):
             return
         who = "Chance" if event.seat is None else _player(event.seat)
         text = f"{who} chooses: {e.say(event.words)}." if event.words else f"{who} chooses in secret."
@@ -324,7 +332,12 @@ class Narrator:
         self._sharing_it.append(e.Mention(thing.id, name, thing.kind, thing.known))
         count = len(self._sharing_it)
         is_only_mention = event.cause and event.cause.tells and count <= _MOST_LEARNT
-        names = e.say((tuple(self._sharing_it),)) if count <= _MOST_NAMED or is_only_mention else f"{count} cards"
+        if is_only_mention and isinstance(event, e.Moved) and not self._is_ordered(event.place):
+            names = tallied(self._sharing_it)
+        elif is_only_mention or count <= _MOST_NAMED:
+            names = e.say((tuple(self._sharing_it),))
+        else:
+            names = f"{count} cards"
         self._add(event, Style.CHANGE, f"{names} {fate.of_one if count == 1 else fate.of_several}.")
         self._last_fate = fate
 
@@ -349,11 +362,13 @@ class Narrator:
 
     def _is_worth_telling(self, origin: Place, place: Place) -> bool:
         """A move within a zone matters only where the order does."""
-        face = self.table.things[place.holder].face
-        is_ordered = face is not None and face.slots[place.zone].ordered
-        if origin == place and not is_ordered and not self.trace:
+        if origin == place and not self._is_ordered(place) and not self.trace:
             return False
         return self._is_shown(place) or self._is_shown(origin)
+
+    def _is_ordered(self, place: Place) -> bool:
+        face = self.table.things[place.holder].face
+        return face is not None and face.slots[place.zone].ordered
 
     def _is_shown(self, place: Place) -> bool:
         return self.trace or self.table.box.is_logged(place.zone)

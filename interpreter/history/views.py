@@ -151,6 +151,7 @@ class Witness:
         self.own = Table()
         self._phases_of: dict[e.Cause, e.Cause | None] = {}
         self._has_secret_teams = False
+        self._missed_choice = False  # whether a line is part of a secret option would tell which was taken
 
     def see(self, event: e.Event) -> list[e.Event]:
         self.true.apply(event)
@@ -223,9 +224,11 @@ class Witness:
                 yield from self._catch_up(self.true.pointing)
             case e.Told(fact=fact) | e.Revised(fact=fact) if fact.seat in (None, self.seat):
                 yield event
-            case e.Said(words):
-                yield e.Said(words_for(words, self.seat))
+            case e.Said(words, after_choice):
+                yield e.Said(words_for(words, self.seat), after_choice or self._missed_choice)
             case e.Chose(seat=int()) if event.seat == self.seat or not event.unnoticed:
+                if event.is_left_to_narrator and not event.unnoticed and (event.secret or not event.declines):
+                    self._missed_choice = event.secret and event.seat != self.seat
                 yield self._chose(event)
             case e.Fired(source) if source.known >> self.seat & 1:
                 yield event

@@ -29,6 +29,7 @@ from rulebender.interpreter.history.state import (
     unknown,
 )
 
+_NEEDS_NO_ARTICLE = re.compile(r"[Tt]he |[A-Z][\w-]*['’]s ")
 _PLURAL_ENDING = re.compile(r"(?<=\w)\((e?s)\)")
 
 
@@ -75,6 +76,14 @@ def _listed(items: tuple[Word, ...]) -> str:
             names.append(say((item,)))
     names += [_counted(kind, count) for kind, count in unknown_kinds.items()]
     return either(names, "and") or "nothing"
+
+
+def tallied(things: list[Mention]) -> str:
+    """A list whose order does not matter, with each name once: "3 x Copper and Estate"."""
+    copies = Counter(thing.name for thing in things if thing.name)
+    names = [name if count == 1 else f"{count} x {name}" for name, count in copies.items()]
+    unknown_things = [thing for thing in things if not thing.name]
+    return _listed((*names, *unknown_things))
 
 
 def _counted(kind: str, count: int) -> str:
@@ -181,8 +190,15 @@ def field_in_words(holder: int, name: str, state: State, key: Key | None = None)
     """Such as "the round", "Player 1's hand", or "b1's holds for Player 2"."""
     label = label_for(name, key, state)
     if holder == GAME_ID:
-        return f"the {label}"
+        return with_article(label)
     return f"{state.things[holder].name}'s {label}"
+
+
+def with_article(label: str) -> str:
+    """Such as "the deck" and "the dealer's deck", but "Amon's deck" and "The Vault"."""
+    if _NEEDS_NO_ARTICLE.match(label):
+        return label
+    return f"the {label}"
 
 
 def zone_in_words(place: Place, state: State) -> str:

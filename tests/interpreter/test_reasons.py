@@ -107,6 +107,63 @@ def test_a_lasting_block_names_its_card_after_that_is_shuffled_away(logs):
         assert log == ["Player 1's gold is now 3. That counts income times 3 from Boom."]
 
 
+BOOST = """
+effect boost(amount: int):
+    until end of rest:
+        modify income(_): add amount
+kind Icon:
+    ability perform
+kind Surge is Icon says "Surge":
+    on perform: boost(2)
+Card "Boon": on use: boost(5)
+"""
+
+
+def test_a_lasting_block_in_an_effect_is_credited_to_the_card_or_icon_that_called_it(logs):
+    steps = ['"Boon".use(one)', "rest", "boost(1)", "Surge().perform", '"Boon".use(one)', GO, "earn(one)"]
+    for log in logs(BOOST, *steps):
+        assert log == ["Player 1's gold is now 9. That counts +2 income from Surge and +5 income from Boon."]
+
+
+def test_a_hidden_card_that_calls_such_an_effect_stays_hidden(logs):
+    mine, theirs, _ = logs(BOOST, 'let boon = create "Boon" in one.hand', "boon.use(one)", GO, "earn(one)")
+    assert mine == ["Player 1's gold is now 6. That counts +5 income from Boon."]
+    assert theirs == ["Player 1's gold is now 6."]
+
+
+def test_a_choice_is_dropped_only_for_a_line_that_tells_of_it(logs):
+    cards = 'effect quietly(amount: int):\n    one.gold += amount\n    log ""\n'
+    cards += "effect wait:\n    one chooses:\n"
+    cards += '        "Pay": pay(one, 1)\n        "Plot":\n            once:\n                after rest: quietly(1)\n'
+    cards += "effect wager:\n    let stake = one chooses from 3..4\n    pay(one, stake)\n"
+    cards += "effect muse:\n    let dream = one chooses from 5..6\n    pay(one, dream + 1)"
+    steps = [GO, "wait", "wait", "pay(one, 2)", "wager", "muse"]
+    for log in logs(cards, *steps, answers=["Pay", "Plot", "3", "6"]):
+        assert log == [
+            "Player 1 pays 1 gold.",
+            "Player 1 chooses: Plot.",
+            "Player 1 pays 2 gold.",
+            "Player 1 pays 3 gold.",
+            "Player 1 chooses: 6.",
+            "Player 1 pays 7 gold.",
+        ]
+
+
+@pytest.mark.parametrize(
+    ("label", "told"),
+    [("Amon's pile", "Amon's pile"), ("The Vault", "The Vault"), ("dealer's pile", "the dealer's pile")],
+)
+def test_a_label_gets_an_article_only_if_it_needs_one(logs, label, told):
+    log, *_ = logs(f'style pile: label = "{label}"\neffect stock: create "Scout" in pile', GO, "stock")
+    assert log == [f"Scout is put in {told}."]
+
+
+def test_copies_that_a_seat_draws_are_counted(logs):
+    cards = 'effect refill:\n    log "Refill."\n    move one.deck to one.hand'
+    mine, *_ = logs(cards, 'create ["Scout", "Mine", "Scout"] in one.deck', GO, "refill")
+    assert mine == ["Refill.", "2 x Scout and Mine go from Player 1's deck to Player 1's hand."]
+
+
 def test_a_phase_that_a_card_starts_is_not_the_cards_doing(logs):
     log, *_ = logs('Card "Nap": on use: rest', 'let nap = create "Nap" in pile', GO, "nap.use(one)")
     assert log == ["Rest", "The turns are now 1."]
