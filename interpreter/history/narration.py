@@ -197,9 +197,14 @@ class Narrator:
         before = self._before_aside
         count = len(self.lines)
         self._table_changed(event)
-        if self._last_told is event:
-            is_new_line = len(self.lines) > count
-            self._before_aside = [None if before else earlier_line] if is_new_line else before
+        if self._last_told is not event:
+            return
+        if len(self._sharing_it) > 1:  # it has joined the last line
+            self._before_aside = before
+        elif before or len(self.lines) == count:  # it follows another aside, or has taken a bare trigger's place
+            self._before_aside = [None]
+        else:
+            self._before_aside = [earlier_line]
 
     def _said(self, event: e.Said) -> None:
         named = {mention.id for mention in e.mentions(event.words)}

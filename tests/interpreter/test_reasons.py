@@ -182,6 +182,13 @@ def test_a_card_that_a_log_line_goes_on_to_name_is_told_once(logs):
         assert log == ["Scout is played."]
 
 
+def test_it_is_told_once_when_a_trigger_moves_it_too(logs):
+    cards = 'effect play(card: Card):\n    move card to pile\n    log "{card} is played."\n'
+    cards += 'Card "Usher": after earn(player): play(first(player.hand))'
+    for log in logs(cards, 'create "Scout" in one.hand', 'create "Usher" in one.field', GO, "earn(one)"):
+        assert log == ["Player 1's gold is now 1.", "Usher: Scout is played."]
+
+
 def test_a_look_at_a_card_is_told_though_a_log_line_speaks_for_it(logs):
     cards = 'effect peek(player: Player):\n    show top of player.deck to player\n    log "{player} peeks."'
     mine, theirs, _ = logs(cards, 'create "Scout" in one.deck', GO, "peek(one)")
