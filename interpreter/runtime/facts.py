@@ -19,6 +19,7 @@ from rulebender.interpreter.runtime.primitives import (
     registers,
     table,
     truncate,
+    uses,
     words,
 )
 
@@ -55,6 +56,8 @@ def can_be_told(thing: int, topic: int) -> int:
     """Not if the game keeps no facts, nor of a thing that is gone, nor of a face that all know."""
     if registers[m.FACTLESS] or thing <= 0 or not table[thing + m.ID] or table[thing + m.SIBLING] == m.IS_STAND_IN:
         return 0
+    if uses.secret_teams:  # whether all know a face is then a secret too
+        return 1
     return data[topic + m.TOPIC_FIELD] or table[thing + m.KNOWN] != data[m.EVERYONE]
 
 

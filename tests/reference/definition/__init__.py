@@ -16,5 +16,5 @@ It is written to be read, and shares nothing with `interpreter/`. Where it and a
 | `table.py`, `frames.py` | The state, which never changes, and the game that goes from one state to the next. |
 
 It has keyed fields and lists in fields, and keeps who has seen each thing.
-It leaves out prompts, the automatic log, what players forget or guess, settings, invariants and the limits on size.
+It leaves out prompts, the automatic log, teams, what players forget or guess, settings, invariants and limits on size.
 """

@@ -57,6 +57,7 @@ def _put(frame: Frame, thing: Thing, zone: Zone, position: int | None, unseen: b
         looking_back.note_return(game, thing)
     game.table = game.table.placed(thing, zone, position)
     viewers = {SeenBy.ALL: game.players, SeenBy.OWNER: (zone.holder,), SeenBy.NOBODY: ()}
+    viewers[SeenBy.OTHERS] = tuple(player for player in game.players if player != zone.holder)
     show(game, thing, () if unseen else viewers[zone.field.seen_by])
 
 
