@@ -5,7 +5,7 @@ to the file has lost that text, plant a like fault in the code that took over.
 """
 
 FAULTS = {
-    "lowering/constructs/statements.py": [
+    "lowering/constructs/assignments.py": [
         (
             "Let",
             "is_carrier else code.value(node.value))",
@@ -15,6 +15,9 @@ FAULTS = {
         ("assignment =", "Assignment.SET:\n            return value", "Assignment.SET:\n            return before"),
         ("assignment +=", "c.add(before, value)", "value"),
         ("assignment -=", "c.subtract(before, value)", "c.subtract(value, before)"),
+        ("looking back", 'code.run("note_assignment", thing, slot_of_value)', "pass"),
+    ],
+    "lowering/constructs/statements.py": [
         ("Do", "code.value(node.call)", "[code.value(node.call) for _ in range(1 + isinstance(node.call, t.Perform))]"),
         ("If", "otherwise = _block_apart(code, node.otherwise)", "otherwise = ()"),
         ("For", "and sequences.can_be_disturbed(code, node.each)", "and False"),
@@ -42,7 +45,6 @@ FAULTS = {
             'node.timed and code.run("stop_block", THIS)',
         ),
         ("afterwards", 'code.run("run_held_afterwards", start)', "pass"),
-        ("looking back", 'code.run("note_assignment", thing, slot_of_value)', "pass"),
     ],
     "lowering/constructs/expressions.py": [
         ("operator *", "c.multiply(*code.values(operands))", "c.add(*code.values(operands))"),

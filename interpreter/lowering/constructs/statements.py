@@ -1,4 +1,4 @@
-"""Lowers statements. This module names every sort, and has those that assign, branch, loop and end the game."""
+"""Lowers statements. This module names every sort, and has those that branch, loop and end the game."""
 
 from typing import assert_never
 
@@ -7,36 +7,28 @@ from attrs import frozen
 from rulebender.dsl.program import (
     BOOL,
     INT,
-    Assignment,
-    ListOf,
-    Local,
     Member,
-    Operator as ScriptOperator,
     Outcome,
-    SeenBy,
     tree as t,
 )
-from rulebender.dsl.secrets import acts, is_plain
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array, Operator
 from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import Failure, SiteRole
 from rulebender.interpreter.lowering.constructs import (
+    assignments,
     facts,
     lasting_blocks,
     menus,
     notes,
     secret_loops,
     sequences,
-    stored_lists,
     texts,
     things,
     zones,
 )
-from rulebender.interpreter.lowering.constructs.arithmetic import within_limit
 from rulebender.interpreter.lowering.memory import register, seat_mask, table
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.translate import call
 
 # An `if` with more conditions than this is written flat, since code that nests without end suits no compiler.
 _MOST_NESTED_CONDITIONS = 4
@@ -56,9 +48,9 @@ def lower_block(code: FunctionBuilder, block: t.Block) -> None:
 def _statement(code: FunctionBuilder, node: t.Statement) -> None:
     match node:
         case t.Let():
-            _let(code, node)
+            assignments.let(code, node)
         case t.Assign():
-            _assign(code, node)
+            assignments.assign(code, node)
         case t.Do():
             code.value(node.call)
         case t.If():
@@ -138,113 +130,6 @@ def _may_cause_events(node: t.Statement) -> bool:
         case t.Break() | t.Return() | t.Let() | t.AtOnce():
             return t.has_effects(node)
     return True
-
-
-# ---------------------------------------------------------------- assignments
-
-
-def _let(code: FunctionBuilder, node: t.Let) -> None:
-    is_carrier = code.plan.is_carrier(node.local)
-    variable = code.keep(notes.carried(code, node.value) if is_carrier else code.value(node.value))
-    code.places[node.local] = variable
-    if node.local.mutable or is_carrier:
-        code.solid.discard(variable)
-
-
-def _return(code: FunctionBuilder, node: t.Return) -> None:
-    if node.value and code.layout.secrets.gives_notes(code.routine):
-        code.add(c.Return(notes.carried(code, node.value)))
-    else:
-        code.add(c.Return(code.value(node.value) if node.value else 0))
-
-
-def _assign(code: FunctionBuilder, node: t.Assign) -> None:
-    if isinstance(node.target, t.Get) and code.plan.is_carrier(node.target.local):
-        _assign_carrier(code, node, node.target)
-        return
-    value = code.atom_of(node.value)
-    match node.target:
-        case t.Get():
-            _assign_local(code, node.target.local, node.operator, value)
-        case t.Read():
-            _assign_field(code, node, node.target, value)
-        case _:
-            assert_never(node.target)
-
-
-def _assign_carrier(code: FunctionBuilder, node: t.Assign, target: t.Get) -> None:
-    is_kept_by_a_block = isinstance(code.place(target.local), c.Load)
-    if is_kept_by_a_block and not is_plain(target.type):
-        word = code.value(node.value)
-    elif node.operator is Assignment.SET:
-        word = notes.carried(code, node.value)
-    else:
-        step = notes.held(code, node.value) if acts(node.value) else node.value
-        operator = ScriptOperator.ADD if node.operator is Assignment.ADD else ScriptOperator.SUBTRACT
-        total = t.Apply(node.span, INT, operator, (target, step))
-        word = notes.carried(code, total, is_secret=node in code.layout.secrets.secret)
-    _assign_local(code, target.local, Assignment.SET, code.atom(word))
-
-
-def _assigned(code: FunctionBuilder, before: c.Expr, operator: Assignment, value: c.Expr) -> c.Expr:
-    match operator:
-        case Assignment.SET:
-            return value
-        case Assignment.ADD:
-            return within_limit(code, c.add(before, value))
-        case Assignment.SUBTRACT:
-            return within_limit(code, c.subtract(before, value))
-        case _:
-            assert_never(operator)
-
-
-def _assign_local(code: FunctionBuilder, local: Local, operator: Assignment, value: c.Expr) -> None:
-    place = code.place(local)
-    if isinstance(place, c.Load) and isinstance(local.type, ListOf):
-        stored_lists.store(code, place.index, value, local.type)
-    else:
-        if isinstance(local.type, ListOf):
-            code.assigned_a_list_to(local)
-        code.add(c.assign(place, _assigned(code, place, operator, value)))
-    if isinstance(place, c.Load):  # the local is kept in the record of a lasting block
-        with code.recording():
-            code.run("announce_block", m.LASTING_CHANGED, THIS)
-
-
-def _assign_field(code: FunctionBuilder, node: t.Assign, target: t.Read, value: c.Expr) -> None:
-    field = target.field
-    slot = code.layout.slots[field]
-    thing = things.holder_of_field(code, target)
-    if things.may_be_missing(code, target, thing):
-        no_thing = Failure(f"this cannot change the `{field.name}` of `none`, or of a design", target.span)
-        code.fail_if(c.at_most(thing, 0), code.failure(no_thing))
-    index = things.index_of_keys(code, target)
-    slot_of_value = code.atom(c.add(index, slot))
-
-    before = 0 if node.operator is Assignment.SET else things.word_of(code, target, thing, slot_of_value)
-    if isinstance(field.type, ListOf):
-        stored_lists.change_field(code, node, target, stored_lists.Holder(thing, index, before), value)
-    else:
-        value = _assigned(code, before, node.operator, value)
-        things.check_range(code, field, value, node.span)
-        facts.lapse(code, thing, field, index)
-        things.change(code, thing, field, value, index)
-
-    if code.looks_back_at(target.thing):
-        code.run("note_assignment", thing, slot_of_value)
-    if slot == m.OWNER:
-        code.run("hand_over", thing)
-    if field is code.layout.team:
-        code.run("change_teams")
-    if field.seen_by is SeenBy.ALL:
-        notes.tell(code, [node.value])
-    elif code.layout.secrets.carriers:
-        code.run("note_overwriting", thing, slot_of_value)
-        if field.seen_by is SeenBy.OWNER and field.private_key is None and notes.may_have_a_tag(code, node.value):
-            notes.tell(code, [node.value], seat_mask(code.keep(table(thing, m.OWNER))))
-        elif field.seen_by in (SeenBy.TEAM, SeenBy.OTHERS) and notes.may_have_a_tag(code, node.value):
-            seen_by = m.ITS_TEAM if field.seen_by is SeenBy.TEAM else m.THE_OTHERS
-            notes.tell(code, [node.value], code.keep(call("viewers_of", thing, seen_by)))
 
 
 # ---------------------------------------------------------------- branches and loops
@@ -334,6 +219,13 @@ def _while(code: FunctionBuilder, node: t.While) -> None:
         if node.condition:
             code.break_if(c.negated(code.value(node.condition)))
         lower_block(code, node.body)
+
+
+def _return(code: FunctionBuilder, node: t.Return) -> None:
+    if node.value and code.layout.secrets.gives_notes(code.routine):
+        code.add(c.Return(notes.carried(code, node.value)))
+    else:
+        code.add(c.Return(code.value(node.value) if node.value else 0))
 
 
 # ---------------------------------------------------------------- triggers
