@@ -255,7 +255,8 @@ class OptionReader:
     def _all_about(self, thing: int) -> Hashable:
         table = self._table
         held = [tuple(self._held(thing, field)) for field in self._fields(thing, m.VARS)]
-        return table[thing + m.FACE], table[thing + m.ZONE], table[thing + m.OWNER], *held
+        heard = [fact for fact in self._reader.facts.facts_of(table, thing) if fact.seat in (None, self.seat)]
+        return table[thing + m.FACE], table[thing + m.ZONE], table[thing + m.OWNER], *held, *heard
 
     def _held(self, thing: int, field: int) -> list[int]:
         """The word of a `var`, or the items of its list."""

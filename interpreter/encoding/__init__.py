@@ -7,4 +7,5 @@ bounds.py         which numbers a script can offer
 observations.py   the vector
 zone_features.py  its part for one zone
 list_features.py  its part for one list
+fact_features.py  its parts for the facts that a seat has been told
 """

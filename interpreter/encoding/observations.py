@@ -24,6 +24,7 @@ from numpy.typing import NDArray
 
 from rulebender.dsl.program import Enum, Field, Kind, ListOf, SeenBy, ZoneOf
 from rulebender.interpreter.decoding.reader import contents as things_in
+from rulebender.interpreter.encoding.fact_features import TopicFeatures, ZoneFacts, of_field
 from rulebender.interpreter.encoding.list_features import ListFeatures
 from rulebender.interpreter.encoding.pieces import Pieces, Sparse, is_player, is_seen_by_owner, observed_fields
 from rulebender.interpreter.encoding.zone_features import ZoneFeatures
@@ -140,6 +141,12 @@ class _Features:
                     self._add_list(label, field.type, at, is_seen=is_seen)
                 elif is_seen:
                     self._add_var(label, field, at)
+                if field in self._pieces.layout.topics:
+                    self._add_facts(of_field(self._pieces, self._seat, field, part, label), address)
+
+    def _add_facts(self, features: TopicFeatures, holder: int) -> None:
+        first = self._add(features.names)
+        self.writers.append(lambda table, found: features.write(table, holder, first, found))
 
     def _add_wider_secret(self, label: str, field: Field, holder: int, at: int) -> None:
         """Whether the observer sees it can change in play, so that is a feature too. The rest are 0 while it cannot."""
@@ -180,6 +187,10 @@ class _Features:
         self.writers.append(contents.write)
         if zone.holds_unseen:
             self._add_count_of_unseen(label, at)
+        facts = ZoneFacts(self._pieces, self._seat, zone, at, label=label, first=len(self.names), depth=self._depth)
+        if facts.names:
+            self._add(facts.names)
+            self.writers.append(facts.write)
 
     def _add_count_of_unseen(self, label: str, at: int) -> None:
         feature = self._add([f"{label} unseen"])

@@ -21,6 +21,7 @@ from rulebender.interpreter.history.state import (
 )
 from rulebender.interpreter.history.words import describe, label_for
 from rulebender.workbench.session.field_summaries import briefly, tag, value_of_each
+from rulebender.workbench.session.hearsay import claims_about, fields_as_told
 from rulebender.workbench.session.script_values import Evaluator, Shown
 from rulebender.workbench.table.artwork import ON_THE_PAGE, Artwork, Json
 
@@ -74,6 +75,9 @@ class Scene:
             drawn["back"] = True
         if thing.unseen:
             drawn["unseen"] = True
+        if claims := claims_about(thing, self._state):
+            colours = (self._artwork.hint(claim.member, "colour") or "" for claim in claims)
+            drawn["told"] = [{"words": claim.words, "colour": hue} for claim, hue in zip(claims, colours, strict=True)]
         if not player and thing.owner is not None:
             player = self._state.players[thing.owner]
         values = self._fields(thing)
@@ -120,8 +124,8 @@ class Scene:
     # ------------------------------------------------------------ counters
 
     def _fields(self, thing: Thing) -> dict[str, FieldValue]:
-        names = [name for name in thing.fields if self._box.is_shown(name) and name not in RESULT_FIELDS]
-        return {name: thing.fields[name] for name in names}
+        fields = fields_as_told(thing, self._state)
+        return {name: fields[name] for name in fields if self._box.is_shown(name) and name not in RESULT_FIELDS}
 
     def _shown_values(self, thing: Thing) -> dict[str, Shown]:
         """A value that is named after a printed number takes that number's place on a card, and needs no counter."""

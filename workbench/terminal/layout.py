@@ -13,7 +13,7 @@ from rulebender.interpreter.history.words import describe
 from rulebender.workbench.session.seating import HUMAN
 from rulebender.workbench.terminal.board import Board
 from rulebender.workbench.terminal.rows import Row, Rows
-from rulebender.workbench.terminal.sight import Sight, counted, seat_colour
+from rulebender.workbench.terminal.sight import Sight, counted, in_runs, seat_colour
 
 _WIDEST_MARGIN = 22
 _LARGEST_PILE_LISTED = 4
@@ -124,6 +124,11 @@ def _add_zone(area: _Area, sight: Sight, holder: Thing, zone: Slot, width: int) 
     count = f"{label} {len(things)}"
     top = things[0]
     last = things[-1]
+    if any(map(sight.claims, things)):  # facts go by the places of things, even in a pile
+        names = [sight.name_with_fields(thing) for thing in things]
+        in_order = _flowed(names if zone.ordered else in_runs(names), Text(", "), width - _WIDEST_MARGIN)
+        area.rows.append(Row(Text(label, "dim"), in_order))
+        return
     if not any(thing.face for thing in things):
         area.facts.append(count)
         return

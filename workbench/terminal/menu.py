@@ -95,7 +95,8 @@ class Menu:
         for option in self._options.values():
             faces = self.faces(option)
             if not faces:
-                details.append("")
+                things = (self.sight.view.things[id_] for id_ in option.things)
+                details.append("; ".join(claim for thing in things for claim in self.sight.claims(thing)))
                 continue
             face = faces[-1]
             things = (self.sight.view.things[id_] for id_ in option.things if id_ in in_play)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 
 from attrs import field, frozen
 from rich.text import Text
@@ -10,6 +11,7 @@ from rich.text import Text
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history.state import HIDDEN, Face, FieldValue, Keyed, Slot, State, Thing, by_key
 from rulebender.workbench.session.field_summaries import briefly, tag, value_of_each
+from rulebender.workbench.session.hearsay import claims_about, fields_as_told
 from rulebender.workbench.session.script_values import Evaluator, Shown, ValueFinder
 
 _SEAT_COLOURS = ("cyan", "magenta", "yellow", "green", "red", "blue")
@@ -81,7 +83,7 @@ class Sight:
         """Its changing fields and its shown values, but for those that are still nothing."""
         slots = thing.face.slots if thing.face else {}
         found: dict[str, FieldValue] = {}
-        for name, value in thing.fields.items():
+        for name, value in fields_as_told(thing, self.view).items():
             began_as_something = name in slots and any(by_key(slots[name].default).values())
             is_a_players_number = thing.kind == "Player" and type(value) is int
             if any(by_key(value).values()) or began_as_something or is_a_players_number:
@@ -122,6 +124,13 @@ class Sight:
                 parts.append(tag(key, self.view) + ("" if value is True else f": {briefly(value, self.view)}"))
         return "; ".join(parts) or "none"
 
+    def claims(self, thing: Thing) -> list[str]:
+        """What the seat has been told of a face that it cannot see, or else what the holder has."""
+        words = "; ".join(claim.words for claim in claims_about(thing, self.view))
+        if not words:
+            return []
+        return [f"told: {words}" if thing.face else words]
+
     def status(self, thing: Thing) -> str:
         """Its printed numbers, what has changed on it, and what it holds."""
         printed = self.printed(thing.face) if thing.face else {}
@@ -133,7 +142,7 @@ class Sight:
         return self._status(thing, {})
 
     def _status(self, thing: Thing, numbers: Mapping[str, FieldValue]) -> str:
-        facts = [*_how_it_lies(thing), *self.facts({**numbers, **self.fields(thing)})]
+        facts = [*_how_it_lies(thing), *self.claims(thing), *self.facts({**numbers, **self.fields(thing)})]
         for zone in filter(self.view.box.is_shown, thing.zones):
             label = self.view.box.label(zone)
             held = self.view.zone(thing, zone)
@@ -152,7 +161,7 @@ class Sight:
 
     def name_with_fields(self, thing: Thing) -> Text:
         name = self.name(thing) if thing.face else Text("face down", "dim")
-        facts = ", ".join([*_how_it_lies(thing), *self.facts(self.fields(thing))])
+        facts = ", ".join([*_how_it_lies(thing), *self.claims(thing), *self.facts(self.fields(thing))])
         return Text.assemble(name, f" ({facts})" if facts else "")
 
 
@@ -169,6 +178,11 @@ def counted(names: Iterable[Text]) -> list[Text]:
         texts[name.plain] = name
         counts[name.plain] += 1
     return [Text.assemble(texts[name], f" x{count}" if count > 1 else "") for name, count in counts.items()]
+
+
+def in_runs(names: Iterable[Text]) -> list[Text]:
+    """As `counted`, but only copies that come one after another are counted, so that the order shows."""
+    return [run for _, same in groupby(names, key=lambda name: name.plain) for run in counted(same)]
 
 
 def listed(names: Iterable[Text]) -> Text:

@@ -14,6 +14,7 @@ export function drawThing(thing, faces, size = "") {
       ? token(face, thing)
       : drawFace(face, thing);
   if (size) element.classList.add(size);
+  if (thing.told) element.append(told(thing));
   return stamped(element, thing);
 }
 
@@ -22,7 +23,7 @@ export function stamped(element, thing) {
   element.tabIndex = thing.back ? -1 : 0;
   element.setAttribute("role", "button");
   const counters = thing.counters.map((counter) => `${counter.title ?? counter.label} ${counter.text}`.trim());
-  element.setAttribute("aria-label", [thing.name, ...counters].join(", "));
+  element.setAttribute("aria-label", [thing.name, ...(thing.told ?? []).map(({ words }) => words), ...counters].join(", "));
   return element;
 }
 
@@ -74,6 +75,14 @@ function token(face, thing) {
 function back(thing) {
   return make(".back", { "--hue": seatColour(thing.owner) }, make("span", {}, "❖"), counters(thing));
 }
+
+// The facts about a card that the viewer, or else the player who holds it, cannot see.
+const told = (thing) =>
+  make(
+    ".told",
+    { title: thing.back ? "What you have been told" : "What its holder has been told" },
+    thing.told.map(({ words, colour }) => make("span", { "--told": colour }, words)),
+  );
 
 export function drawFigure(thing, faces) {
   const face = faces[thing.face];
