@@ -23,7 +23,7 @@ def without_facts(folder: Path) -> Path:
 
 
 def payoffs(path: Path, seats: int, games: int) -> list[int]:
-    records = rulebender.play_games(rulebender.load(path, {"players": seats}), [BOT], range(games))
+    records = rulebender.play_games(rulebender.load(path, {"player_count": seats}), [BOT], range(games))
     return [record.payoffs[0] for record in records]
 
 

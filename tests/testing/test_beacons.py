@@ -16,7 +16,7 @@ LETTERS = {"red": "R", "amber": "Y", "green": "G", "blue": "B", "violet": "W"}
 
 @cache
 def beacons(seats):
-    return rulebender.load(BEACONS, {"players": seats})
+    return rulebender.load(BEACONS, {"player_count": seats})
 
 
 def hand(state, seat):
@@ -88,7 +88,7 @@ def test_it_offers_and_scores_what_openspiels_hanabi_does(games):
 
 
 def clues_after(game, option, clues):
-    """For each seat and place in its hand, the clues so far, kept from the labels alone: a field, a value, and whether."""
+    """Keeps the clues about each place in each hand, apart from the engine: a field, a value, and whether."""
     seat = game.decision.player
     if placed := re.search(r"card (\d)", option.label):
         del clues[seat][int(placed[1]) - 1]

@@ -115,7 +115,7 @@ def _taken(before: Game, after: Game) -> Option:
 def _after_the_same_answer(twin: Game, before: Game, after: Game) -> Game | None:
     assert twin.decision
     taken = _taken(before, after)
-    same = next((option for option in twin.decision.options if _is_same_answer(option, taken)), None)
+    same = next((option for option in twin.decision.options if _is_same_answer(option, taken, twin.rules)), None)
     return _after(twin, same) if same else None
 
 
@@ -126,13 +126,19 @@ def _after(game: Game, option: Option) -> Game | None:
         return None
 
 
-def _is_same_answer(option: Option, taken: Option) -> bool:
+def _is_same_answer(option: Option, taken: Option, rules: Rules) -> bool:
     """It must be about the same things, though in the twin they may have other faces."""
-    name, *arguments, _copy = option.key
-    taken_name, *taken_arguments, _copy = taken.key
-    if name != taken_name or option.things != taken.things:
+    if option.things != taken.things:
         return False
-    return arguments == taken_arguments or (bool(option.things) and option.index == taken.index)
+    if option.key[:-1] == taken.key[:-1]:  # the last part only numbers the copies
+        return True
+    is_alike = _but_for_faces(option, rules) == _but_for_faces(taken, rules)
+    return is_alike and bool(option.things) and option.index == taken.index
+
+
+def _but_for_faces(option: Option, rules: Rules) -> list[object]:
+    names = set(map(rules.face_name, option.faces))
+    return [None if part in names else part for part in option.key[:-1]]
 
 
 def _revealed(after: Game, seat: int) -> tuple[set[int], list[e.Told]]:
