@@ -34,7 +34,7 @@ def mean_and_margin(numbers: list[int]) -> str:
 
 
 def main() -> None:
-    games = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    games = int(sys.argv[1]) if len(sys.argv) > 1 else 40
     print("| players | with the clues | without | gain on the same deal |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         deaf = without_facts(Path(folder))

@@ -14,20 +14,41 @@ def blur_facts(within: int, followers: int, keeping: int) -> None:
     if followers == data[m.EVERYONE]:
         return
     for topic in each(data, data[m.ALL_TOPICS]):
-        things = list_by_id(within, data[topic + m.TOPIC_FAMILY])
-        common = shared_set(things, topic, m.COMMON, followers, keeping)
-        for seat in range(data[m.SEATS]):
-            own = shared_set(things, topic, seat, followers, keeping)
-            for thing in each(lists, things):
-                kept_by_all = common if loses_track(thing, m.COMMON, followers, keeping) else m.AS_IT_IS
-                kept_by_seat = own if loses_track(thing, seat, followers, keeping) else m.AS_IT_IS
-                revise_own_set(thing, topic, seat, kept_by_seat, kept_by_all)
-            truncate(building, own)
+        if not share_all_facts(within, topic):
+            blur_topic(within, topic, followers, keeping)
+
+
+def share_all_facts(within: int, topic: int) -> int:
+    """Whether the things have the same common facts, and no others. That is usual, and then nothing is lost."""
+    size = data[topic + m.SET_SIZE]
+    first = 0
+    thing = table[within + m.FIRST]
+    while thing:
+        if data[table[thing] + m.FAMILY] == data[topic + m.TOPIC_FAMILY]:
+            sets = thing + data[topic + m.SETS]
+            first = first or sets
+            for word in range(size * (data[m.SEATS] + 1)):
+                if table[sets + word] != (table[first + word] if word < size else 0):
+                    return 0
+        thing = table[thing + m.NEXT]
+    return 1
+
+
+def blur_topic(within: int, topic: int, followers: int, keeping: int) -> None:
+    things = list_by_id(within, data[topic + m.TOPIC_FAMILY])
+    common = shared_set(things, topic, m.COMMON, followers, keeping)
+    for seat in range(data[m.SEATS]):
+        own = shared_set(things, topic, seat, followers, keeping)
         for thing in each(lists, things):
-            if loses_track(thing, m.COMMON, followers, keeping):
-                revise_set(thing, topic, m.COMMON, common)
-        truncate(building, common)
-        truncate(lists, things)
+            kept_by_all = common if loses_track(thing, m.COMMON, followers, keeping) else m.AS_IT_IS
+            kept_by_seat = own if loses_track(thing, seat, followers, keeping) else m.AS_IT_IS
+            revise_own_set(thing, topic, seat, kept_by_seat, kept_by_all)
+        truncate(building, own)
+    for thing in each(lists, things):
+        if loses_track(thing, m.COMMON, followers, keeping):
+            revise_set(thing, topic, m.COMMON, common)
+    truncate(building, common)
+    truncate(lists, things)
 
 
 def list_by_id(within: int, family: int) -> int:

@@ -113,6 +113,37 @@ def test_facts_are_true_and_fold_and_every_guess_obeys_them(anything, seed, step
         assert guess.guess(seat, 7).state == game.guess(seat, 7).state  # so it has nothing of the true table
 
 
+def test_bots_that_guess_with_facts_play_alike_on_both_engines(anything):
+    pytest.importorskip("llvmlite")
+    players = ["greedy", "mcts:4", "random"]
+    native = rulebender.play_games(anything, players, range(3), engine="native")
+    assert not any(record.error for record in native)
+    assert native == rulebender.play_games(anything, players, range(3), engine="python")
+
+
+def test_a_card_says_what_it_tells(tiny):
+    rules = tiny(
+        PARTS
+        + """
+game "Words" for 2 players: do nothing
+kind Spell:
+    ability cast(you: Player)
+Spell "Glimpse":
+    on cast: show (top of deck).rank to you
+Spell "Survey":
+    on cast:
+        for card in you.hand: show whether card.colour is red
+Spell "Question":
+    on cast: show whether you.role is spy to you
+"""
+    )
+    assert [face.text for face in rules.box.faces if face.text] == [
+        "Learn the rank of the top card of the deck.",
+        "Reveal whether the colour of each card in your hand is red.",
+        "Learn whether your role is spy.",
+    ]
+
+
 def test_facts_survive_a_save(anything, tmp_path):
     game = advanced(anything.start(3), 25)
     assert {e.Told, e.Revised} <= set(map(type, game.events))

@@ -247,3 +247,24 @@ def test_the_example_agent_comes_to_beat_the_random_player(monkeypatch, capsys):
     before, _, after = map(float, re.findall(r"wins ([\d.]+)%", capsys.readouterr().out))
     assert before < 55
     assert after > 70
+
+
+def test_an_observation_has_the_facts_that_its_seat_has_heard(tmp_path):
+    env = scripted(
+        tmp_path,
+        """
+game "Told" for 2 players:
+    create ["Ace", "King"] in deck
+    show whether last(deck) is "Ace"
+    show whether code > 0 to players[1]
+    let pick = players[1] chooses from 1..2
+kind Card
+Card "Ace"
+Card "King"
+zone deck of Card, hidden
+var code = 1 in 0..2, hidden
+""",
+    )
+    heard = [{name for name in seen(env, agent) if " is not " in name} for agent in env.possible_agents]
+    assert heard[1] == {"game.deck count that is not Ace", "game.deck[2] is not Ace"}
+    assert heard[0] == heard[1] | {"game.code is not 0"}

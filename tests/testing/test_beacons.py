@@ -2,6 +2,7 @@
 
 import random
 import re
+import runpy
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -83,7 +84,6 @@ def side_by_side(pyspiel, seed):
 def test_it_offers_and_scores_what_openspiels_hanabi_does(games):
     pyspiel = pytest.importorskip("pyspiel")
     endings = Counter(side_by_side(pyspiel, seed).result.ending for seed in range(games))
-    print(endings)
     assert min(endings[ending] for ending in ("all_lit", "nightfall", "collapse")) >= games // 16
 
 
@@ -119,3 +119,12 @@ def test_no_guess_contradicts_a_clue(games):
             clues_after(game, option, clues)
             game = game.choose(option)
     assert checked > 20 * games and differed > 10 * games
+
+
+@pytest.mark.slow
+def test_a_bot_scores_clearly_more_with_the_clues_than_without(tmp_path):
+    """benchmarks/clues.py measures by how much."""
+    benchmark = runpy.run_path(str(BEACONS.parents[2] / "benchmarks" / "clues.py"))
+    told = benchmark["payoffs"](BEACONS, 2, 8)
+    untold = benchmark["payoffs"](benchmark["without_facts"](tmp_path), 2, 8)
+    assert min(told) > max(untold)

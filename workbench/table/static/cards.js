@@ -14,7 +14,7 @@ export function drawThing(thing, faces, size = "") {
       ? token(face, thing)
       : drawFace(face, thing);
   if (size) element.classList.add(size);
-  if (thing.told) element.append(told(thing));
+  if (thing.told) element.append(drawTold(thing));
   return stamped(element, thing);
 }
 
@@ -77,7 +77,7 @@ function back(thing) {
 }
 
 // The facts about a card that the viewer, or else the player who holds it, cannot see.
-const told = (thing) =>
+export const drawTold = (thing) =>
   make(
     ".told",
     { title: thing.back ? "What you have been told" : "What its holder has been told" },

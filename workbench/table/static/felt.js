@@ -1,6 +1,6 @@
 // Lays out the table: the other players at the top, what is shared in the middle, and your own side nearest to you.
 
-import { drawCounter, drawFigure, drawThing, isPlain, stamped } from "./cards.js";
+import { drawCounter, drawFigure, drawThing, drawTold, isPlain, stamped } from "./cards.js";
 import { byId, capital, fill, make, playerName, seatColour } from "./dom.js";
 import { openSheet } from "./overlays.js";
 
@@ -101,11 +101,13 @@ function spread(table, zone, style = "") {
   // The odd card that you know in another's hand is no bigger than the backs beside it.
   const size = zone.private && zone.things.some((thing) => thing.back && !thing.unseen) ? "small" : "";
   const drawn = stacks(table, zone).map((stack) => stacked(table, stack, size));
+  // Backs overlap, unless they have different facts to show.
+  const told = new Set(zone.things.filter((thing) => thing.back).map((thing) => JSON.stringify(thing.told)));
   return make(
     `.zone${zone.private ? ".hand" : ""}${style}`,
     {},
     heading(zone),
-    make(".spread", {}, drawn.length ? drawn : make(".slot")),
+    make(told.size > 1 ? ".spread.varied" : ".spread", {}, drawn.length ? drawn : make(".slot")),
   );
 }
 
@@ -150,7 +152,12 @@ function pile(table, holder, zone) {
       "aria-label": `${title}, ${zone.things.length}`,
       onclick: () => openSheet(title, contents(table, zone)),
     },
-    make(".heap", {}, face && make("span", {}, face.name), make("b", {}, `${zone.things.length}`)),
+    make(
+      ".heap",
+      {},
+      face ? make("span", {}, face.name) : showing.told && drawTold(showing),
+      make("b", {}, `${zone.things.length}`),
+    ),
     make("h3", {}, capital(zone.label)),
   );
 }
