@@ -87,6 +87,10 @@ _MADE_FIRST = "    pay(players[1], 1)\n    note(position(first(every Card)))"
 _TWO_HOOKS = (
     "    pay(players[1], dial + peek)\nbefore pay(player): wager(player, 1)\nbefore pay(_, amount): note(amount)"
 )
+_LEFT_IN_HAND = (
+    "    let card = players[2] chooses from players[2].hand\n"
+    "    repeat 2:\n        pay(players[1], 1)\n        move top of players[2].hand to deck"
+)
 _UNKNOWN = "not table[thing + m.KNOWN] >> seat & 1:"
 
 # Each has a module of the runtime, some code in it, what that becomes, and a script that shows it, or its number.
@@ -104,7 +108,7 @@ FAULTS = {
     "locals follow cards through shuffles": ("reworking", "if not known >> seat & 1:", "if 0:", 41),
     "the arguments of hooks stay true": ("reworking", "lists[at] = latest(lists[at], tag)", "is_tag(0)", _TWO_HOOKS),
     "lasting blocks keep true values": ("reworking", "table[at] = latest(table[at], tag)", "is_tag(0)", 84),
-    "picked cards stay marked": ("guessing_picks", "table[thing + m.PICKED] = 0", "picked = 0", 29),
+    "picked cards stay marked": ("guessing_picks", "table[thing + m.PICKED] = 0", "picked = 0", _LEFT_IN_HAND),
 }
 
 
