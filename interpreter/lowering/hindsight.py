@@ -37,6 +37,7 @@ class Hindsight:
         self._program = program
         self._changed = changed
         self._blocks = blocks
+        self._kept = {local for block in blocks for local in block.captures}
         self._hooks = list(hooks)
         self._kinds = program.kinds_with_parts()
         self._held_in_play = _kinds_held_in_play(self._kinds)
@@ -68,7 +69,9 @@ class Hindsight:
         return thing.local in routine.parameters and not self.changes(routine, thing.local)
 
     def may_hold_a_stand_in(self, routine: Routine, thing: t.Expression) -> bool:
-        """Only code that looks back is ever handed one, and no field holds one."""
+        """Code that looks back is handed one, and a lasting block that it begins may keep that. No field holds one."""
+        if isinstance(thing, t.Get) and thing.local in self._kept and self._reached and self.may_leave(thing.type):
+            return True
         return self.looks_back(routine, thing) and not isinstance(thing, t.Read)
 
     def recalling_arguments(self, routine: Routine, call: t.Call) -> list[t.Expression]:

@@ -214,3 +214,9 @@ def test_the_reasons_survive_a_save(tiny, tmp_path):
     rulebender.save(game, tmp_path / "why.jsonl")
     told = [line.text for line in rulebender.narrate(rulebender.read_save(tmp_path / "why.jsonl").events)]
     assert told == [line.text for line in rulebender.narrate(game.events)] and "from Mine" in " ".join(told)
+
+
+def test_a_no_to_a_cards_question_is_not_told(logs):
+    cards = 'Card "Dare":\n    on use:\n        if you agree to "Pay?": pay(you, 1)'
+    log, *_ = logs(cards, GO, '"Dare".use(one)', "pay(one, 2)", answers=["No"])
+    assert log == ["Player 1 pays 2 gold."]

@@ -64,7 +64,9 @@ def _prompt(code: FunctionBuilder, node: t.Choice) -> Parts | DerivedPrompt:
 def _agree(code: FunctionBuilder, question: Question) -> c.Expr:
     with asking(code, question) as answer:
         _offer_word(code, question, "Yes")
-        _offer_word(code, question, "No")
+        refusal = _offer_word(code, question, "No")
+    if code.routine.card:  # to turn down what a card offers is not worth a line of the log
+        code.catalog.idle_labels.add(refusal)
     return c.equal(answer, 0)
 
 
@@ -197,9 +199,10 @@ def _indexed(code: FunctionBuilder, items: t.Expression) -> tuple[c.Expr, Callab
 # ---------------------------------------------------------------- options
 
 
-def _offer_word(code: FunctionBuilder, question: Question, word: str) -> None:
+def _offer_word(code: FunctionBuilder, question: Question, word: str) -> int:
+    """Gives the number of its label's phrase."""
     branch = new_branch(code, f"{question.name} {word}", [])
-    offer(code, question, branch, [], [word])
+    return offer(code, question, branch, [], [word])
 
 
 def _offer_item(code: FunctionBuilder, question: Question, branch: int, items: t.Expression, item: c.Expr) -> None:
