@@ -370,7 +370,7 @@ STATEMENTS = [
     (1, "show vault[<digit> + 0] to <Player>"),
     (1, "show top 1 of vault + shrine"),
     (1, "for secret in vault: show whether secret.weight > <digit> to <Player>"),
-    (1, "show code % 3\nif flag: code = total % 5"),
+    (1, "show code % 3\ncode = total % 5\nshow whether code > 1"),
     (1, 'move (create "Omen" in shrine unseen) to top of shrine unseen'),
     (1, "move top of vault to shrine"),
     (2, 'log "Said {total} of {<Card>}"'),
