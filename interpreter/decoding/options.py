@@ -238,12 +238,10 @@ class OptionReader:
         return not any(self._words_in(thing, m.ZONES))
 
     def _has_unseen_values(self, thing: int, description: int) -> bool:
-        """Whether it is a list, or a value for a key, that the seat cannot see. To compare it would be to tell."""
+        """Whether it is a value that the seat cannot see. To compare it would be to tell."""
         data = self._reader.data
         if data[description + m.SEEN_BY] in (m.ITS_TEAM, m.THE_OTHERS):
             return True
-        if not data[description + m.IS_LIST] and not self._field_of(description).keys:
-            return False
         if data[description + m.SEEN_BY] == m.ITS_OWNER:
             return owner_seat(self._table, thing) != self.seat
         return data[description + m.SEEN_BY] not in (m.ALL, m.ONE_SEAT + (self.seat or 0))

@@ -84,3 +84,16 @@ def test_each_seat_has_its_own_secrets(games):
 def test_a_field_does_not_tell_where_its_card_was_shuffled_to(games):
     hidden = [game for game in games if game.view(0).game.fields["top_card"] == HIDDEN]
     assert {SeenValues(game, 0).evaluate("place_of_top_card") for game in hidden} == {HIDDEN}
+
+
+def test_the_labels_of_two_copies_do_not_say_whether_their_hidden_fields_are_equal(tiny):
+    rules = tiny("""
+        kind Card:
+            var charge = 1 in 1..2, hidden
+        Card "Mine"
+        zone field of Card
+        game "Mines" for 1 player:
+            repeat 2: (create "Mine" in field).charge = roll(2)
+            destroy players[1] chooses from field
+    """)
+    assert len({tuple(option.label for option in rules.start(seed).decision.options) for seed in range(12)}) == 1
