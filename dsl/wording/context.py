@@ -115,7 +115,11 @@ class Context:
         """Enters a definition, in which these parameters stand for these arguments."""
         outer = {local: self.meanings.get(local) for local in parameters}
         resolved = [self.resolve(argument) for argument in arguments]
-        self.meanings.update(zip(parameters, resolved, strict=False))
+        # A definition that is entered from within itself must not give a parameter a meaning in terms of itself.
+        circular = [argument for argument in resolved if self._mentions(argument, parameters)]
+        self.vague |= bool(circular)
+        for parameter, argument in zip(parameters, resolved, strict=False):
+            self.meanings[parameter] = self.that(argument.type) if argument in circular else argument
         self.depth += 1
         self.expansions += 1
         yield
@@ -125,6 +129,16 @@ class Context:
                 self.meanings.pop(local, None)
             else:
                 self.meanings[local] = meaning
+
+    def _mentions(self, value: t.Expression, locals_: tuple[Local, ...]) -> bool:
+        """Itself, or through what its names stand for."""
+        waiting = [value]
+        met: set[Local] = set()
+        while waiting:
+            new = {node.local for node in t.walk(waiting.pop()) if isinstance(node, t.Get)} - met
+            met |= new
+            waiting += filter(None, map(self.definition, new))
+        return not met.isdisjoint(locals_)
 
     def definition(self, local: Local) -> t.Expression | None:
         """The expression that a local stands for, unless it stands for words."""

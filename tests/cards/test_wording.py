@@ -199,6 +199,12 @@ def test_scripts_that_recurse_or_double_get_short_texts(load):
     assert 0 < len(rules_text(program.designs["It"], program, settings)) < 10_000
 
 
+def test_an_effect_that_hands_itself_a_part_of_its_argument_gets_a_text(load):
+    script = card("on use: chain(self)") + "\nextend Hero:\n    var ally: Hero"
+    program, settings = load(f"{script}\neffect chain(hero: Hero):\n    hurt(hero, 1)\n    chain(hero.ally)")
+    assert rules_text(program.designs["It"], program, settings).startswith("Deal 1 damage to this")
+
+
 @pytest.mark.parametrize("name", bundled_games())
 def test_any_code_of_a_bundled_game_can_be_worded(name):
     program = check(name, tests=False)

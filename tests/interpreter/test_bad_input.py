@@ -163,3 +163,16 @@ def test_every_deck_param_must_be_legal_and_every_start_in_range(tiny):
         tiny(GAME + narrow)
     with pytest.raises(RulesError, match="outside its range"):
         tiny(GAME + "var secret = rounds in 0..3, hidden", rounds=4)
+
+
+def test_of_two_named_arguments_that_fail_the_one_written_first_is_reported(tiny):
+    rules = tiny("""
+        game "Order" for 2 players: spend(tax = 1 / total, price = first(pile).cost)
+        var total = 0
+        kind Card:
+            cost = 1
+        zone pile of Card
+        effect spend(price: int, tax: int): total += price + tax
+    """)
+    with pytest.raises(RulesError, match="zero"):
+        rules.start()

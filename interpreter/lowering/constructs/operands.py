@@ -29,7 +29,7 @@ def in_written_order(code: FunctionBuilder, node: t.Expression) -> t.Expression:
                 return evolve(node, arguments=_worked_out(code, operands, operands))
         case t.Call(arguments=arguments) | t.Perform(arguments=arguments):
             as_written = sorted(arguments, key=lambda argument: argument.span.start)  # named ones may come in any order
-            if as_written != list(arguments) and _any_has_effects(code, arguments):
+            if as_written != list(arguments) and _any_has_effects(code, [node]):
                 if isinstance(node, t.Perform):
                     node = evolve(node, thing=held(code, node.thing, code.value(node.thing)))
                 return evolve(node, arguments=_worked_out(code, arguments, as_written))
