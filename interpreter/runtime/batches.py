@@ -19,7 +19,6 @@ from rulebender.interpreter.runtime.primitives import (
     script,
     table,
     truncate,
-    uses,
 )
 from rulebender.interpreter.runtime.search import begin_search, search
 from rulebender.interpreter.runtime.snapshots import answer, is_waiting, leave_game, restore, save
@@ -66,8 +65,7 @@ def start_game() -> None:
     job[m.STARTED] += 1
     job[m.UNDER_WAY] = 1
     restore(0)
-    if uses.facts:
-        registers[m.FACTLESS] = registers[m.RANDOM_SEATS] == data[m.EVERYONE]
+    registers[m.FACTLESS] = registers[m.RANDOM_SEATS] == data[m.EVERYONE]
     sow(seed)
     script("play")
 

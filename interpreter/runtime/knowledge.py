@@ -108,7 +108,8 @@ def note_pick(thing: int, pickers: int) -> int:
     if uses.wider_secrets and data[table[within + m.FIELD] + m.SEEN_BY] == m.THE_OTHERS:
         return 0  # such a hand is held up for all to see, so they see which place is picked
     table[thing + m.PICKED] = m.WAS_PICKED | pickers | registers[m.DECISIONS] << m.PICKED_AT_SHIFT
-    table[within + m.MAY_HOLD_PICKS] = 1
+    if not registers[m.FACTLESS]:
+        table[within + m.MAY_HOLD_PICKS] = 1
     return 1
 
 

@@ -126,6 +126,10 @@ def recall(departure: int) -> int:
     """Makes the table and the hooks those of just before a departure. It gives what `come_back` needs."""
     if departure == m.NO_DEPARTURE:
         return m.NO_DEPARTURE
+    return recall_table(departure)
+
+
+def recall_table(departure: int) -> int:
     then = departures[departure + m.TABLE_THEN]
     if then <= 0:
         fail(m.TOO_MUCH_TO_RECALL)
@@ -144,8 +148,11 @@ def recall(departure: int) -> int:
 
 
 def come_back(present: int) -> None:
-    if present == m.NO_DEPARTURE:
-        return
+    if present != m.NO_DEPARTURE:
+        restore_present(present)
+
+
+def restore_present(present: int) -> None:
     size = past[present + m.OLD_TABLE_SIZE]
     truncate(table, 0)
     copy(table, past, present + m.OLD_TABLE, size)

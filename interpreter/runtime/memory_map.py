@@ -59,7 +59,7 @@ GUESSER = 24  # a mask with the seat that made the last
 UNNOTED = 25  # 1 if this game will never be guessed at, and so needs no notes
 TOO_MANY_NOTES = 26  # 1 once a secret has gone without one
 SET_ASIDE = 27  # while an earlier table is recalled, 1 + the place in `past` of the present one
-FACTLESS = 28  # 1 if nobody will look at this game or guess at it, so that it need keep no facts
+FACTLESS = 28  # 1 if nobody will look at this game or guess at it, so that it need keep no facts and hide no picks
 REGISTER_COUNT = 29
 
 RUNNING, WAITING, OVER, UNFINISHED = range(4)  # statuses
