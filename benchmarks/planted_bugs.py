@@ -12,9 +12,9 @@ import time
 from pathlib import Path
 
 from rulebender.dsl.reading.files import Files
+from rulebender.workbench.testing.failure_report import find_lines
 from rulebender.workbench.testing.plan import Plan
 from rulebender.workbench.testing.tester import Tester
-from rulebender.workbench.testing.text_report import find_lines
 
 BUGS = {path.stem: path for path in sorted(Path(__file__).with_suffix("").glob("*.rules"))}
 

@@ -18,6 +18,7 @@ The hunt for a game that breaks an invariant or a law:
     recipes.py          a whole game, described in a few numbers
     drawn_settings.py   which params may be varied, and to what
     strategies.py       draws recipes, settings and decks, with Hypothesis
+    drawn_recipes.py    draws the recipes of one run, from its seed
     hunting.py          plays many games
     moves.py            a game as a list of moves that can be edited
     shrinking.py        makes a failing game short
@@ -37,6 +38,7 @@ The ways in and out:
     tester.py           carries the plan out
     text_report.py      the results for people
     json_report.py      the results for programs
+    failure_report.py   one failure, for both; phrases.py has what all the reports share
     plugin.py           the pytest plugin
     script_index.py     which `.rules` files of a project are scripts, and which game each belongs to
     suites.py           a game's tests, as the plugin runs them

@@ -14,11 +14,10 @@ same way, and only the first game that shows each hole is paid for. All the luck
 
 import random
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import cycle
 
-import hypothesis
-from attrs import define, evolve, field, frozen
+from attrs import define, field, frozen
 
 from rulebender.dsl import limits
 from rulebender.interpreter.batches import chosen_engine
@@ -27,6 +26,7 @@ from rulebender.interpreter.records import Record
 from rulebender.interpreter.rules import Rules, load_files
 from rulebender.workbench.bots import play_games
 from rulebender.workbench.testing import leaks
+from rulebender.workbench.testing.drawn_recipes import drawn_recipes
 from rulebender.workbench.testing.faults import Broken, Fault, FaultKey
 from rulebender.workbench.testing.laws import FREE_LAWS, Law
 from rulebender.workbench.testing.moves import following
@@ -34,9 +34,7 @@ from rulebender.workbench.testing.recipes import Recipe
 from rulebender.workbench.testing.referee import NovelSteps, Policy, Referee, every_guess_in, no_guesses
 from rulebender.workbench.testing.saved_failures import SavedFailure
 from rulebender.workbench.testing.shrinking import shrink
-from rulebender.workbench.testing.strategies import recipes
 
-_RECIPES_AT_A_TIME = 25
 _GAMES_BETWEEN_AUDITS = 10
 _SMALLEST_NATIVE_BATCH = 50
 _LARGEST_NATIVE_BATCH = 250
@@ -53,41 +51,6 @@ class Find:
     length: int
     games: int
     remembered: bool
-
-
-def drawn_recipes(rules: Rules, vary: Collection[str], seed: int, count: int) -> Iterator[Recipe]:
-    """So many recipes, each with a seed of its own. They are drawn a few at a time, as a hunt may stop early."""
-    used: set[int] = set()
-    for done in range(0, count, _RECIPES_AT_A_TIME):
-        batch = _draw_recipes(rules, vary, f"{seed} {done}")
-        for recipe in batch[: count - done]:
-            # Hypothesis likes to draw an example again with one part changed, and a new deal finds more than that.
-            game_seed = recipe.seed
-            while game_seed in used:
-                game_seed = (game_seed * 31 + seed + len(used)) % limits.NUMBER
-            used.add(game_seed)
-            yield evolve(recipe, seed=game_seed)
-
-
-def _draw_recipes(rules: Rules, vary: Collection[str], seed: str) -> list[Recipe]:
-    """Hypothesis only draws. Playing outside it keeps a long game from counting against its health checks."""
-    drawn = []
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),
-        max_examples=_RECIPES_AT_A_TIME,
-        phases=[hypothesis.Phase.generate],
-        database=None,
-        deadline=None,
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    @hypothesis.given(recipes(rules, vary))
-    def draw(recipe: Recipe) -> None:
-        drawn.append(recipe)
-
-    draw()
-    return drawn
 
 
 @define

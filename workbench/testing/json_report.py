@@ -1,15 +1,13 @@
 """The results of `rulebender test`, as `--json` prints them."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
-from rulebender.dsl.source import Span
 from rulebender.workbench.testing.coverage import Gap, Tally
-from rulebender.workbench.testing.fault_summary import summary_of
-from rulebender.workbench.testing.hunting import Find, Hunt
+from rulebender.workbench.testing.failure_report import find_json
+from rulebender.workbench.testing.hunting import Hunt
 from rulebender.workbench.testing.mutation import Verdict
+from rulebender.workbench.testing.phrases import where
 from rulebender.workbench.testing.plan import Plan, Results
-from rulebender.workbench.testing.text_report import scenario_for
 
 Json = dict[str, object]
 
@@ -28,7 +26,7 @@ def json_report(results: Results, plan: Plan) -> Json:
 def _scenarios(results: Results) -> Json:
     failures = []
     for outcome in results.failed_scenarios:
-        failures.append({"name": outcome.test.name, **_where(outcome.test.span), "report": outcome.failure})
+        failures.append({"name": outcome.test.name, **where(outcome.test.span), "report": outcome.failure})
     return {"passed": len(results.outcomes) - len(failures), "failures": failures}
 
 
@@ -42,29 +40,8 @@ def _properties(hunt: Hunt, results: Results, plan: Plan) -> Json:
         "decisions": hunt.decisions,
         "native_games": hunt.native_games,
         "endings": dict(hunt.endings),
-        "failures": [_find(find, results.saved.get(key)) for key, find in hunt.finds.items()],
+        "failures": [find_json(find, results.saved.get(key)) for key, find in hunt.finds.items()],
         "never_exercised": [_gap(gap) for gap in results.idle],
-    }
-
-
-def _find(find: Find, saved: Path | None) -> Json:
-    fault = find.fault
-    game = fault.game
-    return {
-        "law": fault.law,
-        "name": fault.name,
-        "message": fault.message,
-        **_where(fault.span),
-        "details": fault.details,
-        "seed": game.seed,
-        "params": game.rules.changed,
-        "answers": game.answers,
-        "decisions": game.decisions,
-        "shrunk_from": find.length,
-        "remembered": find.remembered,
-        "story": summary_of(fault),
-        "test": scenario_for(fault),
-        "saved": str(saved) if saved else None,
     }
 
 
@@ -73,7 +50,7 @@ def _coverage(tally: Tally) -> Json:
 
 
 def _gap(gap: Gap) -> Json:
-    return {"kind": gap.kind, **_where(gap.span), "message": gap.message}
+    return {"kind": gap.kind, **where(gap.span), "message": gap.message}
 
 
 def _mutants(verdicts: Sequence[Verdict], total: int) -> Json:
@@ -81,11 +58,5 @@ def _mutants(verdicts: Sequence[Verdict], total: int) -> Json:
     for verdict in verdicts:
         if not verdict.noticed_by:
             mutant = verdict.mutant
-            unnoticed.append({**_where(mutant.span), "change": mutant.description, "reached": verdict.reached})
+            unnoticed.append({**where(mutant.span), "change": mutant.description, "reached": verdict.reached})
     return {"total": total, "tried": len(verdicts), "noticed": len(verdicts) - len(unnoticed), "unnoticed": unnoticed}
-
-
-def _where(span: Span | None) -> Json:
-    if not span:
-        return {"file": None, "line": None}
-    return {"file": span.source.name, "line": span.line}

@@ -30,8 +30,8 @@ class Suite:
     def hunt(self, examples: int) -> str:
         """The report of a failure, or nothing."""
         # These import Hypothesis, which is slow to load, and which scenarios do not need.
+        from rulebender.workbench.testing.failure_report import find_lines
         from rulebender.workbench.testing.hunting import Hunt
-        from rulebender.workbench.testing.text_report import find_lines
 
         hunt = Hunt(load_files(self.program.files), self.laws)
         hunt.explore(examples, seed=0)

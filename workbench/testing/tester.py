@@ -14,9 +14,10 @@ from rulebender.dsl.diagnostics import RulesError, did_you_mean
 from rulebender.dsl.reading.files import Files
 from rulebender.interpreter.game import Game
 from rulebender.workbench.testing.coverage import Coverage, Tally
+from rulebender.workbench.testing.drawn_recipes import drawn_recipes
 from rulebender.workbench.testing.drawn_settings import params_named
 from rulebender.workbench.testing.faults import Fault
-from rulebender.workbench.testing.hunting import Hunt, drawn_recipes
+from rulebender.workbench.testing.hunting import Hunt
 from rulebender.workbench.testing.mutation import Mutant, Mutants, Verdict
 from rulebender.workbench.testing.plan import Plan, Results
 from rulebender.workbench.testing.saved_failures import save_failure, saved_failures
