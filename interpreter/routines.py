@@ -9,7 +9,7 @@ from itertools import islice
 
 from attrs import frozen
 
-from rulebender.dsl.program import ListOf, Routine, Type
+from rulebender.dsl.program import Invariant, ListOf, Routine, Type
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.event_decoder import Whereabouts
 from rulebender.interpreter.decoding.journal import Journal
@@ -21,6 +21,8 @@ from rulebender.interpreter.game import Game
 from rulebender.interpreter.history.events import Event
 from rulebender.interpreter.history.state import Value
 from rulebender.interpreter.history.words import Words
+from rulebender.interpreter.lowering.functions.routines import checking_only
+from rulebender.interpreter.lowering.symbols import Entry
 from rulebender.interpreter.runtime import memory_map as m
 
 
@@ -93,11 +95,17 @@ def run_routine(game: Game, routine: Routine, *arguments: Kept) -> Run:
 
 
 def run_game(table: Game) -> Run:
-    """Starts the game itself on this table, with its invariants checked."""
-    checking = table._with_registers({m.CHECKING: 1})
+    """Starts the game itself on this table, with its invariants checked, unless `check_only` has singled one out."""
+    checking = table if table.checks_invariants else table._with_registers({m.CHECKING: 1})
     ran = checking._run(PLAY.name)
     interrupted = ran.position.waiting_in != table._position.waiting_in
     return Run(table._at(ran.position), interrupted, ran.result)
+
+
+def check_only(game: Game, invariant: Invariant) -> Game:
+    """The game with just this invariant checked from here on. Raises `GameError` if a plain one is broken already."""
+    checking = game._with_registers({m.CHECKING: checking_only(game.rules.program, invariant)})
+    return game._at(checking._run(Entry.CHECK_INVARIANTS.value).position)
 
 
 def answer_routine(game: Game, index: int | None) -> Run:

@@ -30,7 +30,7 @@ class LineChecker(CodeChecker):
             super().changes_game(span, deed)
 
     def statement(self, node: s.TestLine) -> t.Statement | None:
-        if isinstance(node, s.Expect | s.Answers):
+        if isinstance(node, s.Expect | s.Answers | s.Check):
             call = own_call(self.context, node)
             assert call, "a block with steps in it is never checked as one statement"
             return super().statement(call)

@@ -83,13 +83,15 @@ class _StepChecker:
                 steps.append(self._step(line))
         return tuple(steps)
 
-    def _step(self, line: s.Statement | s.Expect) -> st.Step:
+    def _step(self, line: s.Statement | s.Expect | s.Check) -> st.Step:
         match line:
             case s.Expect():
                 if self.scope.depth and (call := own_call(self.context, line)):
                     return self._run(call)
                 condition = ConditionChecker(self.lines, IN_AN_EXPECTATION).expectation(line.condition)
                 return st.Expect(line.condition.span, condition)
+            case s.Check():
+                return self._check(line)
             case s.Do() if self._is_start(line):
                 if not self.context.program.main and "game" not in self.context.lost:
                     self.context.error(line.span, "there is no `game` to start")
@@ -106,6 +108,13 @@ class _StepChecker:
             case s.While() if self._is_stepped(line):
                 return self._while(line)
         return self._run(line)
+
+    def _check(self, line: s.Check) -> st.Check:
+        invariants = self.context.program.invariants
+        name = line.invariant.text
+        if name not in invariants:
+            self.context.unknown(line.invariant.span, name, f'there is no invariant named "{name}"', invariants)
+        return st.Check(line.span, invariants.get(name))
 
     def _is_start(self, line: s.Do) -> bool:
         is_named_so = isinstance(line.action, s.Name) and line.action.name == "start"
@@ -124,7 +133,7 @@ class _StepChecker:
 
     def _is_for_tests_only(self, line: s.TestLine, inner_names: set[str]) -> bool:
         match line:
-            case s.Answers() | s.Expect():
+            case s.Answers() | s.Expect() | s.Check():
                 return not own_call(self.context, line)
             case s.Do():
                 return self._is_start(line)

@@ -230,7 +230,9 @@ def _test(parts: Parts) -> s.Test:
 
 
 @builders.of("step")
-def _step(parts: Parts) -> s.Expect | s.Answers:
+def _step(parts: Parts) -> s.Expect | s.Check | s.Answers:
+    if parts.keyword == "check":
+        return s.Check(parts.span, parts.first)
     if parts.keyword == "expect":
         return s.Expect(parts.span, parts.first)
     return s.Answers(parts.span, Responder(parts.keyword), tuple(parts.nodes))

@@ -523,8 +523,13 @@ class Expect(Node):
     condition: Expression
 
 
+@frozen
+class Check(Node):
+    invariant: String
+
+
 # In a test, the blocks of an `If` and of the loops hold these too.
-TestLine = Statement | Answers | Expect
+TestLine = Statement | Answers | Expect | Check
 
 
 @frozen

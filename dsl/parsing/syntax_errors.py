@@ -41,9 +41,9 @@ _BORROWED_KEYWORDS = {
 _LINE_OPENERS = (
     *("let", "var", "if", "else", "for", "repeat", "while", "move", "shuffle", "show", "create", "destroy", "log"),
     *("end", "return", "until", "before", "after", "instead", "modify", "on", "zone", "ability", "answer", "expect"),
-    *("offer", "forbid"),
+    *("offer", "forbid", "check"),
 )
-_OPENING_OF_A_STEP = re.compile(r"[\n:]\s*(expect|answer|chance) +$")
+_OPENING_OF_A_STEP = re.compile(r"[\n:]\s*(expect|answer|chance|check) +$")
 _TOKEN_NAMES = {
     "NAME": "a name",
     "KIND": "a name with a capital",

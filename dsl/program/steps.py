@@ -12,7 +12,7 @@ import attrs
 from attrs import define, frozen
 
 from rulebender.dsl.parsing.tags import Responder
-from rulebender.dsl.program.declarations import Field, Local, Routine
+from rulebender.dsl.program.declarations import Field, Invariant, Local, Routine
 from rulebender.dsl.source import Span
 
 
@@ -138,6 +138,13 @@ class Start(Part):
 
 
 @frozen(eq=False)
+class Check(Part):
+    """With no `invariant`, the script names one that does not exist."""
+
+    invariant: Invariant | None
+
+
+@frozen(eq=False)
 class Answer(Part):
     responder: Responder
     label: Label
@@ -180,7 +187,7 @@ class Break(Part):
     pass
 
 
-Action = Run | Start | Answer | Expect
+Action = Run | Start | Check | Answer | Expect
 Loop = For | Repeat | While
 Step = Action | Loop | If | Break
 Steps = tuple[Step, ...]

@@ -35,7 +35,7 @@ UNWINDING = 0  # 1 while frames are being saved, and again while they are being 
 STATUS = 1
 SEED = 2  # of the game's chance
 MANUAL_CHANCE = 3  # whether chance is asked, like a player
-CHECKING = 4  # whether invariants are checked
+CHECKING = 4  # 0, or 1 if invariants are checked, or ONLY_INVARIANT + the place of the only one that is
 RANDOM_SEATS = 5  # the seats that answer at random without waiting
 RANDOM_SEED = 6  # theirs
 DECISIONS = 7  # how many the players have made
@@ -68,6 +68,7 @@ AGAIN = -1  # work the options out afresh
 AT_RANDOM = -2
 NO_OPTIONS = -2  # what asking gives when there is nothing to choose from
 NO_TRIGGER = -1
+ONLY_INVARIANT = 2
 HUSHED = 2  # what is taken off EXPLAINING for a while
 
 # ---------------------------------------------------------------- the table

@@ -22,7 +22,10 @@ def failures(path):
 
 @pytest.mark.parametrize(
     "name",
-    ["expressions", "choices", "facts", "fields", "lists", "hooks", "pitfalls", "operands", "looking_back", "options"],
+    [
+        *("expressions", "choices", "facts", "fields", "lists", "hooks"),
+        *("pitfalls", "operands", "looking_back", "options", "checks"),
+    ],
 )
 def test_scenarios(name):
     found = failures(HERE / f"{name}.rules")

@@ -23,7 +23,7 @@ from rulebender.dsl.source import Span
 from rulebender.interpreter.decisions import Decision
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.routines import Run, answer_routine, run_game
+from rulebender.interpreter.routines import Run, answer_routine, check_only, run_game
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.scenario_conditions import expect, holds
 from rulebender.workbench.testing.scenario_flow import Cursor, Endless, Turn
@@ -88,6 +88,9 @@ class Runner:
                 self._check_can_interrupt(action, run)
                 self.game = run.game
                 self._waiting = None if run.interrupted else self._waiting
+            case st.Check():
+                assert action.invariant
+                self.game = check_only(self.game, action.invariant)
             case st.Run():
                 self._run(action)
                 if self._cursor.is_foreseen(action):
@@ -201,7 +204,7 @@ class Runner:
                     return _responder_to(decision) is action.responder and moment.offers(action.label)
                 case st.Run() if action.binds:  # it only names something for a later step
                     has_passed_a_let = True
-                case st.Run() | st.Start():
+                case st.Run() | st.Start() | st.Check():
                     return False
                 case st.Expect(condition=condition):
                     verdict = _fits(condition, True, decision, moment)

@@ -1,6 +1,6 @@
 """The functions that hold a routine's own code, and the parts that all functions of a routine share."""
 
-from rulebender.dsl.program import Kind, Role, Routine, tree as t
+from rulebender.dsl.program import Invariant, Kind, Program, Role, Routine, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import Failure, SiteRole
@@ -97,6 +97,11 @@ def _heading(code: FunctionBuilder) -> Parts:
     return (title,)
 
 
+def checking_only(program: Program, invariant: Invariant) -> int:
+    """What the register CHECKING holds while no other invariant is checked."""
+    return m.ONLY_INVARIANT + list(program.invariants).index(invariant.name)
+
+
 def invariant_check(plan: Plan, routine: Routine) -> c.Function:
     (invariant,) = (found for found in plan.program.invariants.values() if found.routine is routine)
     (condition,) = routine.body
@@ -105,6 +110,9 @@ def invariant_check(plan: Plan, routine: Routine) -> c.Function:
 
     code = new_function(plan, routine)
     parameters = take_parameters(code)
+    checking = register(m.CHECKING)
+    is_another = c.unequal(checking, checking_only(plan.program, invariant))
+    code.add(c.If(c.both(c.at_least(checking, m.ONLY_INVARIANT), is_another), (c.Return(0),)))
     fuel = code.keep(register(m.FUEL))  # checking must not use up the steps of the game itself
     code.line(routine.span, SiteRole.CONDITION)
     with code.when(code.value(routine.guard) if routine.guard else 1):
