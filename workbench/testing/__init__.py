@@ -19,6 +19,7 @@ The hunt for a game that breaks an invariant or a law:
     drawn_settings.py   which params may be varied, and to what
     strategies.py       draws recipes, settings and decks, with Hypothesis
     drawn_recipes.py    draws the recipes of one run, from its seed
+    seeded_hypothesis.py  keeps all but the seed from bearing on what Hypothesis draws
     hunting.py          plays many games
     moves.py            a game as a list of moves that can be edited
     shrinking.py        makes a failing game short

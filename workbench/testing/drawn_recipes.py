@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
-import hypothesis
 from attrs import evolve
+from hypothesis import Phase
 
 from rulebender.dsl import limits
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.recipes import Recipe
+from rulebender.workbench.testing.seeded_hypothesis import run_examples
 from rulebender.workbench.testing.strategies import recipes
 
 _RECIPES_AT_A_TIME = 25
@@ -30,19 +31,6 @@ def drawn_recipes(rules: Rules, vary: Collection[str], seed: int, count: int) ->
 def _draw_recipes(rules: Rules, vary: Collection[str], seed: str) -> list[Recipe]:
     """Hypothesis only draws. Playing outside it keeps a long game from counting against its health checks."""
     drawn = []
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),
-        max_examples=_RECIPES_AT_A_TIME,
-        phases=[hypothesis.Phase.generate],
-        database=None,
-        deadline=None,
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    @hypothesis.given(recipes(rules, vary))
-    def draw(recipe: Recipe) -> None:
-        drawn.append(recipe)
-
-    draw()
+    strategy = recipes(rules, vary)
+    run_examples(lambda data: drawn.append(data.draw(strategy)), seed, _RECIPES_AT_A_TIME, [Phase.generate])
     return drawn
