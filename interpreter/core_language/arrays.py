@@ -26,8 +26,10 @@ class Array(IntEnum):
     # What is settled before play. It is never written.
     DATA = 15
 
-    # The working space of bots and of batches of games.
+    # The working space of bots, of batches of games and of hunts.
     SAVED = 16
     TREE = 17
     JOB = 18
     ROWS = 19
+    MARKS = 20
+    TRAILS = 21

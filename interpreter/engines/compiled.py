@@ -10,6 +10,7 @@ from rulebender.interpreter.lowering.functions.entries import score_of
 from rulebender.interpreter.lowering.layout import Layout
 from rulebender.interpreter.lowering.lower import lower
 from rulebender.interpreter.lowering.plan import Plan
+from rulebender.interpreter.lowering.probes import Probes
 from rulebender.interpreter.lowering.symbols import CellName, Entry
 from rulebender.interpreter.runtime import translate
 
@@ -32,11 +33,14 @@ class Compiled:
     | `naming_entry(namer)` | names a cell |
     """
 
-    def __init__(self, program: Program, extra: Iterable[Routine] = (), *, covering: bool = False) -> None:
+    def __init__(
+        self, program: Program, extra: Iterable[Routine] = (), *, covering: bool = False, probes: Probes | None = None
+    ) -> None:
+        """With `probes`, which it fills, it is good for nothing but a hunt."""
         self.program = program
         self.covering = covering
         with building_trees():
-            self.plan = Plan(program, Layout(program))
+            self.plan = Plan(program, Layout(program), probes)
             self.catalog = self.plan.catalog
             self.core = lower(self.plan, self._entries(extra))
 
@@ -63,6 +67,9 @@ class Compiled:
 
     def _entries(self, extra: Iterable[Routine]) -> list[str]:
         program = self.program
+        if self.plan.probes:
+            entries = [Entry.SET_UP.value, Entry.PLAY.value, Entry.SCORE.value, translate.core_name("sow")]
+            return [*entries, *map(self.entry, program.metrics.values())]
         values = [routine for routine in program.routines.values() if routine.role is Role.VALUE]
         routines = [*program.metrics.values(), *program.legality, *program.unsound, *values, *extra]
         namers = [kind.namer for kind in program.kinds.values() if kind.namer]

@@ -1,4 +1,4 @@
-"""Adds the drivers to a lowered program: the functions that play batches of games, and that search for a move.
+"""Adds the drivers to a lowered program: the functions that play batches of games, search for a move, and hunt.
 
 A driver stands outside the game. It calls `play`, and carries on when that returns because the game is waiting. The
 lowering would make it wait too, as it does every caller of a function that waits, so drivers are added afterwards.
@@ -13,14 +13,19 @@ from rulebender.interpreter.runtime import memory_map as m, translate
 RANDOM_GAMES = translate.core_name("play_at_random")
 BOT_GAMES = translate.core_name("play_with_bots")
 DECIDE = translate.core_name("decide")
+HUNT = translate.core_name("hunt")
+SHORTEN = translate.core_name("shorten")
+WALK = translate.core_name("walk")
+HUNTING = (HUNT, SHORTEN, WALK)
 
 
 def with_drivers(compiled: Compiled) -> c.Program:
     functions = dict(compiled.core.functions)
     functions["note_metrics"] = _note_metrics(compiled)
     functions["metric_count"] = c.Function((), (c.Return(len(compiled.program.metrics)),))
-    runtime = {translate.core_name(name): name for name in translate.function_names()}
-    waiting = [RANDOM_GAMES, BOT_GAMES, DECIDE]
+    hunts = compiled.plan.probes is not None
+    runtime = {translate.core_name(name): name for name in translate.function_names(with_hunt=hunts)}
+    waiting = list(HUNTING) if hunts else [RANDOM_GAMES, BOT_GAMES, DECIDE]
     while waiting:
         name = waiting.pop()
         if name in runtime and name not in functions:

@@ -8,7 +8,7 @@ reads the answer back. It makes no events, and does not say why rules failed: a 
 import sys
 import threading
 from array import array as Words
-from collections.abc import Sequence
+from collections.abc import MutableSequence, Sequence
 from functools import cache
 from typing import Protocol
 from weakref import WeakKeyDictionary
@@ -18,7 +18,7 @@ from attrs import frozen
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.engines.compiled import Compiled
-from rulebender.interpreter.engines.drivers import BOT_GAMES, DECIDE, RANDOM_GAMES, with_drivers
+from rulebender.interpreter.engines.drivers import BOT_GAMES, DECIDE, HUNT, HUNTING, RANDOM_GAMES, with_drivers
 from rulebender.interpreter.engines.native.builds import why_unavailable
 from rulebender.interpreter.engines.native.engine import NativeEngine, NativeMachine
 from rulebender.interpreter.engines.native.functions import Assumptions
@@ -35,6 +35,13 @@ class Machine(Protocol):
     def read(self, array: Array) -> bytes:
         """All that an array holds, as 64-bit words."""
 
+    def words(self, array: Array) -> MutableSequence[int]:
+        """The array itself, to read and to set words of until the next run."""
+
+    @property
+    def failure(self) -> int:
+        """In a machine for hunting, the number of the failure that ended the last run."""
+
     def run(self, entry: str) -> int | None:
         """The entry's result, or None if the rules failed."""
 
@@ -46,6 +53,7 @@ class PythonMachine:
     def __init__(self, engine: PythonEngine) -> None:
         self._engine = engine
         self._arrays: list[list[int]] = [[] for _ in Array]
+        self.failure = 0
 
     def write(self, array: Array, words: Sequence[int]) -> None:
         self._arrays[array] = list(words)
@@ -53,10 +61,14 @@ class PythonMachine:
     def read(self, array: Array) -> bytes:
         return Words("q", self._arrays[array]).tobytes()
 
+    def words(self, array: Array) -> MutableSequence[int]:
+        return self._arrays[array]
+
     def run(self, entry: str) -> int | None:
         try:
             return self._engine.run(entry, (), self._arrays, self._arrays[Array.DATA], [])
-        except Failed:
+        except Failed as failed:
+            self.failure = failed.failure
             return None
 
     def stop(self) -> None:
@@ -86,7 +98,8 @@ def machine_for(compiled: Compiled, engine: str, entry: str, check: bool = False
         engines = _engines[compiled]
         if engine == "python":
             return PythonMachine(engines.python)
-        return NativeMachine(engines.native(_Purpose(has_bots=entry != RANDOM_GAMES, checks_invariants=check)))
+        purpose = _Purpose(has_bots=entry != RANDOM_GAMES, checks_invariants=check, hunts=entry == HUNT)
+        return NativeMachine(engines.native(purpose))
 
 
 @frozen
@@ -95,11 +108,16 @@ class _Purpose:
 
     has_bots: bool
     checks_invariants: bool
+    hunts: bool
 
     def entries(self) -> tuple[str, ...]:
+        if self.hunts:
+            return HUNTING
         return (BOT_GAMES, DECIDE) if self.has_bots else (RANDOM_GAMES,)
 
     def assumptions(self) -> Assumptions:
+        if self.hunts:
+            return Assumptions({m.UNNOTED: 1, m.FACTLESS: 1}, resumes=True, hunts=True)
         registers = {m.MANUAL_CHANCE: 0}
         # A search turns checking off in its guessed worlds, so checking can never be assumed to be on.
         if not self.checks_invariants:

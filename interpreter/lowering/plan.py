@@ -42,6 +42,7 @@ from rulebender.interpreter.lowering.catalog import Numbering, Phrase, enter, ru
 from rulebender.interpreter.lowering.field_descriptions import descriptions
 from rulebender.interpreter.lowering.grids import cell_name, neighbours
 from rulebender.interpreter.lowering.layout import Layout, point_bit
+from rulebender.interpreter.lowering.probes import Probes
 from rulebender.interpreter.lowering.settings import (
     Everyone,
     FilledData,
@@ -91,12 +92,13 @@ def key_of(*names: object) -> int:
 class Plan:
     """`params`, `game`, `players` and `grids` have addresses in the data: of each param's value, and of faces."""
 
-    def __init__(self, program: Program, layout: Layout) -> None:
+    def __init__(self, program: Program, layout: Layout, probes: Probes | None = None) -> None:
         self.program = program
+        self.probes = probes
         self.layout = layout
         self.thing = program.kinds["Thing"]
         self.catalog = runtime_catalog(self.thing)
-        self.symbols = Symbols(program, self.catalog.routines)
+        self.symbols = Symbols(program, self.catalog.routines, for_hunting=probes is not None)
         self.surroundings = Surroundings(program)
 
         self._words: list[Word] = [0] * m.DATA_HEADER

@@ -130,12 +130,12 @@ Symbol = (
 class Symbols:
     """The names that have been given out for one program."""
 
-    def __init__(self, program: Program, routines: Numbering[Routine]) -> None:
+    def __init__(self, program: Program, routines: Numbering[Routine], *, for_hunting: bool = False) -> None:
         self._routines = routines
         self._abilities: Numbering[Routine] = Numbering()
         self._by_name: dict[str, Symbol] = {}
         # The runtime is translated once for all programs, so it calls these without asking.
-        for symbol in (*Entry, *HookTable, *map(RuntimeFunction, translate.function_names())):
+        for symbol in (*Entry, *HookTable, *map(RuntimeFunction, translate.function_names(with_hunt=for_hunting))):
             self.name(symbol)
         for routine in program.routines.values():
             if program.built_in(routine.name):

@@ -362,6 +362,10 @@ SEEDS = BUDGETS + limits.PLAYERS  # of the batch's games, to the end of the arra
 
 GREEDY = -1
 
+# A copy of a game's memory, on `saved`, starts with the sizes of its arrays. See snapshots.py.
+SIZES_IN_A_COPY = 11
+DEPARTURES_IN_A_COPY = 9
+
 # A node of the search, in `tree`: one seat's option after what that seat has witnessed.
 NODE_KEY = 0
 CHAIN = 1  # the next node in its bucket

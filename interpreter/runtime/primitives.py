@@ -26,6 +26,8 @@ saved: list[int]  # a stack of copies of a game's memory
 tree: list[int]  # of a search
 job: list[int]  # what a search or a batch of games has been told, and how far it has got
 rows: list[int]  # the outcomes of a batch's games
+marks: list[int]  # what a hunt has reached
+trails: list[int]  # and the answers that lead there
 
 # `if RECORDING:`, or `if RECORDING and test:`, marks code that only makes events and labels.
 RECORDING: bool

@@ -52,7 +52,7 @@ def save() -> int:
 
 def restore(start: int) -> None:
     """An array cannot be passed to a function, so each is written out, in the order of `save`."""
-    at = start + 11  # after the sizes
+    at = start + m.SIZES_IN_A_COPY
     truncate(notes, saved[start + 10])
 
     truncate(registers, 0)

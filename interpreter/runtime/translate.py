@@ -15,9 +15,10 @@ from rulebender.dsl import limits
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Operator
 from rulebender.interpreter.runtime import memory_map, primitives
+from rulebender.interpreter.runtime.hunt import hunt_map
 
-_ORDINARY_PYTHON = ("__init__", "memory_map", "primitives", "translate")
-_CONSTANTS = {"m": memory_map, "limits": limits}
+_ORDINARY_PYTHON = ("__init__", "hunt_map", "memory_map", "primitives", "translate")
+_CONSTANTS = {"m": memory_map, "h": hunt_map, "limits": limits}
 _RESERVED = {"len", "range", "uses", *_CONSTANTS, *primitives.__annotations__}
 
 _ALL_FEATURES = frozenset(primitives.uses.__annotations__)
@@ -48,14 +49,16 @@ def core_name(name: str) -> str:
     return f"_{name}"
 
 
-def function_names() -> Iterable[str]:
+def function_names(*, with_hunt: bool = False) -> Iterable[str]:
+    if with_hunt:
+        return [*_definitions(), *_hunt_definitions()]
     return _definitions().keys()
 
 
 @cache
 def function(name: str, features: frozenset[str] = _ALL_FEATURES) -> c.Function:
     """`features` are the names in `primitives.uses` that hold of the game."""
-    definition = _definitions()[name]
+    definition = _definition(name)
     if _depends_on_features(name):
         definition = _ForFeatures(features).visit(copy.deepcopy(definition))
     parameters = tuple(argument.arg for argument in definition.args.args)
@@ -89,10 +92,21 @@ def _definitions() -> Mapping[str, ast.FunctionDef]:
     return read_definitions(path for path in paths if path.stem not in _ORDINARY_PYTHON)
 
 
-def read_definitions(paths: Iterable[Path]) -> Mapping[str, ast.FunctionDef]:
+@cache
+def _hunt_definitions() -> Mapping[str, ast.FunctionDef]:
+    """They are read apart, since most commands have no need of them."""
+    paths = sorted(Path(__file__).parent.glob("hunt/*.py"))
+    return read_definitions((path for path in paths if path.stem not in _ORDINARY_PYTHON), _definitions())
+
+
+def _definition(name: str) -> ast.FunctionDef:
+    return _definitions().get(name) or _hunt_definitions()[name]
+
+
+def read_definitions(paths: Iterable[Path], defined: Iterable[str] = ()) -> Mapping[str, ast.FunctionDef]:
     """The functions of some modules. Raises `NameError` if a name is taken twice, as one would hide the other."""
     definitions: dict[str, ast.FunctionDef] = {}
-    taken_by = dict.fromkeys(_RESERVED, "a primitive")
+    taken_by = dict.fromkeys(_RESERVED, "a primitive") | dict.fromkeys(defined, "defined already")
     for path in paths:
         for node in ast.parse(path.read_text(encoding="utf-8")).body:
             if not isinstance(node, ast.FunctionDef):
@@ -114,7 +128,7 @@ def _without_docstring(definition: ast.FunctionDef) -> list[ast.stmt]:
 @cache
 def _is_one_expression(name: str) -> bool:
     """Whether the function is a `return`, after any number of lines like `if test: return value`."""
-    *early, last = _without_docstring(_definitions()[name])
+    *early, last = _without_docstring(_definition(name))
     return _returns_a_value(last) and all(map(_is_early_return, early)) and not _depends_on_features(name)
 
 
@@ -140,7 +154,7 @@ def _as_expression(body: c.Block) -> c.Expr:
 
 @cache
 def _depends_on_features(name: str) -> bool:
-    return any(isinstance(node, ast.Name) and node.id == "uses" for node in ast.walk(_definitions()[name]))
+    return any(isinstance(node, ast.Name) and node.id == "uses" for node in ast.walk(_definition(name)))
 
 
 class _ForFeatures(ast.NodeTransformer):

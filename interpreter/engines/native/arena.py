@@ -20,6 +20,7 @@ class Header(IntEnum):
     LONG_JUMP = STOP + 3
     STACK_ROOM = STOP + 4  # how many bytes of stack the run may use
     STACK_LIMIT = STOP + 5  # the lowest address that this allows
+    FAILURE = STOP + 6  # the number of the last, in a build that notes it
     JUMP_BUFFER = 32
 
 
@@ -48,6 +49,8 @@ ROOM = dict.fromkeys(Array, 1 << 20) | {
     Array.TALLIES: 1 << 10,
     Array.DATA: 1 << 22,
     Array.TREE: 1 << 22,
+    Array.MARKS: 1 << 22,
+    Array.TRAILS: 1 << 23,
 }
 
 
@@ -58,3 +61,4 @@ def _words_before(index: int) -> int:
 
 START = {array: _words_before(array) for array in Array}
 SIZE = _words_before(len(Array))
+SIZE_WITHOUT_A_HUNT = _words_before(Array.MARKS)

@@ -8,9 +8,9 @@ import ctypes
 import mmap
 import sys
 from array import array as Words
-from collections.abc import Sequence
+from collections.abc import MutableSequence, Sequence
 from functools import cache
-from typing import assert_never
+from typing import assert_never, cast
 
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
@@ -37,6 +37,7 @@ class NativeEngine:
 
     def __init__(self, program: c.Program, entries: tuple[str, ...], assumed: Assumptions) -> None:
         self.build = Build(assemble(program, entries, assumed), ["enter", *map(entry_symbol, entries)])
+        self.arena_size = arena.SIZE if assumed.hunts else arena.SIZE_WITHOUT_A_HUNT
         self._enter = _ENTER(self.build.addresses["enter"])
 
     def enter(self, arena_address: int, entry: str) -> int:
@@ -48,7 +49,7 @@ class NativeMachine:
 
     def __init__(self, engine: NativeEngine) -> None:
         self._engine = engine
-        block = mmap.mmap(-1, 8 * arena.SIZE, access=mmap.ACCESS_COPY)
+        block = mmap.mmap(-1, 8 * engine.arena_size, access=mmap.ACCESS_COPY)
         self._address = ctypes.addressof(ctypes.c_char.from_buffer(block))
         self._words = memoryview(block).cast("q")
         self._words[Header.SET_JUMP], self._words[Header.LONG_JUMP] = _jump_addresses()
@@ -56,14 +57,23 @@ class NativeMachine:
     def write(self, array: Array, words: Sequence[int]) -> None:
         if len(words) > arena.ROOM[array]:
             raise NoRoom
-        start = arena.START[array]
-        self._words[start : start + len(words)] = Words("q", words)
+        if words:
+            start = arena.START[array]
+            self._words[start : start + len(words)] = Words("q", words)
         self._words[array] = len(words)
 
     def read(self, array: Array) -> bytes:
         start = arena.START[array]
         size = self._words[array]
         return self._words[start : start + size].tobytes()
+
+    def words(self, array: Array) -> MutableSequence[int]:
+        start = arena.START[array]
+        return cast(MutableSequence[int], self._words[start : start + self._words[array]])
+
+    @property
+    def failure(self) -> int:
+        return self._words[Header.FAILURE]
 
     def run(self, entry: str) -> int | None:
         self._words[Header.OUTCOME] = Outcome.FINE

@@ -22,6 +22,7 @@ class Assumptions:
 
     registers: Mapping[int, int]
     resumes: bool
+    hunts: bool = False  # which takes more room, and must know which failure ended a run
 
 
 class NativeFunction:
@@ -194,7 +195,9 @@ class NativeFunction:
                 return self._call(self._table_entry(table, index), table, node.arguments)
             case c.Size(array):
                 return self._arrays.size(array)
-            case c.Fail():
+            case c.Fail(failure):
+                if self._assumed.hunts:
+                    self._out.do(f"store volatile i64 {failure}, ptr {self._arrays.word(Header.FAILURE)}")
                 self._out.abandon(Outcome.FAILED)
                 return 0
             case _:

@@ -18,6 +18,7 @@ from rulebender.interpreter.lowering.catalog import Failure
 from rulebender.interpreter.lowering.constructs import (
     facts,
     notes,
+    probing,
     stored_lists,
     things,
 )
@@ -83,6 +84,8 @@ def _assign_local(code: FunctionBuilder, local: Local, operator: Assignment, val
         if isinstance(local.type, ListOf):
             code.assigned_a_list_to(local)
         code.add(c.assign(place, _assigned(code, place, operator, value)))
+        if local.type is INT:
+            probing.amount(code, place)
     if isinstance(place, c.Load):  # the local is kept in the record of a lasting block
         with code.recording():
             code.run("announce_block", m.LASTING_CHANGED, THIS)
@@ -106,6 +109,7 @@ def _assign_field(code: FunctionBuilder, node: t.Assign, target: t.Read, value: 
         things.check_range(code, field, value, node.span)
         facts.lapse(code, thing, field, index)
         things.change(code, thing, field, value, index)
+    probing.change(code, field, things.field_number(code, field, index), thing, table(thing, slot_of_value))
 
     if code.looks_back_at(target.thing):
         code.run("note_assignment", thing, slot_of_value)

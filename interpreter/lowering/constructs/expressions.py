@@ -13,6 +13,7 @@ from rulebender.interpreter.lowering.constructs import (
     decisions,
     looking_back,
     notes,
+    probing,
     things,
     zones,
 )
@@ -37,6 +38,12 @@ def _word(code: FunctionBuilder, node: t.Expression) -> c.Expr:
     node = in_written_order(code, node)
     if code.may_look_back and (looked_back := looking_back.as_it_was(code, node)) is not None:
         return looked_back
+    if (compared := probing.comparison(code, node)) is not None:
+        return compared
+    return probing.value(code, node, _plain_word(code, node))
+
+
+def _plain_word(code: FunctionBuilder, node: t.Expression) -> c.Expr:
     match node:
         case t.Get():
             return build(code, node) if code.is_in_the_table(node) else code.place(node.local)

@@ -15,7 +15,7 @@ from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import ARGUMENTS, HOOK, THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import SiteRole
-from rulebender.interpreter.lowering.constructs import asking, notes, sequences, things
+from rulebender.interpreter.lowering.constructs import asking, notes, probing, sequences, things
 from rulebender.interpreter.lowering.constructs.asking import Question
 from rulebender.interpreter.lowering.memory import lists, table
 from rulebender.interpreter.lowering.menu_changes import TRAILING_WORDS, Extension, MenuChanges, Spot
@@ -79,7 +79,7 @@ def menu(code: FunctionBuilder, node: t.Menu, lower_block: LowerBlock) -> None:
         answer = _run_offer(code, listing, answer)
     for option, branch in branches.items():
         with code.when(c.equal(taken, branch)):
-            code.line(option.label.span, SiteRole.OPTION)
+            probing.line(code, code.line(option.label.span, SiteRole.OPTION))
             for offset, query in enumerate(option.each, m.ARGUMENTS):
                 code.places[query.local] = code.keep(asking.answered(answer, offset))
                 if query in code.layout.secrets.face_down and isinstance(query.local.type, Kind):
@@ -284,7 +284,7 @@ def _supply_items(code: FunctionBuilder, option: t.Option, loops: Sequence[t.Que
 def take_offer(code: FunctionBuilder, offer: t.Offer, lower_block: LowerBlock) -> None:
     """What an `offer` does when its option is taken. The option's arguments follow the hook's own."""
     option = offer.option
-    code.line(option.label.span, SiteRole.OPTION)
+    probing.line(code, code.line(option.label.span, SiteRole.OPTION))
     if offer.is_new:
         for index, query in enumerate(option.each, len(code.routine.parameters)):
             code.places[query.local] = code.keep(lists(ARGUMENTS, index))

@@ -21,6 +21,7 @@ from rulebender.interpreter.lowering.constructs import (
     lasting_blocks,
     menus,
     notes,
+    probing,
     secret_loops,
     sequences,
     texts,
@@ -35,8 +36,10 @@ _MOST_NESTED_CONDITIONS = 4
 
 
 def lower_block(code: FunctionBuilder, block: t.Block) -> None:
+    probing.block(code, block)
     for node in block:
         site = code.line(node.span, SiteRole.STATEMENT)
+        probing.line(code, site)
         code.credited = _credited_calls(code, node)
         if not code.pure and (code.credited or _may_cause_events(node) or _may_carry_credits(code, node)):
             code.add(c.Recording((c.Emit((m.AT, site)),)))
@@ -285,6 +288,7 @@ def _end(code: FunctionBuilder, node: t.End) -> None:
 def end_game(code: FunctionBuilder, ending: Member, status: int) -> None:
     field = code.plan.program.kinds["Game"].fields["ending"]
     things.change(code, code.layout.game, field, ending.number)
+    probing.ending(code, ending)
     code.run("finish", status)
 
 

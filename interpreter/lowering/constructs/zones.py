@@ -6,7 +6,7 @@ from rulebender.dsl.program import ListOf, tree as t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
-from rulebender.interpreter.lowering.constructs import notes
+from rulebender.interpreter.lowering.constructs import notes, probing
 from rulebender.interpreter.lowering.constructs.sequences import Consume, StoredList, each_stored
 from rulebender.interpreter.lowering.memory import data, seat_mask, table
 from rulebender.interpreter.runtime import memory_map as m
@@ -41,7 +41,9 @@ def move(code: FunctionBuilder, node: t.Move) -> None:
 
     def move_one(thing: c.Expr) -> None:
         _admit(code, thing, zone, node.zone)
+        probing.run(code, "note_leaving", thing)
         code.run("move", thing, zone, place, int(node.unseen))
+        probing.run(code, "note_arrival", thing)
         if node.position and things.is_list:
             code.increase(place, 1)
 
@@ -60,6 +62,7 @@ def create(code: FunctionBuilder, node: t.Create) -> c.Expr:
     def create_one(design: c.Expr) -> None:
         _admit(code, design, zone, node.zone)
         code.add(c.Set(made, call("create", design, zone, owner, int(node.unseen))))
+        probing.run(code, "note_making", made)
 
     if remaining is None:
         designs.each(code, create_one)
@@ -98,7 +101,11 @@ def seats_shown(code: FunctionBuilder, node: t.Show | t.Tell) -> c.Expr:
 
 
 def destroy(code: FunctionBuilder, node: t.Destroy) -> None:
-    things_of(code, node.what).each(code, lambda thing: code.run("destroy", thing))
+    def destroy_one(thing: c.Expr) -> None:
+        probing.run(code, "note_leaving", thing)
+        code.run("destroy", thing)
+
+    things_of(code, node.what).each(code, destroy_one)
     notes.point_out(code, node.what)
 
 

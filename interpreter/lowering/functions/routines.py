@@ -4,7 +4,7 @@ from rulebender.dsl.program import Invariant, Kind, Program, Role, Routine, tree
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering.builder import THIS, FunctionBuilder
 from rulebender.interpreter.lowering.catalog import Failure, SiteRole
-from rulebender.interpreter.lowering.constructs import notes
+from rulebender.interpreter.lowering.constructs import notes, probing
 from rulebender.interpreter.lowering.constructs.expressions import lower_expression
 from rulebender.interpreter.lowering.constructs.statements import lower_block
 from rulebender.interpreter.lowering.constructs.texts import Parts, emit_text
@@ -115,8 +115,8 @@ def invariant_check(plan: Plan, routine: Routine) -> c.Function:
     code.add(c.If(c.both(c.at_least(checking, m.ONLY_INVARIANT), is_another), (c.Return(0),)))
     fuel = code.keep(register(m.FUEL))  # checking must not use up the steps of the game itself
     code.line(routine.span, SiteRole.CONDITION)
-    with code.when(code.value(routine.guard) if routine.guard else 1):
-        code.line(condition.span, SiteRole.STATEMENT)
+    with probing.invariant(code, fuel), code.when(code.value(routine.guard) if routine.guard else 1):
+        probing.line(code, code.line(condition.span, SiteRole.STATEMENT))
         code.fail_if(c.negated(code.value(condition.value)), code.failure(broken))
     code.add(c.assign(register(m.FUEL), fuel))
     return code.function(*parameters)

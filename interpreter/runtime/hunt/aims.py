@@ -1,0 +1,70 @@
+"""Chooses the mark to play on from.
+
+A game has thousands of marks, and most of them lead nowhere. So they are sorted into pools, and each pool has a fixed
+share of the work: a few invariants are never drowned by many pairs of cards. Within a pool the marks take turns, and
+one that has just been bettered goes to the front.
+"""
+
+from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.hunt import hunt_map as h
+from rulebender.interpreter.runtime.primitives import job, marks
+
+
+def pool_of(mark: int) -> int:
+    sort_of_mark = marks[mark + h.SORT]
+    if sort_of_mark < h.EXTREME:
+        return h.NOVELTIES
+    if sort_of_mark == h.EXTREME:
+        return h.EXTREMES
+    if sort_of_mark == h.SCORE:
+        return h.CONDITIONS
+    if sort_of_mark == h.FAILED:
+        return h.FROM_THE_START
+    if marks[marks[mark + h.TWIN] + h.STANDING]:
+        return h.NOVELTIES
+    return h.GOALS if sort_of_mark == h.NEAR_BREAKING else h.CONDITIONS
+
+
+def share_of(pool: int) -> int:
+    if pool == h.GOALS:
+        return 5
+    if pool == h.CONDITIONS:
+        return 4
+    if pool == h.EXTREMES:
+        return 4
+    return 3
+
+
+def next_aim() -> int:
+    """A mark, or 0 to play a new game. A pool that has no marks gives its turn away."""
+    pool = h.FROM_THE_START
+    for other in range(h.POOLS):
+        if job[h.POOL_DUES + other] < job[h.POOL_DUES + pool]:
+            pool = other
+    job[h.POOL] = pool
+    job[h.AIM_BEGAN] = job[h.WORK]
+    if pool == h.FROM_THE_START:
+        return 0
+    job[h.WORK] += (len(marks) - h.FIRST_MARK) // h.MARK_SIZE >> 1
+    aim = 0
+    earliest = m.HUGE
+    for mark in range(h.FIRST_MARK, len(marks), h.MARK_SIZE):
+        if marks[mark + h.DUE] < earliest and marks[mark + h.MARK_TRAIL] and pool_of(mark) == pool:
+            aim = mark
+            earliest = marks[mark + h.DUE]
+    if not aim:
+        job[h.POOL_DUES + pool] += job[h.WORK] >> 6
+    return aim
+
+
+def charge_aim() -> None:
+    """For the work that has been done since it was chosen."""
+    work = job[h.WORK] - job[h.AIM_BEGAN]
+    job[h.AIM_BEGAN] = job[h.WORK]
+    job[h.POOL_DUES + job[h.POOL]] += work // share_of(job[h.POOL])
+    aim = job[h.AIM]
+    if aim:
+        # Nothing tells whether a condition with no degrees is getting nearer.
+        marks[aim + h.DUE] += work * 8 if marks[aim + h.SORT] == h.SIDE else work
+        marks[aim + h.SPENT] += work
+    job[h.AIM] = 0

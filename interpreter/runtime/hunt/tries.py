@@ -1,0 +1,208 @@
+"""The hunt: one try after another, each from the set-up or from a kept position.
+
+A position is reached again by replaying its trail, often to a point a little earlier, since the best position for a
+mark may be one from which the game is already lost. Several tries then go on from that *fork*.
+"""
+
+from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.hunt import hunt_map as h
+from rulebender.interpreter.runtime.hunt.aims import charge_aim, next_aim
+from rulebender.interpreter.runtime.hunt.players import may_glance, next_answer, note_scores
+from rulebender.interpreter.runtime.hunt.steps import (
+    begin_game,
+    begin_step,
+    go_back_to,
+    is_shuffling,
+    may_go_on,
+    note_failure_of_rules,
+    play_option,
+    replay_trail,
+    roll,
+    save_fork,
+    take_up_try,
+)
+from rulebender.interpreter.runtime.hunt.temperaments import draw_temperament, play_evenly
+from rulebender.interpreter.runtime.hunt.trails import close_trail, tidy_trails, trail_length
+from rulebender.interpreter.runtime.primitives import job, marks, registers, trails, truncate
+from rulebender.interpreter.runtime.snapshots import is_waiting
+
+
+def hunt() -> None:
+    """Until PAUSE_AT, or until it has found a failure of a new sort."""
+    failures = job[h.FAILURES_FOUND]
+    take_up_try()
+    while job[h.WORK] < job[h.PAUSE_AT] and job[h.FAILURES_FOUND] == failures:
+        charge_aim()
+        if job[h.REMEMBERED] < job[h.REMEMBERED_END]:
+            follow_remembered()
+            job[h.AIM_BEGAN] = job[h.WORK]
+        else:
+            tidy_trails()
+            job[h.AIM] = next_aim()
+            if job[h.AIM]:
+                try_from(job[h.AIM])
+            else:
+                try_new_game()
+
+
+def follow_remembered() -> None:
+    model = job[h.REMEMBERED]
+    job[h.REMEMBERED] = model + h.ANSWERS + trails[model + h.SIZE]
+    job[h.TRIES] += 1
+    play_evenly()
+    take_model(model, 0, trails[model + h.SIZE], 0)
+    begin_game(0, 0)
+    play_on(1)
+    close_trail()
+
+
+def try_new_game() -> None:
+    job[h.TRIES] += 1
+    draw_temperament(0)
+    begin_game(roll(h.SEEDS), 0)
+    play_on(h.LONGEST_TRY)
+    if job[h.MUST_END] and not roll(4):
+        try_to_finish()
+    close_trail()
+
+
+def try_from(aim: int) -> None:
+    model = marks[aim + h.MARK_TRAIL]
+    length = marks[aim + h.LENGTH]
+    start = length - steps_back(length)
+    replay_trail(model, start)
+    if not is_waiting() and start:
+        close_trail()
+        start -= 1
+        replay_trail(model, start)
+    # The tries are to be worth the work of getting here.
+    enough = job[h.WORK] + 3 * (job[h.WORK] - job[h.AIM_BEGAN])
+    fork = save_fork()
+    job[h.AIM_BETTERED] = 0
+    tries = 0
+    while not job[h.AIM_BETTERED] and tries < h.MOST_TRIES_FROM_A_FORK and (tries < 2 or job[h.WORK] < enough):
+        tries += 1
+        job[h.TRIES] += 1
+        go_back_to(fork)
+        draw_temperament(aim)
+        draw_model(model, start, length)
+        play_on(2 << roll(8) if roll(8) else h.LONGEST_TRY)
+        if job[h.MUST_END] and not roll(64):
+            try_to_finish()
+        close_trail()
+
+
+def steps_back(length: int) -> int:
+    """Often none or a few, and now and then any number."""
+    lot = roll(8)
+    if lot < 3:
+        return 0
+    back = roll(length + 1) if lot == 7 else 1 + roll(1 << roll(6))
+    return back if back < length else length
+
+
+def draw_model(model: int, start: int, length: int) -> None:
+    """A try may change a few answers and then go on as its trail did. It may also repeat its last few in a loop."""
+    lot = roll(8)
+    if lot < 4 and start < length:
+        take_model(model, start + roll(1 << roll(4)), length, roll(1 << roll(4)) + (lot & 1))
+    elif lot < 6 and start:
+        period = 1 + roll(2 << roll(5))
+        take_model(job[h.TRAIL], start - period if period < start else 0, h.LONGEST_TRAIL, 0)
+        job[h.IS_LOOPING] = 1
+
+
+def take_model(model: int, start: int, end: int, free_answers: int) -> None:
+    job[h.MODEL] = model + h.ANSWERS + start
+    job[h.MODEL_END] = model + h.ANSWERS + end
+    job[h.FREE_ANSWERS] = free_answers
+    job[h.IS_LOOPING] = 0
+
+
+def play_on(patience: int) -> None:
+    """Until so many answers in a row have brought no news. Those of a shuffle, or of a trail's rest, do not count."""
+    left = patience
+    while left and may_go_on():
+        model_before = job[h.MODEL]
+        is_free = is_shuffling()
+        play_option(next_answer(), 0)
+        if job[h.HAS_SCORE] and not is_free and may_glance() and not roll(4):
+            note_scores()
+        is_copied = job[h.MODEL] != model_before and not job[h.IS_LOOPING]
+        if job[h.NEWS]:
+            left = patience
+        elif not is_free and not is_copied:
+            left -= 1
+
+
+def try_to_finish() -> None:
+    """Random players must be able to end the game from here."""
+    if registers[m.DECISIONS] > h.WATCHED_DECISIONS:
+        return
+    length = trail_length()
+    cost = job[h.COST]
+    play_evenly()
+    while may_go_on():
+        play_option(next_answer(), 1)
+    if registers[m.STATUS] == m.WAITING and not is_waiting():
+        truncate(trails, job[h.TRAIL] + h.ANSWERS + length)
+        job[h.COST] = cost
+        begin_step(0)
+        note_failure_of_rules(h.NEVER_ENDS)
+        job[h.MUST_END] = 0
+
+
+# ---------------------------------------------------------------- shortening
+
+
+def shorten() -> None:
+    """Until PAUSE_AT, looks for cheaper trails to the mark SHORTENING, by editing the one that it has."""
+    take_up_try()
+    aim = job[h.SHORTENING]
+    while job[h.WORK] < job[h.PAUSE_AT] and marks[aim + h.LENGTH]:
+        tidy_trails()
+        if roll(4):
+            try_edits(aim)
+        else:
+            try_new_deal(aim)
+
+
+def try_edits(aim: int) -> None:
+    """Leaves a stretch of answers out, or puts fewer in its place."""
+    model = marks[aim + h.MARK_TRAIL]
+    length = marks[aim + h.LENGTH]
+    start = roll(length)
+    replay_trail(model, start)
+    fork = save_fork()
+    job[h.AIM_BETTERED] = 0
+    for _ in range(8):
+        if not job[h.AIM_BETTERED]:
+            go_back_to(fork)
+            draw_hurried_temperament(aim)
+            stretch = 1 + roll(length - start if roll(2) else 1 << roll(5))
+            take_model(model, start + stretch, length, roll(stretch + 1) if roll(2) else 0)
+            play_while_cheaper(aim)
+
+
+def try_new_deal(aim: int) -> None:
+    """Most of a long game is spent waiting for the right cards, which another deal may bring sooner."""
+    draw_hurried_temperament(aim)
+    job[h.FREE_ANSWERS] = 0
+    begin_game(roll(h.SEEDS), 0)
+    length = marks[aim + h.LENGTH]
+    if roll(2):
+        take_model(marks[aim + h.MARK_TRAIL], roll(length), length, 0)
+    play_while_cheaper(aim)
+
+
+def draw_hurried_temperament(aim: int) -> None:
+    """The last option of a menu is usually the one that passes."""
+    draw_temperament(aim)
+    if not roll(3):
+        job[h.MANNER] = h.LAST_OPTION
+
+
+def play_while_cheaper(aim: int) -> None:
+    while may_go_on() and job[h.COST] < h.COST_MASK - (marks[aim + h.STANDING] & h.COST_MASK):
+        play_option(next_answer(), 0)
+    close_trail()
