@@ -113,12 +113,16 @@ def comparison(code: FunctionBuilder, node: t.Expression) -> c.Expr | None:
             value, lowest, highest = map(code.atom, arithmetic.all_unchecked(code, [number, low, high]))
             above = _compared(code, probes, Comparison(node, number, low, 0), value, lowest)
             return c.both(above, _compared(code, probes, Comparison(node, high, number, 0), highest, value))
-        case t.Apply(name=name, arguments=(left, right)) if name in _GAPS and left.type is INT and right.type is INT:
+        case t.Apply(name=Operator() as name, arguments=(left, right)) if name in _GAPS and _are_numbers(node):
             one, other = map(code.atom, arithmetic.all_unchecked(code, [left, right]))
             if name in (Operator.LESS, Operator.AT_MOST):
                 return _compared(code, probes, Comparison(node, right, left, _GAPS[name]), other, one)
             return _compared(code, probes, Comparison(node, left, right, _GAPS[name]), one, other)
     return None
+
+
+def _are_numbers(node: t.Apply) -> bool:
+    return all(operand.type is INT for operand in node.arguments)
 
 
 def _compared(code: FunctionBuilder, probes: Probes, compared: Comparison, high: c.Expr, low: c.Expr) -> c.Expr:
