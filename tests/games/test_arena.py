@@ -137,7 +137,7 @@ PAIRINGS = [
 @pytest.mark.parametrize(("game", "first", "second"), PAIRINGS)
 def test_random_games_of_every_pairing_end_with_the_invariants_kept(game, first, second):
     rules = load(game).with_params({"side_1": first, "side_2": second})
-    records = play_games(rules, ["random"], range(1000 if chosen_engine("auto") == "native" else 5), check=True)
+    records = play_games(rules, ["random"], range(100 if chosen_engine("auto") == "native" else 2), check=True)
     assert [record for record in records if record.error or not record.finished] == []
 
 

@@ -195,17 +195,15 @@ def test_players_who_only_pass_never_finish_a_game_for_points(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("game_name", "params"),
+    "path",
     [
-        ("cardbending", {}),
-        ("cardbending", {"deck_1": "air", "deck_2": "earth"}),
-        (ROOT / "examples" / "cards" / "cardbending.rules", {}),
-        (MISCHIEF, {}),
-        (ROOT / "examples" / "variants" / "cardbending_reply_window.rules", {}),
+        ROOT / "examples" / "cards" / "cardbending.rules",
+        MISCHIEF,
+        ROOT / "examples" / "variants" / "cardbending_reply_window.rules",
     ],
 )
-def test_random_games_keep_the_invariants_and_finish(game_name, params):
-    rules = rulebender.load(game_name, params=params)
+def test_random_games_of_the_examples_keep_the_invariants_and_finish(path):
+    rules = rulebender.load(path)
     assert all(rules.start(seed=seed, check=True).play_out().result.finished for seed in range(10))
 
 
