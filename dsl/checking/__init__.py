@@ -23,6 +23,7 @@
 
     scenarios.py            `test` blocks
     scenario_conditions.py  what a test expects, and its labels
+    scenario_properties.py  what a test that says `any` draws
     scenario_lines.py       a routine for each piece of script in a test
 
     statements.py         blocks and statements

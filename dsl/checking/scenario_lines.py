@@ -7,7 +7,7 @@ from rulebender.dsl.checking.scope import Frame, Scope
 from rulebender.dsl.checking.statements import CodeChecker
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.parsing.tags import Sign
-from rulebender.dsl.program import Local, Role, Routine, Type, tree as t
+from rulebender.dsl.program import Kind, Local, Role, Routine, Type, item_of, tree as t
 from rulebender.dsl.source import Span
 
 # Where nothing may change, what the code is, for the error.
@@ -30,7 +30,7 @@ class LineChecker(CodeChecker):
             super().changes_game(span, deed)
 
     def statement(self, node: s.TestLine) -> t.Statement | None:
-        if isinstance(node, s.Expect | s.Answers | s.Check):
+        if isinstance(node, s.Expect | s.Answers | s.Check | s.Drawing):
             call = own_call(self.context, node)
             assert call, "a block with steps in it is never checked as one statement"
             return super().statement(call)
@@ -88,6 +88,15 @@ class Lines:
     def value(self, node: s.Expression, wanted: Type, pure: str) -> Routine:
         line = self.line(node.span, pure)
         return line.giving(line.code.expect(node, wanted))
+
+    def each(self, node: s.Each) -> tuple[Line, t.Query]:
+        """The heading of a `for`, whose name is declared in the present frame."""
+        heading = self.line(node.span, IN_A_HEADING)
+        query = heading.code.each(node)
+        self.scope.declare(query.local)
+        if isinstance(narrowest := item_of(query.type), Kind):
+            self.scope.frames[-1].narrowed[query.local] = narrowest
+        return heading, query
 
 
 def part_of(whole: Routine, value: t.Expression) -> Routine:

@@ -15,19 +15,18 @@ from rulebender.dsl import limits
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.scenario_conditions import ConditionChecker, as_expression, label, observes
 from rulebender.dsl.checking.scenario_lines import IN_A_HEADING, IN_AN_EXPECTATION, Line, Lines, own_call
+from rulebender.dsl.checking.scenario_properties import binder, span_of_block, varied_setting
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.program import (
     INT,
     Assignment,
-    Kind,
     ListOf,
     Local,
     Operator,
     Primitive,
     Routine,
     Test,
-    item_of,
     steps as st,
     tree as t,
 )
@@ -38,14 +37,18 @@ from rulebender.dsl.source import Span
 def test(context: Context, node: s.Test) -> Test:
     settings = {}
     seed = 0
+    varied = []
     for setting in node.settings:
-        if setting.name.name == "seed" and isinstance(setting.value, s.Number):
+        if isinstance(setting, s.AnySetting):
+            varied.append(varied_setting(context, setting, node))
+        elif setting.name.name == "seed" and isinstance(setting.value, s.Number):
             seed = setting.value.value
         else:
             settings[setting.name.name] = _setting(context, setting)
 
     checker = _StepChecker(Lines(context, f'test "{node.name.text}"', node.span))
-    return Test(node.name.text, node.span, settings, seed, checker.steps(node.lines))
+    steps = checker.steps(node.lines)
+    return Test(node.name.text, node.span, settings, seed, steps, span_of_block(node.lines), tuple(varied))
 
 
 def _setting(context: Context, setting: s.Setting) -> str:
@@ -83,7 +86,7 @@ class _StepChecker:
                 steps.append(self._step(line))
         return tuple(steps)
 
-    def _step(self, line: s.Statement | s.Expect | s.Check) -> st.Step:
+    def _step(self, line: s.Statement | s.Expect | s.Check | s.Drawing) -> st.Step:
         match line:
             case s.Expect():
                 if self.scope.depth and (call := own_call(self.context, line)):
@@ -92,9 +95,14 @@ class _StepChecker:
                 return st.Expect(line.condition.span, condition)
             case s.Check():
                 return self._check(line)
+            case s.ForAny():
+                return self._for_any(line)
+            case s.AnyPosition():
+                return self._any_position(line)
+            case s.AnyAnswer():
+                return st.AnyAnswer(line.span)
             case s.Do() if self._is_start(line):
-                if not self.context.program.main and "game" not in self.context.lost:
-                    self.context.error(line.span, "there is no `game` to start")
+                self._need_game(line)
                 return st.Start(line.span)
             case s.Break() if self.stepped_loops:
                 return st.Break(line.span)
@@ -116,6 +124,10 @@ class _StepChecker:
             self.context.unknown(line.invariant.span, name, f'there is no invariant named "{name}"', invariants)
         return st.Check(line.span, invariants.get(name))
 
+    def _need_game(self, line: s.Node) -> None:
+        if not self.context.program.main and "game" not in self.context.lost:
+            self.context.error(line.span, "there is no `game` to start")
+
     def _is_start(self, line: s.Do) -> bool:
         is_named_so = isinstance(line.action, s.Name) and line.action.name == "start"
         return is_named_so and "start" not in self.context.program.routines
@@ -135,6 +147,8 @@ class _StepChecker:
         match line:
             case s.Answers() | s.Expect() | s.Check():
                 return not own_call(self.context, line)
+            case s.ForAny() | s.AnyPosition() | s.AnyAnswer():
+                return True
             case s.Do():
                 return self._is_start(line)
             case s.If():
@@ -170,12 +184,8 @@ class _StepChecker:
         return st.If(line.span, tuple(branches), otherwise)
 
     def _for(self, line: s.For) -> st.For:
-        heading = self.lines.line(line.each.span, IN_A_HEADING)
-        query = heading.code.each(line.each)
         with self.scope.block():
-            self.scope.declare(query.local)
-            if isinstance(narrowest := item_of(query.type), Kind):
-                self.scope.frames[-1].narrowed[query.local] = narrowest
+            heading, query = self.lines.each(line.each)
             return st.For(line.span, query.local, heading.giving(query), self._loop_body(line))
 
     def _while(self, line: s.While) -> st.While:
@@ -187,6 +197,16 @@ class _StepChecker:
         body = self._block(line.body)
         self.stepped_loops -= 1
         return body
+
+    def _for_any(self, line: s.ForAny) -> st.ForAny:
+        with self.scope.block():
+            binders = tuple(binder(self.lines, each) for each in line.each)
+            return st.ForAny(line.span, binders, self._block(line.body), span_of_block(line.body))
+
+    def _any_position(self, line: s.AnyPosition) -> st.AnyPosition:
+        self._need_game(line)
+        where = self.headings.condition(line.where) if line.where else None
+        return st.AnyPosition(line.span, where, self._block(line.body, given=where), span_of_block(line.body))
 
     # ------------------------------------------------------------ single statements
 

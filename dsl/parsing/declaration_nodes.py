@@ -225,8 +225,8 @@ def _keys(parts: Parts) -> Clause:
 @builders.of("test")
 def _test(parts: Parts) -> s.Test:
     name, *rest = parts.nodes
-    lines = tuple(node for node in rest if not isinstance(node, s.Setting))
-    return s.Test(parts.span, name, parts.all(s.Setting), lines)
+    lines = tuple(node for node in rest if not isinstance(node, s.Setting | s.AnySetting))
+    return s.Test(parts.span, name, parts.all(s.Setting, s.AnySetting), lines)
 
 
 @builders.of("step")
@@ -236,3 +236,23 @@ def _step(parts: Parts) -> s.Expect | s.Check | s.Answers:
     if parts.keyword == "expect":
         return s.Expect(parts.span, parts.first)
     return s.Answers(parts.span, Responder(parts.keyword), tuple(parts.nodes))
+
+
+@builders.of("any_answer")
+def _any_answer(parts: Parts) -> s.AnyAnswer:
+    return s.AnyAnswer(parts.span)
+
+
+@builders.of("any_setting")
+def _any_setting(parts: Parts) -> s.AnySetting:
+    return s.AnySetting(parts.span, parts.first)
+
+
+@builders.of("for_any")
+def _for_any(parts: Parts) -> s.ForAny:
+    return s.ForAny(parts.span, parts.all(s.Each), parts.body)
+
+
+@builders.of("any_position")
+def _any_position(parts: Parts) -> s.AnyPosition:
+    return s.AnyPosition(parts.span, parts.clause("where"), parts.body)

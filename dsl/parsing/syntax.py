@@ -528,14 +528,38 @@ class Check(Node):
     invariant: String
 
 
+@frozen
+class AnySetting(Node):
+    name: Name
+
+
+@frozen
+class ForAny(Node):
+    each: tuple[Each, ...]
+    body: Block
+
+
+@frozen
+class AnyPosition(Node):
+    where: Expression | None
+    body: Block
+
+
+@frozen
+class AnyAnswer(Node):
+    pass
+
+
+Drawing = ForAny | AnyPosition | AnyAnswer
+
 # In a test, the blocks of an `If` and of the loops hold these too.
-TestLine = Statement | Answers | Expect | Check
+TestLine = Statement | Answers | Expect | Check | Drawing
 
 
 @frozen
 class Test(Node):
     name: String
-    settings: tuple[Setting, ...]
+    settings: tuple[Setting | AnySetting, ...]
     lines: tuple[TestLine, ...]
 
 

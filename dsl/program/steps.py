@@ -187,19 +187,65 @@ class Break(Part):
     pass
 
 
-Action = Run | Start | Check | Answer | Expect
+@frozen(eq=False)
+class Binder(Part):
+    """One name of a `for any`. A range may be too long to list, so for one `items` gives only its two ends."""
+
+    local: Local
+    items: Routine
+    is_range: bool
+
+
+@frozen(eq=False)
+class ForAny(Part):
+    """`block` is where the `body` is written."""
+
+    binders: tuple[Binder, ...]
+    body: Steps
+    block: Span
+
+
+@frozen(eq=False)
+class AnyPosition(Part):
+    """`block` is where the `body` is written."""
+
+    where: Condition | None
+    body: Steps
+    block: Span
+
+
+@frozen(eq=False)
+class AnyAnswer(Part):
+    pass
+
+
+Action = Run | Start | Check | Answer | Expect | AnyPosition | AnyAnswer
 Loop = For | Repeat | While
-Step = Action | Loop | If | Break
+Step = Action | Loop | If | Break | ForAny
 Steps = tuple[Step, ...]
 
 
 @define(eq=False, repr=False)
 class Test:
+    """`body` is where its lines are written. `varied` has the word after each `any` of its heading."""
+
     name: str
     span: Span
     settings: dict[str, str]
     seed: int
     steps: Steps
+    body: Span
+    varied: tuple[str, ...] = ()
+
+    @property
+    def is_property(self) -> bool:
+        """Whether it says `any`, and so is played once for each of many examples."""
+        draws = (isinstance(part, ForAny | AnyPosition | AnyAnswer) for part in walk(self.steps))
+        return bool(self.varied) or any(draws)
+
+    @property
+    def draws_positions(self) -> bool:
+        return any(isinstance(part, AnyPosition) for part in walk(self.steps))
 
     def routines(self) -> list[Routine]:
         return [found for found in walk(self.steps) if isinstance(found, Routine)]
@@ -210,7 +256,7 @@ class Test:
         for part in walk(self.steps):
             if isinstance(part, Run):
                 found += part.names_set
-            elif isinstance(part, For):
+            elif isinstance(part, For | Binder):
                 found.append(part.local)
         return list(dict.fromkeys(found))
 

@@ -10,6 +10,17 @@ Scenarios, which are the `test` blocks of a script:
     scenario_moment.py      what a test can look at
     scenario_writer.py      writes a game as one
 
+Properties, which are the scenarios that say `any`:
+    property_search.py      tries every example of one if they are few
+    property_sampling.py    has Hypothesis draw them otherwise
+    property_trial.py       plays the examples, and counts them
+    property_example.py     what one example draws
+    property_settings.py    the settings that a heading leaves open
+    property_positions.py   the positions to draw from
+    property_margins.py     how near an expectation came to failing
+    property_memory.py      keeps a failing example for the next run
+    property_report.py      tells it, and writes it as a plain test
+
 The hunt for a game that breaks an invariant or a law:
     laws.py             what a game is held to
     faults.py           what is found when that fails

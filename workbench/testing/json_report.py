@@ -8,6 +8,7 @@ from rulebender.workbench.testing.hunting import Hunt
 from rulebender.workbench.testing.mutation import Verdict
 from rulebender.workbench.testing.phrases import where
 from rulebender.workbench.testing.plan import Plan, Results
+from rulebender.workbench.testing.scenarios import Tried
 
 Json = dict[str, object]
 
@@ -27,7 +28,18 @@ def _scenarios(results: Results) -> Json:
     failures = []
     for outcome in results.failed_scenarios:
         failures.append({"name": outcome.test.name, **where(outcome.test.span), "report": outcome.failure})
-    return {"passed": len(results.outcomes) - len(failures), "failures": failures}
+    with_any = [_tried(outcome.test.name, outcome.tried) for outcome in results.outcomes if outcome.tried]
+    return {"passed": len(results.outcomes) - len(failures), "failures": failures, "with_any": with_any}
+
+
+def _tried(name: str, tried: Tried) -> Json:
+    return {
+        "name": name,
+        "examples": tried.examples,
+        "discarded": tried.discarded,
+        "exhaustive": tried.is_exhaustive,
+        "unreached": [where(span) for span in tried.unreached],
+    }
 
 
 def _properties(hunt: Hunt, results: Results, plan: Plan) -> Json:

@@ -9,6 +9,7 @@ program, each behind a probe that asks whether a hidden param has its number. Pa
 compiles nothing. The probes also tell which tests and games reach which mutant, so that only those are run for it.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
@@ -30,11 +31,12 @@ from rulebender.workbench.testing.probes import condition, probe, rewrite
 from rulebender.workbench.testing.reachable_code import reached_from
 from rulebender.workbench.testing.recipes import Recipe
 from rulebender.workbench.testing.referee import Referee
-from rulebender.workbench.testing.scenarios import Scenarios
+from rulebender.workbench.testing.scenarios import Replay, Scenarios
 
 _SWITCH = "the mutant"  # the hidden param, whose name no script can declare
 _NO_MUTANT = 0
 _GAMES_FOR_A_MUTANT = 6
+_EXAMPLES_FOR_A_MUTANT = 25  # of each property
 _COMPARISONS = (
     Operator.EQUAL,
     Operator.LESS,
@@ -92,6 +94,7 @@ class Mutants:
         self.all = sorted(self._planted.numbers, key=_in_reading_order)
         self._scenarios = Scenarios(program, filter(chosen, program.tests.values()), covering=True)
         self._tests: dict[Mutant, list[Test]] = defaultdict(list)
+        self._examples: dict[Mutant, dict[Test, list[Replay]]] = defaultdict(lambda: defaultdict(list))
         self._games: dict[Mutant, list[Recipe]] = defaultdict(list)
         self._mutants_reached: dict[Test, int] = {}
 
@@ -103,7 +106,9 @@ class Mutants:
         """Runs each test, and the games, without a mutant, to learn what they reach. Those that fail are not used."""
         for test in self._scenarios.tests:
             forget_coverage(self._scenarios.compiled)
-            if self._scenarios.passes(test, {_SWITCH: _NO_MUTANT}):
+            if test.is_property:
+                self._survey_examples(test)
+            elif self._scenarios.passes(test, {_SWITCH: _NO_MUTANT}):
                 reached = self._reached()
                 self._mutants_reached[test] = len(reached)
                 for mutant in reached:
@@ -114,8 +119,18 @@ class Mutants:
                 for mutant in self._reached():
                     self._games[mutant].append(recipe)
 
+    def _survey_examples(self, test: Test) -> None:
+        replays = self._scenarios.replays(test)
+        forget_coverage(self._scenarios.compiled)
+        for passes in replays:
+            if not test.draws_positions:  # whose examples all rest on the games that the first one plays
+                forget_coverage(self._scenarios.compiled)
+            passes({_SWITCH: _NO_MUTANT})
+            for mutant in self._reached():
+                self._examples[mutant][test].append(passes)
+
     def judge(self, mutant: Mutant) -> Verdict:
-        if not self._tests[mutant] and not self._games[mutant]:
+        if not self._tests[mutant] and not self._examples[mutant] and not self._games[mutant]:
             return Verdict(mutant, reached=False, noticed_by=None)
         try:
             noticed_by = next(self._failures(mutant), None)
@@ -134,10 +149,18 @@ class Mutants:
         for test in sorted(self._tests[mutant], key=self._mutants_reached.__getitem__):
             if not self._scenarios.passes(test, {_SWITCH: number}):
                 yield f'test "{test.name}"'
+        for test, replays in self._examples[mutant].items():
+            if not all(passes({_SWITCH: number}) for passes in _spread(replays, _EXAMPLES_FOR_A_MUTANT)):
+                yield f'test "{test.name}"'
         games = _Games(number)
         for recipe in self._games[mutant][:_GAMES_FOR_A_MUTANT]:
             if failure := games.failure(recipe):
                 yield failure
+
+
+def _spread(replays: list[Replay], most: int) -> list[Replay]:
+    """Evenly through the list, since the first examples are the plainest."""
+    return replays[:: math.ceil(len(replays) / most)]
 
 
 def _in_reading_order(mutant: Mutant) -> tuple[str, int, int, Change]:

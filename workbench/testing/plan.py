@@ -23,6 +23,7 @@ class Plan:
     scenarios: bool = True
     only: Sequence[str] = ()  # picks scenarios, by a part of their name or of their file's
     examples: int = 100  # games to play under the referee
+    any_examples: int = 0  # for each test that says `any`, if that is more than `examples` and than its default
     native: int = 5_000  # further games to play in machine code
     seed: int = 0
     vary: Collection[str] = ()

@@ -7,6 +7,7 @@ imported only when a `.rules` file is met, and the settings are read only once a
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -50,6 +51,15 @@ def _examples(config: pytest.Config) -> int:
     if not re.fullmatch("[0-9]{1,9}", text):
         raise _wrong_setting()
     return int(text)
+
+
+def _memory(config: pytest.Config) -> Path | None:
+    """Where the failing examples of properties are kept: in pytest's own cache, unless that is turned off."""
+    cache = getattr(config, "cache", None)
+    try:
+        return cache.mkdir("rulebender") if cache else None
+    except OSError:
+        return None
 
 
 def _laws(config: pytest.Config) -> list[Law]:
@@ -118,11 +128,12 @@ class RulesFile(pytest.File):
 
     def _suite(self, entry: Path, laws: list[Law]) -> Suite:
         """The files of one game share a suite, so that the game is compiled once."""
+        from rulebender.workbench.testing.property_search import Search
         from rulebender.workbench.testing.suites import Suite
 
         suites = self.config.stash.setdefault(_SUITES, {})
         if entry not in suites:
-            suites[entry] = Suite(entry, laws)
+            suites[entry] = Suite(entry, laws, Search(examples=_examples(self.config), folder=_memory(self.config)))
         return suites[entry]
 
 
@@ -140,8 +151,11 @@ class ScenarioItem(_Item):
         self.test = test
 
     def runtest(self) -> None:
-        if failure := self.suite.scenarios.run(self.test).failure:
-            pytest.fail(failure, pytrace=False)
+        outcome = self.suite.scenarios.run(self.test)
+        if outcome.failure:
+            pytest.fail(outcome.failure, pytrace=False)
+        for span in outcome.tried.unreached if outcome.tried else ():
+            warnings.warn_explicit("no example came to this line", UserWarning, str(self.path), span.line)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.test.span.line - 1, self.name

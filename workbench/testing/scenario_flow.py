@@ -12,10 +12,12 @@ from attrs import define, evolve, field, frozen
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError, error_at
 from rulebender.dsl.program import Local, Routine, Test, steps as st
+from rulebender.interpreter.decisions import Decision
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history.state import values_in
 from rulebender.interpreter.history.words import AS_SCRIPTED, in_words
 from rulebender.interpreter.routines import Kept, Run
+from rulebender.workbench.testing.property_example import Drawn, DrawnAnswer, DrawnPosition, Example
 from rulebender.workbench.testing.scenario_conditions import holds
 from rulebender.workbench.testing.scenario_moment import Logs, Moment, Names
 
@@ -48,17 +50,19 @@ class _Block:
 
 @define
 class Cursor:
-    """A place in a test, with the values that its `names` have there."""
+    """A place in a test, with the values that its `names` have there, and what a property has `drawn` so far."""
 
     _blocks: list[_Block]
     _steering: set[Local]
+    _example: Example
     names: Names = field(factory=dict)
+    drawn: tuple[Drawn, ...] = ()
     _logs: Logs = field(factory=Logs)
     _turns_taken: int = 0
 
     @classmethod
-    def at_start_of(cls, test: Test) -> Self:
-        return cls([_Block(test.steps)], _steering_names(test))
+    def at_start_of(cls, test: Test, example: Example) -> Self:
+        return cls([_Block(test.steps)], _steering_names(test), example)
 
     def moment(self, game: Game) -> Moment:
         return Moment(game, self.names, self._logs)
@@ -112,9 +116,31 @@ class Cursor:
         """Whether reading ahead runs this statement. It does only where that is harmless, and bears on what follows."""
         return step.pure and not self._steering.isdisjoint(step.names_set)
 
+    # ------------------------------------------------------------ drawing
+
+    def draw_position(self, step: st.AnyPosition, table: Game) -> Game:
+        """It goes on into the step's block."""
+        fitting = self._example.positions.fitting(table, step, self.names)
+        game = fitting[self._example.pick(len(self.drawn), len(fitting))]
+        self.drawn += (DrawnPosition(step, game, place=len(self._example.indexes) - 1),)
+        self._logs = Logs()
+        self._blocks.append(_Block(step.body))
+        return game
+
+    def draw_answer(self, step: st.AnyAnswer, decision: Decision) -> int:
+        options = decision.distinct
+        index = options[self._example.pick(len(self.drawn), len(options))].index
+        self.drawn += (DrawnAnswer(step, decision, index),)
+        return index
+
+    def _draw_item(self, binder: st.Binder, moment: Moment) -> None:
+        item = self._example.item(len(self.drawn), binder, moment.run(binder.items))
+        self.drawn += (item,)
+        self.names[binder.local] = item.kept
+
     # ------------------------------------------------------------ blocks
 
-    def _enter(self, step: st.If | st.Loop | st.Break, moment: Moment) -> None:
+    def _enter(self, step: st.If | st.Loop | st.Break | st.ForAny, moment: Moment) -> None:
         match step:
             case st.If():
                 chosen = (body for condition, body in step.branches if holds(moment, condition))
@@ -126,6 +152,10 @@ class Cursor:
                 self._before_first(Turn(step, heading=moment.run(step.times)))
             case st.While():
                 self._before_first(Turn(step))
+            case st.ForAny():
+                for binder in step.binders:
+                    self._draw_item(binder, moment)
+                self._blocks.append(_Block(step.body))
             case st.Break():
                 while not self._blocks.pop().turn:
                     pass
@@ -177,7 +207,7 @@ def _steering_names(test: Test) -> set[Local]:
                 used = part.routine
             case st.If():
                 used = tuple(condition for condition, _ in part.branches)
-            case st.For(items=used) | st.Repeat(times=used) | st.While(condition=used):
+            case st.For(items=used) | st.Binder(items=used) | st.Repeat(times=used) | st.While(condition=used):
                 pass
             case st.Run() if not steering.isdisjoint(part.names_set):
                 used = part.routine

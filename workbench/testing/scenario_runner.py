@@ -10,7 +10,7 @@ ahead in the test to tell.
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from attrs import evolve, frozen
@@ -25,6 +25,8 @@ from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.routines import Run, answer_routine, check_only, run_game
 from rulebender.interpreter.rules import Rules
+from rulebender.workbench.testing.faults import Broken
+from rulebender.workbench.testing.property_example import Discarded, Drawn, Example
 from rulebender.workbench.testing.scenario_conditions import expect, holds
 from rulebender.workbench.testing.scenario_flow import Cursor, Endless, Turn
 from rulebender.workbench.testing.scenario_labels import FilledLabel
@@ -42,14 +44,37 @@ class _EarlyChance:
     turns: list[Turn]
 
 
+@frozen
+class Played:
+    """`turns` say where in its loops a test was when it failed, and `drawn` what a property had drawn."""
+
+    game: Game | None
+    error: RulesError | Broken | None = None
+    turns: Sequence[Turn] = ()
+    drawn: Sequence[Drawn] = ()
+
+
+def play_test(rules: Rules, test: Test, example: Example) -> Played:
+    """Raises `Discarded` if an `any` has nothing to pick from."""
+    runner = Runner(rules, test, example)
+    try:
+        runner.play()
+    except RulesError as error:
+        game = error.game if isinstance(error, GameError) and error.game else runner.game
+        return Played(game, error, runner.turns, runner.drawn)
+    return Played(runner.game)
+
+
 class Runner:
     """`play` raises `RulesError` if the test fails, and `turns` then says where in its loops it was."""
 
-    def __init__(self, rules: Rules, test: Test) -> None:
+    def __init__(self, rules: Rules, test: Test, example: Example) -> None:
         answers = (part for part in st.walk(test.steps) if isinstance(part, st.Answer))
         manual_chance = any(answer.responder is Responder.CHANCE for answer in answers)
         self.game = rules.table(test.seed, manual_chance=manual_chance)
-        self._cursor = Cursor.at_start_of(test)
+        self._empty_table = self.game
+        self._example = example
+        self._cursor = Cursor.at_start_of(test, example)
         self._waiting: st.Run | None = None  # it sets its names once it has had its last answer
         self._early_chances: deque[_EarlyChance] = deque()
         self._error: GameError | None = None  # kept for as long as the next step asks what is reported
@@ -59,6 +84,10 @@ class Runner:
     def turns(self) -> list[Turn]:
         has_finished = self._cursor.is_at_end
         return self._early_chances[0].turns if has_finished and self._early_chances else self._cursor.turns()
+
+    @property
+    def drawn(self) -> Sequence[Drawn]:
+        return self._cursor.drawn
 
     def play(self) -> None:
         while action := self._cursor.next_action(self.game):
@@ -90,6 +119,7 @@ class Runner:
                 self._waiting = None if run.interrupted else self._waiting
             case st.Check():
                 assert action.invariant
+                self._example.reached.add(action)
                 self.game = check_only(self.game, action.invariant)
             case st.Run():
                 self._run(action)
@@ -98,10 +128,24 @@ class Runner:
             case st.Answer():
                 self._answer(action)
             case st.Expect():
-                expect(evolve(self._moment, error=self._error), action.condition)
+                self._expect(action)
+            case st.AnyPosition():
+                self._go_to_any_position(action)
+            case st.AnyAnswer():
+                self._answer_anyhow(action)
             case _:
                 assert_never(action)
         self._skip_unmentioned_decisions()
+
+    def _expect(self, step: st.Expect) -> None:
+        expect(evolve(self._moment, error=self._error), step.condition)
+        self._example.note(step, self._moment)
+
+    def _go_to_any_position(self, step: st.AnyPosition) -> None:
+        if self.game is not self._empty_table or self._early_chances:
+            message = "a position is reached from the game's own set-up, but this test has changed the table already"
+            raise error_at(step.span, message, "put `for any position` first")
+        self.game = self._cursor.draw_position(step, self.game)
 
     def _failure(self, span: Span, message: str) -> RulesError:
         return error_at(span, message, self._moment.what_is_asked())
@@ -109,7 +153,7 @@ class Runner:
     def _report_is_expected(self, error: GameError) -> bool:
         try:
             following = next(self._cursor.ahead(error.game or self.game), None)
-        except RulesError:
+        except (RulesError, Discarded):
             return False
         return following is not None and _asks_for_a_report(following[0])
 
@@ -144,6 +188,11 @@ class Runner:
             self._early_chances.append(_EarlyChance(step.span, label, self._cursor.turns()))
         else:
             raise self._failure(step.span, "nobody is being asked")
+
+    def _answer_anyhow(self, step: st.AnyAnswer) -> None:
+        if not self.game.decision or self.game.decision.player is None:
+            raise self._failure(step.span, "nobody is being asked")
+        self._choose(self._cursor.draw_answer(step, self.game.decision))
 
     def _choose_by_label(self, span: Span, label: FilledLabel, decision: Decision) -> None:
         index = label.option_in(self.game)
@@ -193,7 +242,7 @@ class Runner:
             return self._is_about(decision, self._cursor.ahead(self.game))
         except Endless:
             raise
-        except RulesError:
+        except (RulesError, Discarded):
             return False  # they cannot be worked out until the game has gone on
 
     def _is_about(self, decision: Decision, ahead: _Ahead) -> bool:
@@ -202,9 +251,11 @@ class Runner:
             match action:
                 case st.Answer():
                     return _responder_to(decision) is action.responder and moment.offers(action.label)
+                case st.AnyAnswer():
+                    return decision.player is not None
                 case st.Run() if action.binds:  # it only names something for a later step
                     has_passed_a_let = True
-                case st.Run() | st.Start() | st.Check():
+                case st.Run() | st.Start() | st.Check() | st.AnyPosition():
                     return False
                 case st.Expect(condition=condition):
                     verdict = _fits(condition, True, decision, moment)
@@ -221,7 +272,7 @@ class Runner:
         if self._answer_is_coming is self.game:
             return True
         for action, moment in ahead:
-            if isinstance(action, st.Answer) and moment.offers(action.label):
+            if _is_a_fitting_answer(action, moment):
                 self._answer_is_coming = self.game
                 return True
             if not isinstance(action, st.Expect):
@@ -247,6 +298,12 @@ def _fits(condition: st.Condition, wanted: bool, decision: Decision, moment: Mom
             needs_every_part = isinstance(condition, st.AllOf) == wanted
             return all(verdicts) if needs_every_part else any(verdicts)
     return None
+
+
+def _is_a_fitting_answer(action: st.Action, moment: Moment) -> bool:
+    if isinstance(action, st.AnyAnswer):
+        return moment.game.decision is not None and moment.game.decision.player is not None
+    return isinstance(action, st.Answer) and moment.offers(action.label)
 
 
 def _responder_to(decision: Decision) -> Responder:

@@ -9,15 +9,17 @@ from rulebender.dsl.program import Test
 from rulebender.dsl.source import printable
 from rulebender.interpreter.rules import load_files
 from rulebender.workbench.testing.laws import Law
+from rulebender.workbench.testing.property_search import Search
 from rulebender.workbench.testing.scenarios import Scenarios
 
 
 class Suite:
     """One entry file, which is checked at once, raising `RulesError`. Nothing is lowered until a test runs."""
 
-    def __init__(self, entry: Path, laws: Collection[Law]) -> None:
+    def __init__(self, entry: Path, laws: Collection[Law], search: Search) -> None:
         self.program = check(entry)
         self.laws = laws
+        self.search = search
 
     def tests_in(self, path: Path) -> list[Test]:
         """That file's own tests, and not those that it imports."""
@@ -25,7 +27,7 @@ class Suite:
 
     @cached_property
     def scenarios(self) -> Scenarios:
-        return Scenarios(self.program, laws=self.laws)
+        return Scenarios(self.program, laws=self.laws, search=self.search)
 
     def hunt(self, examples: int) -> str:
         """The report of a failure, or nothing."""

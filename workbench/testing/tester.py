@@ -20,6 +20,7 @@ from rulebender.workbench.testing.faults import Fault
 from rulebender.workbench.testing.hunting import Hunt
 from rulebender.workbench.testing.mutation import Mutant, Mutants, Verdict
 from rulebender.workbench.testing.plan import Plan, Results
+from rulebender.workbench.testing.property_search import Search
 from rulebender.workbench.testing.saved_failures import save_failure, saved_failures
 from rulebender.workbench.testing.scenarios import Scenarios
 
@@ -47,7 +48,8 @@ class Tester:
         self.program = check(files, tests=plan.scenarios)
         self._coverage = Coverage(self.program)
         tests = filter(plan.includes, self.program.tests.values())
-        self.scenarios = Scenarios(self.program, tests, covering=True, laws=plan.laws)
+        search = Search(plan.seed, max(plan.examples, plan.any_examples), plan.failures)
+        self.scenarios = Scenarios(self.program, tests, covering=True, laws=plan.laws, search=search)
         self.rules = self.scenarios.compiled.rules(plan.params)
 
     # ------------------------------------------------------------ what the plan comes to for this game

@@ -11,6 +11,7 @@ from rulebender.workbench.testing.hunting import Hunt
 from rulebender.workbench.testing.mutation import Verdict
 from rulebender.workbench.testing.phrases import counted, params_in_words, settings_in_words, share
 from rulebender.workbench.testing.plan import Plan, Results
+from rulebender.workbench.testing.scenarios import Tried
 
 _LONGEST_QUOTED_LINE = 150
 
@@ -23,6 +24,19 @@ def scenario_lines(results: Results) -> Iterator[str]:
     for outcome in failed:
         yield f'FAILED test "{outcome.test.name}"\n{outcome.failure}\n'
     yield f"Scenarios: {len(results.outcomes) - len(failed)} passed, {len(failed)} failed"
+    if tried := [outcome.tried for outcome in results.outcomes if outcome.tried]:
+        yield from _example_lines(tried)
+
+
+def _example_lines(tried: Sequence[Tried]) -> Iterator[str]:
+    line = f"  {counted(len(tried), 'test')} with `any`: {counted(sum(each.examples for each in tried), 'example')}"
+    if discarded := sum(each.discarded for each in tried):
+        line += f", and {discarded:,} discarded"
+    exhaustive = sum(each.is_exhaustive for each in tried)
+    yield f"{line}; {exhaustive or 'none'} tried every example that there is"
+    for each in tried:
+        for span in each.unreached:
+            yield f"{place(span)}: warning: no example came to this line"
 
 
 # ---------------------------------------------------------------- the hunt
