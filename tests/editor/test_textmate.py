@@ -35,6 +35,21 @@ def test_what_only_a_test_can_ask_is_coloured_as_a_phrase(line, coloured):
     assert re.findall(rule["match"], line) == coloured
 
 
+@pytest.mark.parametrize(
+    ("line", "coloured"),
+    [
+        ("for any card in hand, n in 1..3:", ["for any"]),
+        ("for any position where over: answer any", ["for any position", "any"]),
+        ("for any position in 1..3:", ["for any"]),
+        ('test "T" with any stake, any seed:', ["any", "any"]),
+        ("for any in hand: expect f(1, any(hand))", []),
+    ],
+)
+def test_any_is_coloured_where_it_makes_a_property(line, coloured):
+    (rule,) = (rule for rule in GRAMMAR["patterns"] if rule.get("name") == "keyword.control.property.rules")
+    assert re.findall(rule["match"], line) == coloured
+
+
 def test_the_extension_names_files_that_exist():
     package = json.loads((EXTENSION / "package.json").read_text(encoding="utf-8"))
     (language,), (grammar,) = package["contributes"]["languages"], package["contributes"]["grammars"]

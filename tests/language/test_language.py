@@ -24,7 +24,7 @@ def failures(path):
     "name",
     [
         *("expressions", "choices", "facts", "fields", "lists", "hooks"),
-        *("pitfalls", "operands", "looking_back", "options", "checks"),
+        *("pitfalls", "operands", "looking_back", "options", "checks", "properties"),
     ],
 )
 def test_scenarios(name):

@@ -81,6 +81,22 @@ def test_pytest_runs_each_files_own_tests_once_under_its_game(script, tmp_path, 
     assert "`n` is 0" in output and "broken.rules:2:12: error" in output and "Traceback" not in output
 
 
+def test_a_test_that_says_any_is_one_item_and_is_remembered_in_the_cache(script, tmp_path, run_pytest):
+    script("""
+        test "Fails":
+            for any n in 1..1000: expect n < 500
+        test "Warns":
+            for any n in 1..3:
+                if n < 9: expect true
+                else: expect false
+    """)
+    result = run_pytest()
+    assert verdicts(result) == [["game.rules::Fails", "FAILED"], ["game.rules::Warns", "PASSED"]]
+    assert "where `n` is 500" in result.stdout and "game.rules:6: UserWarning: no example" in result.stdout
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".pytest_cache", "game.rules"]
+    assert list(tmp_path.glob(".pytest_cache/**/examples-*.json"))
+
+
 @pytest.mark.parametrize("examples", ["0", "3", "plenty"])
 def test_other_tools_files_have_no_effect(tmp_path, run_pytest, examples):
     write_other_tools_files(tmp_path)
