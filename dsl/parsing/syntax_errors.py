@@ -28,7 +28,7 @@ _HABITS = {
     r"\bcreate [^(]*\bfrom every [\w ]* in ": "put the pick in brackets, so that the `in` is not read as a part of it",
     r"^\s*for (all|each|every|some) \w+$": "write `for`, or in a test `for any`",
     r"^\s*for any \w+ in [^:\"]* (and|for)$": "put a comma between the names of a `for any`",
-    r"^\s*for any ([A-Z]\w*|\w+( and|[:,]))$": "write `for any position`, or as in `for any card in every printed Card`",
+    r"^\s*for any ([A-Z]\w*|\w+( and|[:,]))$": "try `for any card in every printed Card`, or `for any position`",
     r"^\s*for any (?!in$)\w+$": "`for any` belongs in a test, as `for any name in list` or `for any position`",
     r"[0-9]\.[0-9]+$": "there are only whole numbers",
     r"^(effect|phase|value) \w+\((\w+: [^,]+, )*\w+[,)]$": "a parameter needs a type, as in `card: Card`",
