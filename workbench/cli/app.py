@@ -22,6 +22,7 @@ COMMANDS = (
     "serve",
     "replay",
     "test",
+    "find",
     "simulate",
     "compare",
     "sweep",

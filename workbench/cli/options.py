@@ -85,6 +85,12 @@ def note(text: object = "") -> None:
     _write(str(text), sys.stderr)
 
 
+def show_progress(text: str) -> None:
+    """On a terminal only. Each text takes the place of the last, and an empty one clears the line."""
+    if sys.stderr.isatty():
+        print(f"\r{text:<64}\r", end="", file=sys.stderr, flush=True)
+
+
 def say_json(value: object) -> None:
     """Print JSON in ASCII, which reads back the same in every locale."""
     import json

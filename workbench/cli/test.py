@@ -1,6 +1,5 @@
 """`rulebender test`."""
 
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -18,6 +17,7 @@ from rulebender.workbench.cli.options import (
     parse_settings,
     say,
     say_json,
+    show_progress,
 )
 
 if TYPE_CHECKING:
@@ -110,13 +110,13 @@ def command(
         within=within or (),
     )
     with blaming("--set"):
-        tester = Tester(Files.of(game), plan, _progress, note)
+        tester = Tester(Files.of(game), plan, show_progress, note)
     _check_plan(tester)
     if settings and not plan.examples:
         note("Scenarios run under their own settings: --set is for the properties.")
 
     def tell(lines: Iterable[str]) -> None:
-        _progress("")
+        show_progress("")
         if not as_json:
             for line in lines:
                 say(line)
@@ -192,12 +192,6 @@ def _check_plan(tester: "Tester") -> None:
 
 
 # ---------------------------------------------------------------- output
-
-
-def _progress(text: str) -> None:
-    """Each text takes the place of the last, and an empty one clears the line."""
-    if sys.stderr.isatty():
-        print(f"\r{text:<64}\r", end="", file=sys.stderr, flush=True)
 
 
 def _list_rule_numbers(game: str, rulebook: Path | None, as_json: bool) -> None:

@@ -131,7 +131,7 @@ class Coverage:
     # ------------------------------------------------------------ cards
 
     def _unused_cards(self, routines_run: Collection[Routine]) -> Iterator[Gap]:
-        on_the_table = _with_printed_designs(self._footprint.designs)
+        on_the_table = with_printed_designs(self._footprint.designs)
         cards_run = {routine.card for routine in routines_run}
         scripted = {routine.card for routine in self.program.entry_points()}
         for name, design in self.program.designs.items():
@@ -143,7 +143,7 @@ class Coverage:
                 yield Gap(GapKind.CARD, design.span, f'"{name}" was on the table, but none of its script ran')
 
 
-def _with_printed_designs(designs: Iterable[Design]) -> set[Design]:
+def with_printed_designs(designs: Iterable[Design]) -> set[Design]:
     """These, and the designs that are printed on them, such as their moves and icons."""
     found: set[Design] = set()
     waiting = list(designs)

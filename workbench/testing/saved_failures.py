@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import RulesError
+from rulebender.interpreter.game import Game
 from rulebender.interpreter.output import write_output
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.saves import replace_save
@@ -22,7 +23,7 @@ from rulebender.workbench.testing.laws import Law
 from rulebender.workbench.testing.moves import Move, moves_of, positions_of
 
 # All that reading a file can raise, if that may hold any JSON or none.
-_UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 @frozen
@@ -33,11 +34,12 @@ class SavedFailure:
     seed: int
     moves: tuple[Move, ...]
     key: tuple[str, ...]
+    manual_chance: bool
 
 
 def save_failure(fault: Fault, base: Rules, folder: Path) -> Path:
     """One file for each hole, so finding it again replaces it. Raises `RulesError` if it cannot be written."""
-    _make_folder(folder)
+    make_folder(folder)
     moves = moves_of(fault.game, positions_of(fault.game))
     notes = {
         "failure": fault.message,
@@ -50,15 +52,24 @@ def save_failure(fault: Fault, base: Rules, folder: Path) -> Path:
     return path
 
 
+def save_finding(game: Game, question: str, folder: Path) -> Path:
+    """The game that `find` gives. There is one file for each question. Raises `RulesError` if it cannot be written."""
+    make_folder(folder)
+    mark = hashlib.sha256(repr((question, game.rules.changed)).encode("utf-8", "replace")).hexdigest()[:4]
+    path = folder / f"{game_slug(game.rules)}-found-{mark}.jsonl"
+    replace_save(game, path, {})
+    return path
+
+
 def saved_failures(base: Rules, folder: Path, fixed: Collection[str]) -> Iterator[SavedFailure]:
     """Each under today's settings, with those that were drawn for it unless the user has `fixed` them.
 
     What no longer fits or reads is passed over.
     """
-    for path in sorted(folder.glob(f"{_game_slug(base)}.*.jsonl")):
+    for path in sorted(folder.glob(f"{game_slug(base)}.*.jsonl")):
         try:
             failure = _read(path, base, fixed)
-        except _UNREADABLE:
+        except UNREADABLE:
             continue
         if failure:
             yield failure
@@ -73,10 +84,10 @@ def _read(path: Path, base: Rules, fixed: Collection[str]) -> SavedFailure | Non
     rules = sound_variant(base, drawn)
     if not rules:
         return None
-    return SavedFailure(rules, int(header["seed"]), moves, tuple(notes["key"]))
+    return SavedFailure(rules, int(header["seed"]), moves, tuple(notes["key"]), bool(header.get("manual_chance")))
 
 
-def _make_folder(folder: Path) -> None:
+def make_folder(folder: Path) -> None:
     try:
         if not folder.exists():
             folder.mkdir(parents=True)
@@ -89,10 +100,10 @@ def _file_name(fault: Fault, base: Rules) -> str:
     """The words are for people. The hash keeps apart two holes whose words are the same."""
     subject = fault.name if fault.law is Law.INVARIANT else fault.law
     mark = hashlib.sha256(repr(fault.key).encode()).hexdigest()[:4]
-    return f"{_game_slug(base)}.{_slug(subject)}-{mark}.jsonl"
+    return f"{game_slug(base)}.{_slug(subject)}-{mark}.jsonl"
 
 
-def _game_slug(rules: Rules) -> str:
+def game_slug(rules: Rules) -> str:
     return _slug(PurePosixPath(rules.name).stem)
 
 
