@@ -23,9 +23,7 @@ _DEFAULT_FOLDER = Path(".rulebender")
 
 def command(
     game: Game,
-    condition: Annotated[
-        str, typer.Argument(help="What is to come true.", show_default=False)
-    ] = "",
+    condition: Annotated[str, typer.Argument(help="What is to come true.", show_default=False)] = "",
     most: Annotated[str, typer.Option(metavar="EXPR", help="A number to make as high as it can be.")] = "",
     least: Annotated[str, typer.Option(metavar="EXPR", help="A number to make as low as it can be.")] = "",
     settings: Set = None,

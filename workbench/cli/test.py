@@ -25,20 +25,23 @@ if TYPE_CHECKING:
     from rulebender.workbench.testing.tester import Tester
 
 _DEFAULT_FAILURES = Path(".rulebender")
-# A short hunt is meant to be quick, so it does not wait for machine code to be built.
-_LEAST_EXAMPLES_FOR_NATIVE = 100
-_NATIVE_GAMES_AN_EXAMPLE = 50
+_DEFAULT_EXAMPLES = 100
 
 
 def command(
     game: Game,
     settings: Set = None,
-    examples: Annotated[int, typer.Option(metavar="N", min=0, help="How many games to play.")] = 100,
-    native: Annotated[
+    examples: Annotated[
         int | None,
-        typer.Option(
-            metavar="N", min=0, help="How many more to play in machine code: 50 for each example, from 100 up."
-        ),
+        typer.Option(metavar="N", min=0, help="How many games to play with every check on: 100, or fewer if long."),
+    ] = None,
+    effort: Annotated[
+        int | None,
+        typer.Option(metavar="SECONDS", min=0, max=86_400, help="About how long the guided hunt takes: 10."),
+    ] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Do not go on from what earlier guided hunts kept.")] = False,
+    native: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="How many more games to play at random, in machine code.")
     ] = None,
     seed: Seed = 0,
     vary: Annotated[
@@ -57,7 +60,9 @@ def command(
     ] = None,
     keep_going: Annotated[bool, typer.Option("--keep-going", help="Hunt on after the first failure.")] = False,
     shrink: Annotated[int, typer.Option(metavar="SECONDS", min=0, max=86_400, help="About how long to shrink.")] = 10,
-    failures: Annotated[Path, typer.Option(metavar="FOLDER", help="Where failing games are kept.")] = _DEFAULT_FAILURES,
+    failures: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="Where failing games, and what the hunt reached, are kept.")
+    ] = _DEFAULT_FAILURES,
     coverage: Annotated[bool, typer.Option("--coverage", help="List what never ran.")] = False,
     mutate: Annotated[bool, typer.Option("--mutate", help="List small changes that no test notices.")] = False,
     sample: Annotated[int | None, typer.Option(metavar="N", min=1, help="Try only so many mutants.")] = None,
@@ -92,16 +97,20 @@ def command(
     from rulebender.dsl.reading.files import Files
     from rulebender.workbench.testing import text_report
     from rulebender.workbench.testing.json_report import json_report
-    from rulebender.workbench.testing.plan import Plan
+    from rulebender.workbench.testing.plan import DEFAULT_DECISIONS, Plan
     from rulebender.workbench.testing.tester import Tester
 
+    games = _DEFAULT_EXAMPLES if examples is None else examples
     plan = Plan(
         laws=_laws_without(skip or ()),
         params=parse_settings(settings),
         scenarios=not properties,
         only=only or (),
-        examples=0 if scenarios or only else examples,
-        native=_native_games_for(examples) if native is None else native,
+        examples=0 if scenarios or only else games,
+        most_decisions=DEFAULT_DECISIONS if examples is None else None,
+        effort=_usual_effort(examples, native) if effort is None else effort,
+        fresh=fresh,
+        native=native or 0,
         seed=seed or 0,
         vary=_split_at_commas(vary or ()),
         keep_going=keep_going,
@@ -162,10 +171,12 @@ def _laws_without(skipped: Sequence[str]) -> list["Law"]:
     return free_laws_except(skipped)
 
 
-def _native_games_for(examples: int) -> int:
-    if examples < _LEAST_EXAMPLES_FOR_NATIVE:
-        return 0
-    return examples * _NATIVE_GAMES_AN_EXAMPLE
+def _usual_effort(examples: int | None, native: int | None) -> int:
+    """A run that is asked to be short, or to play nothing in machine code, does not wait for that to be built."""
+    from rulebender.workbench.testing.plan import DEFAULT_EFFORT
+
+    is_short = examples is not None and examples < _DEFAULT_EXAMPLES
+    return 0 if is_short or native == 0 else DEFAULT_EFFORT
 
 
 def _split_at_commas(values: Iterable[str]) -> list[str]:

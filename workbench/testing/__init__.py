@@ -32,6 +32,8 @@ The hunt for a game that breaks an invariant or a law:
     drawn_recipes.py    draws the recipes of one run, from its seed
     seeded_hypothesis.py  keeps all but the seed from bearing on what Hypothesis draws
     hunting.py          plays many games
+    guided_stage.py     the guided hunt among them; hunt_memory.py keeps what it reached for the next run
+    searching.py        one search in machine code, which `find` makes too
     moves.py            a game as a list of moves that can be edited
     shrinking.py        makes a failing game short
     fault_summary.py    tells it in a few lines
@@ -39,11 +41,18 @@ The hunt for a game that breaks an invariant or a law:
 
 How good the tests are:
     coverage.py         what never ran
+    unreached.py        the endings, cards and options that no game came to
+    margins.py          how near each invariant came to breaking
     idle_invariants.py  which invariants were never put to the test
     mutation.py         which small changes to the rules go unnoticed
     rule_numbers.py     which rules of the rulebook no test names
     probes.py           plants code in a program, for coverage and mutation
     reachable_code.py   what some code calls and reads
+
+`rulebender find`:
+    questions.py        turns what is asked into an invariant
+    finding.py          searches for a game that breaks it
+    finding_report.py   tells the answer
 
 The ways in and out:
     plan.py             what one run of `rulebender test` is to do, and its results
@@ -51,6 +60,7 @@ The ways in and out:
     text_report.py      the results for people
     json_report.py      the results for programs
     failure_report.py   one failure, for both; phrases.py has what all the reports share
+    extent_report.py    how far a hunt got, for both
     plugin.py           the pytest plugin
     script_index.py     which `.rules` files of a project are scripts, and which game each belongs to
     suites.py           a game's tests, as the plugin runs them

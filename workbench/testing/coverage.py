@@ -17,7 +17,8 @@ from attrs import evolve, frozen
 from rulebender.dsl.program import Design, Operator, Program, Role, Routine, tree as t
 from rulebender.dsl.source import Span
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.inspection import Footprint, Site, SiteRole, sites_covered
+from rulebender.interpreter.hunts import Reach
+from rulebender.interpreter.inspection import Footprint, Site, SiteRole, forget_coverage, sites_covered
 from rulebender.interpreter.rules import CompiledGame
 from rulebender.workbench.testing.faults import hook_name
 from rulebender.workbench.testing.idle_invariants import ProbedInvariant, excerpt
@@ -62,23 +63,40 @@ def _line_of(gap: Gap) -> _Line:
 
 
 class Coverage:
-    """Make one before the program is compiled, with `covering`, and let it `watch` each game as it is left."""
+    """Make one before the program is compiled, with `covering`, and let it `watch` each game as it is left.
+
+    What has run counts only once `take_stock` has been called.
+    """
 
     def __init__(self, program: Program) -> None:
         self.program = program
         self._routines = reached_from([*program.entry_points(), *program.routines.values()])
         self._invariants = [ProbedInvariant(program, invariant) for invariant in program.invariants.values()]
-        self._footprint = Footprint()
+        self._reach = Reach()
+        self._lately = Reach()
         self._branch_probes: list[Routine] = []
         for routine in self._routines:
             rewrite(routine, self._probe_branches)
 
     def watch(self, game: Game) -> None:
-        self._footprint.add(game)
+        footprint = Footprint()
+        footprint.add(game)
+        self._lately.fields |= footprint.fields
+        self._lately.designs |= footprint.designs
 
-    def idle_invariants(self, compiled: CompiledGame) -> list[Gap]:
-        routines_run = {site.routine for site in sites_covered(compiled) if site.role is SiteRole.STATEMENT}
-        fields_changed = {field.name for field in self._footprint.fields}
+    def take_stock(self, compiled: CompiledGame, further: Reach | None = None) -> Reach:
+        """Counts what has been reached since this was last called, with what a guided hunt has, and gives that."""
+        lately, self._lately = self._lately, Reach()
+        lately.sites.update(sites_covered(compiled))
+        forget_coverage(compiled)
+        if further:
+            lately.add(further)
+        self._reach.add(lately)
+        return lately
+
+    def idle_invariants(self) -> list[Gap]:
+        routines_run = {site.routine for site in self._reach.sites if site.role is SiteRole.STATEMENT}
+        fields_changed = {field.name for field in self._reach.fields}
         gaps = []
         for probed in self._invariants:
             invariant = probed.invariant
@@ -87,9 +105,9 @@ class Coverage:
                 gaps.append(Gap(GapKind.INVARIANT, invariant.routine.span, message))
         return gaps
 
-    def tally(self, compiled: CompiledGame, paths: Collection[str]) -> Tally:
+    def tally(self, paths: Collection[str]) -> Tally:
         """For the files with these paths."""
-        covered = sites_covered(compiled)
+        covered = self._reach.sites
         routines_run = {site.routine for site in covered}
         parts = [part for part in self._parts(covered) if part.gap.span.source.path in paths]
         lines = {_line_of(part.gap) for part in parts}
@@ -131,7 +149,7 @@ class Coverage:
     # ------------------------------------------------------------ cards
 
     def _unused_cards(self, routines_run: Collection[Routine]) -> Iterator[Gap]:
-        on_the_table = with_printed_designs(self._footprint.designs)
+        on_the_table = with_printed_designs(self._reach.designs)
         cards_run = {routine.card for routine in routines_run}
         scripted = {routine.card for routine in self.program.entry_points()}
         for name, design in self.program.designs.items():

@@ -1,6 +1,6 @@
 """The guided stage of `rulebender test`: a search under the settings asked for, and under a few drawn ones."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
 
 from attrs import define, field, frozen
@@ -51,7 +51,7 @@ class GuidedStage:
     approaches: list[Approach] = field(factory=list, init=False)
     _search: Search | None = field(default=None, init=False)
 
-    def run(self, rules: Rules, variants: Sequence[Rules]) -> Iterator[FailingLine]:
+    def run(self, rules: Rules, variants: Sequence[Rules]) -> Generator[FailingLine, None, None]:
         """The drawn settings share half of the effort. The caller may stop at any failure, by closing this."""
         self.progress("Building the machine code for the guided hunt")
         probed = Probed.of(rules.program)

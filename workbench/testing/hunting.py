@@ -1,21 +1,23 @@
 """Plays many games in search of one that breaks an invariant or a law.
 
-A hunt has three stages, and each is skipped once a fault has been found.
+A hunt has four stages, and each is skipped once a fault has been found.
 
 1. `retry` plays the failures that were saved last time. A hole that has not been mended is then found at once, and
    one that took luck to find is not lost.
 2. `explore` plays games that Hypothesis has drawn, with lopsided players and, if asked, under other settings. The
-   referee watches each step. These games are slow, but only they are searched for leaks and counted for coverage.
-3. `sweep` plays far more games in machine code, with random players, checking only invariants, errors and endings.
+   referee watches each step. These games are slow, but only they are searched for leaks.
+3. `sweep`, if it is asked for, plays random games in machine code.
+4. `guide` is the guided hunt, in machine code too. Those two check only invariants, errors and endings.
 
-Whichever stage finds a fault, the game is played under the referee and then shrunk. So every fault is reported in the
-same way, and only the first game that shows each hole is paid for. All the luck comes from the seed that is given.
+Whichever stage finds a fault, the game is played under the referee. So every fault is reported in the same way, and
+only the first game that shows each hole is paid for. All the luck comes from the seed that is given.
 """
 
 import random
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import cycle
+from contextlib import closing
+from itertools import count, cycle
 
 from attrs import define, field, frozen
 
@@ -28,6 +30,7 @@ from rulebender.workbench.bots import play_games
 from rulebender.workbench.testing import leaks
 from rulebender.workbench.testing.drawn_recipes import drawn_recipes
 from rulebender.workbench.testing.faults import Broken, Fault, FaultKey
+from rulebender.workbench.testing.guided_stage import FailingLine, GuidedStage
 from rulebender.workbench.testing.laws import FREE_LAWS, Law
 from rulebender.workbench.testing.moves import following
 from rulebender.workbench.testing.recipes import Recipe
@@ -36,6 +39,7 @@ from rulebender.workbench.testing.saved_failures import SavedFailure
 from rulebender.workbench.testing.shrinking import shrink
 
 _GAMES_BETWEEN_AUDITS = 10
+_FEWEST_GAMES = 10
 _SMALLEST_NATIVE_BATCH = 50
 _LARGEST_NATIVE_BATCH = 250
 
@@ -69,6 +73,7 @@ class Hunt:
     games: int = field(default=0, init=False)
     decisions: int = field(default=0, init=False)
     native_games: int = field(default=0, init=False)
+    guided: GuidedStage | None = field(default=None, init=False)
     endings: Counter[str] = field(factory=Counter, init=False)
     finds: dict[FaultKey, Find] = field(factory=dict, init=False)
     _variants: list[Rules] = field(factory=list, init=False)
@@ -78,17 +83,18 @@ class Hunt:
     def is_over(self) -> bool:
         return bool(self.finds) and not self.keep_going
 
-    # ------------------------------------------------------------ the three stages
+    # ------------------------------------------------------------ the stages
 
     def retry(self, failures: Iterable[SavedFailure]) -> None:
         for saved in failures:
             if self.is_over:
                 return
             last = len(saved.moves)
-            referee = Referee(self.laws, every_guess_in(range(last, last + 1)))
-            self._play(referee, saved.rules, saved.seed, _as_saved_then_at_random(saved), saved)
+            guesses = no_guesses if saved.manual_chance else every_guess_in(range(last, last + 1))
+            self._play(Referee(self.laws, guesses), saved.rules, saved.seed, _as_saved_then_at_random(saved), saved)
 
-    def explore(self, examples: int, seed: int, vary: Collection[str] = ()) -> None:
+    def explore(self, examples: int, seed: int, vary: Collection[str] = (), most_decisions: int | None = None) -> None:
+        """It begins no more games once there have been `most_decisions` in all, unless it has played very few."""
         if self.is_over:
             return
         referee = Referee(self.laws, self._novel_steps if leaks.has_secrets(self.rules) else no_guesses)
@@ -96,8 +102,42 @@ class Hunt:
             if recipe.rules is not self.rules:
                 self._variants.append(recipe.rules)
             self._play(referee, recipe.rules, recipe.seed, recipe.policy())
-            if self.is_over:
+            has_had_enough = most_decisions and self.decisions >= most_decisions and self.games >= _FEWEST_GAMES
+            if self.is_over or has_had_enough:
                 return
+
+    def guide(self, stage: GuidedStage) -> None:
+        if self.is_over:
+            return
+        self.guided = stage
+        stage.is_known = lambda invariant: (Law.INVARIANT.value, invariant) in self.finds
+        with closing(stage.run(self.rules, self._variants)) as failures:
+            for failing in failures:
+                self._confirm(failing, stage.tries_so_far)
+                if self.is_over:
+                    return
+
+    def _confirm(self, failing: FailingLine, tries: int) -> None:
+        """It has been shortened already, as far as its answers go."""
+        referee = Referee(self.laws)
+        line = failing.line
+        try:
+            game = referee.start(failing.rules, line.seed, manual_chance=line.manual_chance)
+            for answer in line.answers:
+                game = referee.step(game, answer)
+            if failing.never_ends:
+                referee.finish(game)  # which other random players may well manage
+                return
+        except Broken as broken:
+            fault = broken.fault
+        else:
+            raise AssertionError("a game that failed in machine code does not fail in Python")
+        if fault.key in self.finds:
+            return
+        has_drawn_settings = failing.rules != self.rules and not line.manual_chance
+        if fault.law is Law.ENDING or has_drawn_settings:
+            fault = shrink(fault, self.rules, self.shrink_seconds)
+        self.finds[fault.key] = Find(fault, failing.length, self.games + self.native_games + tries, remembered=False)
 
     def sweep(self, games: int, seed: int, progress: Callable[[], object] = lambda: None) -> None:
         """Does nothing where there is no native engine. The batches take turns with the settings explored so far."""
@@ -134,7 +174,8 @@ class Hunt:
         self, referee: Referee, rules: Rules, seed: int, policy: Policy, saved: SavedFailure | None = None
     ) -> None:
         try:
-            game = referee.play(referee.start(rules, seed), policy)
+            start = referee.start(rules, seed, manual_chance=saved is not None and saved.manual_chance)
+            game = referee.play(start, policy)
             if saved or self.games % _GAMES_BETWEEN_AUDITS == 0:
                 referee.audit(game)
         except Broken as broken:
@@ -152,16 +193,17 @@ class Hunt:
         length = fault.game.decisions
         remembered = saved is not None and saved.key == fault.key
         is_shrunk_already = saved is not None and remembered and length == len(saved.moves)
-        if not is_shrunk_already:
+        if not is_shrunk_already and not fault.game.manual_chance:
             fault = shrink(fault, self.rules, self.shrink_seconds)
         self.finds[fault.key] = Find(fault, length, self.games + self.native_games, remembered)
 
 
 def _as_saved_then_at_random(saved: SavedFailure) -> Policy:
     as_saved = following(saved.moves)
+    answers_given = count()
 
     def answer(game: Game) -> int:
-        if game.decisions < len(saved.moves):
+        if next(answers_given) < len(saved.moves):
             return as_saved(game)
         return game.random_option()
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rulebender.workbench.testing.coverage import Gap, Tally
+from rulebender.workbench.testing.extent_report import extent_json
 from rulebender.workbench.testing.failure_report import find_json
 from rulebender.workbench.testing.hunting import Hunt
 from rulebender.workbench.testing.mutation import Verdict
@@ -54,6 +55,7 @@ def _properties(hunt: Hunt, results: Results, plan: Plan) -> Json:
         "endings": dict(hunt.endings),
         "failures": [find_json(find, results.saved.get(key)) for key, find in hunt.finds.items()],
         "never_exercised": [_gap(gap) for gap in results.idle],
+        **extent_json(hunt, results),
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from attrs import define, field, frozen
 
@@ -11,8 +12,14 @@ from rulebender.workbench.testing.coverage import Gap, Tally
 from rulebender.workbench.testing.faults import FaultKey
 from rulebender.workbench.testing.hunting import Hunt
 from rulebender.workbench.testing.laws import FREE_LAWS, Law
+from rulebender.workbench.testing.margins import Margin
 from rulebender.workbench.testing.mutation import Verdict
 from rulebender.workbench.testing.scenarios import Outcome
+from rulebender.workbench.testing.unreached import Unreached
+
+# They keep a plain run on a large game under half a minute.
+DEFAULT_DECISIONS = 10_000
+DEFAULT_EFFORT = 10
 
 
 @frozen
@@ -24,7 +31,10 @@ class Plan:
     only: Sequence[str] = ()  # picks scenarios, by a part of their name or of their file's
     examples: int = 100  # games to play under the referee
     any_examples: int = 0  # for each test that says `any`, if that is more than `examples` and than its default
-    native: int = 5_000  # further games to play in machine code
+    most_decisions: int | None = None  # after which no more of those are begun
+    effort: float = 0  # of the guided hunt, in seconds, roughly
+    fresh: bool = False  # whether that leaves unread what earlier ones have kept
+    native: int = 0  # further games to play at random, in machine code
     seed: int = 0
     vary: Collection[str] = ()
     laws: Collection[Law] = tuple(FREE_LAWS)
@@ -32,6 +42,11 @@ class Plan:
     shrink_seconds: float = 10
     failures: Path | None = None  # the folder in which failing games are kept
     within: Sequence[str] = ()  # picks the files to cover or mutate
+
+    @classmethod
+    def plain(cls, **options: Any) -> "Plan":
+        """With the numbers of a plain `rulebender test`."""
+        return cls(most_decisions=DEFAULT_DECISIONS, effort=DEFAULT_EFFORT, **options)
 
     def includes(self, test: Test) -> bool:
         if not self.scenarios:
@@ -53,6 +68,8 @@ class Results:
     unvaried: Sequence[str] = ()  # those that could have been
     saved: dict[FaultKey, Path] = field(factory=dict)
     idle: list[Gap] = field(factory=list)  # the invariants that were never exercised
+    unreached: Unreached | None = None
+    margins: list[Margin] = field(factory=list)
     tally: Tally | None = None
     mutants: int = 0  # how many there are, of which `verdicts` may be a sample
     verdicts: list[Verdict] | None = None

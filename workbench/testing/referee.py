@@ -82,8 +82,8 @@ class Referee:
         self.laws = laws
         self.guesses = guesses
 
-    def start(self, rules: Rules, seed: int) -> Game:
-        return self._judged(None, lambda: rules.start(seed, check=True))
+    def start(self, rules: Rules, seed: int, *, manual_chance: bool = False) -> Game:
+        return self._judged(None, lambda: rules.start(seed, manual_chance=manual_chance, check=True))
 
     def step(self, game: Game, index: int) -> Game:
         return self._judged(game, lambda: game.choose(index))

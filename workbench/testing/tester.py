@@ -17,14 +17,19 @@ from rulebender.workbench.testing.coverage import Coverage, Tally
 from rulebender.workbench.testing.drawn_recipes import drawn_recipes
 from rulebender.workbench.testing.drawn_settings import params_named
 from rulebender.workbench.testing.faults import Fault
+from rulebender.workbench.testing.guided_stage import GuidedStage
 from rulebender.workbench.testing.hunting import Hunt
+from rulebender.workbench.testing.laws import Law
+from rulebender.workbench.testing.margins import margins
 from rulebender.workbench.testing.mutation import Mutant, Mutants, Verdict
 from rulebender.workbench.testing.plan import Plan, Results
 from rulebender.workbench.testing.property_search import Search
 from rulebender.workbench.testing.saved_failures import save_failure, saved_failures
 from rulebender.workbench.testing.scenarios import Scenarios
+from rulebender.workbench.testing.unreached import unreached
 
 _GAMES_FOR_MUTANTS = 30
+_SHARE_OF_SHRINKING_IN_MACHINE_CODE = 0.2  # which is far quicker at it
 
 
 class Tester:
@@ -110,22 +115,46 @@ class Tester:
         def on_native_batch() -> None:
             self._progress(f"In machine code: {hunt.native_games} of {plan.native}")
 
+        self._coverage.take_stock(self.scenarios.compiled)  # what the scenarios reached is not the hunt's
         hunt = Hunt(self.rules, plan.laws, plan.shrink_seconds, plan.keep_going, watch, on_fault)
         if plan.failures:
             hunt.retry(saved_failures(self.rules, plan.failures, self._fixed))
-        hunt.explore(plan.examples, plan.seed, self.varied)
+        hunt.explore(plan.examples, plan.seed, self.varied, plan.most_decisions)
         hunt.sweep(plan.native, plan.seed, on_native_batch)
+        if plan.effort:
+            hunt.guide(self._guided_stage())
         self._record(hunt)
         if plan.failures:
             self._save_failures(hunt, plan.failures)
+
+    def _guided_stage(self) -> GuidedStage:
+        plan = self.plan
+        return GuidedStage(
+            effort=plan.effort,
+            seed=plan.seed,
+            must_end=Law.ENDING in plan.laws,
+            shortening=plan.shrink_seconds * _SHARE_OF_SHRINKING_IN_MACHINE_CODE,
+            folder=plan.failures,
+            fresh=plan.fresh,
+            progress=self._progress,
+            warn=self._warn,
+        )
 
     def _record(self, hunt: Hunt) -> None:
         results = self.results
         results.hunt = hunt
         results.varied = self.varied
         results.unvaried = [name for name in self._free_params(["all"]) if name not in self.varied]
-        if not hunt.is_over:  # one that stopped early leaves invariants idle through no fault of theirs
-            results.idle = self._coverage.idle_invariants(self.scenarios.compiled)
+        reach = self._coverage.take_stock(self.scenarios.compiled, hunt.guided.reach if hunt.guided else None)
+        if hunt.is_over:  # one that stopped early leaves much unreached through no fault of the rules
+            return
+        reach.endings.update(hunt.endings)
+        results.idle = self._coverage.idle_invariants()
+        results.unreached = unreached(self.program, reach)
+        if hunt.guided:
+            broken = {find.fault.name for find in hunt.finds.values()}
+            calls = margins(self.program, hunt.guided.approaches)
+            results.margins = [margin for margin in calls if margin.invariant.name not in broken]
 
     def _save_failures(self, hunt: Hunt, folder: Path) -> None:
         for key, find in hunt.finds.items():
@@ -135,7 +164,8 @@ class Tester:
                 self._warn(f"The failing game was not saved: {error.diagnostics[0].message}")
 
     def measure_coverage(self) -> Tally:
-        self.results.tally = self._coverage.tally(self.scenarios.compiled, set(self.paths))
+        self._coverage.take_stock(self.scenarios.compiled)
+        self.results.tally = self._coverage.tally(set(self.paths))
         return self.results.tally
 
     def mutate(self, sample: int | None = None) -> list[Verdict]:

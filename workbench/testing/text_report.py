@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rulebender.dsl.diagnostics import either, place
 from rulebender.workbench.testing.coverage import Tally
+from rulebender.workbench.testing.extent_report import extent_lines
 from rulebender.workbench.testing.failure_report import find_lines
 from rulebender.workbench.testing.hunting import Hunt
 from rulebender.workbench.testing.mutation import Verdict
@@ -52,21 +53,9 @@ def hunt_lines(hunt: Hunt, plan: Plan, results: Results) -> Iterator[str]:
         conditions += f", varying {params_in_words(results.varied)}"
     yield f"Properties: {verdict} in {played} ({conditions})"
     if not hunt.is_over:
-        yield from _extent_lines(hunt, plan, results)
+        yield from extent_lines(hunt, plan, results)
     for gap in results.idle:
         yield f"{place(gap.span)}: warning: {gap.message}"
-
-
-def _extent_lines(hunt: Hunt, plan: Plan, results: Results) -> Iterator[str]:
-    """What a hunt that ran its course did and did not try, so that a pass is not taken for more than it is."""
-    invariants = counted(len(hunt.rules.program.invariants), "invariant")
-    yield f"  checked: {invariants} and {counted(len(plan.laws), 'free law')}"
-    if hunt.native_games:
-        yield f"  and {counted(hunt.native_games, 'more game')} in machine code, for invariants and endings"
-    if results.unvaried:
-        yield f"  left at the default: {params_in_words(results.unvaried)} (--vary all draws other settings)"
-    endings = ", ".join(f"{name} {times}" for name, times in hunt.endings.most_common())
-    yield f"  endings: {endings or 'none'}"
 
 
 # ---------------------------------------------------------------- coverage and mutants

@@ -11,6 +11,7 @@ options by hashes that survive edits. So a trail can be cut, spliced, or followe
     hunt_map.py      where all this lies in memory
     probes.py        what the lowered code calls
     meetings.py      which cards have met
+    layouts.py       the different layouts of a small table
     marks.py         keeping the best of each mark
     trails.py        keeping and following answers
     steps.py         starting a game, answering it, and going back to a fork

@@ -12,6 +12,8 @@ from rulebender.interpreter.runtime.primitives import job, marks
 
 def pool_of(mark: int) -> int:
     sort_of_mark = marks[mark + h.SORT]
+    if sort_of_mark == h.LAYOUT:
+        return h.LAYOUTS
     if sort_of_mark < h.EXTREME:
         return h.NOVELTIES
     if sort_of_mark == h.EXTREME:
@@ -27,11 +29,11 @@ def pool_of(mark: int) -> int:
 
 def share_of(pool: int) -> int:
     if pool == h.GOALS:
-        return 5
-    if pool == h.CONDITIONS:
+        return 6
+    if pool == h.CONDITIONS or pool == h.EXTREMES:
         return 4
-    if pool == h.EXTREMES:
-        return 4
+    if pool == h.LAYOUTS:
+        return 2
     return 3
 
 
@@ -52,7 +54,9 @@ def next_aim() -> int:
         if marks[mark + h.DUE] < earliest and marks[mark + h.MARK_TRAIL] and pool_of(mark) == pool:
             aim = mark
             earliest = marks[mark + h.DUE]
-    if not aim:
+    if aim:
+        marks[aim + h.FRUITLESS] += 1
+    else:
         job[h.POOL_DUES + pool] += job[h.WORK] >> 6
     return aim
 
@@ -65,6 +69,6 @@ def charge_aim() -> None:
     aim = job[h.AIM]
     if aim:
         # Nothing tells whether a condition with no degrees is getting nearer.
-        marks[aim + h.DUE] += work * 8 if marks[aim + h.SORT] == h.SIDE else work
-        marks[aim + h.SPENT] += work
+        charge = work * 8 if marks[aim + h.SORT] == h.SIDE else work
+        marks[aim + h.DUE] += charge // marks[aim + h.PROMISE]
     job[h.AIM] = 0

@@ -58,7 +58,7 @@ POSITIONS_MET = WALKED + 3  # with those at which chance is asked
 WALK_STATE = WALKED + 4
 
 # The pools that marks are drawn from.
-FROM_THE_START, GOALS, CONDITIONS, NOVELTIES, EXTREMES, POOLS = range(6)
+FROM_THE_START, GOALS, CONDITIONS, NOVELTIES, EXTREMES, LAYOUTS, POOLS = range(7)
 POOL = WALKED + 5  # that of the AIM
 POOL_DUES = POOL + 1  # for each, the work that it has had, divided by its share
 
@@ -66,13 +66,19 @@ SAVED_END = POOL_DUES + POOLS  # where in `saved` the table that games start fro
 FORK_END = SAVED_END + 1  # and the fork after it
 FORK_TRAIL, FORK_LENGTH, FORK_COST, FORK_COUNTS, FORK_HEADER = range(5)  # then the counts, and the game's memory
 
-# A list of the faces that have acted in this step, and one of the last two that did in this game.
-ACTORS = FORK_END + 1
+LAYOUTS_NOTED = FORK_END + 1
+MOST_LAYOUTS = 12_000
+LARGEST_SMALL_TABLE = 2_000
+LARGEST_SMALL_NUMBER = 15
+
+# A list of the faces that have acted in this step. What follows it belongs to the game in hand.
+ACTORS = LAYOUTS_NOTED + 1
 MOST_ACTORS = 12
 LAST_ACTOR = ACTORS + 1 + MOST_ACTORS
 EARLIER_ACTOR = LAST_ACTOR + 1
-
-COUNTS = EARLIER_ACTOR + 1  # to the end of the array: how often each block has run in this game
+LATELY_PICKED = EARLIER_ACTOR + 1  # the last few different faces that players have picked, the latest first
+MOST_LATELY_PICKED = 6
+COUNTS = LATELY_PICKED + MOST_LATELY_PICKED  # to the end of the array: how often each block has run in this game
 
 # The manners.
 EVENLY, BY_FORM, BY_SUBJECT, FIRST_OPTION, LAST_OPTION, GREEDILY = range(6)
@@ -98,7 +104,7 @@ STANDING = 0  # 0 until it is reached; then its best value, above how cheaply th
 MARK_TRAIL = 1  # or 0 if there was no room to keep it
 LENGTH = 2  # how many answers of that trail lead to it
 DUE = 3  # the lowest is played on from first
-SPENT = 4  # the work that has been done from it
+FRUITLESS = 4  # how often it has been played on from, since its value was last bettered
 SORT = 5
 KEY = 6  # of a mark that is made in play
 TWIN = 6  # of one side of a condition: the other
@@ -107,7 +113,8 @@ CARD = 8  # the last two faces that had acted, or the two that met
 OTHER_CARD = 9
 HINTS = 10  # a list in the data, of the faces that its code names
 IS_IN_INVARIANT = 11  # of a failure
-MARK_SIZE = 12
+PROMISE = 12  # how much work it is due beside others: more, the later its value was last bettered
+MARK_SIZE = 13
 
 OF_A_METRIC = -1  # in place of the number of a field
 
@@ -118,18 +125,19 @@ OF_A_METRIC = -1  # in place of the number of a field
     PLACE,  # a card in a zone
     SETTING,  # a field with a value
     MEETING,
+    LAYOUT,
     EXTREME,  # the highest or the lowest of some number
     SIDE,  # of a condition that has no degrees
     NEAR_SIDE,  # of one that has, so that it can come near the other
     NEAR_BREAKING,  # likewise, in an invariant
     SCORE,
     FAILED,
-) = range(11)
+) = range(12)
 
 # Marks are made in play only while the array is shorter than these. The commoner sorts stop first.
-ROOM_FOR_NEWS = 24_000 * MARK_SIZE
-ROOM_FOR_EXTREMES = 32_000 * MARK_SIZE
-ROOM_FOR_FAILURES = 40_000 * MARK_SIZE
+ROOM_FOR_NEWS = 32_000 * MARK_SIZE
+ROOM_FOR_EXTREMES = 40_000 * MARK_SIZE
+ROOM_FOR_FAILURES = 44_000 * MARK_SIZE
 STATIC_END = 0  # the slot of the hash table that says where the marks made in play begin
 
 COST_BITS = 20

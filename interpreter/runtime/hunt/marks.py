@@ -12,8 +12,7 @@ def is_improvement(mark: int, value: int) -> int:
 def improve(mark: int, value: int) -> None:
     standing = job[h.BASE] + (value << h.COST_BITS)
     if standing >> h.COST_BITS > marks[mark + h.STANDING] >> h.COST_BITS:
-        # What took long to find goes to the front, unless much has been spent on it already.
-        marks[mark + h.DUE] = (marks[mark + h.SPENT] >> 2) - (job[h.WORK] >> 5)
+        bring_forward(mark)
         job[h.NEWS] = 1
         job[h.AIM_BETTERED] |= mark == job[h.AIM]
     job[h.AIM_BETTERED] |= mark == job[h.SHORTENING]
@@ -24,6 +23,19 @@ def improve(mark: int, value: int) -> None:
     if marks[mark + h.SORT] != h.MEETING and marks[mark + h.SORT] != h.FACE_MADE:
         marks[mark + h.CARD] = job[h.LAST_ACTOR]
         marks[mark + h.OTHER_CARD] = job[h.EARLIER_ACTOR]
+
+
+def bring_forward(mark: int) -> None:
+    """What took long to find is the more likely to lead further. What any game reaches at once seldom does."""
+    if marks[mark + h.STANDING]:
+        marks[mark + h.DUE] -= (job[h.WORK] >> 12) + (marks[mark + h.DUE] >> 3)
+    else:
+        marks[mark + h.DUE] = -(job[h.WORK] >> 10)
+    doublings = 0
+    while job[h.WORK] >> 20 + doublings:
+        doublings += 1
+    marks[mark + h.PROMISE] = 1 + (doublings * doublings >> 2)
+    marks[mark + h.FRUITLESS] = 0
 
 
 def offer_value(mark: int, value: int) -> None:
@@ -47,7 +59,7 @@ def mark_for(sort_of_mark: int, detail: int, subject: int) -> int:
     slot = slot_for(key)
     if not marks[slot] and len(marks) - marks[h.STATIC_END] < room_for(sort_of_mark):
         marks[slot] = len(marks)
-        push(marks, 0, 0, 0, 0, 0, sort_of_mark, key, detail, 0, 0, 0, 0)
+        push(marks, 0, 0, 0, 0, 0, sort_of_mark, key, detail, 0, 0, 0, 0, 0)
     return marks[slot]
 
 

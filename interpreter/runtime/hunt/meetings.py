@@ -1,7 +1,7 @@
 """Which cards have met.
 
 A card *acts* when its code runs, when a player picks an option that names it, and when it comes into a zone in play.
-It then meets the cards that are in play, and those that act in the same step.
+It then meets the cards that are in play, those that act in the same step, and the last few that were picked.
 """
 
 from rulebender.interpreter.runtime import memory_map as m
@@ -27,10 +27,27 @@ def note_actor(thing: int) -> None:
         job[h.ACTORS + job[h.ACTORS]] = face
 
 
+def note_pick_of(thing: int) -> None:
+    if thing <= 0 or not table[thing + m.ZONE]:
+        return
+    note_actor(thing)
+    face = table[thing]
+    newer = face
+    for at in range(h.LATELY_PICKED, h.LATELY_PICKED + h.MOST_LATELY_PICKED):
+        older = job[at]
+        job[at] = newer
+        newer = older
+        if older == face:
+            return
+
+
 def note_meetings() -> None:
     """At the end of a step."""
     for actor in each(job, h.ACTORS):
         meet_actors(actor)
+    for at in range(h.LATELY_PICKED, h.LATELY_PICKED + h.MOST_LATELY_PICKED):
+        if job[at]:
+            meet_actors(job[at])
     for family in each(data, data[m.FAMILIES]):
         thing = table[family + m.OLDEST]
         while thing:

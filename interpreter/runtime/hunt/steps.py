@@ -8,8 +8,9 @@ from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.chance import sow
 from rulebender.interpreter.runtime.hunt import hunt_map as h
+from rulebender.interpreter.runtime.hunt.layouts import note_layouts
 from rulebender.interpreter.runtime.hunt.marks import mark_for, offer_extremes, offer_value
-from rulebender.interpreter.runtime.hunt.meetings import note_actor, note_meetings
+from rulebender.interpreter.runtime.hunt.meetings import note_meetings, note_pick_of
 from rulebender.interpreter.runtime.hunt.trails import answer_word, close_trail, open_trail, trail_length
 from rulebender.interpreter.runtime.primitives import (
     copy,
@@ -85,7 +86,7 @@ def note_subjects(record: int) -> None:
     argument = record + m.ARGUMENTS
     while things:
         if things & 1:
-            note_actor(options[argument])
+            note_pick_of(options[argument])
         things >>= 1
         argument += 1
 
@@ -94,6 +95,8 @@ def end_step() -> None:
     charge_step()
     if job[h.BASE] and job[h.ACTORS]:
         note_meetings()
+    if job[h.BASE] and registers[m.ASKED] != m.CHANCE:
+        note_layouts()
     if job[h.BASE] and registers[m.STATUS] >= m.OVER:
         note_metrics()
 

@@ -69,7 +69,7 @@ def try_new_game() -> None:
 def try_from(aim: int) -> None:
     model = marks[aim + h.MARK_TRAIL]
     length = marks[aim + h.LENGTH]
-    start = length - steps_back(length)
+    start = length - steps_back(length, marks[aim + h.FRUITLESS])
     replay_trail(model, start)
     if not is_waiting() and start:
         close_trail()
@@ -92,12 +92,12 @@ def try_from(aim: int) -> None:
         close_trail()
 
 
-def steps_back(length: int) -> int:
-    """Often none or a few, and now and then any number."""
-    lot = roll(8)
-    if lot < 3:
+def steps_back(length: int, fruitless: int) -> int:
+    """None or a few at first. The longer that brings nothing, the likelier it is that an early answer must change."""
+    lot = roll(8 if fruitless > 3 else 5)
+    if lot < 2:
         return 0
-    back = roll(length + 1) if lot == 7 else 1 + roll(1 << roll(6))
+    back = roll(length + 1) if lot > 4 else 1 + roll(1 << roll(6))
     return back if back < length else length
 
 

@@ -40,6 +40,7 @@ def walk() -> None:
     failures = job[h.FAILURES_FOUND]
     take_up_try()
     if not job[h.WALKED]:
+        job[h.LAYOUTS_NOTED] = h.MOST_LAYOUTS  # it has no use for them
         job[h.WALKED] = h.PRINTS
         begin_game(0, 0)
         visit(0, 0)
