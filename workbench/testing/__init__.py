@@ -36,7 +36,7 @@ The hunt for a game that breaks an invariant or a law:
     searching.py        one search in machine code, which `find` makes too
     moves.py            a game as a list of moves that can be edited
     shrinking.py        makes a failing game short
-    fault_summary.py    tells it in a few lines
+    stories/            tells it as a table and a few decisions
     saved_failures.py   keeps it for the next run
 
 How good the tests are:

@@ -43,13 +43,14 @@ def positions_of(game: Game) -> list[Game]:
 
 def moves_of(game: Game, positions: Sequence[Game]) -> list[Move]:
     """`positions` are those of `positions_of`, which a caller often has already."""
-    moves = []
-    for position, answer in zip(positions, game.answers, strict=True):
-        assert position.decision
-        options = position.decision.options
-        taken = options[answer]
-        moves.append(Move(inspection.question(position), taken.key, quiet=form_of(taken) == form_of(options[-1])))
-    return moves
+    return [move_of(position, answer) for position, answer in zip(positions, game.answers, strict=True)]
+
+
+def move_of(position: Game, answer: int) -> Move:
+    assert position.decision
+    options = position.decision.options
+    taken = options[answer]
+    return Move(inspection.question(position), taken.key, quiet=form_of(taken) == form_of(options[-1]))
 
 
 def following(moves: Sequence[Move]) -> Policy:
@@ -80,11 +81,17 @@ class _Follower:
 
 
 def _most_like(key: Key, options: Sequence[Option]) -> Option:
-    """The very option, or else another copy of it, or else one of the same form, or else the last."""
+    """The very option, or else a copy of it, or one about the same names, or one of the same form, or the last."""
     form, *_ = key
     alike = [option for option in options if option.key == key]
     if not alike:
         alike = [option for option in options if option.key[:-1] == key[:-1]]
     if not alike:
+        alike = [option for option in options if _words_of(option.key) == _words_of(key)]
+    if not alike:
         alike = [option for option in options if form_of(option) == form]
     return (alike or options)[-1]
+
+
+def _words_of(key: Key) -> list[str]:
+    return [part for part in key if isinstance(part, str)]
