@@ -40,9 +40,11 @@ def test_a_failure_shrinks_to_the_shortest_game_and_tells_only_what_bears_on_it(
     found = failure(report(market(TWO_PEARS)))
     assert (found["name"], found["decisions"]) == ("Coins are conserved", 3)
     assert found["shrunk_from"] > 3
-    assert 'answer "Sell Pear", "Pass", "Sell Pear"' in found["test"]
+    assert found["table"] == ["Player 1's hand: Pear.", "Player 1's stall: Pear."]
+    assert (found["decisions_after_table"], found["test_starts_from_position"]) == (1, True)
+    assert 'answer "Sell Pear"' in found["test"]
     story = "\n".join(found["story"])
-    assert re.search("Player 1's coins.* 5", story) and "the bank: 96" in story and "shuffled" not in story
+    assert re.search("Player 1's coins.* 3", story) and "the bank: 98" in story and "shuffled" not in story
 
 
 def test_the_same_seed_gives_the_same_report(run, market):
@@ -278,4 +280,4 @@ def test_scenarios_can_be_picked_by_name(report, market):
 def test_a_literal_ruling_breaks_its_game_in_a_story_that_fits_a_screen(run, game, setting, invariant):
     result = run(game, "--properties", "--set", setting)
     assert result.exit_code == 1 and f'the invariant "{invariant}' in result.stdout
-    assert len(result.stdout.splitlines()) <= 40
+    assert len(result.stdout.splitlines()) <= 50

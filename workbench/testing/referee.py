@@ -132,11 +132,10 @@ class Referee:
 def review(game: Game, laws: Collection[Law]) -> None:
     """Checks the free laws at the point that a game has reached, with a close look at its last few steps."""
     assert game.seed is not None
-    answers = game.answers
-    end = len(answers) + 1
+    end = game.decisions + 1
     referee = Referee(laws, every_guess_in(range(end - _STEPS_REVIEWED_CLOSELY, end)))
-    again = referee.start(game.rules, game.seed)
-    for answer in answers:
+    again = referee.start(game.rules, game.seed, manual_chance=game.manual_chance)
+    for answer in game.answers:
         again = referee.step(again, answer)
     referee.audit(again)
     try:

@@ -6,7 +6,6 @@ from functools import lru_cache, partial
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.parsing.tags import Responder
 from rulebender.dsl.program import Program, Routine, Test, steps as st
 from rulebender.dsl.source import Span, printable
 from rulebender.interpreter.errors import GameError
@@ -173,12 +172,8 @@ def _report_of_example(trial: Trial, played: Played, remarks: Iterable[str]) -> 
 
 def _only_plays(test: Test) -> bool:
     actions = [part for part in st.walk(test.steps) if isinstance(part, st.Action)]
-    others = [action for action in actions if not _is_a_players_answer(action)]
+    others = [action for action in actions if not isinstance(action, st.Answer)]
     return bool(others) and all(isinstance(action, st.Start) for action in others)
-
-
-def _is_a_players_answer(action: st.Action) -> bool:
-    return isinstance(action, st.Answer) and action.responder is Responder.PLAYER
 
 
 def _end_of_the_log(game: Game) -> str:

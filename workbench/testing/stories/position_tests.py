@@ -28,7 +28,7 @@ _COPIES_TO_LIST = 2
 
 
 def position_test(fault: Fault, scene: Scene, playing: Playing, name: str) -> str | None:
-    """None if the block would not fail as the game did. That can be, as setting a field in a test runs its setter."""
+    """None if the block would not fail as the game did."""
     rules = fault.game.rules
     name = unused_name(name, rules.program)
     writer = _Writer(scene, playing)
@@ -101,7 +101,9 @@ class _Writer:
         for param, deck in self._rules.settings.params.items():
             if isinstance(deck, Deck) and Counter(design.name for design in deck.designs) == names:
                 decks.append(param.name)
-        if not decks or 2 * len(pieces) <= len(fellows):
+        stand_ins = [piece for piece in fellows if piece.stand_in is not None]
+        longest = max((list(run) for _, run in groupby(stand_ins, key=self._line_key)), key=len)
+        if not decks or first is not longest[0]:
             return str(len(pieces))
         deck_name = decks[min(first.owner or 0, len(decks) - 1)]
         others = len(fellows) - len(pieces)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from rulebender.dsl.program import Invariant, Moment, tree as t
+from rulebender.dsl.program import Invariant, Moment, Role, Routine, tree as t
 from rulebender.interpreter.history import events as e
 from rulebender.workbench.testing.faults import Fault
 from rulebender.workbench.testing.laws import Law
@@ -26,17 +26,21 @@ def suspects_of(fault: Fault) -> list[str]:
         invariant = program.invariants[fault.name]
         names = fields_read(program, invariant.routine.body)
         if invariant.timing is Moment.BEFORE:
-            names += outlet(fault.game.events, names)
+            names += _outlet(fault.game.events, names)
         return names
     if fault.law is Law.ENDING:
-        ending = [code for code in program.all_routines() if any(isinstance(node, t.End) for node in t.walk(code))]
+        ending = [code for code in program.all_routines() if code is program.main or _can_end(code)]
         return list(dict.fromkeys(name for routine in ending for name in fields_read(program, routine)))
     if fault.stack:
         return fields_read(program, fault.stack[0].routine)
     return []
 
 
-def outlet(events: Sequence[e.Event], suspects: Collection[str]) -> list[str]:
+def _can_end(routine: Routine) -> bool:
+    return routine.role is not Role.CHECK and any(isinstance(node, t.End) for node in t.walk(routine))
+
+
+def _outlet(events: Sequence[e.Event], suspects: Collection[str]) -> list[str]:
     """The zone, if any, that took the most from the suspects. It is where to look when they run short."""
     taken: Counter[str] = Counter()
     for event in events:

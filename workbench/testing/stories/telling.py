@@ -235,7 +235,7 @@ def _story_of_the_end(fault: Fault, traced: Trace, suspects: Sequence[str]) -> S
     if is_whole:
         return Story([], play, decisions, "From the start")
     state = steps[0].before.state
-    table = table_lines(state, Showing(suspects, _things_in(game.events[since:], state)))
+    table = table_lines(state, Showing(suspects or _names_in_use(state), _things_in(game.events[since:], state)))
     return Story(table, play, decisions, f"From decision {steps[0].before.decisions + 1:,} of the game")
 
 
@@ -257,6 +257,11 @@ def _is_decision(step: Step) -> bool:
 
 def _is_worth_telling(step: Step) -> bool:
     return has_a_choice(step.before) and not is_shuffling(step.before)
+
+
+def _names_in_use(state: State) -> set[str]:
+    """Of every field, and every zone that holds something."""
+    return {name for thing in state.things.values() for name in (*thing.fields, *thing.zones)}
 
 
 def _things_in(events: Sequence[e.Event], state: State) -> set[int]:
