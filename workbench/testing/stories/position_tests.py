@@ -15,6 +15,7 @@ from rulebender.interpreter.history.state import GAME_ID, Kept, Place, Printed, 
 from rulebender.interpreter.rules import CompiledGame
 from rulebender.interpreter.staging import Call, FieldSetting, Piece
 from rulebender.workbench.testing.faults import Fault, fault_of
+from rulebender.workbench.testing.property_example import Example
 from rulebender.workbench.testing.scenario_runner import Runner
 from rulebender.workbench.testing.scenario_writer import Written, answer_lines, heading, unused_name, written
 from rulebender.workbench.testing.stories.layouts import named_in, usual_owner
@@ -45,7 +46,7 @@ def _fails_alike(block: str, name: str, fault: Fault) -> bool:
         test = program.tests[name]
         with building_trees():
             compiled = CompiledGame(program, test.routines())
-        Runner(compiled.unchecked_rules(test.settings, test.span), test).play()
+        Runner(compiled.unchecked_rules(test.settings, test.span), test, Example()).play()
     except GameError as error:
         return is_same_failure(fault_of(error), fault)
     except (RulesError, KeyError):  # the name may have been changed to make it printable
