@@ -103,6 +103,7 @@ FAILURES = {
     ),
     "rulings": (" with any params", "expect refunds is fair", "with refunds = generous\n"),
     "a deck": (" with any decks", 'expect not any(card is "Fig" for card in cards)', '1 of "Fig"]'),
+    "the usual deck": (" with any cards", "expect count(cards) == 7", "with each drawn setting at its default"),
     "a seed": (" with any seed", "let face = roll(6)\nexpect face < 6", "with seed = "),
     "a position": (
         "",

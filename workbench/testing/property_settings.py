@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from attrs import frozen
 
-from rulebender.dsl.program import Param, Test, show
+from rulebender.dsl.program import Deck, Param, Test, show
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.drawn_settings import is_deck, params_named
 from rulebender.workbench.testing.property_example import Pick
@@ -33,6 +33,16 @@ def open_settings(test: Test, rules: Rules, fixed: Sequence[str]) -> OpenSetting
         decks=tuple(param for param in params if is_deck(param)),
         seed=len(words) < len(test.varied),
     )
+
+
+def drawn_deck(param: Param, rules: Rules, draw: DrawDeck) -> dict[str, object]:
+    """As a setting, unless it has the very cards that the param has already."""
+    cards = tuple(draw(rules, param.name))
+    present = rules.settings.params[param]
+    assert isinstance(present, Deck)
+    if sorted(cards) == sorted(design.name for design in present.designs):
+        return {}
+    return {param.name: cards}
 
 
 def drawn_value(param: Param, pick: Pick) -> object:

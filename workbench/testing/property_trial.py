@@ -10,7 +10,7 @@ from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.drawn_settings import sound_variant
 from rulebender.workbench.testing.property_example import Discarded, DrawnPosition, Example, Pick
 from rulebender.workbench.testing.property_positions import Positions
-from rulebender.workbench.testing.property_settings import DrawDeck, OpenSettings, drawn_value
+from rulebender.workbench.testing.property_settings import DrawDeck, OpenSettings, drawn_deck, drawn_value
 from rulebender.workbench.testing.scenario_runner import Played, play_test
 
 _VARIANTS_KEPT = 100
@@ -61,7 +61,7 @@ class Trial:
         settings = {param.name: drawn_value(param, pick) for param in self.open.params}
         for param in self.open.decks:
             if rules := self._variant(settings):
-                settings[param.name] = tuple(draw_deck(rules, param.name))
+                settings |= drawn_deck(param, rules, draw_deck)
         needs_a_seed = self.open.seed or (bool(self.open) and self.test.draws_positions)
         case = Case(settings, pick(limits.NUMBER) if needs_a_seed else self.test.seed, games)
         rules = self._variant(settings)
