@@ -3,6 +3,7 @@
 import json
 import re
 import textwrap
+from unittest import SkipTest
 
 import pytest
 
@@ -180,7 +181,10 @@ def test_a_damaged_memory_is_passed_over(outcome, tmp_path, damage):
     kept = json.loads(path.read_text(encoding="utf-8"))
     kept["examples"] = [[key, "ff" * 9] for key, _ in kept["examples"]]
     path.write_text(json.dumps(kept) if damage == "with other bytes" else damage, encoding="utf-8")
-    assert "where `n` is 500" in outcome(body, folder=tmp_path).failure
+    try:
+        assert "where `n` is 500" in outcome(body, folder=tmp_path).failure
+    except SkipTest:
+        pytest.fail("Hypothesis found nothing to play, and its signal for that got out")
 
 
 def test_a_folder_that_cannot_be_made_is_said_so(outcome, tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from unittest import SkipTest
 
 import hypothesis
 from hypothesis import Phase, strategies as st
@@ -26,7 +27,7 @@ def sample(trial: Trial, rounds: Mapping[str, int], folder: Path | None) -> None
     path = memory_path(folder, trial.rules.name, trial.test.name) if folder else None
     if path and (memory := Memory.read(path)):
         trial.is_remembered = True
-        with suppress(Unsatisfiable):  # which is to say that nothing in the memory fits the test any more
+        with suppress(Unsatisfiable, SkipTest):  # Hypothesis's ways to say that nothing in the memory can be played
             _run(trial, memory, memory.seed, max(rounds.values()), [Phase.reuse, Phase.shrink])
         trial.is_remembered = False
         forget(path)
