@@ -4,7 +4,7 @@ Each function that is listened to gets a wrapper that emits a mark before it and
 frame, so a game's memory means the same to both engines. The marks go to the listener, and never into a journal.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from copy import copy
 from typing import Protocol, cast
 
@@ -17,7 +17,9 @@ from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.engines.python_engine import Memory, PythonEngine, RawEvent
 from rulebender.interpreter.execution.position import PLAY
+from rulebender.interpreter.execution.settled import Settled
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.lowering.catalog import Site
 from rulebender.interpreter.lowering.memory import register
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.runtime import memory_map as m, translate
@@ -52,15 +54,26 @@ class Tap:
         self.listener: Listener | None = None
         self.steps = limits.STEPS
         self.events = 0
-        compiled = copy(rules._settled.compiled)
         self.routines = _callable_by_tests(rules.program)
+        compiled = rules._settled.compiled
         names = [PLAY.name if routine.role is Role.GAME else compiled.entry(routine) for routine in self.routines]
-        compiled.recording = _TappedEngine(_with_marks(compiled.core, names), self)
-        self._settled = evolve(rules._settled, compiled=compiled)
+        self._core = _with_marks(compiled.core, names)
+        self._settled = self._running(self._core)
 
-    def table(self, seed: int, *, manual_chance: bool) -> Game:
+    def table(self, seed: int, *, manual_chance: bool, returning_at: Site | None = None) -> Game:
+        """With `returning_at`, a routine returns when it comes to that line, which shows what would follow it."""
+        settled = self._settled
+        if returning_at:
+            sites = settled.reader.catalog.sites
+            lines = {c.Line(number) for number, site in enumerate(sites) if site == returning_at}
+            settled = self._running(_with_returns(self._core, lines))
         table = self.rules.table(seed, manual_chance=manual_chance)
-        return table._at(evolve(table._position, settled=self._settled))
+        return table._at(evolve(table._position, settled=settled))
+
+    def _running(self, core: c.Program) -> Settled:
+        compiled = copy(self.rules._settled.compiled)
+        compiled.recording = _TappedEngine(core, self)
+        return evolve(self.rules._settled, compiled=compiled)
 
 
 def _callable_by_tests(program: Program) -> list[Routine]:
@@ -90,6 +103,19 @@ def _with_marks(core: c.Program, names: Sequence[str]) -> c.Program:
     draw = translate.core_name("draw")
     if draw in functions:
         wrap(draw, (), c.Emit((_DREW, "tapped")))
+    return evolve(core, functions=functions)
+
+
+def _with_returns(core: c.Program, lines: Container[c.Line]) -> c.Program:
+    def returning(node: object) -> object:
+        if isinstance(node, c.Line) and node in lines:
+            return c.Recording((c.Emit((m.LEAVE,)), c.Return(0)))
+        return node
+
+    functions = dict(core.functions)
+    for name, function in core.functions.items():
+        if any(returning(node) is not node for node in c.nodes(function.body)):
+            functions[name] = evolve(function, body=c.rewrite(function.body, returning))
     return evolve(core, functions=functions)
 
 

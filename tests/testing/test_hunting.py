@@ -71,7 +71,8 @@ def test_the_pasted_test_fails_with_the_bug_and_passes_without(report, market, b
     (path := market()).write_text(f"{text}\n{found['test']}\n", encoding="utf-8")
     (failed,) = report(path, "--scenarios")["scenarios"]["failures"]
     assert found["message"] in failed["report"]
-    assert report(market(found["test"]), "--scenarios")["scenarios"] == {"passed": 1, "failures": []}
+    mended = report(market(found["test"]), "--scenarios")["scenarios"]
+    assert (mended["passed"], mended["failures"]) == (1, [])
 
 
 def test_the_saved_game_shows_the_failure_again(report, market):

@@ -150,7 +150,31 @@ RUNNING_SHORT = (
     "top 3 of player.pack",
     "player.pack",
 )
+ERROR_BEFORE_MORE = (
+    """
+    kind Card:
+        worth = 1
+    Card "Omen": copies = 30
+    zone deck of Card
+    var day = 0
+    var luck = 0
+    effect pray: luck += 10 / (15 - day)
+    phase turn:
+        day += 1
+        players[1] chooses:
+            "Pray": pray
+            "Work": luck -= 1
+            "Sleep": return
+        luck += first(deck).worth
+    game "Omens" for 1 player:
+        create every printed Card in deck
+        repeat 20: turn
+    """,
+    "(15 - day)",
+    "max(1, 15 - day)",
+)
 GAMES = {
+    "an error with more to come": ERROR_BEFORE_MORE,
     "a fifth card": FIFTH_CARD,
     "a crowded stall": CROWDED_STALL,
     "a lost card": LOST_CARD,
@@ -238,6 +262,41 @@ def test_a_shuffle_that_matters_is_told_from_the_top(account, failure):
     assert told.starts_from_position and "is broken" in failure(text, told.test)
 
 
+def test_a_combination_that_pays_each_time_is_shown_going_round(script, failure):
+    text = """
+        var coins = 5
+        var has_ale = false
+        phase trade:
+            forever:
+                players[1] chooses:
+                    "Buy ale" if not has_ale and coins >= 2:
+                        coins -= 2
+                        has_ale = true
+                    "Sell ale" if has_ale:
+                        coins += 3
+                        has_ale = false
+                    "Leave": break
+        game "Inn" for 1 player: trade
+        invariant "The box has enough": coins <= 20
+    """
+    with pytest.raises(rulebender.GameError) as raised:
+        rulebender.load(script(text)).replay(0, [0] * 40, check=True)
+    told = account_of(fault_of(raised.value))
+    assert told.story.decisions == 4 and told.story.lines[-1].endswith("16 times: Buy ale; Sell ale.")
+    assert "is broken" in failure(text, told.test)
+    assert failure(text.replace("+= 3", "+= 2"), told.test) is None
+    assert failure(text.replace("coins >= 2", "coins in 2..9"), told.test) is None
+
+
+def test_an_owner_is_told_only_if_it_matters(account):
+    text = MARKET + textwrap.dedent("""
+        after sell(player, card) if count(player.stall) == 3: move card to player.next.deck
+        after sell(player, card) if card.owner is not player: bank += 1
+    """)
+    (line,) = account(text).story.table
+    assert "(owned by Player" in line
+
+
 def test_a_game_that_no_test_can_enter_is_told_briefly_and_tested_whole(account, failure):
     text = """
         var total = 0
@@ -257,8 +316,8 @@ def test_a_test_that_would_not_fail_is_never_given(script):
     fault = first_fault(script(FIFTH_CARD[0]))
     story = story_of(fault)
     bare = evolve(story.scene, layout=evolve(story.scene.layout, pieces=story.scene.layout.pieces[:1]))
-    assert position_test(fault, story.scene, story.playing, "Whole")
-    assert position_test(fault, bare, story.playing, "Bare") is None
+    assert position_test(fault, story, "Whole")
+    assert position_test(fault, evolve(story, scene=bare), "Bare") is None
 
 
 LEAK = 'after sell(player) if count(player.stall) == 4 and player.hand is not empty: log "{first(player.hand).price}"'

@@ -34,10 +34,8 @@ def account_of(fault: Fault) -> Account:
     story = story_of(fault)
     name = _what_should_hold(fault)
     needs_start = fault.law in FREE_LAWS  # only a test that plays from the start is held to those
-    if story.scene and story.playing and not needs_start:
-        test = position_test(fault, story.scene, story.playing, name)
-        if test:
-            return Account(story, test, starts_from_position=True)
+    if not needs_start and (test := position_test(fault, story, name)):
+        return Account(story, test, starts_from_position=True)
     # How the broken game ended is nothing to expect once it is mended.
     return Account(story, block_without_ending(fault.game, name), starts_from_position=False)
 
@@ -56,6 +54,8 @@ def find_lines(find: Find, saved: Path | None) -> Iterator[str]:
     else:
         yield "\nTo keep it, paste this into the scripts. It plays the whole game, as no test from a position fails so:"
     yield account.test
+    if account.starts_from_position and account.story.starts_late:
+        yield "\nThe cause may lie before this table. If your mend stops the table from arising, delete the test."
     if saved:
         yield f"\nTo see all of it: {shell_line(['rulebender', 'replay', saved.as_posix()])}"
     else:

@@ -43,18 +43,17 @@ class Cutter:
         self.trace = trace
         since = trace.snapshots[0].time if trace.snapshots else 0
         near_the_end = [step for step in trace.steps if step.time > since]
-        self._moves = [step for step in near_the_end if is_by_a_player(step)]
-        self._choices = [step for step in self._moves if has_a_choice(step.before)]
+        self.choices = [step for step in near_the_end if is_by_a_player(step) and has_a_choice(step.before)]
 
     def at_calls(self) -> Iterator[Cut]:
         """Those that have a decision and lose none, from the fewest decisions up, and then the latest short one."""
-        starts = {frame: None for step in self._choices for frame in step.frame.lineage()}
+        starts = {frame: None for step in self.choices for frame in step.frame.lineage()}
         cuts = [cut for cut in map(self._cut_at, starts) if cut and self._loses_no_decision(cut)]
         yield from sorted(cuts, key=lambda cut: (cut.decisions, max(len(cut.frames), _FEW_CALLS), -cut.time))
 
     def at_turns_of_loops(self) -> Iterator[Cut]:
         """Each calls a routine again, on the table as it stood at some later turn of that routine's loop."""
-        for earlier, step in reversed(list(pairwise(self._choices))[-MOST_DECISIONS:]):
+        for earlier, step in reversed(list(pairwise(self.choices))[-MOST_DECISIONS:]):
             between = [found for found in self.trace.snapshots if earlier.time < found.time < step.time]
             for frame in step.frame.lineage():
                 if frame.start > earlier.time or not _has_a_loop(frame):
@@ -66,7 +65,7 @@ class Cutter:
 
     def after_the_last_decision(self) -> Iterator[Cut]:
         """The earliest first, as it leaves out the least."""
-        since = self._choices[-1].time if self._choices else -1
+        since = self.choices[-1].time if self.choices else -1
         end = 0
         for frame in self.trace.frames:
             is_outermost = frame.start > end or frame.end is None
@@ -112,10 +111,10 @@ class Cutter:
                 frames.append(frame)
         if len(frames) > _MOST_CALLS:
             return None
-        return Cut(time, snapshot, tuple(frames), sum(step.time > time for step in self._choices))
+        return Cut(time, snapshot, tuple(frames), sum(step.time > time for step in self.choices))
 
     def _loses_no_decision(self, cut: Cut) -> bool:
-        return all(_is_in(step, cut.frames) for step in self._choices if step.time > cut.time)
+        return all(_is_in(step, cut.frames) for step in self.choices if step.time > cut.time)
 
 
 def is_by_a_player(step: Step) -> bool:

@@ -6,7 +6,8 @@ and no mending of the rules would help. So a scene must also keep whatever of th
 - The lines that changed a suspect after the game's last decision change one again.
 - It takes the players' choices to fail: if they only pass, nothing goes wrong.
 - A `before` invariant does not break if its effect is called at once.
-- With the invariant unchecked, play goes on without an error, as it must once the rules are mended.
+- With the failure passed over, play goes on without an error, as it must once the rules are mended.
+- If it is to show a cycle, it has all its decisions.
 
 Where nothing rests on a choice, or the invariant is about an effect, the suspects are *held*: they must end as they
 did. For a plain invariant, that goes only for the players whose suspects the scene changes.
@@ -45,6 +46,7 @@ class Likeness:
     starts_sound: bool = False
     goes_on: bool = False
     held: Mapping[int, object] | None = None
+    least_decisions: int = 0
 
     @classmethod
     def to(cls, fault: Fault, suspects: Collection[str], trace: Trace, stagehand: Stagehand) -> Self:
@@ -85,6 +87,8 @@ class Likeness:
         playing = self.stagehand.play(scene)
         if not playing or not playing.fault or not is_same_failure(playing.fault, self.fault):
             return None
+        if playing.decisions < self.least_decisions:
+            return None
         game = playing.fault.game
         if self.culprits and not self.culprits <= _sites_changing(self.suspects, changes_in(game)):
             return None
@@ -111,10 +115,10 @@ class Likeness:
         return not (at_once and at_once.fault and at_once.fault.key == self.fault.key)
 
     def _goes_on(self, scene: Scene, playing: Playing) -> bool:
-        if self.fault.law is not Law.INVARIANT:
+        if self.fault.law not in (Law.INVARIANT, Law.ERROR) or self.fault.is_endless_loop:
             return False
-        unchecked = self.stagehand.play(scene, checked=False, most=playing.answers_by_players + _ANSWERS_AFTER_A_MEND)
-        return unchecked is not None and not unchecked.fault
+        mended = self.stagehand.play(scene, mended=True, most=playing.answers_by_players + _ANSWERS_AFTER_A_MEND)
+        return mended is not None and not mended.fault
 
     def _standing(self, game: Game, holders: Collection[int] | None = None) -> dict[int, object]:
         """The suspects of the game, the players and the cells, by their ids. Of a zone, only the size counts."""

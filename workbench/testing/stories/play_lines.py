@@ -16,6 +16,7 @@ from rulebender.interpreter.history.narration import Style, narrate
 from rulebender.interpreter.history.state import Place
 from rulebender.interpreter.tracing import is_shuffling
 from rulebender.workbench.testing.faults import Fault
+from rulebender.workbench.testing.laws import Law
 from rulebender.workbench.testing.reachable_code import IN_PLAY
 from rulebender.workbench.testing.stories.scenes import Given
 
@@ -25,6 +26,7 @@ _MOST_OF_THE_LAST_STEP = 6
 _LEAST_OF_THE_END = 3
 _TURNS_OF_A_LOOP = 10
 _LINES_BEFORE_A_LOOP = 3
+_LINES_AFTER_THE_LAST_CHANGE = 2
 _NEARBY_LINES = 4
 
 
@@ -155,8 +157,13 @@ def _lines_bearing_on(fault: Fault, log: _Log, suspects: Collection[str]) -> set
     for event in _events_touching(log.events, suspects):
         if event >= log.since:
             touching.update(log.lines_telling(event))
-    if len(touching.union(log.spoken)) <= _MOST_LINES_OF_A_WHOLE_LOG:
-        return touching.union(log.spoken)
+    spoken = log.spoken
+    if fault.law is Law.INVARIANT and fault.game.rules.program.invariants[fault.name].target is None and touching:
+        # It is checked only at the next decision, and what comes in between has nothing to do with it.
+        last = max(*touching, *log.lines_of(log.told), 0) + _LINES_AFTER_THE_LAST_CHANGE
+        spoken = [at for at in spoken if at <= last or log.lines[at].style is Style.END]
+    if len(touching.union(spoken)) <= _MOST_LINES_OF_A_WHOLE_LOG:
+        return touching.union(spoken)
     ending = _ending(log)
     if any(log.lines[at].event > log.last_answer for at in touching):
         ending = ending[:1] + ending[-1:]  # the step's other lines would only bury the ones that count

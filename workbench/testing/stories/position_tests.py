@@ -7,6 +7,7 @@ from itertools import groupby
 
 from rulebender.dsl.checking.checker import check
 from rulebender.dsl.diagnostics import RulesError
+from rulebender.dsl.parsing.tags import Responder
 from rulebender.dsl.program import Deck, Design, Enum, ListOf, Program, Role, Type, quoted
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.source import printable
@@ -22,18 +23,21 @@ from rulebender.workbench.testing.stories.layouts import named_in, usual_owner
 from rulebender.workbench.testing.stories.likeness import is_same_failure
 from rulebender.workbench.testing.stories.scenes import Act, Playing, Scene
 from rulebender.workbench.testing.stories.suspects import invariant_of
+from rulebender.workbench.testing.stories.telling import Story
 
 _INDENT = "    "
 _WIDTH = 104  # of what a line creates, and where
 _COPIES_TO_LIST = 2
 
 
-def position_test(fault: Fault, scene: Scene, playing: Playing, name: str) -> str | None:
-    """None if the block would not fail as the game did."""
+def position_test(fault: Fault, story: Story, name: str) -> str | None:
+    """None if the story has no scene, or if the block would not fail as the game did."""
+    if not story.scene or not story.playing:
+        return None
     rules = fault.game.rules
     name = unused_name(name, rules.program)
-    writer = _Writer(scene, playing)
-    body = [*writer.table(), *writer.play(fault)]
+    writer = _Writer(story.scene, story.playing)
+    body = [*writer.table(), *writer.play(fault, is_a_cycle=story.cycle is not None)]
     block = printable("\n".join([*heading(rules, name), *(_INDENT + line for line in body)]))
     return block if _fails_alike(block, name, fault) else None
 
@@ -127,24 +131,24 @@ class _Writer:
 
     # ------------------------------------------------------------ the play
 
-    def play(self, fault: Fault) -> Iterator[str]:
-        """A mend may take away the last option that was more than a pass, so it is taken only if it is offered."""
+    def play(self, fault: Fault, *, is_a_cycle: bool) -> Iterator[str]:
         invariant = invariant_of(fault)
         checking = [f"check {quoted(invariant.name)}"] if invariant else []
         yield from checking
         acts = self._playing.acts
         answers = _written(acts)
-        decisions = [answer for of_act in answers for answer in of_act if answer.is_decision]
-        decisions.sort(key=lambda answer: not answer.is_last_option)
+        doubtful = _may_be_withdrawn(answers, is_a_cycle=is_a_cycle)
         indent = ""
         for act, of_act in zip(acts, answers, strict=True):
             yield indent + self._call(act.call)
-            place = of_act.index(decisions[-1]) if decisions and decisions[-1] in of_act else None
-            yield from (indent + line for line in answer_lines(of_act[:place]))
-            if place is not None:
-                yield f"if {quoted(of_act[place].label)} is offered:"
-                indent = _INDENT
-                yield from (indent + line for line in answer_lines(of_act[place:]))
+            for guarded, run in groupby(of_act, key=lambda answer: answer if answer in doubtful else None):
+                if guarded and guarded is not doubtful[-1]:
+                    yield f"if {quoted(guarded.label)} is offered: answer {quoted(guarded.label)}"
+                    continue
+                if guarded:
+                    yield f"if {quoted(guarded.label)} is offered:"
+                    indent = _INDENT
+                yield from (indent + line for line in answer_lines(run))
         if self._playing.is_checked_at_the_end:
             yield from (indent + line for line in checking)
 
@@ -218,6 +222,15 @@ def _in_few_words(designs: Sequence[str], width: int) -> Iterator[str]:
         middle = changes[len(changes) // 2]
         yield from _in_few_words(designs[:middle], width)
         yield from _in_few_words(designs[middle:], width)
+
+
+def _may_be_withdrawn(answers: Sequence[Sequence[Written]], *, is_a_cycle: bool) -> list[Written]:
+    """The options that a mend is likely to take away: the last that is more than a pass, or any of a cycle."""
+    asking = [of_act for of_act in answers if of_act]
+    if is_a_cycle and len(asking) == 1 and all(answer.verb is Responder.PLAYER for answer in asking[0]):
+        return list(asking[0])
+    decisions = [answer for of_act in asking for answer in of_act if answer.is_decision]
+    return [answer for answer in decisions if not answer.is_last_option][-1:] or decisions[-1:]
 
 
 def _written(acts: Sequence[Act]) -> list[list[Written]]:

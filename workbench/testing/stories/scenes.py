@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from attrs import define, evolve, field, frozen
 
-from rulebender.dsl.program import Invariant, Moment
+from rulebender.dsl.program import Invariant, Moment, Role
 from rulebender.interpreter import inspection
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
@@ -123,6 +123,10 @@ class Stagehand:
         self._tap = tap
         self._fault = fault
         self._empty_table = tap.table(0, manual_chance=True)
+        self._mended_table = self._empty_table
+        if fault.law is Law.ERROR and not invariant:
+            failing = next((site for site in fault.stack if site.routine.role is not Role.VALUE), None)
+            self._mended_table = tap.table(0, manual_chance=True, returning_at=failing)
         self._other_work = -tap.events
         tap.steps = _STEPS_BETWEEN_ANSWERS
 
@@ -131,18 +135,19 @@ class Stagehand:
         return self._tap.events + self._other_work
 
     def play(
-        self, scene: Scene, *, luck: int = FIRST_OPTIONS, checked: bool = True, most: int = _MOST_ANSWERS
+        self, scene: Scene, *, luck: int = FIRST_OPTIONS, mended: bool = False, most: int = _MOST_ANSWERS
     ) -> Playing | None:
         """None if it cannot be laid out, or if its table breaks the invariant already.
 
         `luck` is a seed for the picks that the scene leaves open. It stops once the players have given `most` answers.
+        To be `mended`, the invariant goes unchecked, or the routine with the error returns when it comes to that line.
         """
         try:
-            playing = self._lay_out(scene, checked=checked)
+            playing = self._lay_out(scene, mended=mended)
         except (GameError, Broken, NotOnTheTable):
             return None
         try:
-            self._act(playing, scene, _Answerer(scene.answers, luck, most), checked=checked)
+            self._act(playing, scene, _Answerer(scene.answers, luck, most), mended=mended)
         except NotOnTheTable:
             return None
         except GameError as error:
@@ -151,9 +156,10 @@ class Stagehand:
             playing.fault = broken.fault
         return playing
 
-    def _lay_out(self, scene: Scene, *, checked: bool) -> Playing:
+    def _lay_out(self, scene: Scene, *, mended: bool) -> Playing:
         self._other_work += _WORK_OF_AN_ANSWER + _WORK_OF_A_PIECE * len(scene.layout.pieces)
-        stage = Stage(self._empty_table, scene.layout, as_known=self._fault.law is Law.SECRETS)
+        table = self._mended_table if mended else self._empty_table
+        stage = Stage(table, scene.layout, as_known=self._fault.law is Law.SECRETS)
         game = stage.game
         casts = []
         for cast in scene.casts:
@@ -161,18 +167,18 @@ class Stagehand:
             game = self._perform(stage, game, casts[-1], _Answerer(cast.answers, FIRST_OPTIONS, _MOST_ANSWERS))
             if game.decision or game.result:
                 raise NotOnTheTable
-        if self.invariant and checked:
+        if self.invariant and not mended:
             game = check_only(game, self.invariant)
         return Playing(stage, without_a_past(game), casts)
 
-    def _act(self, playing: Playing, scene: Scene, answerer: "_Answerer", *, checked: bool) -> None:
+    def _act(self, playing: Playing, scene: Scene, answerer: "_Answerer", *, mended: bool) -> None:
         game = playing.table
         for call in scene.calls:
             playing.acts.append(Act(call))
             game = self._perform(playing.stage, game, playing.acts[-1], answerer)
             if game.decision or game.result:
                 return
-        if checked and self.invariant and self.invariant.timing is Moment.ALWAYS:
+        if not mended and self.invariant and self.invariant.timing is Moment.ALWAYS:
             playing.is_checked_at_the_end = True
             check_only(game, self.invariant)
 

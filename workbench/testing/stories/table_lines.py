@@ -77,7 +77,7 @@ def _contents(state: State, holder: Thing, name: str, showing: Showing) -> str:
     assert holder.face
     slot = holder.face.slots[name]
     things = state.zone(holder, name)
-    descriptions = [_described(state, thing, slot, showing) for thing in things]
+    descriptions = [_described(state, thing, holder, slot, showing) for thing in things]
     examples = [thing.name for thing in things if thing.id in showing.unnamed and thing.id in showing.things]
     example = f" (say, each is {examples[0]})" if examples else ""
     if not any(descriptions):
@@ -108,7 +108,7 @@ def _counted(count: int, slot: Slot) -> str:
     return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
-def _described(state: State, thing: Thing, slot: Slot, showing: Showing) -> str:
+def _described(state: State, thing: Thing, holder: Thing, slot: Slot, showing: Showing) -> str:
     """Empty for a thing that is only to be counted."""
     details = _fields(state, thing, showing)
     for name in thing.zones:
@@ -117,6 +117,8 @@ def _described(state: State, thing: Thing, slot: Slot, showing: Showing) -> str:
     is_on_show = showing.names is None or (slot.name in showing.names and slot.seen_by != SeenBy.NOBODY)
     if thing.id in showing.unnamed or not (details or is_on_show or thing.id in showing.things):
         return ""
+    if thing.owner is not None and thing.owner != holder.owner:
+        details.append(f"owned by Player {thing.owner + 1}")
     if thing.unseen:
         details.append("face down")
     return f"{thing.name} ({'; '.join(details)})" if details else thing.name

@@ -1,8 +1,7 @@
-"""Finds the scene that tells a fault best, and puts it into words."""
+"""The story of a fault: the best scene that can be cut from its game, or else the end of the game itself, in words."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Sequence
+from itertools import islice
 
 from attrs import evolve, frozen
 
@@ -14,11 +13,13 @@ from rulebender.interpreter.history.state import Kept, Place, Ref, State, with_e
 from rulebender.interpreter.history.words import in_words
 from rulebender.interpreter.staging import Call
 from rulebender.interpreter.tapping import Tap
-from rulebender.interpreter.tracing import Step, Trace, changes_in, is_shuffling, trace
+from rulebender.interpreter.tracing import Step, Trace, is_shuffling, trace
 from rulebender.workbench.testing.faults import Fault, fault_of
 from rulebender.workbench.testing.laws import Law
 from rulebender.workbench.testing.phrases import counted
+from rulebender.workbench.testing.stories.choosing import scenes_to_try
 from rulebender.workbench.testing.stories.cuts import Cut, Cutter, is_by_a_player
+from rulebender.workbench.testing.stories.cycles import Cycle, last_cycle
 from rulebender.workbench.testing.stories.likeness import Likeness
 from rulebender.workbench.testing.stories.play_lines import play_lines
 from rulebender.workbench.testing.stories.scenes import MOST_DECISIONS, Given, Playing, Scene, Stagehand, has_a_choice
@@ -28,16 +29,9 @@ from rulebender.workbench.testing.stories.thinning import thinned
 
 _DECISIONS_TRACED = 60
 _STEPS_OF_A_LOOP = 10_000
-# Once some scene fails as the game did, one that starts sound is sought among those with up to so many decisions.
-_DECISIONS_OF_A_SOUND_SCENE = 2 * MOST_DECISIONS
-# And one that takes a choice among those with so many more, which is enough for each player of a trick to have one.
-_DECISIONS_BACK_TO_A_CHOICE = 4
-_SCENES_THINNED = 3
-_LATE_CUTS_TRIED = 20
 _LEAST_DECISIONS_OF_A_LONG_GAME = 3
 _MOST_CALLS_NAMED = 3
 # In the unit of scenes.py, of which about 150,000 make a second.
-_WORK_TO_FIND_A_SCENE = 150_000
 _WORK_IN_ALL = 650_000
 
 
@@ -45,7 +39,8 @@ _WORK_IN_ALL = 650_000
 class Story:
     """The lines of the `table`, and those of the `play` from there, in which there are so many `decisions`.
 
-    A choice with only one option is not counted. There is no `scene` if none could be cut from the game.
+    A choice with only one option is not counted. There is no `scene` if none could be cut from the game. One
+    that `starts_late` is known to have a table on which the harm is done already.
     """
 
     table: Sequence[str]
@@ -54,6 +49,8 @@ class Story:
     opening: str
     scene: Scene | None = None
     playing: Playing | None = None
+    cycle: Cycle | None = None
+    starts_late: bool = False
 
     @property
     def lines(self) -> list[str]:
@@ -64,7 +61,8 @@ class Story:
             lines += [f"  {line}" for line in self.table]
         decisions = counted(self.decisions, "decision") if self.decisions else "no decision"
         lines.append(f"{self.opening}, with {decisions}:")
-        return lines + [f"  {line}" for line in self.play]
+        lines += [f"  {line}" for line in self.play]
+        return [*lines, str(self.cycle)] if self.cycle else lines
 
 
 def story_of(fault: Fault) -> Story:
@@ -75,78 +73,21 @@ def story_of(fault: Fault) -> Story:
     last_steps = _STEPS_OF_A_LOOP if fault.is_endless_loop else limits.STEPS
     traced = trace(tap, fault.game, invariant, _DECISIONS_TRACED, last_steps)
     fails_again = traced.error is not None and fault_of(traced.error).key == fault.key
+    cutter = Cutter(traced)
+    cycle = last_cycle(cutter.choices) if fault.law is Law.INVARIANT else None
     if fails_again or fault.law is Law.SECRETS:
-        cutter = Cutter(traced)
         likeness = Likeness.to(fault, suspects, traced, Stagehand(tap, fault, invariant))
-        for found in _best_scenes(cutter, likeness):
+        for found in scenes_to_try(cutter, likeness, cycle):
             scene, playing = thinned(found.scene, found.playing, found.likeness, _WORK_IN_ALL)
             if playing.decisions <= MOST_DECISIONS:
                 last_choice = _choice_before(found.cut, traced) if scene.calls[0] is found.scene.calls[0] else None
-                return _story_of_scene(scene, playing, suspects, last_choice)
-    return _story_of_the_end(fault, traced, suspects)
+                story = _story_of_scene(scene, playing, suspects, last_choice)
+                misses_cycle = cycle is not None and not found.likeness.least_decisions
+                return evolve(story, cycle=cycle, starts_late=misses_cycle or not found.likeness.starts_sound)
+    return evolve(_story_of_the_end(fault, traced, suspects), cycle=cycle)
 
 
-# ---------------------------------------------------------------- choosing a scene
-
-
-@frozen
-class _Found:
-    cut: Cut
-    scene: Scene
-    playing: Playing
-    likeness: Likeness
-
-    @property
-    def flaws(self) -> tuple[bool, bool]:
-        """The worse comes first. With either, the cause of the failure may lie before the table."""
-        if self.likeness.fault.law is Law.SECRETS:
-            return False, False
-        return not self.likeness.starts_sound, not self.likeness.takes_a_choice
-
-
-def _best_scenes(cutter: Cutter, likeness: Likeness) -> Iterator[_Found]:
-    late = list(cutter.after_the_last_decision())
-    if likeness.fault.law is Law.SECRETS:  # a leak is the fault of its own line, whatever led there
-        yield from _first_scene(late[::-1], cutter, likeness)
-    found: list[_Found] = []
-    for cut in chain(cutter.at_calls(), cutter.at_turns_of_loops()):
-        if likeness.stagehand.work > _WORK_TO_FIND_A_SCENE:
-            break
-        if _may_do_better(cut, found) and (one := _scene_at(cut, cutter, likeness)):
-            found.append(one)
-    yield from islice(sorted(found, key=lambda one: (one.flaws, one.cut.decisions)), _SCENES_THINNED)
-    yield from _first_scene(late, cutter, likeness)
-
-
-def _may_do_better(cut: Cut, found: Sequence[_Found]) -> bool:
-    if not found:
-        return True
-    best = min(found, key=lambda one: one.flaws)
-    starts_unsound, takes_no_choice = best.flaws
-    if best.cut.decisions > MOST_DECISIONS and cut.decisions < best.cut.decisions:
-        return True
-    if starts_unsound:
-        return cut.decisions <= _DECISIONS_OF_A_SOUND_SCENE
-    return takes_no_choice and cut.decisions <= best.cut.decisions + _DECISIONS_BACK_TO_A_CHOICE
-
-
-def _first_scene(cuts: Sequence[Cut], cutter: Cutter, likeness: Likeness) -> Iterator[_Found]:
-    for cut in cuts[:_LATE_CUTS_TRIED]:
-        if found := _scene_at(cut, cutter, likeness):
-            yield found
-            return
-
-
-def _scene_at(cut: Cut, cutter: Cutter, likeness: Likeness) -> _Found | None:
-    for scene in cutter.scenes(cut):
-        playing = likeness.playing(scene)
-        if not playing or not playing.fault:
-            continue
-        if cut.restarts and changes_in(playing.fault.game) != cutter.changes_since(cut.time):
-            continue  # the routine does something before its loop, or the table is not that of the top of the loop
-        if asked := likeness.of_whole_table(scene, playing):
-            return _Found(cut, scene, playing, asked)
-    return None
+# ---------------------------------------------------------------- telling a scene
 
 
 def _choice_before(cut: Cut, traced: Trace) -> str | None:
@@ -162,13 +103,11 @@ def _choice_before(cut: Cut, traced: Trace) -> str | None:
     return None
 
 
-# ---------------------------------------------------------------- telling a scene
-
-
 def _story_of_scene(scene: Scene, playing: Playing, suspects: Sequence[str], last_choice: str | None) -> Story:
     assert playing.fault
     since = len(playing.table.events)
-    showing = Showing(things=_things_moved(playing.fault.game.events[since:]), unnamed=_unnamed(scene, playing))
+    unnamed = {playing.stage.ids[piece.id] for piece in scene.layout.pieces if piece.stand_in is not None}
+    showing = Showing(things=_things_moved(playing.fault.game.events[since:]), unnamed=unnamed)
     table = table_lines(playing.table.state, showing) or ["Nothing is on it."]
     if last_choice:
         table.append(last_choice)
@@ -178,14 +117,6 @@ def _story_of_scene(scene: Scene, playing: Playing, suspects: Sequence[str], las
     if len(calls) > _MOST_CALLS_NAMED:
         calls = [calls[0], "what follows it"]
     return Story(table, play, playing.decisions, f"Then play {either(calls, 'and')}", scene, playing)
-
-
-def _unnamed(scene: Scene, playing: Playing) -> set[int]:
-    """The ids of the stand-ins. Where a zone has several sorts, the faces of all but the commonest must matter."""
-    stand_ins = [piece for piece in scene.layout.pieces if piece.stand_in is not None]
-    copies = Counter((piece.place, piece.stand_in) for piece in stand_ins)
-    commonest = dict(place_and_face for place_and_face, _ in reversed(copies.most_common()))
-    return {playing.stage.ids[piece.id] for piece in stand_ins if piece.stand_in == commonest[piece.place]}
 
 
 def _things_moved(events: Sequence[e.Event]) -> set[int]:

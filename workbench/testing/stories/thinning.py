@@ -96,6 +96,8 @@ class _Thinner:
     def _drop_moves(self) -> None:
         """A move is first left out, so that later ones come sooner, and else turned into a pass."""
         self._settle_answers()
+        if self._likeness.least_decisions:
+            return
         moves = dict(enumerate(self.scene.answers.moves))
 
         def without(places: Sequence[int]) -> bool:
@@ -197,8 +199,11 @@ class _Thinner:
         return layout == self.scene.layout or self._take(evolve(self.scene, layout=layout))
 
     def _replace(self, changed: Sequence[Piece]) -> bool:
+        return self._lay(self._with(changed))
+
+    def _with(self, changed: Sequence[Piece]) -> list[Piece]:
         by_id = {piece.id: piece for piece in changed}
-        return self._lay([by_id.get(piece.id, piece) for piece in self.scene.layout.pieces])
+        return [by_id.get(piece.id, piece) for piece in self.scene.layout.pieces]
 
     def _put_back(self) -> None:
         """Where there are many of a sort, each goes to the bottom of their deck, in which it is least in the way."""
@@ -234,26 +239,28 @@ class _Thinner:
         self._try_on(list(dict.fromkeys(piece.place for piece in self.scene.layout.pieces)), sort)
 
     def _use_usual_owners(self) -> None:
-        """A test need not then say that a card in a player's hand is nobody's."""
+        """Who owns a thing is then told only where it matters."""
         layout = self.scene.layout
-        nobodys = [piece for piece in layout.pieces if piece.owner is None]
-        owned = [evolve(piece, owner=layouts.usual_owner(piece, layout, self._rules.box)) for piece in nobodys]
-        self._replace(owned)
+        owned = [evolve(piece, owner=layouts.usual_owner(piece, layout, self._rules.box)) for piece in layout.pieces]
+        self._try_on([piece for piece in owned if piece not in layout.pieces], self._replace)
 
     def _use_stand_ins(self) -> None:
         anonymous = self._anonymous()
         sizes = Counter(piece.place for piece in anonymous)
         plain = {place: self._plain_faces(place) for place, size in sizes.items() if size >= _LEAST_OF_A_PILE}
-        swapped = []
-        for piece in anonymous:
-            others = [face for face in plain.get(piece.place, ()) if face != piece.face]
-            if others:
-                swapped.append(evolve(piece, stand_in=others[0]))
-        self._try_on(swapped, self._replace)
-        # One that had the plainest face already was tried with another, to show that it makes no difference.
-        unnamed = [piece for piece in self.scene.layout.pieces if piece.stand_in is not None]
-        alike = [evolve(piece, stand_in=plain[piece.place][0]) for piece in unnamed]
-        self._try_on([piece for piece in alike if piece not in unnamed], self._replace)
+        in_piles = [piece for piece in anonymous if len(plain.get(piece.place, ())) > 1]
+        swapped = [evolve(piece, stand_in=plain[piece.place][0]) for piece in in_piles]
+        self._try_on([piece for piece in swapped if piece.stand_in != piece.face], self._replace)
+
+        def blank_the_plainest(places: Sequence[Place]) -> bool:
+            """Those that had the plainest face already are stand-ins too, if the pile can do without that face."""
+            laid = {piece.id: piece.face_laid for piece in self.scene.layout.pieces}
+            blanks = [piece for piece in swapped if piece.place in places and laid[piece.id] == piece.stand_in]
+            others = [evolve(piece, stand_in=plain[piece.place][1]) for piece in blanks]
+            layout = evolve(self.scene.layout, pieces=tuple(self._with(others)))
+            return bool(self._likeness.playing(evolve(self.scene, layout=layout))) and self._replace(blanks)
+
+        self._try_on(list(plain), blank_the_plainest)
 
     def _plain_faces(self, place: Place) -> list[int]:
         """Of those on the whole table that the zone can hold: the ones with no code first, and then the commonest."""
