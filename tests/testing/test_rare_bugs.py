@@ -1,6 +1,7 @@
 """Each bug in benchmarks/rare_bugs can be reached by legal play, and random play misses it.
 
 A bug's witness, in witnesses.json, is a seed and the answers that lead from the set-up to the failure.
+The bugs in held_out/ have games and witnesses of their own. They are for measuring a search, not for tuning it.
 """
 
 import json
@@ -11,15 +12,23 @@ import pytest
 import rulebender
 
 FOLDER = Path(__file__).parents[2] / "benchmarks" / "rare_bugs"
-WITNESSES = json.loads((FOLDER / "witnesses.json").read_text(encoding="utf-8"))
+
+
+def witnesses_in(folder):
+    return json.loads((folder / "witnesses.json").read_text(encoding="utf-8"))
+
+
+HELD_OUT = {f"held_out/{name}": witness for name, witness in witnesses_in(FOLDER / "held_out").items()}
+WITNESSES = witnesses_in(FOLDER) | HELD_OUT
 
 
 def load(name):
     return rulebender.load(FOLDER / f"{name}.rules")
 
 
-def test_every_bug_has_a_witness():
-    assert {script.stem for script in FOLDER.glob("*.rules")} == set(WITNESSES)
+@pytest.mark.parametrize("folder", [FOLDER, FOLDER / "held_out"], ids=lambda folder: folder.name)
+def test_every_bug_has_a_witness(folder):
+    assert {script.stem for script in folder.glob("*.rules")} == set(witnesses_in(folder))
 
 
 @pytest.mark.parametrize("name", WITNESSES)
