@@ -52,10 +52,10 @@ def find_lines(find: Find, saved: Path | None) -> Iterator[str]:
     if account.starts_from_position:
         yield "\nTo keep it, paste this into the scripts:"
     else:
-        yield "\nTo keep it, paste this into the scripts. It plays the whole game, as no test from a position fails so:"
+        yield "\nTo keep it, paste this into the scripts. No test could start from a position, so it plays the whole game:"
     yield account.test
-    if account.starts_from_position and account.story.starts_late:
-        yield "\nThe cause may lie before this table. If your mend stops the table from arising, delete the test."
+    if account.starts_from_position:
+        yield "(If the cause lies earlier, and your mend stops this table from arising, delete the test.)"
     if saved:
         yield f"\nTo see all of it: {shell_line(['rulebender', 'replay', saved.as_posix()])}"
     else:

@@ -21,7 +21,7 @@ from rulebender.workbench.testing.reachable_code import IN_PLAY
 from rulebender.workbench.testing.stories.scenes import Given
 
 _MOST_LINES = 10
-_MOST_LINES_OF_A_WHOLE_LOG = 16
+_MOST_LINES_OF_A_WHOLE_LOG = 18
 _MOST_OF_THE_LAST_STEP = 6
 _LEAST_OF_THE_END = 3
 _TURNS_OF_A_LOOP = 10
@@ -158,7 +158,9 @@ def _lines_bearing_on(fault: Fault, log: _Log, suspects: Collection[str]) -> set
         if event >= log.since:
             touching.update(log.lines_telling(event))
     spoken = log.spoken
-    if fault.law is Law.INVARIANT and fault.game.rules.program.invariants[fault.name].target is None and touching:
+    if not touching:  # nothing says which lines count
+        return set(spoken[-_MOST_LINES_OF_A_WHOLE_LOG:])
+    if fault.law is Law.INVARIANT and fault.game.rules.program.invariants[fault.name].target is None:
         # It is checked only at the next decision, and what comes in between has nothing to do with it.
         last = max(*touching, *log.lines_of(log.told), 0) + _LINES_AFTER_THE_LAST_CHANGE
         spoken = [at for at in spoken if at <= last or log.lines[at].style is Style.END]

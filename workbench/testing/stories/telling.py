@@ -39,8 +39,7 @@ _WORK_IN_ALL = 650_000
 class Story:
     """The lines of the `table`, and those of the `play` from there, in which there are so many `decisions`.
 
-    A choice with only one option is not counted. There is no `scene` if none could be cut from the game. One
-    that `starts_late` is known to have a table on which the harm is done already.
+    A choice with only one option is not counted. There is no `scene` if none could be cut from the game.
     """
 
     table: Sequence[str]
@@ -50,7 +49,6 @@ class Story:
     scene: Scene | None = None
     playing: Playing | None = None
     cycle: Cycle | None = None
-    starts_late: bool = False
 
     @property
     def lines(self) -> list[str]:
@@ -81,9 +79,7 @@ def story_of(fault: Fault) -> Story:
             scene, playing = thinned(found.scene, found.playing, found.likeness, _WORK_IN_ALL)
             if playing.decisions <= MOST_DECISIONS:
                 last_choice = _choice_before(found.cut, traced) if scene.calls[0] is found.scene.calls[0] else None
-                story = _story_of_scene(scene, playing, suspects, last_choice)
-                misses_cycle = cycle is not None and not found.likeness.least_decisions
-                return evolve(story, cycle=cycle, starts_late=misses_cycle or not found.likeness.starts_sound)
+                return evolve(_story_of_scene(scene, playing, suspects, last_choice), cycle=cycle)
     return evolve(_story_of_the_end(fault, traced, suspects), cycle=cycle)
 
 

@@ -58,6 +58,7 @@ class _Thinner:
         self._drop_things_and_fields()
         self._tidy()
         self._use_usual_owners()
+        self._use_usual_owners()  # a holder's new owner changes what is usual for the things that it holds
         self._settle_answers()
         self._most_work = self._likeness.stagehand.work + _WORK_FOR_LUCK
         self._leave_to_luck()
