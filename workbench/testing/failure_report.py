@@ -52,7 +52,7 @@ def find_lines(find: Find, saved: Path | None) -> Iterator[str]:
     if account.starts_from_position:
         yield "\nTo keep it, paste this into the scripts:"
     else:
-        yield "\nTo keep it, paste this into the scripts. No test could start from a position, so it plays the whole game:"
+        yield "\nTo keep it, paste this into the scripts. It plays the whole game, as it could not start later:"
     yield account.test
     if account.starts_from_position:
         yield "(If the cause lies earlier, and your mend stops this table from arising, delete the test.)"
