@@ -58,13 +58,18 @@ class _Answer:
 
 
 def find(
-    rules: Rules, question: Question, seed: int, effort: float, progress: Callable[[str], object] = lambda _: None
+    rules: Rules,
+    question: Question,
+    seed: int,
+    effort: float,
+    progress: Callable[[str], object] = lambda _: None,
+    engine: str | None = None,
 ) -> Finding:
     """Raises `BadQuestion`, or `RulesError` if the question cannot be worked out in some game."""
     rules.need_game()
     program = program_asking(question, rules.program.files)
     asking = CompiledGame(program).rules(rules.changed)
-    probed = Probed.of(program)
+    probed = Probed.of(program, engine)
     search = Search(probed, asking, seed, effort)
 
     answer = None
