@@ -111,7 +111,7 @@ class MarkReader:
                     reach.designs.add(self._design(mark + h.CARD))
                 case h.MEETING:
                     reach.pairs.add(frozenset((self._design(mark + h.CARD), self._design(mark + h.OTHER_CARD))))
-                case h.SETTING | h.EXTREME if detail != h.OF_A_METRIC:
+                case h.SETTING | h.EXTREME if detail >= 0:
                     reach.fields.add(self._catalog.fields.at(detail & m.FIELD_MASK))
         return reach
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from attrs import define, field, frozen
 
 from rulebender.dsl.program import Routine, tree as t
+from rulebender.dsl.source import Span
 from rulebender.interpreter.lowering.catalog import Site
 from rulebender.interpreter.runtime.hunt import hunt_map as h
 
@@ -40,7 +41,7 @@ class Probes:
     # The address of the mark for its being true. The next is for its being false.
     comparisons: dict[int, Comparison] = field(factory=dict)
     hints: dict[Routine, int] = field(factory=dict)
-    results: dict[Routine, int] = field(factory=dict)  # the marks of the values that cards can modify
+    counted: set[Span] = field(factory=set)  # the conditions of queries whose items are counted
 
     @property
     def next_address(self) -> int:

@@ -9,7 +9,7 @@ from rulebender.dsl.program import ChoiceForm, Kind, Local, Operator, item_of, t
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
-from rulebender.interpreter.lowering.constructs import notes, sequences
+from rulebender.interpreter.lowering.constructs import notes, probing, sequences
 from rulebender.interpreter.lowering.constructs.asking import (
     Question,
     answered,
@@ -75,6 +75,7 @@ def _pick_one(code: FunctionBuilder, question: Question, items: t.Expression, wa
     branch = new_branch(code, question.name, [items])
     with asking(code, question) as answer:
         sequences.each(code, items, lambda item: _offer_item(code, question, branch, items, item))
+        probing.options(code, question.width)
         if way_out:
             with code.when(c.Size(Array.OPTIONS)):  # with nothing to pick, nobody is asked
                 _offer_word(code, question, way_out)
@@ -176,6 +177,7 @@ def random_item(code: FunctionBuilder, items: t.Expression) -> str:
         draw()
         return result
     with code.when(register(m.MANUAL_CHANCE)):
+        probing.chance(code, items)
         code.add(c.Set(result, _pick_one(code, question, items, way_out=None)))
     with code.otherwise():
         draw()

@@ -1,5 +1,6 @@
 """Lowers expressions. This module names every sort, and hands most of them to a neighbour."""
 
+from functools import partial
 from typing import assert_never
 
 from rulebender.dsl.program import BOOL, Design, ListOf, Operator, Primitive, tree as t
@@ -38,9 +39,7 @@ def _word(code: FunctionBuilder, node: t.Expression) -> c.Expr:
     node = in_written_order(code, node)
     if code.may_look_back and (looked_back := looking_back.as_it_was(code, node)) is not None:
         return looked_back
-    if (compared := probing.comparison(code, node)) is not None:
-        return compared
-    return probing.value(code, node, _plain_word(code, node))
+    return probing.value(code, node, partial(_plain_word, code, node))
 
 
 def _plain_word(code: FunctionBuilder, node: t.Expression) -> c.Expr:

@@ -1,18 +1,21 @@
 """Plants the probes of the guided hunt. In a program that is lowered for any other purpose, all this does nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rulebender.dsl.program import BOOL, INT, Design, Field, Kind, ListOf, Member, Operator, Primitive, Role, tree as t
 from rulebender.interpreter import core_language as c
+from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
 from rulebender.interpreter.lowering.constructs import arithmetic
-from rulebender.interpreter.lowering.memory import table
+from rulebender.interpreter.lowering.memory import register, table
 from rulebender.interpreter.lowering.probes import Comparison, Mark, Probes
+from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.hunt import hunt_map as h
 from rulebender.interpreter.runtime.translate import call
 
 _MOST_HINTS = 12
+_MOST_WAYS_TO_FALL = 10_000
 _LOGIC = (Operator.AND, Operator.OR, Operator.NOT, Operator.IF, Operator.OLD)
 # By how much one side must be above the other.
 _GAPS = {Operator.LESS: 1, Operator.GREATER: 1, Operator.AT_MOST: 0, Operator.AT_LEAST: 0, Operator.EQUAL: None}
@@ -49,6 +52,10 @@ def block(code: FunctionBuilder, statements: t.Block) -> None:
     if code.pure or code.routine.role is Role.CHECK:
         return
     code.run("note_run", probes.add(Mark(h.EXTREME, _hints(code, probes))), probes.add_counter())
+    if code.source is not None:
+        first_line = probes.add(Mark(h.LINE, _hints(code, probes)))
+        code.run("note_line", first_line)
+        code.run("note_circumstances", first_line, code.source)
     if statements is code.routine.body and code.routine.role is not Role.HOOK:
         for local in code.routine.parameters:
             if local.type is INT:
@@ -103,11 +110,8 @@ def invariant(code: FunctionBuilder, fuel: c.Expr) -> Iterator[None]:
 # ---------------------------------------------------------------- expressions
 
 
-def comparison(code: FunctionBuilder, node: t.Expression) -> c.Expr | None:
+def _comparison(code: FunctionBuilder, probes: Probes, node: t.Expression) -> c.Expr | None:
     """The whole of a comparison of numbers, with its probe; or None for any other expression."""
-    probes = code.plan.probes
-    if not probes or not isinstance(node, t.Apply):
-        return None
     match node:
         case t.Apply(name=Operator.IN, arguments=(number, t.Apply(name=Operator.RANGE, arguments=(low, high)))):
             value, lowest, highest = map(code.atom, arithmetic.all_unchecked(code, [number, low, high]))
@@ -129,23 +133,100 @@ def _compared(code: FunctionBuilder, probes: Probes, compared: Comparison, high:
     near = h.NEAR_BREAKING if code.routine.role is Role.CHECK else h.NEAR_SIDE
     mark = probes.add_sides(h.SIDE if compared.gap is None else near, near, _hints(code, probes))
     probes.comparisons[mark] = compared
+    if compared.gap is not None and compared.node.span in probes.counted:
+        shortfall = c.subtract(c.add(low, compared.gap), high)
+        code.run("note_nearness", probes.add(Mark(h.EXTREME, _hints(code, probes))), shortfall)
     if compared.gap is None:
         return call("note_equality", mark, high, low)
     return call("note_at_least", mark, high, low, compared.gap)
 
 
-def value(code: FunctionBuilder, node: t.Expression, word: c.Expr) -> c.Expr:
-    """The same word, by way of a probe if it is a simple condition, or a number that cards can modify."""
+def value(code: FunctionBuilder, node: t.Expression, lower: Callable[[], c.Expr]) -> c.Expr:
+    """What `lower` gives, by way of whatever probes the expression needs."""
     probes = code.plan.probes
     if not probes:
-        return word
+        return lower()
+    if (compared := _comparison(code, probes, node)) is not None:
+        return compared
+    _note_edges(code, probes, node)
+    with _counting(code, probes, node):
+        word = lower()
     if _is_simple_condition(node) or _may_find_nothing(node):
         return call("note_truth", probes.add_sides(h.SIDE, h.SIDE, _hints(code, probes)), word)
-    if isinstance(node, t.Call) and node.routine in code.layout.modified_values:
-        if node.routine not in probes.results:
-            probes.results[node.routine] = _extremes(code, probes)
-        return call("note_amount", probes.results[node.routine], word)
     return word
+
+
+@contextmanager
+def modifying(code: FunctionBuilder, subject: c.Expr, result: str) -> Iterator[None]:
+    """Round the code that passes the `result` of a value through its modifiers."""
+    if not code.plan.probes or code.routine.result is not INT:
+        yield
+        return
+    unmodified = code.keep(result)
+    yield
+    with code.when(c.unequal(unmodified, result)):
+        code.run("note_modified", code.catalog.routines[code.routine], subject, result)
+
+
+@contextmanager
+def _counting(code: FunctionBuilder, probes: Probes, node: t.Expression) -> Iterator[None]:
+    """Within a `count` of the items that pass a comparison, that also notes how near they come, all together."""
+    match node:
+        case t.Apply(name=Primitive.COUNT, arguments=(t.Query(where=t.Apply() as where),)) if where.name in _GAPS:
+            probes.counted.add(where.span)
+            code.add(c.Store(Array.JOB, h.NEARNESS, 0))
+    yield
+
+
+# ---------------------------------------------------------------- edges
+
+
+def options(code: FunctionBuilder, width: int) -> None:
+    """Of a pick, once they have been listed."""
+    if probes := code.plan.probes:
+        _edge(code, probes, c.Op(c.Operator.DIVIDE, c.Size(Array.OPTIONS), width), 1)
+
+
+def chance(code: FunctionBuilder, items: t.Expression) -> None:
+    """Before chance is asked. To list a long range would take more steps than the roll itself ever does."""
+    if code.plan.probes and isinstance(items, t.Apply) and items.name is Operator.RANGE and not t.has_effects(items):
+        too_many = c.greater(_size_aside(code, items), _MOST_WAYS_TO_FALL)
+        code.fail_if(too_many, c.Fail(m.TOO_MANY_OPTIONS))
+
+
+def _note_edges(code: FunctionBuilder, probes: Probes, node: t.Expression) -> None:
+    """The operands are worked out once more for this, and so must do nothing."""
+    if not isinstance(node, t.Apply) or code.routine.role is Role.CHECK or t.has_effects(node):
+        return
+    match node.name, node.arguments:
+        case Primitive.FIRST | Primitive.LAST, (items,) if source := _source_of(items):
+            _edge(code, probes, _size_aside(code, source), 1)
+        case Operator.AT, (items, t.Get() | t.Read() as position) if _source_of(items) is items:
+            _edge(code, probes, _size_aside(code, items), code.atom_of(position))
+        case Operator.DIVIDE | Operator.REMAINDER, (_, t.Get() | t.Read() as divisor):
+            mark = probes.add_sides(h.SIDE, h.NEAR_EDGE, _hints(code, probes))
+            code.run("note_equality", mark, code.value(divisor), 0)
+
+
+def _edge(code: FunctionBuilder, probes: Probes, size: c.Expr, least: c.Expr) -> None:
+    code.run("note_at_least", probes.add_sides(h.NEAR_EDGE, h.SIDE, _hints(code, probes)), size, least, 0)
+
+
+def _source_of(items: t.Expression) -> t.Expression | None:
+    """A query may stop at its first item, and fail if it were made to go on. A plain list behind it is safe to count."""
+    while isinstance(items, t.Query):
+        items = items.items
+    if isinstance(items, t.Call | t.Get | t.Read | t.Const) or t.zone_listed(items):
+        return items
+    return None
+
+
+def _size_aside(code: FunctionBuilder, items: t.Expression) -> c.Expr:
+    """Counting is no part of the game, and takes none of its steps."""
+    fuel = code.keep(register(m.FUEL))
+    size = code.keep(code.value(t.Apply(items.span, INT, Primitive.COUNT, (items,))))
+    code.add(c.assign(register(m.FUEL), fuel))
+    return size
 
 
 def _is_simple_condition(node: t.Expression) -> bool:

@@ -24,6 +24,7 @@ from rulebender.dsl.program import Invariant, Kind, ListOf, Moment, Operator, Ro
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import APPLIED
+from rulebender.interpreter.lowering.constructs import probing
 from rulebender.interpreter.lowering.constructs.statements import resolve_triggers, stop_watching
 from rulebender.interpreter.lowering.constructs.things import face_of
 from rulebender.interpreter.lowering.functions.routines import new_function, take_parameters
@@ -72,7 +73,8 @@ class _Wrapper:
 
     def value_call(self) -> c.Function:
         self._run_own_code()
-        self._run_hooks(Timing.MODIFY, "modified", _RESULT, into=_RESULT)
+        with probing.modifying(self._code, self._subject(), _RESULT):
+            self._run_hooks(Timing.MODIFY, "modified", _RESULT, into=_RESULT)
         self._code.add(c.Return(_RESULT))
         return self._code.function(*self._arguments)
 

@@ -12,12 +12,14 @@ options by hashes that survive edits. So a trail can be cut, spliced, or followe
     probes.py        what the lowered code calls
     meetings.py      which cards have met
     layouts.py       the different layouts of a small table
+    circumstances.py  the numbers near a card, when its script runs
     marks.py         keeping the best of each mark
     trails.py        keeping and following answers
     steps.py         starting a game, answering it, and going back to a fork
     players.py       the ways to answer
     temperaments.py  which of those a try uses
     aims.py          which mark to play on from
+    dealing_again.py  brings cards to hand by editing an earlier shuffle
     tries.py         the hunt itself
     walk.py          the walk, which shows that something is impossible
 """

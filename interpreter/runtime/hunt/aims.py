@@ -18,23 +18,25 @@ def pool_of(mark: int) -> int:
         return h.NOVELTIES
     if sort_of_mark == h.EXTREME:
         return h.EXTREMES
+    if sort_of_mark == h.CIRCUMSTANCE:
+        return h.CIRCUMSTANCES
     if sort_of_mark == h.SCORE:
         return h.CONDITIONS
     if sort_of_mark == h.FAILED:
         return h.FROM_THE_START
     if marks[marks[mark + h.TWIN] + h.STANDING]:
         return h.NOVELTIES
+    if sort_of_mark == h.NEAR_EDGE:
+        return h.EDGES
     return h.GOALS if sort_of_mark == h.NEAR_BREAKING else h.CONDITIONS
 
 
 def share_of(pool: int) -> int:
-    if pool == h.GOALS:
-        return 6
-    if pool == h.CONDITIONS or pool == h.EXTREMES:
-        return 4
-    if pool == h.LAYOUTS:
+    if pool == h.GOALS or pool == h.NOVELTIES:
+        return 5
+    if pool == h.LAYOUTS or pool == h.FROM_THE_START:
         return 2
-    return 3
+    return 4
 
 
 def next_aim() -> int:

@@ -36,19 +36,20 @@ AIM_BEGAN = 25  # the WORK at that time
 AIM_BETTERED = 26
 
 # Its temperament.
-MANNER = 27  # of the players
-LUCK = 28  # the manner of chance
-TASTE = 29  # a seed for what is liked
-NOISE = 30  # of every 256 answers, how many are drawn evenly instead
-FAVOURITE = 31  # the seat whose score everybody works for, or EACH_THEIR_OWN
-SPITE = 32  # 1, or -1 if they work against it
-FONDNESS = 33  # how many times as likely an option is if it names a card of the FOCUS
-MODEL = 34  # where in `trails` the next answer to copy is, or 0
-MODEL_END = 35
-FREE_ANSWERS = 36  # how many to make up before copying
-IS_LOOPING = 37  # whether the model is the try's own trail
+MODEL = 27  # where in `trails` the next answer to copy is, or 0
+MODEL_END = 28
+FREE_ANSWERS = 29  # how many to make up before copying
+IS_LOOPING = 30  # whether the model is the try's own trail
+MANNER = 31  # of the players. From here to the end of the FOCUS is kept with its trail
+LUCK = 32  # the manner of chance
+TASTE = 33  # a seed for what is liked
+NOISE = 34  # of every 256 answers, how many are drawn evenly instead
+FAVOURITE = 35  # the seat whose score everybody works for, or EACH_THEIR_OWN
+SPITE = 36  # 1, or -1 if they work against it
+FONDNESS = 37  # how many times as likely an option is if it names a card of the FOCUS
 FOCUS = 38  # some faces
 FOCUS_SIZE = 3
+TEMPERAMENT_SIZE = FOCUS + FOCUS_SIZE - MANNER
 
 # The walk.
 WALKED = FOCUS + FOCUS_SIZE  # the node whose options are being tried
@@ -58,7 +59,7 @@ POSITIONS_MET = WALKED + 3  # with those at which chance is asked
 WALK_STATE = WALKED + 4
 
 # The pools that marks are drawn from.
-FROM_THE_START, GOALS, CONDITIONS, NOVELTIES, EXTREMES, LAYOUTS, POOLS = range(7)
+FROM_THE_START, GOALS, EDGES, CONDITIONS, NOVELTIES, EXTREMES, CIRCUMSTANCES, LAYOUTS, POOLS = range(9)
 POOL = WALKED + 5  # that of the AIM
 POOL_DUES = POOL + 1  # for each, the work that it has had, divided by its share
 
@@ -70,9 +71,11 @@ LAYOUTS_NOTED = FORK_END + 1
 MOST_LAYOUTS = 12_000
 LARGEST_SMALL_TABLE = 2_000
 LARGEST_SMALL_NUMBER = 15
+NEARNESS = LAYOUTS_NOTED + 1  # of the items of a query so far, to meeting its condition
+FARTHEST = 4  # an item that is this far from it adds nothing
 
 # A list of the faces that have acted in this step. What follows it belongs to the game in hand.
-ACTORS = LAYOUTS_NOTED + 1
+ACTORS = NEARNESS + 1
 MOST_ACTORS = 12
 LAST_ACTOR = ACTORS + 1 + MOST_ACTORS
 EARLIER_ACTOR = LAST_ACTOR + 1
@@ -108,7 +111,7 @@ FRUITLESS = 4  # how often it has been played on from, since its value was last 
 SORT = 5
 KEY = 6  # of a mark that is made in play
 TWIN = 6  # of one side of a condition: the other
-DETAIL = 7  # the left side of a comparison, the number of a field, or that of a failure
+DETAIL = 7  # the left side of a comparison, a block, or the number of a field or of a failure
 CARD = 8  # the last two faces that had acted, or the two that met
 OTHER_CARD = 9
 HINTS = 10  # a list in the data, of the faces that its code names
@@ -116,7 +119,7 @@ IS_IN_INVARIANT = 11  # of a failure
 PROMISE = 12  # how much work it is due beside others: more, the later its value was last bettered
 MARK_SIZE = 13
 
-OF_A_METRIC = -1  # in place of the number of a field
+OF_A_METRIC, OF_A_VALUE = -1, -2  # in place of the number of a field
 
 # The sorts. Those before EXTREME are reached once and for all.
 (
@@ -127,12 +130,14 @@ OF_A_METRIC = -1  # in place of the number of a field
     MEETING,
     LAYOUT,
     EXTREME,  # the highest or the lowest of some number
+    CIRCUMSTANCE,  # likewise, while some block of a card runs
     SIDE,  # of a condition that has no degrees
     NEAR_SIDE,  # of one that has, so that it can come near the other
+    NEAR_EDGE,  # likewise, where the other is an empty list, or a division by zero
     NEAR_BREAKING,  # likewise, in an invariant
     SCORE,
     FAILED,
-) = range(12)
+) = range(14)
 
 # Marks are made in play only while the array is shorter than these. The commoner sorts stop first.
 ROOM_FOR_NEWS = 32_000 * MARK_SIZE
@@ -151,7 +156,8 @@ SIZE = 0  # how many answers follow the header
 SEED = 1
 NEEDED = 2  # while trails are tidied: 1 + how many answers are to be kept, or 0
 NEW_PLACE = 3
-ANSWERS = 4
+TEMPERAMENT = 4  # of the try that made it
+ANSWERS = TEMPERAMENT + TEMPERAMENT_SIZE
 FIRST_TRAIL = 1
 
 LONGEST_TRAIL = 40_000

@@ -31,11 +31,14 @@ def bring_forward(mark: int) -> None:
         marks[mark + h.DUE] -= (job[h.WORK] >> 12) + (marks[mark + h.DUE] >> 3)
     else:
         marks[mark + h.DUE] = -(job[h.WORK] >> 10)
+    marks[mark + h.FRUITLESS] = 0
+    if marks[mark + h.SORT] == h.CIRCUMSTANCE:
+        marks[mark + h.PROMISE] = marks[marks[mark + h.DETAIL] + h.PROMISE]
+        return
     doublings = 0
     while job[h.WORK] >> 20 + doublings:
         doublings += 1
     marks[mark + h.PROMISE] = 1 + (doublings * doublings >> 2)
-    marks[mark + h.FRUITLESS] = 0
 
 
 def offer_value(mark: int, value: int) -> None:

@@ -22,6 +22,10 @@ def next_answer() -> int:
         return 0
     if is_shuffling():
         return liked_option(h.EVENLY)
+    if job[h.FONDNESS] > 1 and roll(job[h.FONDNESS] + 4) >= 4:
+        index = option_in_focus()
+        if index != h.NO_ANSWER:
+            return index
     if roll(256) < job[h.NOISE]:
         return roll(count)
     manner = job[h.LUCK] if registers[m.ASKED] == m.CHANCE else job[h.MANNER]
@@ -38,7 +42,7 @@ def next_answer() -> int:
 
 
 def liked_option(manner: int) -> int:
-    if manner == h.EVENLY and job[h.FONDNESS] == 1:
+    if manner == h.EVENLY and (job[h.FONDNESS] == 1 or not is_shuffling()):
         return roll(option_count())
     job[h.WORK] += len(options)
     start = len(saved)
@@ -56,16 +60,27 @@ def liked_option(manner: int) -> int:
 
 def liking_for(record: int, manner: int) -> int:
     """A form of option, or one about some subject, is shunned, ordinary (twice as often) or a favourite."""
-    fondness = job[h.FONDNESS] if names_the_focus(record) else 1
     if manner != h.BY_FORM and manner != h.BY_SUBJECT:
-        return fondness
+        return job[h.FONDNESS] if names_the_focus(record) else 1
     taste = mix(job[h.TASTE] + registers[m.ASKED] * (job[h.TASTE] & 1), options[record + m.BRANCH])
     if manner == h.BY_SUBJECT and registers[m.WIDTH] > m.ARGUMENTS:
         subject = options[record + m.ARGUMENTS]
         taste = mix(taste, face_of(subject) if options[record + m.BRANCH] & 1 else subject)
     if taste & 3 == 0:
-        return fondness
-    return fondness * (400 if taste & 3 == 3 else 20)
+        return 1
+    return 400 if taste & 3 == 3 else 20
+
+
+def option_in_focus() -> int:
+    """One that names a card of the focus, drawn by lot; or NO_ANSWER."""
+    job[h.WORK] += len(options) >> 1
+    found = h.NO_ANSWER
+    count = 0
+    for index in range(option_count()):
+        if names_the_focus(index * registers[m.WIDTH]):
+            count += 1
+            found = index if roll(count) == 0 else found
+    return found
 
 
 def names_the_focus(record: int) -> int:

@@ -5,11 +5,12 @@ seen, its value says how near the condition has come to the other.
 """
 
 from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.builtin_functions import controller
 from rulebender.interpreter.runtime.hunt import hunt_map as h
 from rulebender.interpreter.runtime.hunt.marks import improve, is_improvement, mark_for, offer_extremes, offer_value
 from rulebender.interpreter.runtime.hunt.meetings import note_actor
 from rulebender.interpreter.runtime.lookups import face_of
-from rulebender.interpreter.runtime.primitives import data, job, marks, mix, registers, table
+from rulebender.interpreter.runtime.primitives import data, each, job, marks, mix, registers, table
 
 
 def note_line(mark: int) -> None:
@@ -34,6 +35,12 @@ def note_amount(mark: int, amount: int) -> int:
     return amount
 
 
+def note_modified(routine: int, subject: int, number: int) -> None:
+    """Of a value that modifiers have changed. `subject` is the first thing that it is about, if there is one."""
+    if job[h.BASE]:
+        offer_extremes(h.EXTREME, h.OF_A_VALUE, mix(routine, face_of(subject)) >> 1, number)
+
+
 # ---------------------------------------------------------------- conditions
 
 
@@ -54,6 +61,13 @@ def note_at_least(mark: int, high: int, low: int, gap: int) -> int:
         return 1
     note_side(mark + h.MARK_SIZE, -slack, high)
     return 0
+
+
+def note_nearness(mark: int, shortfall: int) -> None:
+    """For one item of a query. Several items that nearly meet its condition are better than one that does."""
+    if shortfall < h.FARTHEST:
+        job[h.NEARNESS] += h.FARTHEST - shortfall if shortfall > 0 else h.FARTHEST
+        offer_value(mark, job[h.NEARNESS])
 
 
 def note_equality(mark: int, one: int, other: int) -> int:
@@ -115,7 +129,22 @@ def note_arrival(thing: int) -> None:
     if job[h.BASE]:
         holder_face = table[table[within + m.HOLDER]]
         offer_value(mark_for(h.EXTREME, zone_field(within), holder_face << 1), table[within + m.SIZE])
-        offer_value(mark_for(h.PLACE, zone_field(within), mix(table[thing], holder_face)), 0)
+        note_place(thing)
+
+
+def note_place(thing: int) -> None:
+    """A place is another if its holder lies elsewhere, or if it is not under the owner's control."""
+    within = table[thing + m.ZONE]
+    zone_holder = table[within + m.HOLDER]
+    is_foreign = controller(thing) != table[thing + m.OWNER]
+    outer_field = table[table[zone_holder + m.ZONE] + m.FIELD]
+    where = mix(outer_field, is_foreign) if outer_field else mix(table[zone_holder], is_foreign)
+    offer_value(mark_for(h.PLACE, zone_field(within), mix(table[thing], where)), 0)
+    for field in each(data, data[table[thing] + m.ZONES]):
+        carried = table[thing + data[field + m.SLOT] + m.FIRST]
+        while carried:
+            note_place(carried)
+            carried = table[carried + m.NEXT]
 
 
 def note_making(thing: int) -> None:

@@ -4,27 +4,47 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.hunt import hunt_map as h
 from rulebender.interpreter.runtime.hunt.meetings import have_met
 from rulebender.interpreter.runtime.hunt.steps import roll
-from rulebender.interpreter.runtime.primitives import data, job, marks
+from rulebender.interpreter.runtime.primitives import data, job, marks, trails
 
 
 def draw_temperament(aim: int) -> None:
-    """`aim` is the mark that the try begins from, or 0."""
-    job[h.MANNER] = drawn_manner()
-    job[h.LUCK] = drawn_luck()
-    job[h.TASTE] = roll(m.HUGE >> 8)
-    job[h.NOISE] = 0 if roll(2) else 4 << roll(6)
-    job[h.FAVOURITE] = h.EACH_THEIR_OWN if roll(2) else roll(data[m.SEATS])
-    job[h.SPITE] = 1 if roll(4) else -1
+    """`aim` is the mark that the try begins from, or 0. What led there may well lead further."""
     job[h.MODEL] = 0
     job[h.FREE_ANSWERS] = 0
+    if aim and not roll(3):
+        inherit_temperament(marks[aim + h.MARK_TRAIL])
+    else:
+        draw_new_temperament(aim)
+
+
+def inherit_temperament(trail: int) -> None:
+    for offset in range(h.TEMPERAMENT_SIZE):
+        job[h.MANNER + offset] = trails[trail + h.TEMPERAMENT + offset]
+    job[h.FONDNESS] = job[h.FONDNESS] or 1  # a trail of the walk has no temperament
+    if marks[h.FACES] and roll(2):
+        job[h.FOCUS + roll(h.FOCUS_SIZE)] = any_face()
+
+
+def draw_new_temperament(aim: int) -> None:
+    draw_manners()
     job[h.FONDNESS] = 1
     if marks[h.FACES] and roll(3):
         job[h.FONDNESS] = 4 << 2 * roll(3)
         draw_focus(aim)
 
 
+def draw_manners() -> None:
+    job[h.MANNER] = drawn_manner()
+    job[h.LUCK] = drawn_luck()
+    job[h.TASTE] = roll(m.HUGE >> 8)
+    job[h.NOISE] = 0 if roll(2) else 4 << roll(6)
+    job[h.FAVOURITE] = h.EACH_THEIR_OWN if roll(2) else roll(data[m.SEATS])
+    job[h.SPITE] = 1 if roll(4) else -1
+
+
 def play_evenly() -> None:
     job[h.NOISE] = 256
+    job[h.MANNER] = h.EVENLY
     job[h.FONDNESS] = 1
     job[h.MODEL] = 0
 
@@ -69,7 +89,7 @@ def draw_focus(aim: int) -> None:
     if roll(2):
         job[h.FOCUS] = marks[aim + h.CARD]
         job[h.FOCUS + 1] = marks[aim + h.OTHER_CARD]
-    hints = marks[aim + h.HINTS]
+    hints = marks[(marks[aim + h.DETAIL] if marks[aim + h.SORT] == h.CIRCUMSTANCE else aim) + h.HINTS]
     if data[hints]:
         first = roll(data[hints])
         for place in range(1 + roll(h.FOCUS_SIZE)):

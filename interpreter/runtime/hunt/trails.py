@@ -14,6 +14,7 @@ def open_trail(seed: int, model: int, length: int) -> None:
     job[h.TRAIL] = len(trails)
     job[h.KEPT] = 0
     push(trails, 0, seed, 0, 0)
+    copy(trails, job, h.MANNER, h.TEMPERAMENT_SIZE)
     copy(trails, trails, model + h.ANSWERS, length)
 
 
@@ -36,7 +37,11 @@ def question_hash() -> int:
 
 
 def option_hash(index: int) -> int:
-    return mix(options[index * registers[m.WIDTH] + m.OPTION_KEY], 0) & h.OPTION_MASK
+    return hash_of_key(options[index * registers[m.WIDTH] + m.OPTION_KEY])
+
+
+def hash_of_key(key: int) -> int:
+    return mix(key, 0) & h.OPTION_MASK
 
 
 def answer_word(index: int) -> int:

@@ -7,6 +7,7 @@ mark may be one from which the game is already lost. Several tries then go on fr
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.hunt import hunt_map as h
 from rulebender.interpreter.runtime.hunt.aims import charge_aim, next_aim
+from rulebender.interpreter.runtime.hunt.dealing_again import swap_in_focus
 from rulebender.interpreter.runtime.hunt.players import may_glance, next_answer, note_scores
 from rulebender.interpreter.runtime.hunt.steps import (
     begin_game,
@@ -21,7 +22,7 @@ from rulebender.interpreter.runtime.hunt.steps import (
     save_fork,
     take_up_try,
 )
-from rulebender.interpreter.runtime.hunt.temperaments import draw_temperament, play_evenly
+from rulebender.interpreter.runtime.hunt.temperaments import draw_focus, draw_manners, draw_temperament, play_evenly
 from rulebender.interpreter.runtime.hunt.trails import close_trail, tidy_trails, trail_length
 from rulebender.interpreter.runtime.primitives import job, marks, registers, trails, truncate
 from rulebender.interpreter.runtime.snapshots import is_waiting
@@ -50,10 +51,21 @@ def follow_remembered() -> None:
     job[h.REMEMBERED] = model + h.ANSWERS + trails[model + h.SIZE]
     job[h.TRIES] += 1
     play_evenly()
-    take_model(model, 0, trails[model + h.SIZE], 0)
     begin_game(0, 0)
-    play_on(1)
+    follow_whole(model)
     close_trail()
+
+
+def follow_whole(model: int) -> None:
+    """As nearly as the game allows. It gives up once it has strayed so far that no answers fit."""
+    take_model(model, 0, trails[model + h.SIZE], 0)
+    misses = 0
+    while job[h.MODEL] < job[h.MODEL_END] and misses < h.LOOK_AHEAD and may_go_on():
+        model_before = job[h.MODEL]
+        is_free = is_shuffling()
+        play_option(next_answer(), 0)
+        misses = misses + (not is_free) if job[h.MODEL] == model_before else 0
+    job[h.MODEL] = 0
 
 
 def try_new_game() -> None:
@@ -75,21 +87,61 @@ def try_from(aim: int) -> None:
         close_trail()
         start -= 1
         replay_trail(model, start)
-    # The tries are to be worth the work of getting here.
-    enough = job[h.WORK] + 3 * (job[h.WORK] - job[h.AIM_BEGAN])
+    if job[h.DICTATES] and marks[h.FACES] and not roll(3) and try_with_other_cards(aim):
+        return
+    enough = work_worth_a_fork()
     fork = save_fork()
-    job[h.AIM_BETTERED] = 0
     tries = 0
-    while not job[h.AIM_BETTERED] and tries < h.MOST_TRIES_FROM_A_FORK and (tries < 2 or job[h.WORK] < enough):
+    while is_worth_another(tries, enough):
         tries += 1
-        job[h.TRIES] += 1
-        go_back_to(fork)
         draw_temperament(aim)
+        go_back_to(fork)
         draw_model(model, start, length)
-        play_on(2 << roll(8) if roll(8) else h.LONGEST_TRY)
-        if job[h.MUST_END] and not roll(64):
-            try_to_finish()
-        close_trail()
+        try_on()
+
+
+def try_with_other_cards(aim: int) -> int:
+    """From the game in hand, as it would be with the cards of a focus dealt. It says whether any could be."""
+    job[h.FONDNESS] = 64
+    draw_focus(aim)
+    if not swap_in_focus():
+        return 0
+    edited = job[h.TRAIL]
+    length = trail_length()
+    job[h.KEPT] = length + 1
+    close_trail()
+
+    play_evenly()
+    begin_game(0, 0)
+    follow_whole(edited)
+    job[h.FONDNESS] = 64
+    enough = work_worth_a_fork()
+    fork = save_fork()
+    tries = 0
+    while is_worth_another(tries, enough):
+        tries += 1
+        draw_manners()
+        go_back_to(fork)
+        try_on()
+    return 1
+
+
+def work_worth_a_fork() -> int:
+    """The tries from a fork are to be worth the work of getting there."""
+    job[h.AIM_BETTERED] = 0
+    return job[h.WORK] + 3 * (job[h.WORK] - job[h.AIM_BEGAN])
+
+
+def is_worth_another(tries: int, enough: int) -> int:
+    return not job[h.AIM_BETTERED] and tries < h.MOST_TRIES_FROM_A_FORK and (tries < 2 or job[h.WORK] < enough)
+
+
+def try_on() -> None:
+    job[h.TRIES] += 1
+    play_on(2 << roll(8) if roll(8) else h.LONGEST_TRY)
+    if job[h.MUST_END] and not roll(64):
+        try_to_finish()
+    close_trail()
 
 
 def steps_back(length: int, fruitless: int) -> int:
@@ -177,8 +229,8 @@ def try_edits(aim: int) -> None:
     job[h.AIM_BETTERED] = 0
     for _ in range(8):
         if not job[h.AIM_BETTERED]:
-            go_back_to(fork)
             draw_hurried_temperament(aim)
+            go_back_to(fork)
             stretch = 1 + roll(length - start if roll(2) else 1 << roll(5))
             take_model(model, start + stretch, length, roll(stretch + 1) if roll(2) else 0)
             play_while_cheaper(aim)
