@@ -19,15 +19,18 @@ def remember() -> int:
 
 def recall_last_check() -> None:
     """Points `old` at the last check, and notes the present for the next. The caller truncates `past` afterwards."""
-    now = remember()
-    size = len(past) - now
-    if len(last):
-        registers[m.THEN] = len(past)
-        copy(past, last, 0, len(last))
-    else:
-        registers[m.THEN] = now
+    if not len(last):
+        note_present()
+    registers[m.THEN] = len(past)
+    copy(past, last, 0, len(last))
+    note_present()
+
+
+def note_present() -> None:
     truncate(last, 0)
-    copy(last, past, now, size)
+    push(last, len(table), len(hooks))
+    copy(last, table, 0, len(table))
+    copy(last, hooks, 0, len(hooks))
 
 
 def table_then(at: int) -> int:

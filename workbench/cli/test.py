@@ -109,6 +109,7 @@ def command(
         examples=0 if scenarios or only else games,
         most_decisions=DEFAULT_DECISIONS if examples is None else None,
         effort=_usual_effort(examples, native) if effort is None else effort,
+        any_examples=examples or 0,
         fresh=fresh,
         native=native or 0,
         seed=seed or 0,

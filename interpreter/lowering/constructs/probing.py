@@ -213,7 +213,7 @@ def _edge(code: FunctionBuilder, probes: Probes, size: c.Expr, least: c.Expr) ->
 
 
 def _source_of(items: t.Expression) -> t.Expression | None:
-    """A query may stop at its first item, and fail if it were made to go on. A plain list behind it is safe to count."""
+    """A query may stop at its first item, and fail if made to go on. A plain list behind it is safe to count."""
     while isinstance(items, t.Query):
         items = items.items
     if isinstance(items, t.Call | t.Get | t.Read | t.Const) or t.zone_listed(items):

@@ -26,11 +26,15 @@ def note_numbers_of(block: int, thing: int, is_player: int) -> None:
     for field in each(data, data[face + m.VARS]):
         if data[field + m.HOLDS] == m.PLAIN and not data[field + m.IS_LIST]:
             offer_extremes(h.CIRCUMSTANCE, block, field, table[thing + data[field + m.SLOT]])
-    out_of_play = 0
+    in_hand = 0
+    in_piles = 0
     for field in each(data, data[face + m.ZONES]):
         own_zone = thing + data[field + m.SLOT]
         offer_extremes(h.CIRCUMSTANCE, block, field, table[own_zone + m.SIZE])
-        if not table[own_zone + m.IN_PLAY]:
-            out_of_play += table[own_zone + m.SIZE]
-    if is_player:
-        offer_extremes(h.CIRCUMSTANCE, block, 0, out_of_play)
+        if data[field + m.SEEN_BY] == m.ITS_OWNER:
+            in_hand += table[own_zone + m.SIZE]
+        elif not table[own_zone + m.IN_PLAY]:
+            in_piles += table[own_zone + m.SIZE]
+    if is_player:  # whose piles may refill one another
+        offer_extremes(h.CIRCUMSTANCE, block, 0, in_piles)
+        offer_extremes(h.CIRCUMSTANCE, block, 1, in_piles + in_hand)

@@ -137,7 +137,8 @@ OF_A_METRIC, OF_A_VALUE = -1, -2  # in place of the number of a field
     NEAR_BREAKING,  # likewise, in an invariant
     SCORE,
     FAILED,
-) = range(14)
+    SORTS,
+) = range(15)
 
 # Marks are made in play only while the array is shorter than these. The commoner sorts stop first.
 ROOM_FOR_NEWS = 32_000 * MARK_SIZE

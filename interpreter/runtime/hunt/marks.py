@@ -55,10 +55,14 @@ def slot_for(key: int) -> int:
     return slot
 
 
+def key_of_mark(sort_of_mark: int, detail: int, subject: int) -> int:
+    return mix(subject, detail * h.SORTS + sort_of_mark)
+
+
 def mark_for(sort_of_mark: int, detail: int, subject: int) -> int:
     """Finds or makes the mark for something that only play can name. It gives 0 if there is no room."""
     job[h.WORK] += 2
-    key = mix(mix(sort_of_mark, detail), subject)
+    key = key_of_mark(sort_of_mark, detail, subject)
     slot = slot_for(key)
     if not marks[slot] and len(marks) - marks[h.STATIC_END] < room_for(sort_of_mark):
         marks[slot] = len(marks)

@@ -6,9 +6,9 @@ It then meets the cards that are in play, those that act in the same step, and t
 
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.hunt import hunt_map as h
-from rulebender.interpreter.runtime.hunt.marks import mark_for, offer_value, slot_for
+from rulebender.interpreter.runtime.hunt.marks import key_of_mark, mark_for, offer_value, slot_for
 from rulebender.interpreter.runtime.lookups import in_play
-from rulebender.interpreter.runtime.primitives import data, each, job, marks, mix, table
+from rulebender.interpreter.runtime.primitives import data, each, job, marks, table
 
 
 def note_actor(thing: int) -> None:
@@ -74,5 +74,5 @@ def pair_of(face: int, other: int) -> int:
 
 
 def have_met(face: int, other: int) -> int:
-    key = mix(mix(h.MEETING, 0), pair_of(face, other))
+    key = key_of_mark(h.MEETING, 0, pair_of(face, other))
     return marks[slot_for(key)] != 0
