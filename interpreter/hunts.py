@@ -3,7 +3,6 @@
 All effort is counted in *work*, which the engine adds up as it plays. So a seed gives the same result on any machine.
 """
 
-from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 
@@ -104,7 +103,7 @@ class Hunter:
     def walk(self, work: int) -> Iterator[None]:
         """Likewise, but it ends as soon as `walked` is settled. Only a hunter that dictates chance can walk."""
         if not self._machine.words(Array.TREE):
-            self._machine.write(Array.TREE, array("q", bytes(8 * h.PRINTS)))
+            self._machine.fill_with_zeros(Array.TREE, h.PRINTS)
         for _ in self._work_at(WALK, work):
             yield
             if self.walked is not Walked.PARTLY:

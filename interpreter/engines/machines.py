@@ -32,6 +32,9 @@ class Machine(Protocol):
     def write(self, array: Array, words: Sequence[int]) -> None:
         """Replaces all that an array holds."""
 
+    def fill_with_zeros(self, array: Array, size: int) -> None:
+        """For an array that has never held anything."""
+
     def read(self, array: Array) -> bytes:
         """All that an array holds, as 64-bit words."""
 
@@ -57,6 +60,9 @@ class PythonMachine:
 
     def write(self, array: Array, words: Sequence[int]) -> None:
         self._arrays[array] = list(words)
+
+    def fill_with_zeros(self, array: Array, size: int) -> None:
+        self._arrays[array] = [0] * size
 
     def read(self, array: Array) -> bytes:
         return Words("q", self._arrays[array]).tobytes()

@@ -17,6 +17,8 @@ from rulebender.interpreter.engines.native.functions import Assumptions, NativeF
 # LLVM's own inliner makes a few huge functions of a game, which take three times as long to build and run no faster.
 _LIGHT = 40
 _LIGHT_FOR_ONE_CALL = 400
+# A hunt runs for seconds, so copying its probes to every line would cost more than it saves.
+_MANY_USES = 40
 
 _CHECK_STACK = "call void @check_stack(ptr %m)"
 
@@ -28,7 +30,7 @@ def entry_symbol(entry: str) -> str:
 def assemble(program: c.Program, entries: tuple[str, ...], assumed: Assumptions) -> str:
     """Each entry, which takes no arguments, is exported as its `entry_symbol`. What none can reach is left out."""
     functions, uses = _reached(program, entries, assumed)
-    inlined = _inlined(program, functions, uses)
+    inlined = _inlined(program, functions, uses, assumed)
     frame_bytes = {name: function.frame_bytes() for name, function in functions.items()}
     checked = stack.functions_to_check(program, frame_bytes, inlined)
 
@@ -80,7 +82,9 @@ def _reached(
     return functions, uses
 
 
-def _inlined(program: c.Program, functions: dict[str, NativeFunction], uses: Counter[str]) -> set[str]:
+def _inlined(
+    program: c.Program, functions: dict[str, NativeFunction], uses: Counter[str], assumed: Assumptions
+) -> set[str]:
     """Callees are weighed before their callers. One that is met after a caller closes a cycle, and so stays a call."""
     inlined_weights: dict[str, int] = {}
     called: set[str] = set()
@@ -92,6 +96,8 @@ def _inlined(program: c.Program, functions: dict[str, NativeFunction], uses: Cou
             called.update(function.callees)
             weight = function.weight() + sum(inlined_weights.get(callee, 0) for callee in function.callees)
             limit = _LIGHT_FOR_ONE_CALL if uses[name] == 1 else _LIGHT
+            if assumed.hunts and uses[name] > _MANY_USES:
+                limit = 0
             if name not in called and weight <= limit:
                 inlined_weights[name] = weight
     return set(inlined_weights)

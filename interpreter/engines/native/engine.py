@@ -62,6 +62,9 @@ class NativeMachine:
             self._words[start : start + len(words)] = Words("q", words)
         self._words[array] = len(words)
 
+    def fill_with_zeros(self, array: Array, size: int) -> None:
+        self._words[array] = size  # the system gives out pages of zeros
+
     def read(self, array: Array) -> bytes:
         start = arena.START[array]
         size = self._words[array]

@@ -12,7 +12,7 @@ def is_improvement(mark: int, value: int) -> int:
 def improve(mark: int, value: int) -> None:
     standing = job[h.BASE] + (value << h.COST_BITS)
     if standing >> h.COST_BITS > marks[mark + h.STANDING] >> h.COST_BITS:
-        bring_forward(mark)
+        bring_forward(mark, value)
         job[h.NEWS] = 1
         job[h.AIM_BETTERED] |= mark == job[h.AIM]
     job[h.AIM_BETTERED] |= mark == job[h.SHORTENING]
@@ -25,7 +25,7 @@ def improve(mark: int, value: int) -> None:
         marks[mark + h.OTHER_CARD] = job[h.EARLIER_ACTOR]
 
 
-def bring_forward(mark: int) -> None:
+def bring_forward(mark: int, value: int) -> None:
     """What took long to find is the more likely to lead further. What any game reaches at once seldom does."""
     if marks[mark + h.STANDING]:
         marks[mark + h.DUE] -= (job[h.WORK] >> 12) + (marks[mark + h.DUE] >> 3)
@@ -33,12 +33,21 @@ def bring_forward(mark: int) -> None:
         marks[mark + h.DUE] = -(job[h.WORK] >> 10)
     marks[mark + h.FRUITLESS] = 0
     if marks[mark + h.SORT] == h.CIRCUMSTANCE:
-        marks[mark + h.PROMISE] = marks[marks[mark + h.DETAIL] + h.PROMISE]
+        marks[mark + h.PROMISE] = promise_of_circumstance(marks[mark + h.DETAIL], value)
         return
     doublings = 0
     while job[h.WORK] >> 20 + doublings:
         doublings += 1
     marks[mark + h.PROMISE] = 1 + (doublings * doublings >> 2)
+
+
+def promise_of_circumstance(block: int, value: int) -> int:
+    """That of its block; but most of all where a number has come near to nothing, and least where it has got there."""
+    if value == 0:
+        return 1
+    if value < 0 and value >= -h.FARTHEST:
+        return 8 * marks[block + h.PROMISE]
+    return marks[block + h.PROMISE]
 
 
 def offer_value(mark: int, value: int) -> None:

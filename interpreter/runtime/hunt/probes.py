@@ -94,7 +94,7 @@ def begin_invariant() -> int:
 
 def end_invariant(fuel_before: int) -> None:
     job[h.IN_INVARIANT] = 0
-    job[h.WORK] += fuel_before - registers[m.FUEL]
+    job[h.WORK] += fuel_before - registers[m.FUEL] >> 2
 
 
 # ---------------------------------------------------------------- the table

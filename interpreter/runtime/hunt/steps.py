@@ -102,7 +102,7 @@ def end_step() -> None:
 
 
 def charge_step() -> None:
-    job[h.WORK] += 16 + (len(options) >> 2) + limits.STEPS - registers[m.FUEL]
+    job[h.WORK] += 20 + (len(options) >> 2) + (limits.STEPS - registers[m.FUEL] >> 1)
     if registers[m.ASKED] != m.CHANCE:
         job[h.WORK] += len(table) >> 6  # which `old` may have copied
 
