@@ -67,10 +67,16 @@ def charge_aim() -> None:
     """For the work that has been done since it was chosen."""
     work = job[h.WORK] - job[h.AIM_BEGAN]
     job[h.AIM_BEGAN] = job[h.WORK]
-    job[h.POOL_DUES + job[h.POOL]] += work // share_of(job[h.POOL])
     aim = job[h.AIM]
+    pool_charge = 3 * work if aim and is_played_out(aim) else work
+    job[h.POOL_DUES + job[h.POOL]] += pool_charge // share_of(job[h.POOL])
     if aim:
         # Nothing tells whether a condition with no degrees is getting nearer.
         charge = work * 8 if marks[aim + h.SORT] == h.SIDE else work
         marks[aim + h.DUE] += charge // marks[aim + h.PROMISE]
     job[h.AIM] = 0
+
+
+def is_played_out(mark: int) -> int:
+    """A pool that has nothing better to offer than such a mark gives up some of its share."""
+    return marks[mark + h.FRUITLESS] > 16 * marks[mark + h.PROMISE]

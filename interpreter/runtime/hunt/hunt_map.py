@@ -126,6 +126,7 @@ OF_A_METRIC, OF_A_VALUE = -1, -2  # in place of the number of a field
     LINE,
     FACE_MADE,
     PLACE,  # a card in a zone
+    SORT_OF_PLACE,  # any card in it
     SETTING,  # a field with a value
     MEETING,
     LAYOUT,
@@ -138,7 +139,7 @@ OF_A_METRIC, OF_A_VALUE = -1, -2  # in place of the number of a field
     SCORE,
     FAILED,
     SORTS,
-) = range(15)
+) = range(16)
 
 # Marks are made in play only while the array is shorter than these. The commoner sorts stop first.
 ROOM_FOR_NEWS = 32_000 * MARK_SIZE

@@ -32,13 +32,23 @@ def bring_forward(mark: int, value: int) -> None:
     else:
         marks[mark + h.DUE] = -(job[h.WORK] >> 10)
     marks[mark + h.FRUITLESS] = 0
-    if marks[mark + h.SORT] == h.CIRCUMSTANCE:
-        marks[mark + h.PROMISE] = promise_of_circumstance(marks[mark + h.DETAIL], value)
-        return
+    marks[mark + h.PROMISE] = promise_of(mark, value)
+
+
+def promise_of(mark: int, value: int) -> int:
+    """There are few sorts of place and many pairs of cards, so a rare one of those says much more than one of these."""
+    sort_of_mark = marks[mark + h.SORT]
+    if sort_of_mark == h.CIRCUMSTANCE:
+        return promise_of_circumstance(marks[mark + h.DETAIL], value)
     doublings = 0
     while job[h.WORK] >> 20 + doublings:
         doublings += 1
-    marks[mark + h.PROMISE] = 1 + (doublings * doublings >> 2)
+    lateness = doublings * doublings
+    if sort_of_mark == h.SORT_OF_PLACE:
+        return 1 + 4 * lateness
+    if sort_of_mark == h.MEETING:
+        return 1 + (lateness >> 4)
+    return 1 + (lateness >> 2)
 
 
 def promise_of_circumstance(block: int, value: int) -> int:

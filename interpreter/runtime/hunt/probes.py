@@ -140,6 +140,7 @@ def note_place(thing: int) -> None:
     outer_field = table[table[zone_holder + m.ZONE] + m.FIELD]
     where = mix(outer_field, is_foreign) if outer_field else mix(table[zone_holder], is_foreign)
     offer_value(mark_for(h.PLACE, zone_field(within), mix(table[thing], where)), 0)
+    offer_value(mark_for(h.SORT_OF_PLACE, zone_field(within), where), 0)
     for field in each(data, data[table[thing] + m.ZONES]):
         carried = table[thing + data[field + m.SLOT] + m.FIRST]
         while carried:
