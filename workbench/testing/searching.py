@@ -14,7 +14,7 @@ from rulebender.interpreter.rules import Rules
 
 # Of the effort.
 _SHARE_OF_THE_WALK = 0.15
-_SHARE_WITH_SEEDS = 0.15
+_SHARE_WITH_SEEDS = 0.1
 
 
 class Search:

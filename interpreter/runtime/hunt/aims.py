@@ -32,6 +32,8 @@ def pool_of(mark: int) -> int:
 
 
 def share_of(pool: int) -> int:
+    if pool == h.CIRCUMSTANCES:
+        return 6
     if pool == h.GOALS or pool == h.NOVELTIES:
         return 5
     if pool == h.LAYOUTS or pool == h.FROM_THE_START:
@@ -71,10 +73,20 @@ def charge_aim() -> None:
     pool_charge = 3 * work if aim and is_played_out(aim) else work
     job[h.POOL_DUES + job[h.POOL]] += pool_charge // share_of(job[h.POOL])
     if aim:
-        # Nothing tells whether a condition with no degrees is getting nearer.
-        charge = work * 8 if marks[aim + h.SORT] == h.SIDE else work
-        marks[aim + h.DUE] += charge // marks[aim + h.PROMISE]
+        marks[aim + h.DUE] += work * dullness_of(aim) // marks[aim + h.PROMISE]
     job[h.AIM] = 0
+
+
+def dullness_of(mark: int) -> int:
+    if marks[mark + h.SORT] == h.SIDE:
+        return 8  # nothing tells whether such a condition is getting nearer
+    if marks[mark + h.SORT] != h.CIRCUMSTANCE:
+        return 1
+    # About the square root of how often its block has run.
+    root = 1
+    while root * root < marks[marks[mark + h.DETAIL] + h.RUNS]:
+        root *= 2
+    return root
 
 
 def is_played_out(mark: int) -> int:

@@ -8,13 +8,14 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.builtin_functions import controller
 from rulebender.interpreter.runtime.hunt import hunt_map as h
 from rulebender.interpreter.runtime.hunt.marks import offer_extremes
-from rulebender.interpreter.runtime.primitives import data, each, job, table
+from rulebender.interpreter.runtime.primitives import data, each, job, marks, table
 
 
 def note_circumstances(block: int, card: int) -> None:
-    """`block` is the mark of its first line."""
+    """`block` is the mark that stands for it."""
     if not job[h.BASE] or card <= 0:
         return
+    marks[block + h.RUNS] += 1
     note_numbers_of(block, card, 0)
     player = controller(card)
     if player and player != card:

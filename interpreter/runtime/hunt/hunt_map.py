@@ -116,6 +116,7 @@ CARD = 8  # the last two faces that had acted, or the two that met
 OTHER_CARD = 9
 HINTS = 10  # a list in the data, of the faces that its code names
 IS_IN_INVARIANT = 11  # of a failure
+RUNS = 11  # of a block of a card, in all the games so far
 PROMISE = 12  # how much work it is due beside others: more, the later its value was last bettered
 MARK_SIZE = 13
 

@@ -28,7 +28,7 @@ def improve(mark: int, value: int) -> None:
 def bring_forward(mark: int, value: int) -> None:
     """What took long to find is the more likely to lead further. What any game reaches at once seldom does."""
     if marks[mark + h.STANDING]:
-        marks[mark + h.DUE] -= (job[h.WORK] >> 12) + (marks[mark + h.DUE] >> 3)
+        marks[mark + h.DUE] -= (job[h.WORK] >> 12) + (marks[mark + h.DUE] >> 2 if marks[mark + h.DUE] > 0 else 0)
     else:
         marks[mark + h.DUE] = -(job[h.WORK] >> 10)
     marks[mark + h.FRUITLESS] = 0
@@ -39,7 +39,7 @@ def promise_of(mark: int, value: int) -> int:
     """There are few sorts of place and many pairs of cards, so a rare one of those says much more than one of these."""
     sort_of_mark = marks[mark + h.SORT]
     if sort_of_mark == h.CIRCUMSTANCE:
-        return promise_of_circumstance(marks[mark + h.DETAIL], value)
+        return promise_of_circumstance(mark, value)
     doublings = 0
     while job[h.WORK] >> 20 + doublings:
         doublings += 1
@@ -51,13 +51,13 @@ def promise_of(mark: int, value: int) -> int:
     return 1 + (lateness >> 2)
 
 
-def promise_of_circumstance(block: int, value: int) -> int:
-    """That of its block; but most of all where a number has come near to nothing, and least where it has got there."""
-    if value == 0:
+def promise_of_circumstance(mark: int, value: int) -> int:
+    """A number that has not moved may never do so. One that has is best if it is falling, and near to nothing."""
+    if value == 0 or not marks[mark + h.STANDING]:
         return 1
     if value < 0 and value >= -h.FARTHEST:
-        return 8 * marks[block + h.PROMISE]
-    return marks[block + h.PROMISE]
+        return 32
+    return 4
 
 
 def offer_value(mark: int, value: int) -> None:
