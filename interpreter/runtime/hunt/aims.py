@@ -60,9 +60,16 @@ def next_aim() -> int:
             earliest = marks[mark + h.DUE]
     if aim:
         marks[aim + h.FRUITLESS] += 1
+        loosen(aim)
     else:
         job[h.POOL_DUES + pool] += job[h.WORK] >> 6
     return aim
+
+
+def loosen(mark: int) -> None:
+    """Its trail may be a dead end. So now and then any other that does as well may take its place, however long."""
+    if marks[mark + h.FRUITLESS] & 3 == 0:
+        marks[mark + h.STANDING] -= marks[mark + h.STANDING] & h.COST_MASK
 
 
 def charge_aim() -> None:
