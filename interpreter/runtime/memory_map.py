@@ -48,7 +48,7 @@ WIDTH = 13  # of each record in `options`
 ANSWER = 14  # an option's index, AGAIN or AT_RANDOM
 HELD = 15  # how many `at once` blocks are open
 TRIGGER = 16  # the one being resolved, or NO_TRIGGER
-THEN = 17  # the copy in `past` that `old` reads
+THEN = 17  # the copy in `past` that `old` reads, or AT_LAST_CHECK
 EXPLAINING = 18  # above 0 while modifiers are recorded
 ASKED_IN_SECRET = 19
 WATCHING = 20  # how many effects and `at once` blocks are under way whose triggers may look back
@@ -68,6 +68,7 @@ AGAIN = -1  # work the options out afresh
 AT_RANDOM = -2
 NO_OPTIONS = -2  # what asking gives when there is nothing to choose from
 NO_TRIGGER = -1
+AT_LAST_CHECK = -1
 ONLY_INVARIANT = 2
 HUSHED = 2  # what is taken off EXPLAINING for a while
 

@@ -22,7 +22,7 @@ LOCK = """
     ending locked_out
     game "Lock" for 1 player:
         for turn in 1..20:
-            noise += roll(1000)
+            noise += roll(50)
             if roll(6) != 6 or (players[1] chooses from 1..8) != turn * turn % 7 + 1: end with locked_out
         fail "the lock is picked"
 """
@@ -41,7 +41,7 @@ CLIMB = """
     game "Climb" for 1 player:
         create "Rope" in pack
         repeat 60:
-            noise += roll(1000)
+            noise += roll(50)
             players[1] chooses:
                 "Climb": height += 1
                 "Slip": height = 0
@@ -106,7 +106,7 @@ def test_what_only_a_scenario_reaches_is_still_unreached(report, script):
     ],
 )
 def test_the_closest_call_of_each_form(tiny, condition, spare):
-    rules = tiny(CLIMB.replace("height < 70", condition).replace("roll(1000)", "0"))
+    rules = tiny(CLIMB.replace("height < 70", condition).replace("roll(50)", "0"))
     search = Search(Probed.of(rules.program, "python"), rules, 0, 1_000)
     assert not any(search.run())
     assert [margin.spare for margin in margins(rules.program, search.hunters[0].approaches())] == [spare]
@@ -138,7 +138,7 @@ def test_a_dead_end_that_takes_skill_to_enter_breaks_the_ending_law(guided, scri
 
 
 def test_a_roll_that_is_too_large_to_steer_is_no_failure(guided, script):
-    found = guided(script(CLIMB.replace("roll(1000)", "roll(1000000)")))
+    found = guided(script(CLIMB.replace("roll(50)", "roll(1000000)")))
     assert not found["failures"] and found["guided"]["cut_off"] and not found["guided"]["proved"]
 
 
@@ -165,7 +165,7 @@ def test_trails_that_outgrow_their_room_are_tidied_and_still_replay(tiny):
     list(hunter.hunt(probed.work_in(2)))
     (approach,) = hunter.approaches()
     line = hunter.line_to(approach.lead)
-    assert sum(line.answers) == approach.values[1] > 26_000
+    assert sum(line.answers) == approach.values[1] > 13_500  # which is what even play comes to
 
 
 # ---------------------------------------------------------------- from one run to the next

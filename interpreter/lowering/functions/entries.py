@@ -100,10 +100,11 @@ def _check_invariants(plan: Plan) -> c.Function:
     """Checks those that must hold at every decision. The others are checked around their effects."""
     standing = [invariant for invariant in plan.program.invariants.values() if not invariant.target]
     code = _without_a_routine(plan)
-    start = code.keep(c.Size(Array.PAST))
-    if any(map(uses_old, standing)):
+    looks_at_old = any(map(uses_old, standing))
+    if looks_at_old:
         code.run("recall_last_check")
     for invariant in standing:
         code.add(c.Do(c.Call(plan.symbols.name(InvariantCheck(invariant.routine)), ())))
-    code.add(c.Truncate(Array.PAST, start))
+    if looks_at_old:
+        code.run("note_check")
     return code.function()
