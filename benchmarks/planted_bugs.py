@@ -35,7 +35,7 @@ def hunt(path, seed):
     started, found = time.process_time(), []
     tester = Tester(
         Files.of(path),
-        Plan(scenarios=False, seed=seed),
+        Plan.plain(scenarios=False, seed=seed),
         progress=lambda text: found.append(time.process_time()) if text.startswith("Found") else None,
     )
     tester.hunt()

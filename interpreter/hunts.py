@@ -123,11 +123,13 @@ class Hunter:
         return self.line_to(lead)
 
     def _work_at(self, entry: str, work: int) -> Iterator[None]:
-        end = self.work + work
-        self._set(h.STOP_AT, end + self._slice)
-        while self.work < end:
-            self._set(h.PAUSE_AT, min(end, self.work + self._slice))
+        """What is done between its yields, such as shortening, is not counted against it."""
+        while work > 0:
+            began = self.work
+            self._set(h.PAUSE_AT, began + min(work, self._slice))
+            self._set(h.STOP_AT, began + work + self._slice)
             self._run(entry)
+            work -= self.work - began
             yield
 
     def _run(self, entry: str) -> None:

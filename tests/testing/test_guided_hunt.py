@@ -142,6 +142,13 @@ def test_a_roll_that_is_too_large_to_steer_is_no_failure(guided, script):
     assert not found["failures"] and found["guided"]["cut_off"] and not found["guided"]["proved"]
 
 
+def test_it_hunts_on_after_a_failure_if_asked_to(guided, script):
+    halfway = '    invariant "Halfway": height != 20 or noise < 600\n'
+    path = script(CLIMB.replace("height < 70", "height < 55") + halfway)
+    found = guided(path, "--keep-going")
+    assert {failure["name"] for failure in found["failures"]} == {"Halfway", "Nobody gets to the top"}
+
+
 def test_both_engines_hunt_alike(tiny):
     rules = tiny(LOCK)
 

@@ -37,8 +37,7 @@ The hunt for a game that breaks an invariant or a law:
     moves.py            a game as a list of moves that can be edited
     shrinking.py        makes a failing game short
     stories/            tells it as a table and a few decisions
-    fault_summary.py    that story as plain lines
-    saved_failures.py   keeps it for the next run
+    saved_failures.py   keeps it for the next run; kept_files.py has what all such files share
 
 How good the tests are:
     coverage.py         what never ran

@@ -73,7 +73,7 @@ def find(
     search = Search(probed, asking, seed, effort)
 
     answer = None
-    error = None
+    errors = []
     for failure in search.run():
         progress(f"Searching: {search.share_done:.0%}")
         if not failure:
@@ -84,13 +84,16 @@ def find(
             break
         if lead.is_in_invariant:
             raise _unanswerable(asking, hunter.line_to(lead))
-        error = error or _message_of(asking, hunter.line_to(lead))
+        errors.append(_message_of(asking, hunter.line_to(lead)))
     if question.number and not answer:
         answer = _highest(search, program)
 
-    positions = search.positions if search.is_exhaustive else None
+    # A game that stopped only in the search, as one near the limit on steps may, has more positions behind it.
+    is_exhaustive = search.is_exhaustive and None not in errors
+    positions = search.positions if is_exhaustive else None
+    error = next(filter(None, errors), None)
     if not answer:
-        verdict = Verdict.IMPOSSIBLE if search.is_exhaustive else Verdict.NOT_FOUND
+        verdict = Verdict.IMPOSSIBLE if is_exhaustive else Verdict.NOT_FOUND
         return Finding(verdict, search.tries, positions, search.cut_off, error)
 
     progress("Found a game; shortening it")

@@ -6,10 +6,12 @@ from pathlib import Path
 from rulebender.dsl import limits
 from rulebender.interpreter.commands import shell_line
 from rulebender.interpreter.rules import Rules
-from rulebender.workbench.testing.fault_summary import summary_of
+from rulebender.workbench.testing.faults import Fault
 from rulebender.workbench.testing.finding import Finding, Verdict
 from rulebender.workbench.testing.phrases import counted, settings_in_words
 from rulebender.workbench.testing.questions import Question
+from rulebender.workbench.testing.stories.scenes import MOST_DECISIONS
+from rulebender.workbench.testing.stories.telling import story_from_the_start, story_of
 
 
 def finding_lines(finding: Finding, question: Question, rules: Rules, saved: Path | None) -> Iterator[str]:
@@ -25,10 +27,15 @@ def finding_lines(finding: Finding, question: Question, rules: Rules, saved: Pat
         yield "`rulebender test` tells more of that."
     if finding.game and finding.moment:
         yield f"\nA game of {counted(finding.game.decisions, 'decision')}:"
-        for line in summary_of(finding.moment):
+        for line in _story(finding.moment):
             yield f"  {line}"
     if saved:
         yield f"\nTo see all of it: {shell_line(['rulebender', 'replay', saved.as_posix()])}"
+
+
+def _story(moment: Fault) -> list[str]:
+    tell = story_from_the_start if moment.game.decisions <= MOST_DECISIONS else story_of
+    return tell(moment).lines
 
 
 def _verdict(finding: Finding, question: Question) -> str:
@@ -72,6 +79,6 @@ def finding_json(finding: Finding, question: Question, rules: Rules, saved: Path
         "manual_chance": game and game.manual_chance,
         "answers": game and game.answers,
         "decisions": game and game.decisions,
-        "story": finding.moment and summary_of(finding.moment),
+        "story": finding.moment and _story(finding.moment),
         "saved": saved and str(saved),
     }

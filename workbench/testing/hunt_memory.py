@@ -17,7 +17,7 @@ from attrs import frozen
 
 from rulebender.interpreter.output import write_output
 from rulebender.interpreter.rules import Rules
-from rulebender.workbench.testing.saved_failures import UNREADABLE, game_slug, make_folder
+from rulebender.workbench.testing.kept_files import UNREADABLE, game_slug, make_folder
 
 _FORMAT = "rulebender hunt"
 _VERSION = 1

@@ -113,11 +113,11 @@ class Hunt:
         stage.is_known = lambda invariant: (Law.INVARIANT.value, invariant) in self.finds
         with closing(stage.run(self.rules, self._variants)) as failures:
             for failing in failures:
-                self._confirm(failing, stage.tries_so_far)
+                self._confirm(failing, stage)
                 if self.is_over:
                     return
 
-    def _confirm(self, failing: FailingLine, tries: int) -> None:
+    def _confirm(self, failing: FailingLine, stage: GuidedStage) -> None:
         """It has been shortened already, as far as its answers go."""
         referee = Referee(self.laws)
         line = failing.line
@@ -131,13 +131,15 @@ class Hunt:
         except Broken as broken:
             fault = broken.fault
         else:
-            raise AssertionError("a game that failed in machine code does not fail in Python")
+            stage.cut_off += 1  # it met a limit that the game itself does not, such as that on steps
+            return
         if fault.key in self.finds:
             return
         has_drawn_settings = failing.rules != self.rules and not line.manual_chance
         if fault.law is Law.ENDING or has_drawn_settings:
             fault = shrink(fault, self.rules, self.shrink_seconds)
-        self.finds[fault.key] = Find(fault, failing.length, self.games + self.native_games + tries, remembered=False)
+        games = self.games + self.native_games + stage.tries_so_far
+        self.finds[fault.key] = Find(fault, failing.length, games, remembered=False)
 
     def sweep(self, games: int, seed: int, progress: Callable[[], object] = lambda: None) -> None:
         """Does nothing where there is no native engine. The batches take turns with the settings explored so far."""

@@ -9,11 +9,8 @@ from typing import Self
 
 from hypothesis.database import ExampleDatabase
 
-from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.output import write_output
-
-# All that reading a file can raise, if that may hold any JSON or none.
-_UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+from rulebender.workbench.testing.kept_files import UNREADABLE, make_folder
 
 
 class Memory(ExampleDatabase):
@@ -41,19 +38,14 @@ class Memory(ExampleDatabase):
             memory = cls(str(kept["seed"]))
             for key, value in kept["examples"]:
                 memory.save(bytes.fromhex(key), bytes.fromhex(value))
-        except _UNREADABLE:
+        except UNREADABLE:
             return None
         return memory
 
     def write(self, path: Path) -> None:
         """Raises `RulesError`."""
         examples = [(key.hex(), value.hex()) for key in sorted(self._values) for value in self.fetch(key)]
-        try:
-            if not path.parent.exists():
-                path.parent.mkdir(parents=True)
-                write_output(path.parent / ".gitignore", "*\n")
-        except OSError as error:
-            raise RulesError(f"`{path.parent}` cannot be made: {error.strerror}") from None
+        make_folder(path.parent)
         write_output(path, json.dumps({"seed": self.seed, "examples": examples}))
 
 

@@ -6,24 +6,19 @@ as a list of moves, which can be followed loosely, and only the save's first lin
 
 import hashlib
 import json
-import re
 from collections.abc import Collection, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from attrs import frozen
 
-from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.game import Game
-from rulebender.interpreter.output import write_output
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.saves import replace_save
 from rulebender.workbench.testing.drawn_settings import settings_drawn, sound_variant
 from rulebender.workbench.testing.faults import Fault
+from rulebender.workbench.testing.kept_files import UNREADABLE, game_slug, make_folder, slug
 from rulebender.workbench.testing.laws import Law
 from rulebender.workbench.testing.moves import Move, moves_of, positions_of
-
-# All that reading a file can raise, if that may hold any JSON or none.
-UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 @frozen
@@ -87,26 +82,8 @@ def _read(path: Path, base: Rules, fixed: Collection[str]) -> SavedFailure | Non
     return SavedFailure(rules, int(header["seed"]), moves, tuple(notes["key"]), bool(header.get("manual_chance")))
 
 
-def make_folder(folder: Path) -> None:
-    try:
-        if not folder.exists():
-            folder.mkdir(parents=True)
-            write_output(folder / ".gitignore", "*\n")
-    except OSError as error:
-        raise RulesError(f"`{folder}` cannot be made: {error.strerror}") from None
-
-
 def _file_name(fault: Fault, base: Rules) -> str:
     """The words are for people. The hash keeps apart two holes whose words are the same."""
     subject = fault.name if fault.law is Law.INVARIANT else fault.law
     mark = hashlib.sha256(repr(fault.key).encode()).hexdigest()[:4]
-    return f"{game_slug(base)}.{_slug(subject)}-{mark}.jsonl"
-
-
-def game_slug(rules: Rules) -> str:
-    return _slug(PurePosixPath(rules.name).stem)
-
-
-def _slug(text: str) -> str:
-    words = re.findall("[a-z0-9]+", text.lower())
-    return "-".join(words[:5])[:40] or "game"
+    return f"{game_slug(base)}.{slug(subject)}-{mark}.jsonl"

@@ -38,7 +38,7 @@ class Search:
         if _has_chance(self.rules.program):
             seeded = self._new_hunter(dictates=False)
             yield from _new_failures(seeded, seeded.hunt(int(self._work * _SHARE_WITH_SEEDS)))
-        left = self._work - self.work
+        left = max(self._work - self.work, self._work // 2)  # shortening its failures may have taken much
         hunter = self.last_hunter = self._new_hunter(dictates=True)
         hunter.recall(remembered)
         yield from _new_failures(hunter, hunter.hunt(left))

@@ -48,6 +48,8 @@ def hunt_lines(hunt: Hunt, plan: Plan, results: Results) -> Iterator[str]:
         yield from find_lines(find, results.saved.get(key))
     verdict = f"{len(hunt.finds)} failed" if hunt.finds else "passed"
     played = f"{counted(hunt.games, 'game')} of {counted(hunt.decisions, 'decision')} in all"
+    if hunt.is_over and hunt.guided:
+        played = f"the guided hunt, after {played}"
     conditions = f"seed {plan.seed}, {settings_in_words(hunt.rules)}"
     if results.varied:
         conditions += f", varying {params_in_words(results.varied)}"

@@ -8,6 +8,7 @@ end, or to the usual error about nested calls, so the size of the stack changes 
 
 import ctypes
 import sys
+import threading
 from collections.abc import Container, Mapping
 from functools import cache
 
@@ -19,10 +20,14 @@ _ASSUMED_BYTES = 1 << 20
 # How much stack a chain of calls may take between two checks, by the estimates of `functions_to_check`.
 _UNCHECKED_BYTES = 16_384
 
+_this_thread = threading.local()
+
 
 def room() -> int:
     """How many bytes a run on this thread may use. The other half is for its callers, and for unchecked calls."""
-    return _thread_stack_size() // 2
+    if not hasattr(_this_thread, "stack_size"):  # to ask about the main thread takes a third of a millisecond
+        _this_thread.stack_size = _thread_stack_size()
+    return int(_this_thread.stack_size) // 2
 
 
 def functions_to_check(program: c.Program, frame_bytes: Mapping[str, int], inlined: Container[str]) -> set[str]:

@@ -190,8 +190,8 @@ def options(code: FunctionBuilder, width: int) -> None:
 def chance(code: FunctionBuilder, items: t.Expression) -> None:
     """Before chance is asked. To list a long range would take more steps than the roll itself ever does."""
     if code.plan.probes and isinstance(items, t.Apply) and items.name is Operator.RANGE and not t.has_effects(items):
-        too_many = c.greater(_size_aside(code, items), _MOST_WAYS_TO_FALL)
-        code.fail_if(too_many, c.Fail(m.TOO_MANY_OPTIONS))
+        low, high = code.atoms_of(items.arguments)
+        code.fail_if(c.at_least(c.subtract(high, low), _MOST_WAYS_TO_FALL), c.Fail(m.TOO_MANY_OPTIONS))
 
 
 def _note_edges(code: FunctionBuilder, probes: Probes, node: t.Expression) -> None:

@@ -158,6 +158,7 @@ def take_up_try() -> None:
     if not job[h.TRAIL]:
         return
     charge_step()
+    job[h.WORK] += 2_000  # for the way out to the driver, and back
     if job[h.GLANCING]:
         job[h.FAILED_GLANCES] += 1
     elif job[h.FAILURE] == h.NO_ROOM or job[h.FAILURE] == m.TOO_MANY_OPTIONS:

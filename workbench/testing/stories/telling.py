@@ -83,6 +83,12 @@ def story_of(fault: Fault) -> Story:
     return evolve(_story_of_the_end(fault, traced, suspects), cycle=cycle)
 
 
+def story_from_the_start(fault: Fault) -> Story:
+    """For a game of at most `MOST_DECISIONS`, whose every move is of interest."""
+    traced = trace(Tap(fault.game.rules), fault.game, invariant_of(fault), _DECISIONS_TRACED, limits.STEPS)
+    return _story_of_the_end(fault, traced, suspects_of(fault))
+
+
 # ---------------------------------------------------------------- telling a scene
 
 
