@@ -21,6 +21,7 @@ BUDGETS = {
     **dict.fromkeys(("simulate", "compare", "sweep"), FEW),
     "impact": [*FEW, "--watch", "2"],
     "tune": [*FEW, "--trials", "3", "--confirm", "8"],
+    "find": ["--effort", "1"],
     "test": ["--examples", "2", "--shrink", "0"],
 }
 # These wait for a browser, an editor, a change or a cluster, or take minutes. Their own tests run them.

@@ -1,6 +1,6 @@
 """Chooses the mark to play on from.
 
-A game has thousands of marks, and most of them lead nowhere. So they are sorted into pools, and each pool has a fixed
+A game has thousands of marks, and most of them lead nowhere. So they are sorted into pools, and each pool has its
 share of the work: a few invariants are never drowned by many pairs of cards. Within a pool the marks take turns, and
 one that has just been bettered goes to the front.
 """

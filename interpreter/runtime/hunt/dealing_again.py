@@ -1,4 +1,4 @@
-"""Changes an earlier shuffle so that the cards of the focus are to hand now, and all else is as it was.
+"""Changes an earlier shuffle so that other cards are to hand now, and all else is as it was.
 
 A combination needs its last card in a position that took long to reach, and by then the deck's order is settled. So
 that card changes places, in the shuffle that they shared, with one that has lain unused in a hand ever since. The
@@ -9,17 +9,53 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.hunt import hunt_map as h
 from rulebender.interpreter.runtime.hunt.steps import roll
 from rulebender.interpreter.runtime.hunt.trails import hash_of_key
-from rulebender.interpreter.runtime.primitives import data, job, table, trails
+from rulebender.interpreter.runtime.primitives import data, each, job, table, trails
 
 
-def swap_in_focus() -> int:
+def swap_in_cards() -> int:
     """Edits the trail in hand, which the game in hand then no longer fits. It says whether it changed anything."""
     swaps = 0
     for at in range(h.FOCUS, h.FOCUS + h.FOCUS_SIZE):
         wanted = undealt_copy(job[at]) if job[at] else 0
         if wanted:
             swaps += swap_answers(wanted, card_to_give_up(wanted))
+    if roll(2):
+        for family in each(data, data[m.FAMILIES]):
+            swaps += renew_hands(table[family + m.OLDEST])
     return swaps
+
+
+def renew_hands(thing: int) -> int:
+    """Swaps about half of the cards in hands, from this one on, each for a stranger to that hand."""
+    swaps = 0
+    while thing:
+        if table[thing + m.ZONE] and table[thing + m.MIXED] and is_in_a_hand(thing) and roll(2):
+            other = undealt_stranger(thing)
+            swaps += swap_answers(thing, other) if other and not is_wanted(thing) else 0
+        thing = table[thing + m.SIBLING]
+    return swaps
+
+
+def undealt_stranger(held: int) -> int:
+    """One of the same shuffle, drawn by lot from those of which the hand has no copy; or 0."""
+    job[h.WORK] += table[m.THING_COUNT]
+    found = 0
+    count = 0
+    thing = table[data[table[held] + m.FAMILY] + m.OLDEST]
+    while thing:
+        is_free = table[thing + m.MIXED] == table[held + m.MIXED] and is_undealt(thing) and not is_wanted(thing)
+        if is_free and not has_copy(table[held + m.ZONE], table[thing]):
+            count += 1
+            found = thing if roll(count) == 0 else found
+        thing = table[thing + m.SIBLING]
+    return found
+
+
+def has_copy(within: int, face: int) -> int:
+    thing = table[within + m.FIRST]
+    while thing and table[thing] != face:
+        thing = table[thing + m.NEXT]
+    return thing != 0
 
 
 def undealt_copy(face: int) -> int:

@@ -40,14 +40,15 @@ MODEL = 27  # where in `trails` the next answer to copy is, or 0
 MODEL_END = 28
 FREE_ANSWERS = 29  # how many to make up before copying
 IS_LOOPING = 30  # whether the model is the try's own trail
-MANNER = 31  # of the players. From here to the end of the FOCUS is kept with its trail
-LUCK = 32  # the manner of chance
-TASTE = 33  # a seed for what is liked
-NOISE = 34  # of every 256 answers, how many are drawn evenly instead
-FAVOURITE = 35  # the seat whose score everybody works for, or EACH_THEIR_OWN
-SPITE = 36  # 1, or -1 if they work against it
-FONDNESS = 37  # how many times as likely an option is if it names a card of the FOCUS
-FOCUS = 38  # some faces
+SLIPS = 31  # one in so many copied answers is made up instead; or 0
+MANNER = 32  # of the players. From here to the end of the FOCUS is kept with its trail
+LUCK = 33  # the manner of chance
+TASTE = 34  # a seed for what is liked
+NOISE = 35  # of every 256 answers, how many are drawn evenly instead
+FAVOURITE = 36  # the seat whose score everybody works for, or EACH_THEIR_OWN
+SPITE = 37  # 1, or -1 if they work against it
+FONDNESS = 38  # how many times as likely an option is if it names a card of the FOCUS
+FOCUS = 39  # some faces
 FOCUS_SIZE = 3
 TEMPERAMENT_SIZE = FOCUS + FOCUS_SIZE - MANNER
 
@@ -67,7 +68,9 @@ SAVED_END = POOL_DUES + POOLS  # where in `saved` the table that games start fro
 FORK_END = SAVED_END + 1  # and the fork after it
 FORK_TRAIL, FORK_LENGTH, FORK_COST, FORK_COUNTS, FORK_HEADER = range(5)  # then the counts, and the game's memory
 
-LAYOUTS_NOTED = FORK_END + 1
+DEALT = FORK_END + 1  # the focus with which the fork was dealt again
+
+LAYOUTS_NOTED = DEALT + FOCUS_SIZE
 MOST_LAYOUTS = 12_000
 LARGEST_SMALL_TABLE = 2_000
 LARGEST_SMALL_NUMBER = 15
@@ -122,7 +125,7 @@ MARK_SIZE = 13
 
 OF_A_METRIC, OF_A_VALUE = -1, -2  # in place of the number of a field
 
-# The sorts. Those before EXTREME are reached once and for all.
+# The sorts. Those before EXTREME are reached once and for all. Where room is short, the later ones keep it.
 (
     LINE,
     FACE_MADE,

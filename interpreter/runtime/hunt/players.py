@@ -16,7 +16,7 @@ def next_answer() -> int:
     if job[h.MODEL] and job[h.FREE_ANSWERS] < 0:
         index = copied_answer()
         if index != h.NO_ANSWER:
-            return index
+            return roll(option_count()) if slips_up() else index
     count = option_count()
     if count == 1:
         return 0
@@ -36,6 +36,10 @@ def next_answer() -> int:
     if manner == h.GREEDILY and may_glance():
         return greedy_option()
     return liked_option(manner)
+
+
+def slips_up() -> int:
+    return job[h.SLIPS] and not is_shuffling() and not roll(job[h.SLIPS])
 
 
 # ---------------------------------------------------------------- by taste

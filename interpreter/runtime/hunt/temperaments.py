@@ -33,6 +33,14 @@ def draw_new_temperament(aim: int) -> None:
         draw_focus(aim)
 
 
+def favour_what_was_dealt() -> None:
+    draw_manners()
+    job[h.MODEL] = 0
+    job[h.FONDNESS] = 64
+    for offset in range(h.FOCUS_SIZE):
+        job[h.FOCUS + offset] = job[h.DEALT + offset]
+
+
 def draw_manners() -> None:
     job[h.MANNER] = drawn_manner()
     job[h.LUCK] = drawn_luck()

@@ -7,7 +7,7 @@ mark may be one from which the game is already lost. Several tries then go on fr
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.hunt import hunt_map as h
 from rulebender.interpreter.runtime.hunt.aims import charge_aim, next_aim
-from rulebender.interpreter.runtime.hunt.dealing_again import swap_in_focus
+from rulebender.interpreter.runtime.hunt.dealing_again import swap_in_cards
 from rulebender.interpreter.runtime.hunt.players import may_glance, next_answer, note_scores
 from rulebender.interpreter.runtime.hunt.steps import (
     begin_game,
@@ -22,7 +22,12 @@ from rulebender.interpreter.runtime.hunt.steps import (
     save_fork,
     take_up_try,
 )
-from rulebender.interpreter.runtime.hunt.temperaments import draw_focus, draw_manners, draw_temperament, play_evenly
+from rulebender.interpreter.runtime.hunt.temperaments import (
+    draw_focus,
+    draw_temperament,
+    favour_what_was_dealt,
+    play_evenly,
+)
 from rulebender.interpreter.runtime.hunt.trails import close_trail, tidy_trails, trail_length
 from rulebender.interpreter.runtime.primitives import job, marks, registers, trails, truncate
 from rulebender.interpreter.runtime.snapshots import is_waiting
@@ -87,42 +92,34 @@ def try_from(aim: int) -> None:
         close_trail()
         start -= 1
         replay_trail(model, start)
-    if job[h.DICTATES] and marks[h.FACES] and not roll(3) and try_with_other_cards(aim):
-        return
+    is_dealt_again = job[h.DICTATES] and marks[h.FACES] and not roll(3) and replay_with_other_cards(aim)
     enough = work_worth_a_fork()
     fork = save_fork()
     tries = 0
     while is_worth_another(tries, enough):
         tries += 1
-        draw_temperament(aim)
+        if is_dealt_again and roll(2):
+            favour_what_was_dealt()
+        else:
+            draw_temperament(aim)
         go_back_to(fork)
         draw_model(model, start, length)
         try_on()
 
 
-def try_with_other_cards(aim: int) -> int:
-    """From the game in hand, as it would be with the cards of a focus dealt. It says whether any could be."""
-    job[h.FONDNESS] = 64
+def replay_with_other_cards(aim: int) -> int:
+    """Plays to the game in hand again, with other cards dealt to the hands. It says whether any could be."""
     draw_focus(aim)
-    if not swap_in_focus():
+    if not swap_in_cards():
         return 0
     edited = job[h.TRAIL]
-    length = trail_length()
-    job[h.KEPT] = length + 1
+    job[h.KEPT] = trail_length() + 1
     close_trail()
-
     play_evenly()
     begin_game(0, 0)
     follow_whole(edited)
-    job[h.FONDNESS] = 64
-    enough = work_worth_a_fork()
-    fork = save_fork()
-    tries = 0
-    while is_worth_another(tries, enough):
-        tries += 1
-        draw_manners()
-        go_back_to(fork)
-        try_on()
+    for offset in range(h.FOCUS_SIZE):
+        job[h.DEALT + offset] = job[h.FOCUS + offset]
     return 1
 
 
@@ -156,7 +153,10 @@ def steps_back(length: int, fruitless: int) -> int:
 def draw_model(model: int, start: int, length: int) -> None:
     """A try may change a few answers and then go on as its trail did. It may also repeat its last few in a loop."""
     lot = roll(8)
-    if lot < 4 and start < length:
+    if lot < 2 and start < length:
+        take_model(model, start, length, 0)
+        job[h.SLIPS] = 1 + (length - start >> 1)
+    elif lot < 4 and start < length:
         take_model(model, start + roll(1 << roll(4)), length, roll(1 << roll(4)) + (lot & 1))
     elif lot < 6 and start:
         period = 1 + roll(2 << roll(5))
@@ -169,6 +169,7 @@ def take_model(model: int, start: int, end: int, free_answers: int) -> None:
     job[h.MODEL_END] = model + h.ANSWERS + end
     job[h.FREE_ANSWERS] = free_answers
     job[h.IS_LOOPING] = 0
+    job[h.SLIPS] = 0
 
 
 def play_on(patience: int) -> None:
@@ -202,59 +203,3 @@ def try_to_finish() -> None:
         begin_step(0)
         note_failure_of_rules(h.NEVER_ENDS)
         job[h.MUST_END] = 0
-
-
-# ---------------------------------------------------------------- shortening
-
-
-def shorten() -> None:
-    """Until PAUSE_AT, looks for cheaper trails to the mark SHORTENING, by editing the one that it has."""
-    take_up_try()
-    aim = job[h.SHORTENING]
-    while job[h.WORK] < job[h.PAUSE_AT] and marks[aim + h.LENGTH]:
-        tidy_trails()
-        if roll(4):
-            try_edits(aim)
-        else:
-            try_new_deal(aim)
-
-
-def try_edits(aim: int) -> None:
-    """Leaves a stretch of answers out, or puts fewer in its place."""
-    model = marks[aim + h.MARK_TRAIL]
-    length = marks[aim + h.LENGTH]
-    start = roll(length)
-    replay_trail(model, start)
-    fork = save_fork()
-    job[h.AIM_BETTERED] = 0
-    for _ in range(8):
-        if not job[h.AIM_BETTERED]:
-            draw_hurried_temperament(aim)
-            go_back_to(fork)
-            stretch = 1 + roll(length - start if roll(2) else 1 << roll(5))
-            take_model(model, start + stretch, length, roll(stretch + 1) if roll(2) else 0)
-            play_while_cheaper(aim)
-
-
-def try_new_deal(aim: int) -> None:
-    """Most of a long game is spent waiting for the right cards, which another deal may bring sooner."""
-    draw_hurried_temperament(aim)
-    job[h.FREE_ANSWERS] = 0
-    begin_game(roll(h.SEEDS), 0)
-    length = marks[aim + h.LENGTH]
-    if roll(2):
-        take_model(marks[aim + h.MARK_TRAIL], roll(length), length, 0)
-    play_while_cheaper(aim)
-
-
-def draw_hurried_temperament(aim: int) -> None:
-    """The last option of a menu is usually the one that passes."""
-    draw_temperament(aim)
-    if not roll(3):
-        job[h.MANNER] = h.LAST_OPTION
-
-
-def play_while_cheaper(aim: int) -> None:
-    while may_go_on() and job[h.COST] < h.COST_MASK - (marks[aim + h.STANDING] & h.COST_MASK):
-        play_option(next_answer(), 0)
-    close_trail()
