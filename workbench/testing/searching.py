@@ -2,19 +2,21 @@
 
 1. A walk through every position. If it gets everywhere, nothing is left to hunt for, and what it did not find is
    impossible. Most games are far too large, and it gives up.
-2. A short hunt in which each game's luck follows from a seed. What this finds can be played again from that seed.
-3. A long hunt that answers for chance too, and so can give any position new luck. It goes on from the last search's.
+2. A few short hunts in which each game's luck follows from a seed, so that what they find can be played again from it.
+   A hunt can get stuck with the wrong examples of what is rare, and several find a combination sooner than one does.
+3. A long hunt that answers for chance too, and so can give any position new luck. It climbs where a short one cannot,
+   and goes on from the last search's.
 """
 
 from collections.abc import Iterator, Sequence
 
-from rulebender.dsl.program import Operator, Program, tree as t
 from rulebender.interpreter.hunts import Hunter, Lead, Probed, Reach, Walked
 from rulebender.interpreter.rules import Rules
 
 # Of the effort.
 _SHARE_OF_THE_WALK = 0.15
-_SHARE_WITH_SEEDS = 0.1
+_SHARE_OF_A_SHORT_HUNT = 0.1
+_SHORT_HUNTS = 4
 
 
 class Search:
@@ -35,16 +37,16 @@ class Search:
         yield from _new_failures(walker, walker.walk(int(self._work * _SHARE_OF_THE_WALK)))
         if self.is_exhaustive:
             return
-        if _has_chance(self.rules.program):
+        for _ in range(_SHORT_HUNTS):
             seeded = self._new_hunter(dictates=False)
-            yield from _new_failures(seeded, seeded.hunt(int(self._work * _SHARE_WITH_SEEDS)))
-        left = max(self._work - self.work, self._work // 2)  # shortening its failures may have taken much
+            yield from _new_failures(seeded, seeded.hunt(int(self._work * _SHARE_OF_A_SHORT_HUNT)))
+        left = max(self._work - self.work, self._work // 3)  # shortening its failures may have taken much
         hunter = self.last_hunter = self._new_hunter(dictates=True)
         hunter.recall(remembered)
         yield from _new_failures(hunter, hunter.hunt(left))
 
     def _new_hunter(self, *, dictates: bool) -> Hunter:
-        seed = 3 * self._seed + len(self.hunters)
+        seed = (_SHORT_HUNTS + 2) * self._seed + len(self.hunters)
         self.hunters.append(Hunter(self._probed, self.rules, seed, dictates=dictates, must_end=self._must_end))
         return self.hunters[-1]
 
@@ -89,10 +91,3 @@ def _new_failures(hunter: Hunter, working: Iterator[None]) -> Iterator[tuple[Hun
         yield from ((hunter, lead) for lead in failures[told:])
         told = len(failures)
         yield None
-
-
-def _has_chance(program: Program) -> bool:
-    for node in t.walk(tuple(program.all_routines())):
-        if isinstance(node, t.Shuffle) or (isinstance(node, t.Apply) and node.name is Operator.RANDOM):
-            return True
-    return False
