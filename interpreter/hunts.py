@@ -28,7 +28,7 @@ from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.hunt import hunt_map as h
 
-_WORK_IN_A_SECOND = {"native": 300_000_000, "python": 1_500_000}
+_WORK_IN_A_SECOND = {"native": 350_000_000, "python": 2_500_000}
 _SLICES_IN_A_SECOND = 5  # between which Ctrl-C is heard
 
 
