@@ -102,7 +102,7 @@ def main():
     parser.add_argument("bugs", nargs="*", metavar="BUG")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--workers", type=int, default=1)
-    parser.add_argument("--held-out", action="store_true", help="the eight bugs that the hunt was not tuned on")
+    parser.add_argument("--held-out", action="store_true", help="eight other bugs, written later")
     options = parser.parse_args()
     folder = FOLDER / "held_out" if options.held_out else FOLDER
     witnesses = json.loads((folder / "witnesses.json").read_text(encoding="utf-8"))

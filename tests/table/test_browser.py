@@ -53,7 +53,7 @@ def play_to_the_end(page):
     ("game", "params"),
     [
         pytest.param("cardbending", {"target_points": 2}, id="short cardbending"),
-        pytest.param("equalist-uprising", {"martial_arts_bonus": 2}, id="short co-op"),
+        pytest.param("equalist-uprising", {"martial_arts_bonus": 2}, id="short co-op", marks=pytest.mark.slow),
         pytest.param("equalist-uprising", {}, id="co-op", marks=pytest.mark.slow),
         pytest.param("cardbending", {}, id="cardbending", marks=pytest.mark.slow),
         pytest.param("pro-bending", {}, id="pro-bending", marks=pytest.mark.slow),
