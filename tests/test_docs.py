@@ -12,6 +12,7 @@ import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
+from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.workbench.cli import build
 
 ROOT = Path(__file__).parent.parent
@@ -26,6 +27,7 @@ BUDGETS = {
 }
 # These wait for a browser, an editor, a change or a cluster, or take minutes. Their own tests run them.
 ONLY_PARSED = {"serve", "lsp", "--watch", "--scheduler", "--mutate", "--coverage"}
+ABOUT_SCENARIOS = {"--scenarios", "--only", "-k", "--properties"}
 
 
 def blocks(page):
@@ -54,6 +56,8 @@ def run(words):
     words = [re.sub(r"\bmcts(:\d+)?", "mcts:3", word) for word in words]
     if "--exact" not in words:
         words += BUDGETS.get(words[0], [])
+    if words[0] == "test" and words[1] in bundled_games() and not ABOUT_SCENARIOS & set(words):
+        words.append("--properties")  # their scenarios are among the project's own tests
     done = CliRunner().invoke(build(), words, input="")
     found_a_fault = words[0] == "test" and "--set" in words and "FAILED" in done.output
     assert done.exit_code == 0 or found_a_fault, f"{shlex.join(words)}\n{done.output}\n{done.exception}"

@@ -232,6 +232,7 @@ def test_the_default_hunt_reaches_every_ending_that_the_defaults_allow(report, g
     assert found["never_reached"]["endings"] == unreached
 
 
+@pytest.mark.slow
 def test_the_co_op_is_won(script):
     rules = rulebender.load(script('import "equalist-uprising"\ninvariant "Safe": ending is not amon_defeated'))
     hunter, lead = next(filter(None, Search(Probed.of(rules.program), rules, 0, 10).run()))
