@@ -1,4 +1,3 @@
-import gc
 import signal
 import textwrap
 
@@ -11,8 +10,6 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
-# As in the command line: checked programs are large and live long, so frequent collections are wasted.
-gc.set_threshold(100_000)
 # A shell starts background jobs with Ctrl-C ignored, which would hang the tests of it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

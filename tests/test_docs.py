@@ -28,6 +28,7 @@ BUDGETS = {
 # These wait for a browser, an editor, a change or a cluster, or take minutes. Their own tests run them.
 ONLY_PARSED = {"serve", "lsp", "--watch", "--scheduler", "--mutate", "--coverage"}
 ABOUT_SCENARIOS = {"--scenarios", "--only", "-k", "--properties"}
+SLOW_PAGES = ("lab.md", "cardbending.md")
 
 
 def blocks(page):
@@ -93,7 +94,11 @@ def resolves(page, link):
     return not anchor or anchor in anchors(file)
 
 
-@pytest.mark.parametrize("page", list(filter(runs, PAGES)), ids=lambda page: page.name)
+def as_a_case(page):
+    return pytest.param(page, id=page.name, marks=[pytest.mark.slow] if page.name in SLOW_PAGES else [])
+
+
+@pytest.mark.parametrize("page", [as_a_case(page) for page in PAGES if runs(page)])
 def test_the_page_works_as_written(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

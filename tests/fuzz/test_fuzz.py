@@ -46,6 +46,7 @@ def indented(text):
     return "\n".join(lines)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.one_of(

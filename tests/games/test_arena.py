@@ -134,6 +134,7 @@ PAIRINGS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "first", "second"), PAIRINGS)
 def test_random_games_of_every_pairing_end_with_the_invariants_kept(game, first, second):
     rules = load(game).with_params({"side_1": first, "side_2": second})
@@ -182,6 +183,7 @@ def test_the_log_has_no_bookkeeping(game):
     assert re.findall(r".*(?:chooses: (?:No|Stay|Buy|Player|West|East)|(?:is|are) now \d).*", told) == []
 
 
+@pytest.mark.slow
 def test_greedy_players_reach_all_three_endings_with_the_invariants_kept():
     records = play_games(load("equalist-uprising"), ["greedy"], range(30), check=True)
     assert {record.ending for record in records} == {"amon_defeated", "team_eliminated", "bomb"}

@@ -2,9 +2,12 @@ import runpy
 import sys
 from pathlib import Path
 
+import pytest
+
 SCRIPT = Path(__file__).resolve().parents[2] / "examples" / "experiments" / "experiments.py"
 
 
+@pytest.mark.slow
 def test_the_experiments_run(tmp_path, monkeypatch, capsys):
     names = ["decks", "co_op", "co_op_knobs", "amons_card"]
     monkeypatch.setattr(

@@ -131,6 +131,7 @@ def test_cards_are_ranked_in_a_game_without_deck_params(duel_path, tmp_path):
     assert cards["Renamed Jab"]["impact"].value == 0
 
 
+@pytest.mark.slow
 def test_a_planted_attack_ranks_first_in_cardbending():
     planted = rulebender.load("cardbending", {"Flame Jab.cost": 0, "Flame Jab.power": 9})
     rivals = ["Flame Jab", "Wildfire", "Lamplighter", "Fan the Flames"]

@@ -68,6 +68,7 @@ def test_a_paired_interval_agrees_with_mcnemars_test(gained, lost):
     assert (low > 0 or high < 0) == rejected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CLASSICS)
 def test_intervals_cover_the_classics_exact_values_at_their_stated_rate(example, name):
     params, *truths = CLASSICS[name]

@@ -117,6 +117,7 @@ def test_an_interrupted_search_goes_on_to_the_same_answer(duel):
     assert resumed["best"] == search()["best"]
 
 
+@pytest.mark.slow
 def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(play, tmp_path):
     distributed = pytest.importorskip("distributed")
     with ExitStack() as stack:

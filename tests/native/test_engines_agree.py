@@ -147,6 +147,7 @@ def programs(draw):
     return "\n".join([PRELUDE, 'ending done says "Done"', *designs, turn, game, ""])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [10, pytest.param(150, marks=pytest.mark.slow)])
 def test_generated_programs(tiny, count, tmp_path, monkeypatch):
     monkeypatch.setenv("RULEBENDER_CACHE", str(tmp_path))

@@ -91,6 +91,7 @@ def test_play_and_replay_tell_the_same_story():
     assert re.search(r"Round 2\n.*(wins|draw)\.\n$", played, re.DOTALL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [*bundled_games(), *(BUNDLED.parent / "examples/classics").glob("*.rules")], ids=str)
 def test_a_person_can_finish_every_game_in_80_columns(game):
     seats = rulebender.load(game).seats

@@ -80,6 +80,7 @@ def test_what_is_out_of_reach_in_a_large_game_is_only_not_found(find, script):
     assert text.startswith("Not found in") and "does not make it impossible" in text
 
 
+@pytest.mark.slow
 def test_a_number_that_grows_for_as_long_as_a_game_lasts_is_said_to(answer, script):
     found = answer(script(MINT), "--most", "before", "--set", "rounds=20000")
     assert found["value"] > 9_000 and found["seems_endless"] and not found["exhaustive"]

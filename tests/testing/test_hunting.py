@@ -270,6 +270,7 @@ def test_scenarios_can_be_picked_by_name(report, market):
     assert (found["passed"], found["scenarios"]["passed"], found["properties"]) == (True, 1, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "setting", "invariant"),
     [

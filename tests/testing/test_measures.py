@@ -120,6 +120,7 @@ def test_rule_numbers_that_no_test_names(run, script, tmp_path, encoding):
     assert lines[:2] == ["book.txt:3:1: no test names AB-2", "book.txt:2:1: no test names AB-3"]
 
 
+@pytest.mark.slow
 def test_an_earlier_releases_game_is_tested_from_its_archive(report):
     found = report("cardbending@1", "--examples", 2, "--coverage", "--mutate", "--sample", 2, "--in", "cardbending")
     assert found["passed"]

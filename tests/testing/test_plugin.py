@@ -133,6 +133,7 @@ def test_every_script_of_this_project_is_taken_for_one(request):
     assert [path for path in with_tests if not index.is_script(path)] == []
 
 
+@pytest.mark.slow
 def test_a_variant_of_an_earlier_releases_game_is_tested(script, run_pytest):
     script('import "cardbending@1"\ntest "T":\n    expect count(players) == 2')
     assert verdicts(run_pytest()) == [["game.rules::T", "PASSED"]]
@@ -141,6 +142,7 @@ def test_a_variant_of_an_earlier_releases_game_is_tested(script, run_pytest):
 NATIVE_TOML = pytest.mark.skipif(pytest.version_tuple < (9,), reason="pytest reads this table from version 9")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "text"),
     [

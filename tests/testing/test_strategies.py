@@ -19,6 +19,7 @@ def test_every_drawn_game_is_sound_and_can_be_reached(game):
     assert game.rules.replay(game.seed, game.answers).state == game.state
 
 
+@pytest.mark.slow
 def test_a_drawn_game_shrinks_towards_its_start():
     game = find(strategies.games(RULES), lambda game: game.decisions >= 3, settings=settings(max_examples=9))
     assert game.decisions == 3
