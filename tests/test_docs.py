@@ -28,7 +28,7 @@ BUDGETS = {
 # These wait for a browser, an editor, a change or a cluster, or take minutes. Their own tests run them.
 ONLY_PARSED = {"serve", "lsp", "--watch", "--scheduler", "--mutate", "--coverage"}
 ABOUT_SCENARIOS = {"--scenarios", "--only", "-k", "--properties"}
-SLOW_PAGES = ("lab.md", "cardbending.md")
+SLOW_PAGES = ("lab.md", "cardbending.md", "testing.md")
 
 
 def blocks(page):

@@ -89,6 +89,7 @@ def passes(path, only):
     run(f"test {path} --only {only}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sort", ["cards", "variant"])
 @pytest.mark.parametrize("game", [*bundled_games(), "hunt.rules"])
 def test_what_is_new_passes_check_and_test(sort, game):

@@ -202,6 +202,7 @@ def test_formatting(editor):
     assert not edits("Card (")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("watches", [True, False])
 def test_a_sheet_that_another_program_saves_is_checked_again(tmp_path, watches):
     with closing(Editor(tmp_path.resolve(), watches)) as editor:

@@ -13,6 +13,7 @@ from rulebender.dsl.parsing.parser import GRAMMAR
 fuzz = runpy.run_path(str(Path(__file__).with_name("targets.py")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", fuzz["TARGETS"])
 @settings(max_examples=30)
 @given(random=st.randoms(use_true_random=True))

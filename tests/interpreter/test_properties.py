@@ -50,6 +50,7 @@ def test_an_earlier_game_never_changes(game):
     assert game.play_out().events == first.events
 
 
+@pytest.mark.slow
 @few
 @given(games())
 def test_a_pickled_or_resumed_game_goes_on_identically(tmp_path_factory, game):
@@ -73,6 +74,7 @@ def test_a_guessed_world_looks_the_same_and_has_the_same_cards(game, seat, seed)
     assert world.guess(seat, 5).state == game.guess(seat, 5).state
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_a_seed_gives_the_same_game_in_another_process(name):
     code = (

@@ -138,6 +138,7 @@ def browser():
         chromium.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", QUESTIONS)
 def test_a_report_opens_offline_and_shows_names_as_text(run, browser, tmp_path, command):
     report = tmp_path / "report.html"

@@ -41,6 +41,7 @@ def outcome(script, values, call, size, engine="native"):
     return done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", SIZES)
 def test_endless_recursion_with_many_locals_is_the_usual_error(script, size):
     assert "calls are nested over the limit" in outcome(script, hungry("deep", "deep(n + 1)"), "deep(1)", size)

@@ -60,11 +60,12 @@ def planted(fault: Fault) -> Iterator[None]:
 
 
 @contextmanager
-def _in_the_runtime(_: Fault, name: str, definition: ast.FunctionDef) -> Iterator[None]:
+def _in_the_runtime(fault: Fault, name: str, definition: ast.FunctionDef) -> Iterator[None]:
     """The runtime is never run as Python. It is read, and what is made of it is cached."""
     caches = (translate.function, translate._is_one_expression, translate._depends_on_features)
+    definitions = translate._hunt_definitions() if fault.file.startswith("runtime/hunt/") else translate._definitions()
     try:
-        with patch.dict(translate._definitions(), {name: definition}):
+        with patch.dict(definitions, {name: definition}):
             for cache in caches:
                 cache.cache_clear()
             yield

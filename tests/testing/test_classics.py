@@ -80,6 +80,7 @@ def test_tic_tac_toe_history_by_history():
     assert figures(leaves(load("tic_tac_toe").start(0), lambda _: None)) == TIC_TAC_TOE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "wanted", "states"), [("kuhn_poker", KUHN, 6), ("leduc_poker", LEDUC, 468)])
 def test_poker(name, wanted, states):
     logs = [set(), set()]

@@ -142,6 +142,7 @@ def test_a_roll_that_is_too_large_to_steer_is_no_failure(guided, script):
     assert not found["failures"] and found["guided"]["cut_off"] and not found["guided"]["proved"]
 
 
+@pytest.mark.slow
 def test_it_hunts_on_after_a_failure_if_asked_to(guided, script):
     halfway = '    invariant "Halfway": height != 20 or noise < 600\n'
     path = script(CLIMB.replace("height < 70", "height < 55") + halfway)

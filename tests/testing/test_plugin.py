@@ -97,6 +97,7 @@ def test_a_test_that_says_any_is_one_item_and_is_remembered_in_the_cache(script,
     assert list(tmp_path.glob(".pytest_cache/**/examples-*.json"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("examples", ["0", "3", "plenty"])
 def test_other_tools_files_have_no_effect(tmp_path, run_pytest, examples):
     write_other_tools_files(tmp_path)
@@ -160,6 +161,7 @@ def test_each_form_of_the_settings_is_accepted(script, tmp_path, run_pytest, fil
     assert verdicts(run_pytest()) == [["game.rules::properties", "PASSED"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ["tool.pytest.ini_options", pytest.param("tool.pytest", marks=NATIVE_TOML)])
 @pytest.mark.parametrize("setting", ["rules_examples = -1", "rules_examples = true", 'rules_skip = ["invariant"]'])
 def test_a_wrong_setting_is_refused_where_there_is_a_script(script, tmp_path, run_pytest, table, setting):

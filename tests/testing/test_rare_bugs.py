@@ -31,6 +31,7 @@ def test_every_bug_has_a_witness(folder):
     assert {script.stem for script in folder.glob("*.rules")} == set(witnesses_in(folder))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WITNESSES)
 def test_the_witness_reaches_the_bug(name):
     witness = WITNESSES[name]
