@@ -61,6 +61,7 @@ class Reach:
     designs: set[Design] = field(factory=set)
     fields: set[Field] = field(factory=set)
     pairs: set[frozenset[Design]] = field(factory=set)
+    lost_count: bool = False  # whether more pairs met than there was room to note
 
     def add(self, other: "Reach") -> None:
         self.sites |= other.sites
@@ -68,6 +69,7 @@ class Reach:
         self.designs |= other.designs
         self.fields |= other.fields
         self.pairs |= other.pairs
+        self.lost_count |= other.lost_count
 
 
 class MarkReader:
@@ -98,7 +100,7 @@ class MarkReader:
 
     def reach(self) -> Reach:
         marks = self._marks
-        reach = Reach()
+        reach = Reach(lost_count=len(marks) - self._probes.next_address >= h.ROOM_FOR_NEWS)
         for address, planted in self._probes.by_address():
             if marks[address + h.STANDING] and planted.site:
                 reach.sites.add(planted.site)

@@ -71,7 +71,9 @@ def _unreached_lines(unreached: Unreached) -> Iterator[str]:
         examples = [f"{one} with {other}" for one, other in unreached.strangers[:_MOST_PAIRS_NAMED]]
         such_as = f", such as {either(examples, 'and')}" if examples else ""
         apart = unreached.pairs - unreached.pairs_met
-        lines += _wrapped(f"meetings: {apart:,} of the {unreached.pairs:,} pairs of cards that were played{such_as}")
+        up_to = "up to " if unreached.lost_count else ""
+        pairs = f"{unreached.pairs:,} pairs of cards that were played"
+        lines += _wrapped(f"meetings: {up_to}{apart:,} of the {pairs}{such_as}")
     if lines:
         yield "Never reached in play:"
         yield from lines
@@ -129,6 +131,7 @@ def _unreached_json(unreached: Unreached) -> dict[str, object]:
         "options": [{"label": excerpt(span), **where(span)} for span in unreached.options],
         "pairs": unreached.strangers,
         "pair_count": unreached.pairs - unreached.pairs_met,
+        "pair_count_is_exact": not unreached.lost_count,
     }
 
 

@@ -32,6 +32,7 @@ class Unreached:
     pairs: int
     pairs_met: int
     strangers: list[tuple[str, str]]  # the pairs that never met, unless there are very many cards
+    lost_count: bool  # if so, more pairs may have met than `pairs_met`
 
 
 def unreached(program: Program, reach: Reach) -> Unreached:
@@ -52,7 +53,8 @@ def unreached(program: Program, reach: Reach) -> Unreached:
         options=sorted(options, key=lambda span: (span.source.name, span.start)),
         pairs=len(mixers) * (len(mixers) - 1) // 2,
         pairs_met=len(reach.pairs),
-        strangers=_strangers(mixers, reach) if len(mixers) <= _MOST_CARDS_TO_PAIR else [],
+        strangers=_strangers(mixers, reach) if len(mixers) <= _MOST_CARDS_TO_PAIR and not reach.lost_count else [],
+        lost_count=reach.lost_count,
     )
 
 
