@@ -21,6 +21,7 @@ from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.engines.drivers import HUNT, SHORTEN, WALK
 from rulebender.interpreter.engines.machines import chosen_engine, machine_for
 from rulebender.interpreter.engines.native.engine import NoRoom
+from rulebender.interpreter.execution.jobs import load
 from rulebender.interpreter.execution.position import Position
 from rulebender.interpreter.execution.settled import Settled
 from rulebender.interpreter.lowering.probes import Probes
@@ -73,15 +74,12 @@ class Hunter:
         self._reader = MarkReader(compiled.plan, settled.data, self._machine)
 
         table = Position.set_up(settled).with_registers({m.CHECKING: 1, m.UNNOTED: 1, m.FACTLESS: 1})
-        for each, words in zip(Array, table.memory[: Array.WORDS], strict=False):
-            self._machine.write(each, words)
         job = [0] * (h.COUNTS + probes.counters)
         job[h.DICE] = mix(seed, 0) >> 1
         job[h.DICTATES] = int(dictates)
         job[h.HAS_SCORE] = int(compiled.has_score)
         job[h.MUST_END] = int(must_end)
-        self._machine.write(Array.JOB, job)
-        self._machine.write(Array.DATA, settled.data)
+        load(self._machine, table, job)
         self._machine.write(Array.MARKS, _blank_marks(probes))
         self._machine.write(Array.TRAILS, [0] * h.FIRST_TRAIL)
 
@@ -109,8 +107,8 @@ class Hunter:
             if self.walked is not Walked.PARTLY:
                 return
 
-    def shorten(self, lead: Lead, work: int) -> Line:
-        """The shortest line to a lead that so much work finds. It stops early if half of that brings nothing."""
+    def shorten(self, lead: Lead, work: int) -> None:
+        """Spends so much work on making the `line_to` a lead shorter. It stops early if half of that brings nothing."""
         self._set(h.SHORTENING, lead.mark)
         line = self.line_to(lead)
         last_gain = self.work
@@ -120,7 +118,6 @@ class Hunter:
             if not line.answers or self.work - last_gain > work // 2:
                 break
         self._set(h.SHORTENING, 0)
-        return self.line_to(lead)
 
     def _work_at(self, entry: str, work: int) -> Iterator[None]:
         """What is done between its yields, such as shortening, is not counted against it."""

@@ -51,7 +51,7 @@ def play_rows(table: Position, budgets: Sequence[int], seeds: Sequence[int], eng
 
     def play(machine: Machine, batch: Sequence[int]) -> bytes | None:
         try:
-            _load(machine, table, array("q", job) + _as_words(batch))
+            load(machine, table, array("q", job) + _as_words(batch))
             _finish(machine, entry)
         except NoRoom:
             return None
@@ -75,7 +75,7 @@ def search(position: Position, budget: int, seed: int, engine: str) -> int:
     job[m.BOT_SEED] = seed & SEED_MASK
 
     def decide(machine: Machine) -> int:
-        _load(machine, position, job)
+        load(machine, position, job)
         return _finish(machine, DECIDE)
 
     try:
@@ -104,7 +104,7 @@ def _blank_job(position: Position) -> list[int]:
     return job
 
 
-def _load(machine: Machine, position: Position, job: Sequence[int]) -> None:
+def load(machine: Machine, position: Position, job: Sequence[int]) -> None:
     """The arrays from WORDS on hold only labels and the like, which a machine does not make."""
     given: dict[Array, Sequence[int]] = {Array.DATA: position.settled.data, Array.JOB: job}
     given.update(zip(Array, position.memory[: Array.WORDS], strict=False))

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from rulebender.workbench.cli.options import (
+    KEPT_FOLDER,
     Game,
     Json,
     Seed,
@@ -18,8 +19,6 @@ from rulebender.workbench.cli.options import (
     show_progress,
 )
 
-_DEFAULT_FOLDER = Path(".rulebender")
-
 
 def command(
     game: Game,
@@ -29,7 +28,7 @@ def command(
     settings: Set = None,
     effort: Annotated[int, typer.Option(metavar="SECONDS", min=1, max=86_400, help="About how long to search.")] = 10,
     seed: Seed = 0,
-    folder: Annotated[Path, typer.Option("--out", metavar="FOLDER", help="Where to save the game.")] = _DEFAULT_FOLDER,
+    folder: Annotated[Path, typer.Option("--out", metavar="FOLDER", help="Where to save the game.")] = KEPT_FOLDER,
     as_json: Json = False,
 ) -> None:
     """Search for a game in which something comes true, or in which a number is highest.

@@ -12,6 +12,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
     from rulebender.interpreter.rules import Rules
 
+KEPT_FOLDER = Path(".rulebender")  # where `test` and `find` leave what they find
 GAME_HELP = "A bundled game's name, a .rules file or a game's folder."
 SEED_OPTION = typer.Option("--seed", metavar="N", min=0, max=2**63 - 1, help="The same seed gives the same result.")
 

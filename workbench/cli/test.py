@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulebender.workbench.cli.options import (
+    KEPT_FOLDER,
     Game,
     Json,
     Seed,
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from rulebender.workbench.testing.laws import Law
     from rulebender.workbench.testing.tester import Tester
 
-_DEFAULT_FAILURES = Path(".rulebender")
 _DEFAULT_EXAMPLES = 100
 
 
@@ -62,7 +62,7 @@ def command(
     shrink: Annotated[int, typer.Option(metavar="SECONDS", min=0, max=86_400, help="About how long to shrink.")] = 10,
     failures: Annotated[
         Path, typer.Option(metavar="FOLDER", help="Where failing games, and what the hunt reached, are kept.")
-    ] = _DEFAULT_FAILURES,
+    ] = KEPT_FOLDER,
     coverage: Annotated[bool, typer.Option("--coverage", help="List what never ran.")] = False,
     mutate: Annotated[bool, typer.Option("--mutate", help="List small changes that no test notices.")] = False,
     sample: Annotated[int | None, typer.Option(metavar="N", min=1, help="Try only so many mutants.")] = None,

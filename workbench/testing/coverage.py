@@ -115,7 +115,7 @@ class Coverage:
 
         gaps = [part.gap for part in parts if part.was_in_reach and not part.ran]
         gaps += [gap for gap in self._unchosen_branches(routines_run) if _line_of(gap) not in lines_missed]
-        gaps += self._unused_cards(routines_run)
+        gaps += self._unused_cards()
         gaps = [gap for gap in dict.fromkeys(gaps) if gap.span.source.path in paths]
         return Tally(len(lines), len(lines - lines_missed), tuple(sorted(gaps, key=_line_of)))
 
@@ -148,20 +148,22 @@ class Coverage:
 
     # ------------------------------------------------------------ cards
 
-    def _unused_cards(self, routines_run: Collection[Routine]) -> Iterator[Gap]:
-        on_the_table = with_printed_designs(self._reach.designs)
-        cards_run = {routine.card for routine in routines_run}
-        scripted = {routine.card for routine in self.program.entry_points()}
-        for name, design in self.program.designs.items():
-            if name in cards_run:
-                continue
-            if design not in on_the_table:
-                yield Gap(GapKind.CARD, design.span, f'"{name}" was never on the table')
-            elif name in scripted:
-                yield Gap(GapKind.CARD, design.span, f'"{name}" was on the table, but none of its script ran')
+    def _unused_cards(self) -> Iterator[Gap]:
+        for name, was_on_the_table in unused_cards(self.program, self._reach).items():
+            why = "was on the table, but none of its script ran" if was_on_the_table else "was never on the table"
+            yield Gap(GapKind.CARD, self.program.designs[name].span, f'"{name}" {why}')
 
 
-def with_printed_designs(designs: Iterable[Design]) -> set[Design]:
+def unused_cards(program: Program, reach: Reach) -> dict[str, bool]:
+    """The cards that were never on the table, or whose script never ran; and for each, whether it was on the table."""
+    on_the_table = _with_printed_designs(reach.designs)
+    cards_run = {site.routine.card for site in reach.sites}
+    scripted = {routine.card for routine in program.entry_points()}
+    not_run = {name: design in on_the_table for name, design in program.designs.items() if name not in cards_run}
+    return {name: was_there for name, was_there in not_run.items() if not was_there or name in scripted}
+
+
+def _with_printed_designs(designs: Iterable[Design]) -> set[Design]:
     """These, and the designs that are printed on them, such as their moves and icons."""
     found: set[Design] = set()
     waiting = list(designs)

@@ -12,7 +12,7 @@ from rulebender.dsl.program import Design, Program, tree as t
 from rulebender.dsl.source import Span
 from rulebender.interpreter.hunts import Reach
 from rulebender.interpreter.inspection import SiteRole
-from rulebender.workbench.testing.coverage import with_printed_designs
+from rulebender.workbench.testing.coverage import unused_cards
 from rulebender.workbench.testing.reachable_code import reached_from
 
 _MOST_CARDS_TO_PAIR = 300
@@ -36,20 +36,14 @@ class Unreached:
 
 
 def unreached(program: Program, reach: Reach) -> Unreached:
-    on_the_table = with_printed_designs(reach.designs)
-    cards_run = {site.routine.card for site in reach.sites}
-    scripted = {routine.card for routine in program.entry_points()}
-    not_run = {name: design for name, design in program.designs.items() if name not in cards_run}
-    absent = [name for name, design in not_run.items() if design not in on_the_table]
-    idle = [name for name, design in not_run.items() if design in on_the_table and name in scripted]
-
+    unused = unused_cards(program, reach)
     taken = {site.span for site in reach.sites if site.role is SiteRole.OPTION}
-    options = [span for span in dict.fromkeys(_options(program, {*absent, *idle})) if span not in taken]
+    options = [span for span in dict.fromkeys(_options(program, unused)) if span not in taken]
     mixers = sorted({design for pair in reach.pairs for design in pair}, key=lambda design: design.name)
     return Unreached(
         endings=[name for name in _endings(program) if name not in reach.endings],
-        absent=absent,
-        idle=idle,
+        absent=[name for name, was_on_the_table in unused.items() if not was_on_the_table],
+        idle=[name for name, was_on_the_table in unused.items() if was_on_the_table],
         options=sorted(options, key=lambda span: (span.source.name, span.start)),
         pairs=len(mixers) * (len(mixers) - 1) // 2,
         pairs_met=len(reach.pairs),

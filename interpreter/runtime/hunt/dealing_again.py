@@ -7,6 +7,7 @@ edited answers are then played from the start, so the game is as legal as any, e
 
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.hunt import hunt_map as h
+from rulebender.interpreter.runtime.hunt.players import is_in_focus
 from rulebender.interpreter.runtime.hunt.steps import roll
 from rulebender.interpreter.runtime.hunt.trails import hash_of_key
 from rulebender.interpreter.runtime.primitives import data, each, job, table, trails
@@ -31,7 +32,7 @@ def renew_hands(thing: int) -> int:
     while thing:
         if table[thing + m.ZONE] and table[thing + m.MIXED] and is_in_a_hand(thing) and roll(2):
             other = undealt_stranger(thing)
-            swaps += swap_answers(thing, other) if other and not is_wanted(thing) else 0
+            swaps += swap_answers(thing, other) if other and not is_in_focus(table[thing]) else 0
         thing = table[thing + m.SIBLING]
     return swaps
 
@@ -43,8 +44,8 @@ def undealt_stranger(held: int) -> int:
     count = 0
     thing = table[data[table[held] + m.FAMILY] + m.OLDEST]
     while thing:
-        is_free = table[thing + m.MIXED] == table[held + m.MIXED] and is_undealt(thing) and not is_wanted(thing)
-        if is_free and not has_copy(table[held + m.ZONE], table[thing]):
+        is_spare = table[thing + m.MIXED] == table[held + m.MIXED] and is_undealt(thing)
+        if is_spare and not is_in_focus(table[thing]) and not has_copy(table[held + m.ZONE], table[thing]):
             count += 1
             found = thing if roll(count) == 0 else found
         thing = table[thing + m.SIBLING]
@@ -52,6 +53,7 @@ def undealt_stranger(held: int) -> int:
 
 
 def has_copy(within: int, face: int) -> int:
+    """As `holds_design`, but the game pays no steps for it."""
     thing = table[within + m.FIRST]
     while thing and table[thing] != face:
         thing = table[thing + m.NEXT]
@@ -81,7 +83,8 @@ def card_to_give_up(wanted: int) -> int:
     count = 0
     thing = table[data[table[wanted] + m.FAMILY] + m.OLDEST]
     while thing:
-        if table[thing + m.MIXED] == table[wanted + m.MIXED] and is_in_a_hand(thing) and not is_wanted(thing):
+        is_held = table[thing + m.MIXED] == table[wanted + m.MIXED] and is_in_a_hand(thing)
+        if is_held and not is_in_focus(table[thing]):
             count += 1
             found = thing if roll(count) == 0 else found
         thing = table[thing + m.SIBLING]
@@ -91,10 +94,6 @@ def card_to_give_up(wanted: int) -> int:
 def is_in_a_hand(thing: int) -> int:
     viewers = table[table[thing + m.ZONE] + m.VIEWERS]
     return viewers and (viewers != data[m.EVERYONE] or data[m.SEATS] == 1)
-
-
-def is_wanted(thing: int) -> int:
-    return table[thing] == job[h.FOCUS] or table[thing] == job[h.FOCUS + 1] or table[thing] == job[h.FOCUS + 2]
 
 
 def swap_answers(one: int, other: int) -> int:

@@ -172,7 +172,7 @@ def take_up_try() -> None:
 
 
 def note_failure_of_rules(failure: int) -> None:
-    """A script's own failure has a number for each line. So has no other, and a limit may be met on any line."""
+    """The runtime's failures share a number, so their line tells them apart; but a limit may be met on any line."""
     is_told_by_line = failure >= m.OVERFLOW and failure <= m.TOO_MANY_SECRETS
     site = job[h.SITE] if is_told_by_line else 0
     mark = mark_for(h.FAILED, failure, site << 1 | job[h.IN_INVARIANT])
