@@ -90,5 +90,6 @@ def test_walking_a_classic_gives_its_exact_values(example, name):
 
 
 def test_the_jing_count_is_exact(example):
-    found = exact(example("experiments/jing_count")).to_json()["metrics"]["first_jing_count"]
+    only_the_count = example("experiments/jing_count").with_params({"only_the_count": True})
+    found = exact(only_the_count).to_json()["metrics"]["first_jing_count"]
     assert found == {"2": "20/87", "3": "5/21", "4": "340/1827", "5": "632/1827"}

@@ -17,8 +17,7 @@ from .secretive_scripts import script_for, script_with, scripts
 from .twins import differences, played, twins
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-# Those of `experiments` are questions about chance, in which nobody decides anything.
-SCRIPTS = [path for path in sorted(EXAMPLES.glob("*/*.rules")) if path.parent.name != "experiments"]
+SCRIPTS = sorted(EXAMPLES.glob("*/*.rules"))
 GAMES = ["cardbending", "pro-bending", "equalist-uprising", *map(str, SCRIPTS)]
 # The others are variants of the bundled games, which take seconds each to load.
 QUICK_GAMES = [game for game in GAMES if not game.endswith(".rules") or 'import "' not in Path(game).read_text("utf-8")]
