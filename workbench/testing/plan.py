@@ -18,7 +18,7 @@ from rulebender.workbench.testing.scenarios import Outcome
 from rulebender.workbench.testing.unreached import Unreached
 
 # They keep a plain run on a large game under half a minute.
-DEFAULT_DECISIONS = 10_000
+DEFAULT_DECISIONS = 5_000
 DEFAULT_EFFORT = 10
 
 
