@@ -15,6 +15,7 @@ from attrs import frozen
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.interpreter.engines.machines import chosen_engine as chosen_engine, machine_for
 from rulebender.interpreter.execution import jobs
+from rulebender.interpreter.game import metric_value
 from rulebender.interpreter.history.state import Frozen
 from rulebender.interpreter.records import Record
 from rulebender.interpreter.rules import Rules
@@ -77,14 +78,15 @@ class _Outcomes(dict[bytes, tuple[Any, ...]]):
 
     def __init__(self, rules: Rules) -> None:
         self._endings = ["", *rules.program.enums["Ending"].members]
-        self._metrics = list(rules.program.metrics)
+        self._metrics = rules.program.metrics
         self._seats = rules.seats
         self._unpack = struct.Struct(f"{jobs.row_width(rules._settled)}q").unpack
 
     def __missing__(self, row: bytes) -> tuple[Any, ...]:
         status, ending, decisions, *numbers = self._unpack(row)
         payoffs = tuple(numbers[: self._seats])
-        metrics = Frozen(zip(self._metrics, numbers[self._seats :], strict=True))
+        values = map(metric_value, self._metrics.values(), numbers[self._seats :])
+        metrics = Frozen(zip(self._metrics, values, strict=True))
         if status < m.OVER:
             self[row] = ("", decisions, (0,) * self._seats, metrics, False, None)
         else:

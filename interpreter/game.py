@@ -16,7 +16,7 @@ from attrs import field, frozen
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import did_you_mean
-from rulebender.dsl.program import Role, Routine
+from rulebender.dsl.program import Enum, Role, Routine
 from rulebender.interpreter.commands import play_command
 from rulebender.interpreter.core_language import mix
 from rulebender.interpreter.decisions import Decision, Option
@@ -197,8 +197,10 @@ class Game:
     # ------------------------------------------------------------ the script's values
 
     @property
-    def metrics(self) -> Mapping[str, int]:
-        return Frozen({name: self._call(metric).result for name, metric in self.rules.program.metrics.items()})
+    def metrics(self) -> Mapping[str, int | str]:
+        """A truth is 1 or 0, and a member of an enum is its name."""
+        metrics = self.rules.program.metrics
+        return Frozen({name: metric_value(metric, self._call(metric).result) for name, metric in metrics.items()})
 
     def evaluate(self, name: str, *arguments: Thing | Value) -> Value | tuple[Value, ...]:
         """One of the script's values, on the referee's table."""
@@ -293,3 +295,7 @@ def _modifier(number: int, amount: int, source: list[int], position: Position) -
         file=hook.routine.span.source.name,
         line=hook.routine.span.line,
     )
+
+
+def metric_value(metric: Routine, word: int) -> int | str:
+    return metric.result.name_of(word) if isinstance(metric.result, Enum) else word

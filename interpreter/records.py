@@ -17,7 +17,7 @@ class Record(NamedTuple):
     ending: str
     decisions: int
     payoffs: tuple[int, ...]
-    metrics: Mapping[str, int] = Frozen()
+    metrics: Mapping[str, int | str] = Frozen()
     finished: bool = True
     error: str | None = None
 

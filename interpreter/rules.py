@@ -186,6 +186,13 @@ class Rules:
         rules._scripts = (self._scripts, card, model)
         return rules
 
+    def with_ban(self, card: Design, seats: tuple[int, ...]) -> Rules:
+        """The same rules, but these seats cannot choose the card while no player has it, unless they must."""
+        rules = self.compiled.unchecked_rules(self.changed)
+        rules._settled.ban(card, seats)
+        rules._scripts = (self._scripts, card, seats)
+        return rules
+
     def allows_deck(self, rule: Routine, designs: Sequence[Design]) -> bool:
         """Whether one of the program's rules of `legality` holds of a deck."""
         deck = [self._settled.word_for(design) for design in designs]

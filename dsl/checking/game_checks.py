@@ -12,6 +12,7 @@ from rulebender.dsl.program import (
     BOOL,
     INT,
     UNKNOWN,
+    Enum,
     Invariant,
     ListOf,
     Local,
@@ -60,11 +61,13 @@ def _may_read_param(node: t.Node) -> bool:
 
 
 def metric(context: Context, node: s.Metric) -> Routine:
-    """A metric is a number, or a truth that counts as 1 or 0."""
+    """A metric is a number, a truth that counts as 1 or 0, or a member of an enum."""
     routine = Routine(node.name.name, node.span, Role.CHECK, result=INT)
     code = checker_for(context, routine, pure="a metric")
     value = code.check(node.value)
-    if value.type is not BOOL:
+    if value.type is BOOL or isinstance(value.type, Enum):
+        routine.result = value.type
+    else:
         value = code.fit(value, INT)
     routine.body = (t.Return(value.span, value),)
     if node.says:

@@ -44,6 +44,10 @@ class Enum:
     span: Span
     members: dict[str, Member] = field(factory=dict)
 
+    def name_of(self, number: int) -> str:
+        """The name of the member with this number. For 0 it is "none"."""
+        return ["none", *self.members][number]
+
 
 @define(eq=False, repr=False)
 class Member:

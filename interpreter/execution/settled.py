@@ -6,6 +6,7 @@ from rulebender.dsl.program import Design
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.decoding.reader import Reader
 from rulebender.interpreter.engines.compiled import Compiled
+from rulebender.interpreter.runtime import memory_map as m
 
 
 @frozen(eq=False)
@@ -22,6 +23,10 @@ class Settled:
     def word_for(self, design: Design) -> int:
         """A design as the engine passes it about."""
         return -self.compiled.plan.face(design)
+
+    def ban(self, card: Design, seats: tuple[int, ...]) -> None:
+        self.data[m.BANNED_FACE] = self.compiled.plan.face(card)
+        self.data[m.BANNED_SEATS] = sum(1 << seat for seat in seats)
 
     def reprint(self, card: Design, model: Design) -> None:
         """Gives a card all that is printed on another, but for its number of copies."""

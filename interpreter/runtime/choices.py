@@ -2,6 +2,7 @@
 
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.bans import drop_banned_options
 from rulebender.interpreter.runtime.chance import random_record, tally
 from rulebender.interpreter.runtime.knowledge import note_pick
 from rulebender.interpreter.runtime.lookups import player_at
@@ -37,6 +38,8 @@ def ask(seat: int, key: int, width: int, secret: int) -> int:
         return m.NO_OPTIONS
     if len(options) > limits.OPTIONS * width:
         fail(m.TOO_MANY_OPTIONS)
+    if data[m.BANNED_SEATS]:
+        drop_banned_options(seat, width)
     registers[m.ASKED] = seat
     registers[m.ASKED_KEY] = key ^ (seat + 1) * 0x9E3779B1  # so that each seat has luck of its own
     registers[m.WIDTH] = width

@@ -153,7 +153,9 @@ FAMILIES = 6  # a list of where the table has the ends of each family's chain
 LOOKS_BACK = 7  # 0 only for a saved game that must go on as release 1 played it
 ALL_TOPICS = 8  # a list of the topics of the things that can lie in zones
 TEAM_FIELD = 9  # the description of the players' `team`, if anything is `private to team`
-DATA_HEADER = 10
+BANNED_SEATS = 10  # those that may not take a card; see bans.py
+BANNED_FACE = 11  # that card
+DATA_HEADER = 12
 
 # A face. Its printed fields follow the header, and for each ability, an index in that ability's table.
 KIND = 0  # the kind's number

@@ -27,3 +27,8 @@ def duel(duel_path):
 @pytest.fixture(scope="session")
 def example():
     return lambda name, **params: rulebender.load(ROOT / "examples" / f"{name}.rules", params)
+
+
+@pytest.fixture(scope="session")
+def market(duel_path):
+    return rulebender.load(duel_path.with_name("market.rules"))

@@ -23,7 +23,8 @@ from rulebender.workbench.lab.runs.configurations import Configuration, GameLike
 from rulebender.workbench.lab.runs.runner import Runner, Session
 from rulebender.workbench.lab.runs.seeds import seeds_of
 from rulebender.workbench.lab.statistics.intervals import Estimate
-from rulebender.workbench.lab.statistics.measures import FIRST_PLAYER, Measure, Quantity, measure_named, measures_of
+from rulebender.workbench.lab.statistics.measures import Measure, Quantity, measure_named, measures_of
+from rulebender.workbench.lab.statistics.metrics import FIRST_PLAYER
 from rulebender.workbench.lab.statistics.paired_intervals import is_real
 from rulebender.workbench.lab.statistics.pairing import Contrast, PairedMeasure, play_in_pairs
 

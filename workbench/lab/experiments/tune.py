@@ -30,7 +30,8 @@ from rulebender.workbench.lab.runs.runner import Runner
 from rulebender.workbench.lab.runs.seeds import MOST_GAMES, seeds_of
 from rulebender.workbench.lab.statistics.histograms import Histogram
 from rulebender.workbench.lab.statistics.intervals import Estimate, Unit
-from rulebender.workbench.lab.statistics.measures import FIRST_PLAYER, GAME_LENGTH, Measure, measure_named
+from rulebender.workbench.lab.statistics.measures import GAME_LENGTH, Measure, measure_named
+from rulebender.workbench.lab.statistics.metrics import FIRST_PLAYER
 from rulebender.workbench.lab.statistics.outcomes import Outcome
 
 _FINALISTS = 3
@@ -280,7 +281,7 @@ def _endings_seen(trials: Sequence[Trial]) -> list[str]:
 
 
 def _metric_names(trial: Trial) -> list[str]:
-    return [name for name in trial.config.rules.program.metrics if name != FIRST_PLAYER]
+    return [name for name in trial.tally.metrics if name != FIRST_PLAYER]
 
 
 def _players(trial: Trial) -> str:

@@ -63,8 +63,7 @@ class _Columns:
         else:
             figures += [""] * len(record.payoffs)
         for name in self._metrics:
-            value = record.metrics.get(name)
-            figures.append("" if value is None else int(value))
+            figures.append(record.metrics.get(name, ""))
         return figures
 
     def labels(self, config: Configuration) -> list[object]:

@@ -6,17 +6,14 @@ from typing import assert_never
 from attrs import evolve, field, frozen
 
 from rulebender.dsl.diagnostics import did_you_mean, either
-from rulebender.dsl.program import BOOL
+from rulebender.dsl.program import BOOL, INT, Program
 from rulebender.workbench.bots import Record
 from rulebender.workbench.lab.errors import QuestionError
 from rulebender.workbench.lab.runs.configurations import Configuration
 from rulebender.workbench.lab.runs.runner import Session
 from rulebender.workbench.lab.statistics.intervals import Estimate, Ratio
+from rulebender.workbench.lab.statistics.metrics import FIRST_PLAYER, ending_words, members_of, metric_words, number_in
 from rulebender.workbench.lab.statistics.outcomes import Outcome, verdict_of
-
-# Metrics that mean something to the lab, if a script has them.
-FIRST_PLAYER = "first_player"
-MARGIN = "margin"
 
 GAME_LENGTH = "game length in decisions"
 
@@ -31,6 +28,7 @@ class Quantity(Enum):
     DECISIONS = auto()
     ENDING = auto()
     METRIC = auto()
+    MEMBER = auto()  # that an enum's metric has one value, named as `metric=member`
 
 
 @frozen
@@ -44,7 +42,7 @@ class Measure:
     seat: int = 0
 
     def read(self, record: Record) -> int | None:
-        """A rate counts every game. Other numbers are missing from a game that failed."""
+        """A rate of results or endings counts every game. Other numbers are missing from a game that failed."""
         match self.quantity:
             case Quantity.WINS:
                 return int(self.seat in verdict_of(record).winners)
@@ -63,7 +61,10 @@ class Measure:
             case Quantity.ENDING:
                 return int(record.ending == self.name)
             case Quantity.METRIC:
-                return record.metrics.get(self.name)
+                return number_in(record, self.name)
+            case Quantity.MEMBER:
+                metric, _, member = self.name.partition("=")
+                return int(record.metrics[metric] == member) if record.error is None else None
             case _:
                 assert_never(self.quantity)
 
@@ -85,7 +86,8 @@ def win_rate(config: Configuration, seat: int) -> Measure:
 
 def measures_of(config: Configuration, seat: int) -> list[Measure]:
     """All that can be measured: the built-in measures, then the endings, then the script's metrics."""
-    metrics = config.rules.program.metrics
+    program = config.rules.program
+    metrics = program.metrics
     measures = [win_rate(config, seat)]
     if FIRST_PLAYER in metrics:
         label = "win rate of whoever goes first"
@@ -98,10 +100,24 @@ def measures_of(config: Configuration, seat: int) -> list[Measure]:
         Measure(Quantity.DECISIONS, "decisions", GAME_LENGTH, is_rate=False),
     ]
     for name in config.endings:
-        measures.append(Measure(Quantity.ENDING, name, f"rate of ending {name}", is_rate=True))
-    for name, metric in metrics.items():
-        measures.append(Measure(Quantity.METRIC, name, name, is_rate=metric.result is BOOL))
+        label = f'rate of the ending "{ending_words(program, name)}"'
+        measures.append(Measure(Quantity.ENDING, name, label, is_rate=True))
+    for name in metrics:
+        measures += _measures_of_metric(program, name)
     return measures
+
+
+def _measures_of_metric(program: Program, name: str) -> list[Measure]:
+    metric = program.metrics[name]
+    words = metric_words(program, name)
+    if metric.result is BOOL:
+        return [Measure(Quantity.METRIC, name, f'rate of "{words}"', is_rate=True)]
+    if metric.result is INT:
+        return [Measure(Quantity.METRIC, name, f'mean of "{words}"', is_rate=False)]
+    return [
+        Measure(Quantity.MEMBER, f"{name}={member}", f'rate of "{words}: {member}"', is_rate=True)
+        for member in members_of(metric)
+    ]
 
 
 def measure_named(name: str | None, config: Configuration, seat: int) -> Measure:
@@ -110,6 +126,9 @@ def measure_named(name: str | None, config: Configuration, seat: int) -> Measure
         return win_rate(config, seat)
     known = {measure.name: measure for measure in measures_of(config, seat)}
     if name not in known:
+        members = [other for other in known if other.startswith(f"{name}=")]
+        if members:
+            raise QuestionError(f"say which value of `{name}` to count, as in `{members[0]}`", "measure")
         hint = did_you_mean(name, known) or f"there are {either(known, 'and')}"
         raise QuestionError(f"there is no measure named `{name}`; {hint}", "measure")
     return known[name]

@@ -6,7 +6,7 @@ from attrs import define, field, frozen
 
 from rulebender.workbench.bots import Record
 from rulebender.workbench.lab.runs.configurations import Configuration
-from rulebender.workbench.lab.statistics.measures import MARGIN
+from rulebender.workbench.lab.statistics.metrics import MARGIN, number_in
 from rulebender.workbench.lab.statistics.outcomes import error_headline
 
 _MOST_FAILURES = 10
@@ -49,7 +49,7 @@ class OddGames:
         self._offer(Oddity.SHORTEST, config, record, -record.decisions)
         payoff_gap = max(record.payoffs) - min(record.payoffs)
         if payoff_gap:
-            margin = abs(record.metrics.get(MARGIN, 0))
+            margin = abs(number_in(record, MARGIN) or 0)
             self._offer(Oddity.MOST_LOPSIDED, config, record, payoff_gap, margin, -record.decisions)
 
     def _offer(self, oddity: Oddity, config: Configuration, record: Record, *score: int) -> None:

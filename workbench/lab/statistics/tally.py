@@ -14,12 +14,14 @@ from typing import Any, NamedTuple
 
 from attrs import define, field
 
+from rulebender.dsl.program import INT
 from rulebender.workbench.bots import Record
 from rulebender.workbench.lab.runs.batches import Row
 from rulebender.workbench.lab.runs.configurations import Configuration
 from rulebender.workbench.lab.statistics.histograms import Histogram
 from rulebender.workbench.lab.statistics.intervals import Ratio
-from rulebender.workbench.lab.statistics.measures import FIRST_PLAYER, GAME_LENGTH
+from rulebender.workbench.lab.statistics.measures import GAME_LENGTH
+from rulebender.workbench.lab.statistics.metrics import FIRST_PLAYER, members_of, number_in
 from rulebender.workbench.lab.statistics.odd_games import OddGames
 from rulebender.workbench.lab.statistics.outcomes import Outcome, Verdict, verdict_of
 
@@ -99,6 +101,7 @@ class Tally:
     payoffs: defaultdict[int, Ratio] = field(factory=_ratios)
     length: Spread = field(factory=Spread)
     metrics: defaultdict[str, Spread] = field(factory=partial(defaultdict, Spread))
+    members: defaultdict[tuple[str, str], Ratio] = field(factory=_ratios)  # by an enum's metric, and its value
 
     odd_games: OddGames = field(factory=OddGames)
 
@@ -117,12 +120,12 @@ class Tally:
         return self.outcomes[outcome].total
 
     def histograms(self) -> dict[str, Histogram]:
-        """Of the games' length and of each metric, by label. There are none until a game has been played through."""
+        """Of the games' length and of each metric that is a number. There are none until a game is played through."""
         if not self.length.overall.games:
             return {}
         histograms = {GAME_LENGTH: self.length.histogram}
-        for name in self.configs[0].rules.program.metrics:
-            if name != FIRST_PLAYER:
+        for name, metric in self.configs[0].rules.program.metrics.items():
+            if name != FIRST_PLAYER and metric.result is INT:
                 histograms[name] = self.metrics[name].histogram
         return histograms
 
@@ -186,8 +189,13 @@ class Tally:
         for seat in range(self.configs[0].seats):
             finished.add_to_mean(self.payoffs[seat], [record.payoffs[seat] for record in finished.records])
         sound.add_to_spread(self.length, [record.decisions for record in sound.records])
-        for name in self.configs[0].rules.program.metrics:
-            sound.add_to_spread(self.metrics[name], [record.metrics[name] for record in sound.records])
+        for name, metric in self.configs[0].rules.program.metrics.items():
+            values: list[Any] = [record.metrics[name] for record in sound.records]
+            members = members_of(metric)
+            if not members:
+                sound.add_to_spread(self.metrics[name], values)
+            for member in members:
+                sound.add_to_mean(self.members[name, member], [value == member for value in values])
 
 
 @define
@@ -220,4 +228,4 @@ def _pick(row: Row, columns: Sequence[int]) -> list[Record]:
 
 
 def _finish_of(record: Record) -> _Finish:
-    return _Finish(verdict_of(record), record.ending, record.metrics.get(FIRST_PLAYER))
+    return _Finish(verdict_of(record), record.ending, number_in(record, FIRST_PLAYER))
