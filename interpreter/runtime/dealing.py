@@ -10,7 +10,7 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.facts import forget_others_facts
 from rulebender.interpreter.runtime.guessing_facts import allowed_value, obey_facts
 from rulebender.interpreter.runtime.guessing_lists import guess_items
-from rulebender.interpreter.runtime.knowledge import is_wider_secret, viewers_of
+from rulebender.interpreter.runtime.knowledge import is_wider_secret, tracked_holder, viewers_of
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import in_play
 from rulebender.interpreter.runtime.primitives import (
@@ -53,10 +53,10 @@ def deal_unknown(seat: int) -> int:
                 guess_fields(thing, seat, 0)
             thing = table[thing + m.SIBLING]
     if several_backs:
-        deal_all(start, 1, 0)
-    deal_all(start, 0, registers[m.SEED])
+        deal_all(start, seat, 1, 0)
+    deal_all(start, seat, 0, registers[m.SEED])
     if several_backs:
-        deal_all(start, 1, registers[m.RANDOM_SEED])
+        deal_all(start, seat, 1, registers[m.RANDOM_SEED])
     if uses.facts:
         mend_each_pool(start, seat)
 
@@ -86,23 +86,24 @@ def last_id_of(thing: int) -> int:
     return table[thing + m.ID] or table[thing + m.FORMER_ID]
 
 
-def deal_all(start: int, by_shuffle: int, salt: int) -> None:
+def deal_all(start: int, seat: int, by_shuffle: int, salt: int) -> None:
     """`lists` has a pair for each unknown thing: room for its group, and the thing."""
     for at in range(start, len(lists), 2):
         thing = lists[at + 1]
         face = table[thing]
         alike = -table[thing + m.MIXED] if by_shuffle and table[thing + m.MIXED] else data[face + m.BACK]
-        lists[at] = group_of(thing, alike)
+        lists[at] = group_of(thing, seat, alike)
     for at in range(start, len(lists), 2):
         if lists[at]:
             deal_again(at, salt)
 
 
-def group_of(thing: int, alike: int) -> int:
-    """A hash, never 0, of its family, its owner, the kind that its zone holds, and one thing more."""
+def group_of(thing: int, seat: int, alike: int) -> int:
+    """A hash, never 0, of its family, its owner and holder, the kind that its zone holds, and one thing more."""
     within = table[thing + m.ZONE] or table[thing + m.LAST_ZONE]
     holds = data[table[within + m.FIELD] + m.FIRST_KIND]
-    return mix(alike << 24 ^ data[table[thing] + m.FAMILY], table[thing + m.OWNER] << 20 ^ holds) | 1
+    whose = tracked_holder(thing, seat) << m.ADDRESS_BITS | table[thing + m.OWNER]
+    return mix(alike << 24 ^ data[table[thing] + m.FAMILY], whose << 12 ^ holds) | 1
 
 
 def mend_each_pool(start: int, seat: int) -> None:
@@ -110,7 +111,7 @@ def mend_each_pool(start: int, seat: int) -> None:
     end = len(lists)
     for at in range(start, end, 2):
         thing = lists[at + 1]
-        lists[at] = group_of(thing, 0) if data[table[thing] + m.FACE_TOPIC] else 0
+        lists[at] = group_of(thing, seat, 0) if data[table[thing] + m.FACE_TOPIC] else 0
     for first in range(start, end, 2):
         group = lists[first]
         if group:

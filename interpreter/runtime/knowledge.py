@@ -72,6 +72,21 @@ def known_as_told(thing: int) -> int:
     return table[thing + m.KNOWN] + table[thing + m.UNSEEN]
 
 
+def note_unseen_transfer(thing: int, within: int) -> None:
+    """A thing has come into a holder's zones, or has left them. Whoever does not know it no longer knows them all."""
+    holder = table[within + m.HOLDER]
+    if table[holder + m.OWNER] == holder:  # only a player is its own owner
+        table[holder + m.UNTRACKED] |= data[m.EVERYONE] ^ table[thing + m.KNOWN]
+
+
+def tracked_holder(thing: int, seat: int) -> int:
+    """The player in whose zone a thing lies or last lay, if the seat has seen all that player gain and lose; or 0."""
+    holder = table[(table[thing + m.ZONE] or table[thing + m.LAST_ZONE]) + m.HOLDER]
+    if table[holder + m.OWNER] == holder and not table[holder + m.UNTRACKED] >> seat & 1:
+        return holder
+    return 0
+
+
 def hand_over(thing: int) -> None:
     """After its owner has changed: who sees into its private zones changes too."""
     owner = table[thing + m.OWNER]

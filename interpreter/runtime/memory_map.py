@@ -91,6 +91,7 @@ HEADER = 11
 
 SEAT = PICKED  # a player lies in no zone, and so is never picked from one
 TEAMMATES = MIXED  # nor shuffled. This has the seats on its team, or 0 if it is on none
+UNTRACKED = PREVIOUS  # of a player: the seats that cannot tell which faces lie in its zones, taken all together
 PAYOFF = HEADER  # of a player: the prelude's fields come first
 ENDING = HEADER  # of the game
 WAS_PICKED = 1 << limits.PLAYERS

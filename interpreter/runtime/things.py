@@ -9,7 +9,14 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.budget import spend
 from rulebender.interpreter.runtime.chance import tally
 from rulebender.interpreter.runtime.departures import is_watched, note_departure
-from rulebender.interpreter.runtime.knowledge import hand_over, hide_among_picks, known_as_told, lay, rename
+from rulebender.interpreter.runtime.knowledge import (
+    hand_over,
+    hide_among_picks,
+    known_as_told,
+    lay,
+    note_unseen_transfer,
+    rename,
+)
 from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of
@@ -89,6 +96,8 @@ def create(design: int, within: int, owner: int, unseen: int) -> int:
         lay(thing, within, unseen)
         if unseen:
             table[thing + m.KNOWN] = 0
+    if owner != table[within + m.HOLDER]:  # which faces each owner has is no secret
+        note_unseen_transfer(thing, within)
     link(thing, within, 0)
     if table[within + m.IN_PLAY]:
         hook_up(data[face + m.OWN_HOOKS], thing)

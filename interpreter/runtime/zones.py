@@ -8,7 +8,7 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.budget import spend
 from rulebender.interpreter.runtime.departures import is_watched, note_departure, note_return
 from rulebender.interpreter.runtime.facts import lapse
-from rulebender.interpreter.runtime.knowledge import hide_among_picks, known_as_told, lay, rename
+from rulebender.interpreter.runtime.knowledge import hide_among_picks, known_as_told, lay, note_unseen_transfer, rename
 from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of, is_of_kinds, thing_at
@@ -95,6 +95,9 @@ def move(thing: int, within: int, place: int, unseen: int) -> None:
     table[thing + m.KNOWN] |= viewers
     if uses.unseen:
         lay(thing, within, unseen)
+    if table[thing + m.KNOWN] != data[m.EVERYONE] and table[origin + m.HOLDER] != table[within + m.HOLDER]:
+        note_unseen_transfer(thing, origin)
+        note_unseen_transfer(thing, within)
     if RECORDING:
         emit(
             m.MOVED,
