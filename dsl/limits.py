@@ -15,6 +15,8 @@ POSSIBILITIES = 10_000  # the values of a field that a fact is about
 DECK_CARDS = 100_000
 NUMBER = 1_000_000_000
 ERRORS = 100
+STRATEGY_ARGUMENTS = 12
+ITERATIONS = 250_000  # of a search
 
 # Checked while it is played.
 THINGS = 100_000

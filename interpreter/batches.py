@@ -20,7 +20,7 @@ from rulebender.interpreter.history.state import Frozen
 from rulebender.interpreter.records import Record
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.search import Strategy, _budget
+from rulebender.interpreter.search import Strategy, _seat
 
 _WORD_BYTES = 8
 
@@ -62,14 +62,14 @@ def play_batch(
 ) -> Batch:
     """There is a strategy for each seat. The games are the same whatever the engine and the number of workers."""
     table = rules.empty_table._position.with_registers({m.CHECKING: int(check)})
-    budgets = [_budget(strategy, rules) for strategy in strategies]
-    rows = jobs.play_rows(table, budgets, seeds, chosen_engine(engine), max(1, workers))
+    seats = [_seat(strategy, rules) for strategy in strategies]
+    rows = jobs.play_rows(table, seats, seeds, chosen_engine(engine), max(1, workers))
     return Batch(rules, seeds, rows)
 
 
 def prepare_batch(rules: Rules, strategies: Sequence[Strategy], *, engine: str | None, check: bool) -> None:
     """Builds the machine code now, which may take seconds, and not in the first `play_batch`."""
-    entry = jobs.entry_for([_budget(strategy, rules) for strategy in strategies])
+    entry = jobs.entry_for([_seat(strategy, rules) for strategy in strategies])
     machine_for(rules._settled.compiled, chosen_engine(engine), entry, check)
 
 

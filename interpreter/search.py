@@ -8,6 +8,7 @@ from typing import assert_never
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import RulesError
+from rulebender.dsl.program.strategies import BuiltInPlayer
 from rulebender.interpreter.core_language import mix
 from rulebender.interpreter.engines.machines import DECIDE, chosen_engine, machine_for
 from rulebender.interpreter.execution import jobs
@@ -15,6 +16,7 @@ from rulebender.interpreter.execution.position import PLAY
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.strategies import Scripted, by_lot, preferred, with_only
 
 _USUAL_ITERATIONS = 200
 _USUAL_ITERATIONS_WITHOUT_SCORE = 3000
@@ -37,7 +39,7 @@ class TreeSearch:
     iterations: int | None = None
 
 
-Strategy = AtRandom | Greedy | TreeSearch
+Strategy = AtRandom | Greedy | TreeSearch | Scripted
 
 
 def decide(game: Game, strategy: Strategy, seed: int, engine: str | None) -> int:
@@ -45,9 +47,20 @@ def decide(game: Game, strategy: Strategy, seed: int, engine: str | None) -> int
     decision = game.decision
     if isinstance(strategy, AtRandom) or not decision or decision.player is None or len(decision.options) == 1:
         return game.random_option()
-    if game._position.waiting_in != PLAY:
+    position = game._position
+    if isinstance(strategy, Scripted):
+        indexes = preferred(game, strategy).indexes
+        if len(indexes) == 1 or not searches(strategy, game.rules):
+            return by_lot(game, indexes)
+        position = with_only(game, indexes)
+    if position.waiting_in != PLAY:
         raise RulesError("a bot can only play a game that began at its start, not a single effect")
-    return jobs.search(game._position, _budget(strategy, game.rules), seed, chosen_engine(engine))
+    return jobs.search(position, _budget(strategy, game.rules), seed, chosen_engine(engine))
+
+
+def searches(strategy: Strategy, rules: Rules) -> bool:
+    """Whether it may look ahead in guessed worlds."""
+    return _budget(strategy, rules) != jobs.AT_RANDOM
 
 
 def prepare_search(rules: Rules, engine: str | None) -> None:
@@ -60,9 +73,29 @@ def seed_for_decision(seed: int, game: Game) -> int:
     return mix(seed, game.decisions)
 
 
-def _budget(strategy: Strategy, rules: Rules) -> int:
+def _seat(strategy: Strategy, rules: Rules) -> jobs.Seat:
     """A strategy as the engine is told it."""
+    orders = strategy.orders(rules) if isinstance(strategy, Scripted) else []
+    return jobs.Seat(_budget(strategy, rules), tuple(orders))
+
+
+def _last_resort(strategy: Scripted, rules: Rules) -> Strategy:
+    last_resort = strategy.strategy_in(rules).last_resort
+    match last_resort.player:
+        case BuiltInPlayer.RANDOM:
+            return AtRandom()
+        case BuiltInPlayer.GREEDY:
+            return Greedy()
+        case BuiltInPlayer.MCTS:
+            return TreeSearch(last_resort.iterations)
+        case _:
+            assert_never(last_resort.player)
+
+
+def _budget(strategy: Strategy, rules: Rules) -> int:
     match strategy:
+        case Scripted():
+            return _budget(_last_resort(strategy, rules), rules)
         case AtRandom():
             return jobs.AT_RANDOM
         case Greedy():

@@ -27,6 +27,7 @@ from rulebender.dsl.checking import (
     routines,
     scenarios,
     setters,
+    strategies,
     styles,
     taken_words,
     teams,
@@ -129,6 +130,7 @@ def _check_in_rounds(context: Context, declarations: Declarations) -> None:
     menu_hooks.check_they_match(context)
     setters.check_they_fit(context)
     teams.check_teams(context)
+    strategies.check_all(context, declarations)
 
 
 def _declare_games(context: Context, declarations: Declarations) -> dict[Routine, s.Game]:

@@ -10,7 +10,7 @@ from rulebender.dsl.parsing.imports import prelude
 from rulebender.dsl.source import Span
 
 N = TypeVar("N", bound=s.Node)
-Named = TypeVar("Named", s.Param, s.Deck, s.Ending, s.Invariant, s.Metric, s.Test)
+Named = TypeVar("Named", s.Param, s.Deck, s.Ending, s.Invariant, s.Metric, s.Strategy, s.Test)
 
 
 class _Placed(Protocol):

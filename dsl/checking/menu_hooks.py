@@ -90,7 +90,7 @@ def _forbid(code: CodeChecker, node: s.Hook, forbid: s.Forbid, effect: Routine) 
                 parts.append(written)
                 continue
             own = Local("", written.span, UNKNOWN)
-            tests.append(_match_hole(code, written, next(theirs, ()), own))
+            tests.append(match_hole(code, written, next(theirs, ()), own))
             code.scope.learn(tests[-1])
             routine.parameters += (own,)
             parts.append(t.use_of(own))
@@ -99,7 +99,7 @@ def _forbid(code: CodeChecker, node: s.Hook, forbid: s.Forbid, effect: Routine) 
     return t.Forbid(node.span, t.Text(forbid.label.span, tuple(parts)), forbid.unless_forced)
 
 
-def _match_hole(
+def match_hole(
     code: CodeChecker, written: s.Expression, theirs: tuple[t.Expression, ...], own: Local
 ) -> t.Expression | None:
     """The test that one pair of braces makes. `theirs` is what the effect's own lines have there, if any match."""

@@ -4,10 +4,10 @@ from attrs import evolve, frozen
 
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.parsing.rule_parts import Body, Builders, Clause, Parts
-from rulebender.dsl.parsing.tags import SETTER_PREFIX, FieldRole, Legality, Moment, Responder, Role
+from rulebender.dsl.parsing.tags import SETTER_PREFIX, FieldRole, Legality, Moment, Ranking, Responder, Role
 
 builders = Builders()
-builders.add_clauses("says", "gives", "bounds", "annotation", "assuming")
+builders.add_clauses("says", "gives", "bounds", "annotation", "assuming", "written_in", "when_asked")
 
 
 @builders.of("replace")
@@ -217,6 +217,37 @@ def _field(parts: Parts) -> s.Field:
 @builders.of("keys")
 def _keys(parts: Parts) -> Clause:
     return Clause(parts.span, "keys", tuple(parts.nodes))
+
+
+# ---------------------------------------------------------------- strategies
+
+
+@builders.of("strategy")
+def _strategy(parts: Parts) -> s.Strategy:
+    otherwise = parts.last if isinstance(parts.last, s.Otherwise) else None
+    preferences = parts.all(s.Preference)
+    return s.Strategy(parts.span, parts.first, parts.all(s.Setting), parts.clause("says"), preferences, otherwise)
+
+
+@builders.of("preference")
+def _preference(parts: Parts) -> s.Preference:
+    ranking, key = parts.clause("ranking", (Ranking.NONE, None))
+    return s.Preference(
+        parts.span,
+        avoids=parts.keyword == "avoid",
+        label=parts.first,
+        place=parts.clause("written_in"),
+        prompt=parts.clause("when_asked"),
+        condition=parts.clause("guard"),
+        ranking=ranking,
+        key=key,
+    )
+
+
+@builders.of("otherwise")
+def _otherwise(parts: Parts) -> s.Otherwise:
+    name, *arguments = parts.nodes
+    return s.Otherwise(parts.span, name, tuple(arguments))
 
 
 # ---------------------------------------------------------------- tests

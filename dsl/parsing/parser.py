@@ -43,7 +43,7 @@ _MOST_DIGITS = 18
 
 # Text and comments, which hide what is in them; brackets; and a line end with code in the margin after it.
 _LANDMARK = re.compile(r'"(?:[^"\\\n]|\\.)*"|#[^\n]*|[()\[\]]|\n(?=[^\s#)\]])')
-_DECLARATION = re.compile(r'(effect|phase|value|kind|test|invariant|param|zone|var|metric) |[A-Z]\w* "')
+_DECLARATION = re.compile(r'(effect|phase|value|kind|test|invariant|param|zone|var|metric|strategy) |[A-Z]\w* "')
 _PART_OF_TEXT = re.compile(
     r"\\(?P<escaped>.)|(?P<doubled>\{\{|\}\})|\{(?P<hole>[^{}]*)\}|(?P<lone_brace>[{}])|(?P<plain>[^\\{}]+)"
 )

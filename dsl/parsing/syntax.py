@@ -511,6 +511,34 @@ class Invariant(Node):
 
 
 @frozen
+class Preference(Node):
+    """A strategy's `prefer` or `avoid`. `place` names an effect or a card."""
+
+    avoids: bool
+    label: String
+    place: Name | String | None
+    prompt: String | None
+    condition: Expression | None
+    ranking: tags.Ranking
+    key: Expression | None
+
+
+@frozen
+class Otherwise(Node):
+    name: Name
+    arguments: tuple[Expression, ...]
+
+
+@frozen
+class Strategy(Node):
+    name: Name
+    parameters: tuple[Setting, ...]
+    says: String | None
+    preferences: tuple[Preference, ...]
+    otherwise: Otherwise | None
+
+
+@frozen
 class Answers(Node):
     """A test's `answer` or `chance`."""
 

@@ -22,6 +22,7 @@ class Role(StrEnum):
     ON = "on"
     HOOK = "hook"
     GAME = "game"
+    STRATEGY = "strategy"
     CHECK = "check"  # an invariant, a metric, a rule of legality or a step of a test
 
 

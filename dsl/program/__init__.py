@@ -5,6 +5,7 @@
     tree.py          the statements and expressions inside routines
     log_lines.py     which statements a `log` line speaks for
     menus.py         which menus and lines an `offer` or a `forbid` is about
+    strategies.py    a script's strategies, and the options that they can speak of
     facts.py         what a fact that `show` tells is about
     components.py    what is to be printed besides cards
     steps.py         the steps of a test, and its conditions

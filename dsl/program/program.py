@@ -19,6 +19,7 @@ from rulebender.dsl.program.declarations import (
     Routine,
 )
 from rulebender.dsl.program.steps import Test
+from rulebender.dsl.program.strategies import Strategy
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Source, Span
 
@@ -48,6 +49,7 @@ class Program:
     legality: list[Routine] = field(factory=list)
     unsound: list[Routine] = field(factory=list)
     metrics: dict[str, Routine] = field(factory=dict)
+    strategies: dict[str, Strategy] = field(factory=dict)
     tests: dict[str, Test] = field(factory=dict)
     styles: dict[str, dict[str, int | str]] = field(factory=dict)
     template: tuple[Span, str] | None = None
@@ -93,9 +95,11 @@ class Program:
         return found
 
     def checks(self) -> list[Routine]:
-        """The code that looks at a game from outside: invariants, rules of legality, metrics and tests."""
+        """The code that looks at a game from outside: invariants, rules of legality, metrics, strategies and tests."""
         found = [invariant.routine for invariant in self.invariants.values()]
         found += [*self.legality, *self.unsound, *self.metrics.values()]
+        for strategy in self.strategies.values():
+            found += strategy.routines()
         for test in self.tests.values():
             found += test.routines()
         return found

@@ -13,6 +13,7 @@ the places where that cannot be done, of which `check` warns.
     expressions.py  the secrecy of an expression
     statements.py   one routine, line by line
     tracing.py      all the routines, until nothing new is found
+    sight.py        apart from those: whether a strategy reads only what its own seat knows
 """
 
 from rulebender.dsl.secrets.expressions import acts, operands

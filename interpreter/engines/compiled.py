@@ -27,6 +27,7 @@ class Compiled:
     | `_guess(seat, seed)` | turns the game into one that the seat cannot tell from it |
     | `_guess_faces(seat, seed)` | does so to the table alone |
     | `_drop_unused_notes()` | tidies a game that is waiting |
+    | `_preferred_options`, `_preferred_in_a_guess`, `_luck_of_strategy` | see runtime/strategies.py |
     | `score(player)` | gives the script's `score`, or 0 if it has none |
     | `check_invariants()` | fails if an invariant is broken |
     | `entry(routine)` | runs a value, a metric, a rule of legality, or one of the `extra` routines |
@@ -79,6 +80,8 @@ class Compiled:
         entries += [Entry.SCORE.value, Entry.CHECK_INVARIANTS.value]
         entries += map(self.entry, routines)
         entries += map(self.naming_entry, namers)
+        if program.strategies:
+            entries += map(translate.core_name, ["preferred_options", "preferred_in_a_guess", "luck_of_strategy"])
         if program.main:
             entries.append(Entry.PLAY.value)
         return entries

@@ -123,8 +123,10 @@ class _Purpose:
 
     def assumptions(self) -> Assumptions:
         if self.hunts:
-            return Assumptions({m.UNNOTED: 1, m.FACTLESS: 1}, resumes=True, hunts=True)
+            return Assumptions({m.UNNOTED: 1, m.FACTLESS: 1, m.STRATEGY_SEATS: 0}, resumes=True, hunts=True)
         registers = {m.MANUAL_CHANCE: 0}
+        if not self.has_bots:
+            registers[m.STRATEGY_SEATS] = 0
         # A search turns checking off in its guessed worlds, so checking can never be assumed to be on.
         if not self.checks_invariants:
             registers[m.CHECKING] = 0

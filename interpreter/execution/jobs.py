@@ -5,11 +5,13 @@ a fixed amount of memory. Work that outgrows it is done again on the Python engi
 """
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from queue import SimpleQueue
 from typing import TypeVar
+
+from attrs import frozen
 
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.engines.machines import BOT_GAMES, DECIDE, RANDOM_GAMES, Machine, machine_for
@@ -31,8 +33,20 @@ _HORIZON = 40
 _HORIZON_WITHOUT_SCORE = 400
 
 
-def entry_for(budgets: Sequence[int]) -> str:
-    return RANDOM_GAMES if all(budget == AT_RANDOM for budget in budgets) else BOT_GAMES
+@frozen
+class Seat:
+    """How the engine answers for a seat. A strategy's `orders` thin out the options, and the `budget` picks one."""
+
+    budget: int = AT_RANDOM
+    orders: tuple[int, ...] = ()
+
+    @property
+    def is_random(self) -> bool:
+        return self == Seat()
+
+
+def entry_for(seats: Sequence[Seat]) -> str:
+    return RANDOM_GAMES if all(seat.is_random for seat in seats) else BOT_GAMES
 
 
 def row_width(settled: Settled) -> int:
@@ -40,14 +54,16 @@ def row_width(settled: Settled) -> int:
     return m.ROW_HEADER + settled.data[m.SEATS] + len(settled.compiled.program.metrics)
 
 
-def play_rows(table: Position, budgets: Sequence[int], seeds: Sequence[int], engine: str, workers: int) -> bytes:
+def play_rows(table: Position, seats: Sequence[Seat], seeds: Sequence[int], engine: str, workers: int) -> bytes:
     """The rows of the games that start from this table, end to end."""
     compiled = table.settled.compiled
-    entry = entry_for(budgets)
-    random_seats = sum(1 << seat for seat, budget in enumerate(budgets) if budget == AT_RANDOM)
-    table = table.with_registers({m.RANDOM_SEATS: random_seats})
+    entry = entry_for(seats)
+    random_seats = _mask(seat.is_random for seat in seats)
+    strategy_seats = _mask(bool(seat.orders) for seat in seats)
+    table = table.with_registers({m.RANDOM_SEATS: random_seats, m.STRATEGY_SEATS: strategy_seats})
     job = _blank_job(table)
-    job[m.BUDGETS : m.BUDGETS + len(budgets)] = budgets
+    for number, seat in enumerate(seats):
+        _write_seat(job, number, seat)
 
     def play(machine: Machine, batch: Sequence[int]) -> bytes | None:
         try:
@@ -83,6 +99,17 @@ def search(position: Position, budget: int, seed: int, engine: str) -> int:
     except NoRoom:
         return search(position, budget, seed, _PYTHON)
     return index
+
+
+def _mask(truths: Iterable[bool]) -> int:
+    return sum(1 << seat for seat, is_so in enumerate(truths) if is_so)
+
+
+def _write_seat(job: list[int], number: int, seat: Seat) -> None:
+    job[m.BUDGETS + number] = seat.budget
+    orders = [len(seat.orders), *seat.orders]
+    start = m.ORDERS + number * m.ORDERS_SIZE
+    job[start : start + len(orders)] = orders
 
 
 def _batches(seeds: Sequence[int], width: int, workers: int) -> list[Sequence[int]]:

@@ -10,6 +10,7 @@ from typing import TypeVar
 from attrs import define, field, frozen
 
 from rulebender.dsl.program import INT, TEXT, Design, Field, Hook, Invariant, Kind, Routine, Type
+from rulebender.dsl.program.strategies import Origin
 from rulebender.dsl.program.tree import Expression, Lasting
 from rulebender.dsl.source import Span
 from rulebender.interpreter.runtime import memory_map as m
@@ -57,6 +58,7 @@ class Branch:
     arguments: tuple[Type, ...]
     sources: tuple[Expression | None, ...] = ()  # the list that each argument is drawn from, if a script says
     is_added: bool = False  # by an `offer`, so that two options may have the same arguments and still differ
+    origin: Origin | None = None  # for strategies
 
 
 @frozen

@@ -28,6 +28,7 @@ from rulebender.dsl.program import (
     Hook,
     Kind,
     ListOf,
+    Operator,
     Program,
     Role,
     Routine,
@@ -53,6 +54,12 @@ def point_bit(point: int) -> int:
 
 def _is_team(field: Field) -> bool:
     return field.name == TEAM and field.kind.name == "Player"
+
+
+def _goes_by_order_of_making(node: t.Node) -> bool:
+    if isinstance(node, t.Every):
+        return not node.printed
+    return isinstance(node, t.Apply) and node.name is Operator.THE
 
 
 def _features_of(
@@ -92,6 +99,10 @@ class Layout:
         self.topics = topics_in(program, nodes)
         if self.topics:
             self.features |= {"facts"}
+        if program.strategies:
+            self.features |= {"strategies"}
+            if any(map(_goes_by_order_of_making, nodes)):  # as a strategy may, in a guess
+                self.features |= {"order_of_making"}
         # The players' `team`, if anything is `private to team`.
         has_teams = any(field.seen_by is SeenBy.TEAM for kind in self.kinds for field in kind.fields.values())
         self.team = program.kinds["Player"].fields[TEAM] if has_teams else None

@@ -5,9 +5,10 @@ from typing import assert_never
 
 from attrs import evolve
 
+from rulebender.dsl.program import Role
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering import symbols as s
-from rulebender.interpreter.lowering.functions import entries, hook_wrappers, routines, tables
+from rulebender.interpreter.lowering.functions import entries, hook_wrappers, routines, strategies, tables
 from rulebender.interpreter.lowering.old_values import in_the_past
 from rulebender.interpreter.lowering.passes.resuming import resumable
 from rulebender.interpreter.lowering.passes.step_budget import with_budget
@@ -30,13 +31,21 @@ class _ProgramWriter:
         self._tables: dict[str, tuple[str, ...]] = {}
 
     def write(self, entry_names: Iterable[str]) -> c.Program:
-        waiting = list(entry_names)
+        # Strategies name the options that all other code offers, so they are passed over until that is written.
+        last = s.Entry.FOLLOW_STRATEGY.value
+        self._called.add(last)
+        self._write_all(list(entry_names))
+        self._called.remove(last)
+        if "strategies" in self._plan.layout.features:
+            self._write_all([last])
+        functions = {name: function for name, function in self._written.items() if name in self._called}
+        return c.Program(functions, self._tables)
+
+    def _write_all(self, waiting: list[str]) -> None:
         # Writing a lasting block adds to the tables, so they are gone through until they stop growing.
         while waiting:
             self._follow_calls(waiting)
             waiting = self._extend_tables()
-        functions = {name: function for name, function in self._written.items() if name in self._called}
-        return c.Program(functions, self._tables)
 
     def _follow_calls(self, waiting: list[str]) -> None:
         while waiting:
@@ -86,6 +95,8 @@ class _ProgramWriter:
                 return entries.entry(plan, symbol)
             case s.PreludeCall(routine):
                 return entries.call_with_a_thing(plan, routine)
+            case s.OwnCode(routine) if routine.role is Role.STRATEGY:
+                return strategies.strategy_code(plan, routine)
             case s.OwnCode(routine):
                 return routines.own_code(plan, routine)
             case s.InvariantCheck(routine):

@@ -207,7 +207,7 @@ class Surroundings:
         survey = _Survey()
         program = self._program
         for routine in program.all_routines():
-            if routine.role not in (Role.CHECK, Role.VALUE):
+            if routine.role not in (Role.CHECK, Role.STRATEGY, Role.VALUE):
                 survey.add(routine)
         # A hook runs when its effect does, and an `on` block when its ability is used.
         followers = [(hook.target, hook.routine) for hook in program.standing_hooks()]

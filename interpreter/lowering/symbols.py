@@ -25,6 +25,7 @@ class Entry(StrEnum):
     SCORE = "score"
     CHECK_INVARIANTS = "check_invariants"
     OWN_ABILITIES = "own_abilities"  # `has_abilities` without its modifiers, for the runtime
+    FOLLOW_STRATEGY = "follow_strategy"
 
 
 @frozen

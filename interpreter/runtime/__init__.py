@@ -27,6 +27,7 @@ them are long. A function that only picks a result to return is free, though, si
     chance.py             keyed random numbers
     choices.py            asking a seat, and ending the game
     bans.py               forbidding a seat a card, for the lab
+    strategies.py         following a script's strategy
     live_hooks.py         which hooks are live
     lasting_blocks.py     the start and end of `until ...:` blocks
     running_hooks.py      `before` and `instead of` hooks

@@ -8,8 +8,10 @@ and none in variables. The entry then finds a game still under way, notes it as 
 
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.chance import sow
+from rulebender.interpreter.runtime.choices import follows_a_strategy
 from rulebender.interpreter.runtime.lookups import player_at
 from rulebender.interpreter.runtime.primitives import (
+    building,
     data,
     job,
     push,
@@ -19,9 +21,16 @@ from rulebender.interpreter.runtime.primitives import (
     script,
     table,
     truncate,
+    uses,
 )
 from rulebender.interpreter.runtime.search import begin_search, search
 from rulebender.interpreter.runtime.snapshots import answer, is_waiting, leave_game, restore, save
+from rulebender.interpreter.runtime.strategies import (
+    one_by_lot,
+    preferred_while_waiting,
+    rule_out_others,
+    takes_a_search,
+)
 
 
 def play_at_random() -> None:
@@ -33,18 +42,39 @@ def play_at_random() -> None:
 
 
 def play_with_bots() -> None:
-    """A failure during a search was in a guessed world, so it is the search that is taken up, and the game goes on."""
-    if not job[m.THINKING]:
+    """A failure while a seat decides was in a guessed world, so the deciding is taken up, and the game goes on."""
+    if job[m.ATTEMPT] == m.ATTEMPTS_AT_A_GUESS:  # they have all failed, and so has the game
+        truncate(saved, job[m.REAL])
+        job[m.ATTEMPT] = 0
+    if not is_deciding():
         take_up_batch()
     while job[m.UNDER_WAY] or has_seeds_left():
         if not job[m.UNDER_WAY]:
             start_game()
-        while job[m.THINKING] or is_waiting():
-            if not job[m.THINKING]:
-                job[m.BUDGET] = job[m.BUDGETS + registers[m.ASKED]]
-                begin_search()
-            answer(search())
+        while is_deciding() or is_waiting():
+            answer(answer_of_seat())
         note_game()
+
+
+def is_deciding() -> int:
+    return job[m.THINKING] or job[m.ATTEMPT]
+
+
+def answer_of_seat() -> int:
+    """For a seat that could not be answered on the spot."""
+    if job[m.THINKING]:
+        return search()
+    if uses.strategies and (job[m.ATTEMPT] or follows_a_strategy(registers[m.ASKED])):
+        start = preferred_while_waiting()
+        if not takes_a_search(registers[m.ASKED], start):
+            index = one_by_lot(start)
+            truncate(building, start)
+            return index
+        rule_out_others(start)
+        truncate(building, start)
+    job[m.BUDGET] = job[m.BUDGETS + registers[m.ASKED]]
+    begin_search()
+    return search()
 
 
 def has_seeds_left() -> int:

@@ -19,8 +19,10 @@ from rulebender.interpreter.runtime.primitives import (
     suspend,
     table,
     truncate,
+    uses,
     words,
 )
+from rulebender.interpreter.runtime.strategies import answer_on_the_spot
 
 
 def seat_of(player: int) -> int:
@@ -46,8 +48,10 @@ def ask(seat: int, key: int, width: int, secret: int) -> int:
     if seat != m.CHANCE and registers[m.CHECKING]:
         script("check_invariants")
 
-    index = m.AT_RANDOM
-    if not answers_at_random(seat):
+    index = m.AT_RANDOM if answers_at_random(seat) else m.UNDECIDED
+    if uses.strategies and follows_a_strategy(seat):
+        index = answer_on_the_spot(seat)
+    if index == m.UNDECIDED:
         registers[m.STATUS] = m.WAITING
         registers[m.ASKED_IN_SECRET] = secret
         suspend()
@@ -83,6 +87,15 @@ def answers_at_random(seat: int) -> int:
     return (
         seat != m.CHANCE
         and registers[m.RANDOM_SEATS] >> seat & 1
+        and registers[m.DECISIONS] < registers[m.DECISION_LIMIT]
+    )
+
+
+def follows_a_strategy(seat: int) -> int:
+    return (
+        registers[m.STRATEGY_SEATS]
+        and seat != m.CHANCE
+        and registers[m.STRATEGY_SEATS] >> seat & 1
         and registers[m.DECISIONS] < registers[m.DECISION_LIMIT]
     )
 

@@ -60,13 +60,16 @@ UNNOTED = 25  # 1 if this game will never be guessed at, and so needs no notes
 TOO_MANY_NOTES = 26  # 1 once a secret has gone without one
 SET_ASIDE = 27  # while an earlier table is recalled, 1 + the place in `past` of the present one
 FACTLESS = 28  # 1 if nobody will look at this game or guess at it, so that it need keep no facts and hide no picks
-REGISTER_COUNT = 29
+STRATEGY_SEATS = 29  # in a batch, those that follow a strategy, and so may not have to wait
+REGISTER_COUNT = 30
 
 RUNNING, WAITING, OVER, UNFINISHED = range(4)  # statuses
 CHANCE = -1
 AGAIN = -1  # work the options out afresh
 AT_RANDOM = -2
 NO_OPTIONS = -2  # what asking gives when there is nothing to choose from
+UNDECIDED = -3  # in place of an answer
+NEEDS_A_GUESS = -1  # what a strategy gives rather than read a secret
 NO_TRIGGER = -1
 AT_LAST_CHECK = -1
 ONLY_INVARIANT = 2
@@ -257,6 +260,7 @@ OPTION_KEY = 0  # of chance
 BRANCH = 1  # the branch's number in the catalog, above a mask of the arguments that are things
 ARGUMENTS = 2
 
+RULED_OUT = -HUGE  # the key of an option that a search must not try
 BRANCH_SHIFT = 16
 THINGS_MASK = (1 << BRANCH_SHIFT) - 1
 
@@ -362,9 +366,13 @@ LOW, HIGH, RANGE_SIZE = range(3)  # a range of the numbers met so far
 RANGES_SIZE = 2 * RANGE_SIZE
 RANGES = CONTEXTS + limits.PLAYERS  # for each seat, the range of its payoffs and that of its scores
 BUDGETS = RANGES + RANGES_SIZE * limits.PLAYERS  # for each seat
-SEEDS = BUDGETS + limits.PLAYERS  # of the batch's games, to the end of the array
+ATTEMPT = BUDGETS + limits.PLAYERS  # which guess a strategy is being followed in, from 1; or 0
+ORDERS = ATTEMPT + 1  # for each seat, a list of its strategy's number and arguments; it is empty if it has none
+ORDERS_SIZE = 2 + limits.STRATEGY_ARGUMENTS
+SEEDS = ORDERS + ORDERS_SIZE * limits.PLAYERS  # of the batch's games, to the end of the array
 
 GREEDY = -1
+ATTEMPTS_AT_A_GUESS = 8  # for a strategy, since the rules may fail in a guessed world
 
 # A copy of a game's memory, on `saved`, starts with the sizes of its arrays. See snapshots.py.
 SIZES_IN_A_COPY = 11

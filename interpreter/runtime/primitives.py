@@ -45,6 +45,7 @@ class uses:
     secret_fields: bool  # `var` fields that not everybody sees
     shuffled_pointers: bool  # fields or lasting blocks that name things which may be shuffled out of sight
     stored_lists: bool  # lists in `var` fields or in lasting blocks
+    strategies: bool  # the script declares any
     triggers: bool  # `after` hooks, or `afterwards` blocks, which may wait among them
     unseen: bool  # things that lie unseen in a zone which somebody sees into
     wider_secrets: bool  # zones or fields that are `private to team` or `hidden from owner`

@@ -73,7 +73,8 @@ def find_contenders(option_count: int) -> None:
     found = 0
     for index in range(option_count):
         key = option_key(records + index * registers[m.WIDTH], registers[m.ASKED])
-        if not find_node(key):
+        is_ruled_out = options[index * registers[m.WIDTH] + m.OPTION_KEY] == m.RULED_OUT
+        if not is_ruled_out and not find_node(key):
             place = mix(luck(0), found) % (found + 1)
             tree[contenders + found] = tree[contenders + place]
             tree[contenders + place] = add_node(key, index)
@@ -159,6 +160,7 @@ def enter_world() -> None:
     registers[m.CHECKING] = 0
     registers[m.MANUAL_CHANCE] = 0
     registers[m.RANDOM_SEATS] = 0
+    registers[m.STRATEGY_SEATS] = 0
     registers[m.FUEL] = limits.STEPS
     registers[m.UNNOTED] = 1
     registers[m.FACTLESS] = 1

@@ -1,16 +1,20 @@
 """Players, by the names that a command line gives them."""
 
+import re
 from typing import Protocol
 
 from attrs import frozen
 
-from rulebender.dsl.diagnostics import RulesError, did_you_mean
+from rulebender.dsl import limits
+from rulebender.dsl.diagnostics import RulesError, did_you_mean, either
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.search import AtRandom, Greedy, Strategy, TreeSearch, decide
+from rulebender.interpreter.strategies import Scripted
 from rulebender.workbench.bots.custom import CustomPlayer
 
 STRATEGIES: dict[str, Strategy] = {"random": AtRandom(), "greedy": Greedy(), "mcts": TreeSearch(), "bot": TreeSearch()}
-MOST_ITERATIONS = 250_000
+MOST_ITERATIONS = limits.ITERATIONS
 
 
 class Player(Protocol):
@@ -30,8 +34,16 @@ class Bot:
         return decide(game, self.strategy, self.seed, self.engine)
 
 
-def player_named(name: str, seed: int = 0, engine: str | None = None) -> Player:
-    """`random`, `greedy`, `mcts`, `mcts:2000`, `bot` or `file.py:Class`. Raises `RulesError`."""
+def player_named(name: str, seed: int = 0, engine: str | None = None, *, rules: Rules | None = None) -> Player:
+    """`random`, `greedy`, `mcts`, `mcts:2000`, `bot`, `file.py:Class`, or a strategy of the `rules`.
+
+    Raises `RulesError`.
+    """
+    word, *numbers = (part.strip() for part in name.split(":"))
+    if rules and word in rules.program.strategies:
+        strategy = Scripted(word, tuple(_argument(name, digits) for digits in numbers))
+        strategy.strategy_in(rules)
+        return Bot(strategy, seed, engine)
     before, colon, after = (part.strip() for part in name.rpartition(":"))
     if before.lower().endswith(".py"):
         return CustomPlayer(file=before, name=after, seed=seed)
@@ -39,16 +51,24 @@ def player_named(name: str, seed: int = 0, engine: str | None = None) -> Player:
         raise RulesError(f"say which class of {name} is the player, as in `{name}:MyPlayer`")
     if not colon:
         if after.lower() not in STRATEGIES:
-            raise _no_such_player(name, after)
+            raise _no_such_player(name, after, rules)
         return Bot(STRATEGIES[after.lower()], seed, engine)
     if before.lower() != "mcts":
-        raise _no_such_player(name, before)
+        raise _no_such_player(name, word, rules)
     return Bot(TreeSearch(_iterations(name, after)), seed, engine)
 
 
-def _no_such_player(name: str, word: str) -> RulesError:
-    hint = did_you_mean(word.lower(), STRATEGIES) or "there are random, greedy, mcts, mcts:2000, bot and file.py:Class"
+def _no_such_player(name: str, word: str, rules: Rules | None) -> RulesError:
+    scripted = list(rules.program.strategies) if rules else []
+    known = either([*scripted, "random", "greedy", "mcts", "mcts:2000", "bot", "file.py:Class"], "and")
+    hint = did_you_mean(word.lower(), [*STRATEGIES, *scripted]) or f"there are {known}"
     return RulesError(f"there is no player named `{name}`; {hint}")
+
+
+def _argument(name: str, digits: str) -> int:
+    if not re.fullmatch(r"-?[0-9]{1,9}", digits):
+        raise RulesError(f"in `{name}`, each colon must be followed by a whole number of at most nine digits")
+    return int(digits)
 
 
 def _iterations(name: str, digits: str) -> int:

@@ -13,7 +13,7 @@ from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.records import Record, record_of
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.search import AtRandom, Strategy, prepare_search
+from rulebender.interpreter.search import AtRandom, Strategy, prepare_search, searches
 from rulebender.workbench.bots.players import Bot, player_named
 
 
@@ -23,7 +23,7 @@ def prepare(rules: Rules, players: Sequence[str], engine: str | None = "auto", c
     engine = chosen_engine(engine)
     if len(strategies) == rules.seats:
         prepare_batch(rules, strategies, engine=engine, check=check)
-    elif any(strategy != AtRandom() for strategy in strategies):
+    elif any(searches(strategy, rules) for strategy in strategies):
         prepare_search(rules, engine)
     return engine
 
@@ -32,7 +32,7 @@ def play_game(
     rules: Rules, players: Sequence[str], seed: int, check: bool = False, engine: str | None = "auto"
 ) -> Game:
     """The game that `play_games` records for this seed, with its events. Raises `GameError` if it fails."""
-    seated = [player_named(name, seed, engine) for name in _seated(rules, players)]
+    seated = [player_named(name, seed, engine, rules=rules) for name in _seated(rules, players)]
     game = rules.start(seed, check=check)
     if all(isinstance(player, Bot) and player.strategy == AtRandom() for player in seated):
         return game.play_out()
@@ -77,7 +77,7 @@ def _record_by_stepping(rules: Rules, players: Sequence[str], seed: int, check: 
 def _strategies(rules: Rules, players: Sequence[str]) -> list[Strategy]:
     """Of the seats that the engine can play by itself, which leaves out those where a user's class sits."""
     rules.need_game()
-    seated = [player_named(name) for name in _seated(rules, players)]
+    seated = [player_named(name, rules=rules) for name in _seated(rules, players)]
     return [player.strategy for player in seated if isinstance(player, Bot)]
 
 

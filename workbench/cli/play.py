@@ -59,8 +59,8 @@ def command(
         if settings or seed is not None:
             raise bad_usage("a saved game has its own seed and settings", "--resume")
         saved = read_save(resume)
-        names = names or saved_names(saved)
         timeline = _resumed(saved, game, check)
+        names = names or saved_names(saved, timeline.game.rules)
         warn_if_unsound(timeline.game.rules)
         origin = _Origin(resume, timeline.game)
     elif game:
@@ -69,7 +69,7 @@ def command(
         timeline = Timeline((rules.start(seed, check=check),))
     else:
         raise bad_usage(f"say which game to play: try {either(bundled_games())}", "GAME")
-    session = Session(timeline, seating_of(_for_every_seat(names, timeline.game.rules)))
+    session = Session(timeline, seating_of(_for_every_seat(names, timeline.game.rules), timeline.game.rules))
     _answer(session, answers)
     if save:
         session.save_as(save)

@@ -20,11 +20,11 @@ def rules_for_players(rules: Rules, settings: Sequence[str] | None, count: int |
         return rules.with_params({"player_count": count})
 
 
-def seating_of(names: Sequence[str]) -> Seating:
+def seating_of(names: Sequence[str], rules: Rules) -> Seating:
     from rulebender.workbench.session.seating import BadPlayers, Seating
 
     try:
-        return Seating(names)
+        return Seating(names, rules)
     except BadPlayers as error:
         raise bad_usage(str(error), "--players") from None
 

@@ -55,6 +55,7 @@ def declarations(program: Program) -> Iterator[Declared]:
     groups: list[Mapping[str, Declared]] = [program.enums, program.kinds, program.params, program.grids]
     for group in (*groups, program.decks, program.routines):
         yield from group.values()
+    yield from (strategy.routine for strategy in program.strategies.values())
     for enum in program.enums.values():
         yield from enum.members.values()
     for kind in program.all_kinds():

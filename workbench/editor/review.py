@@ -112,7 +112,7 @@ def review(files: Files, params: Mapping[str, str], graph: ImportGraph, *, load:
 def _unsound_settings(program: Program, params: Mapping[str, str]) -> list[Diagnostic]:
     """Raises `RulesError` if they are not even legal."""
     # Only the conditions on settings are run, so the game itself need not be lowered.
-    conditions = CompiledGame(evolve(program, main=None, invariants={}, metrics={}))
+    conditions = CompiledGame(evolve(program, main=None, invariants={}, metrics={}, strategies={}))
     messages = [f"these settings are known to break the game: {why}" for why in conditions.rules(params).unsound]
     return [Diagnostic(None, message, severity=Severity.WARNING) for message in messages]
 

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history.state import Box
+from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.saves import SavedGame
 from rulebender.workbench.bots import Player, player_named
 
 HUMAN = "human"
 BOT = "bot"
 _BUILT_IN_PLAYER = re.compile(r"human|bot|random|greedy|mcts(:[0-9]{1,5})?")
+_STRATEGY = re.compile(r"(\w+)(:-?[0-9]{1,9})*")
 
 
 class BadPlayers(Exception):
@@ -24,12 +26,19 @@ def names_in(typed: str) -> list[str]:
     return [HUMAN if name.lower() == HUMAN else name for name in names]
 
 
-def saved_names(saved: SavedGame) -> list[str]:
+def saved_names(saved: SavedGame, rules: Rules) -> list[str]:
     """Who played a saved game, if it says. It may come from anyone, so it cannot seat a Python file."""
     names = saved.notes.get("players")
     if not isinstance(names, list):
         return []
-    return [name if _BUILT_IN_PLAYER.fullmatch(name) else BOT for name in map(str, names)]
+    return [name if _is_safe(name, rules) else BOT for name in map(str, names)]
+
+
+def _is_safe(name: str, rules: Rules) -> bool:
+    scripted = _STRATEGY.fullmatch(name)
+    if scripted and scripted[1] in rules.program.strategies:
+        return name.count(":") <= len(rules.program.strategies[scripted[1]].defaults)
+    return bool(_BUILT_IN_PLAYER.fullmatch(name))
 
 
 def has_private_things(box: Box) -> bool:
@@ -41,11 +50,11 @@ def has_private_things(box: Box) -> bool:
 class Seating:
     """There is a name for each seat. Raises `BadPlayers`, or `RulesError` if a player's own Python file is at fault."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, names: Sequence[str], rules: Rules | None = None) -> None:
         self.names = tuple(names)
         self._bots: dict[tuple[int, int], Player] = {}
         for name in set(names) - {HUMAN}:
-            _check(name)
+            _check(name, rules)
 
     def name(self, seat: int) -> str:
         """An edit to the scripts may add seats to a game in progress. People take those."""
@@ -68,13 +77,13 @@ class Seating:
         """It has the game's seed, so that a seed gives the same game here as in `play_games`."""
         seed = game.seed or 0
         if (seat, seed) not in self._bots:
-            self._bots[seat, seed] = player_named(self.name(seat), seed)
+            self._bots[seat, seed] = player_named(self.name(seat), seed, rules=game.rules)
         return self._bots[seat, seed]
 
 
-def _check(name: str) -> None:
+def _check(name: str, rules: Rules | None) -> None:
     try:
-        player_named(name)
+        player_named(name, rules=rules)
     except RulesError as error:
         if ".py" in name:
             raise

@@ -91,7 +91,7 @@ def _seating(rules: Rules, wishes: Wishes, loaded: SavedGame | None) -> Seating:
         names = [HUMAN, BOT]
     if len(names) > seats:
         raise BadPlayers(f"the game has {plural(seats, 'seat')}, and this names {len(names)} players")
-    return Seating(names + names[-1:] * (seats - len(names)))
+    return Seating(names + names[-1:] * (seats - len(names)), rules)
 
 
 def _default_path(rules: Rules, wishes: Wishes, loaded: SavedGame | None) -> Path:

@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from attrs import frozen
 
 from rulebender.dsl.program import Kind, Type, item_of, tree as t
+from rulebender.dsl.program.strategies import Origin
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
@@ -34,6 +35,11 @@ class Question:
     prompt: Parts | DerivedPrompt
     argument_count: int = 1  # the most that any option has
     secret: bool = False
+    pick: t.Choice | None = None
+
+    def origin(self, word: str = "") -> Origin | None:
+        """That of a pick's option with this word, or of its items."""
+        return (self.pick, word) if self.pick else None
 
     @property
     def width(self) -> int:
@@ -101,6 +107,7 @@ def new_branch(
     code: FunctionBuilder,
     name: str,
     sources: Sequence[t.Expression],
+    origin: Origin | None,
     *,
     card: Type | None = None,
     is_open: bool = False,
@@ -116,7 +123,7 @@ def new_branch(
         types.append(card)
         drawn_from.append(None)
     things = sum(1 << index for index, type_ in enumerate(types) if isinstance(type_, Kind))
-    number = enter(code.catalog.branches, Branch(name, tuple(types), tuple(drawn_from), is_added))
+    number = enter(code.catalog.branches, Branch(name, tuple(types), tuple(drawn_from), is_added, origin))
     return number << m.BRANCH_SHIFT | things
 
 

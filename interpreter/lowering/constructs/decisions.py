@@ -36,7 +36,7 @@ def choice(code: FunctionBuilder, node: t.Choice) -> c.Expr:
     if code.is_recipe:
         return _pick_at_random(code, node, key_of(name))
     seat = seat_of(code, code.atom_of(node.player))
-    question = Question(name, seat, _prompt(code, node), secret=node.secret)
+    question = Question(name, seat, _prompt(code, node), secret=node.secret, pick=node)
     if node.form is ChoiceForm.AGREE:
         return _agree(code, evolve(question, argument_count=0, secret=False))
     assert node.items
@@ -72,7 +72,7 @@ def _agree(code: FunctionBuilder, question: Question) -> c.Expr:
 
 def _pick_one(code: FunctionBuilder, question: Question, items: t.Expression, way_out: str | None) -> str:
     """Gives the item that was picked, or `none`. `way_out` is the label of an option to pick nothing."""
-    branch = new_branch(code, question.name, [items])
+    branch = new_branch(code, question.name, [items], question.origin())
     with asking(code, question) as answer:
         sequences.each(code, items, lambda item: _offer_item(code, question, branch, items, item))
         probing.options(code, question.width)
@@ -84,8 +84,8 @@ def _pick_one(code: FunctionBuilder, question: Question, items: t.Expression, wa
 
 def _pick_quietly(code: FunctionBuilder, question: Question, items: t.Expression) -> str:
     """The player is asked even if there is nothing to pick, so the game goes the same way as when they decline."""
-    branch = new_branch(code, question.name, [items])
-    refusal = new_branch(code, f"{question.name} None", [])
+    branch = new_branch(code, question.name, [items], question.origin())
+    refusal = new_branch(code, f"{question.name} None", [], question.origin("None"))
     with asking(code, question) as answer:
         sequences.each(code, items, lambda item: _offer_item(code, question, branch, items, item))
         label = offer(code, question, refusal, [], ["None"])
@@ -100,7 +100,7 @@ def _pick_several(
     wanted = code.keep(code.value(amount) if amount else m.HUGE)
     start = sequences.start_building(code)
     unpicked = sequences.StoredList(Array.LISTS, _new_list(code, items))
-    branch = new_branch(code, question.name, [items])
+    branch = new_branch(code, question.name, [items], question.origin())
     may_be_guessed = question.secret or items in code.layout.secrets.secret or items in code.layout.secrets.face_down
     guesses = code.keep(register(m.GUESS_COUNT)) if may_be_guessed else None
     with code.loop(c.both(c.greater(wanted, 0), unpicked.count)):
@@ -203,7 +203,7 @@ def _indexed(code: FunctionBuilder, items: t.Expression) -> tuple[c.Expr, Callab
 
 def _offer_word(code: FunctionBuilder, question: Question, word: str) -> int:
     """Gives the number of its label's phrase."""
-    branch = new_branch(code, f"{question.name} {word}", [])
+    branch = new_branch(code, f"{question.name} {word}", [], question.origin(word))
     return offer(code, question, branch, [], [word])
 
 

@@ -98,7 +98,7 @@ def _branches(
     for option in options:
         label = option.label.span.text
         name = f"{question.name} {label}{'+' * earlier.count(label)}"
-        branches[option] = asking.new_branch(code, name, option.each, is_open=option in extended)
+        branches[option] = asking.new_branch(code, name, option.each, option, is_open=option in extended)
         earlier.append(label)
     return branches
 
@@ -261,7 +261,7 @@ def list_offer(code: FunctionBuilder, offer: t.Offer, effect: Routine) -> None:
     # Two copies of a card offer two options, which differ only in the card.
     this = code.routine.this
     card = this.type if this and things.may_be_design(this.type) else None
-    branch = asking.new_branch(code, f"{name} {option.label.span.text}", option.each, card=card, is_added=True)
+    branch = asking.new_branch(code, f"{name} {option.label.span.text}", option.each, option, card=card, is_added=True)
     line = _Line(option, branch, added_by=(HOOK, THIS), card=THIS if card else None)
     _list_line(code, listing, line, option.each)
 

@@ -10,6 +10,7 @@ from rulebender.interpreter.lowering.constructs.sequences import StoredList, eac
 from rulebender.interpreter.lowering.constructs.statements import end_game
 from rulebender.interpreter.lowering.functions.hook_wrappers import uses_old
 from rulebender.interpreter.lowering.functions.routines import new_function
+from rulebender.interpreter.lowering.functions.strategies import follow_strategy
 from rulebender.interpreter.lowering.memory import data
 from rulebender.interpreter.lowering.plan import Plan
 from rulebender.interpreter.lowering.settings import AllStartingLists
@@ -31,6 +32,8 @@ def entry(plan: Plan, which: Entry) -> c.Function:
             return _check_invariants(plan)
         case Entry.OWN_ABILITIES:
             return _own_abilities(plan)
+        case Entry.FOLLOW_STRATEGY:
+            return follow_strategy(plan)
         case _:
             assert_never(which)
 

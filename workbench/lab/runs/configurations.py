@@ -50,7 +50,7 @@ class Configuration:
         if len(names) not in (1, rules.seats):
             rules = _with_seats(rules, len(names))
         for name in names:
-            _check_player(name)
+            _check_player(name, rules)
         return cls(rules.program.files, rules.digest, tuple(rules.changed.items()), _seated(names, rules.seats))
 
     @property
@@ -118,9 +118,9 @@ def _with_seats(rules: Rules, count: int) -> Rules:
     return rules.with_params({"player_count": count})
 
 
-def _check_player(name: str) -> None:
+def _check_player(name: str, rules: Rules) -> None:
     try:
-        player_named(name, 0)
+        player_named(name, rules=rules)
     except RulesError as error:
         raise QuestionError(str(error).removeprefix("error: "), "players") from None
 
