@@ -30,6 +30,7 @@ _HOMES = {
     "workbench.lab.experiments.compare": ("compare",),
     "workbench.lab.experiments.exact": ("exact",),
     "workbench.lab.experiments.impact": ("impact",),
+    "workbench.lab.experiments.ladder": ("ladder",),
     "workbench.lab.experiments.simulate": ("simulate",),
     "workbench.lab.experiments.sweep": ("sweep",),
     "workbench.lab.experiments.tune": ("tune",),
@@ -69,6 +70,7 @@ if TYPE_CHECKING:
     from rulebender.workbench.lab.experiments.compare import compare as compare
     from rulebender.workbench.lab.experiments.exact import exact as exact
     from rulebender.workbench.lab.experiments.impact import impact as impact
+    from rulebender.workbench.lab.experiments.ladder import ladder as ladder
     from rulebender.workbench.lab.experiments.simulate import simulate as simulate
     from rulebender.workbench.lab.experiments.sweep import sweep as sweep
     from rulebender.workbench.lab.experiments.tune import tune as tune

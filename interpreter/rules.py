@@ -186,11 +186,14 @@ class Rules:
         rules._scripts = (self._scripts, card, model)
         return rules
 
-    def with_ban(self, card: Design, seats: tuple[int, ...]) -> Rules:
-        """The same rules, but these seats cannot choose the card while no player has it, unless they must."""
+    def with_ban(self, card: Design, seats: tuple[int, ...], stand_in: Design | None = None) -> Rules:
+        """The same rules, but these seats cannot choose the card while no player has it, unless they must.
+
+        With a `stand_in` they choose as usual, and that is made instead whenever the card is created for one of them.
+        """
         rules = self.compiled.unchecked_rules(self.changed)
-        rules._settled.ban(card, seats)
-        rules._scripts = (self._scripts, card, seats)
+        rules._settled.ban(card, seats, stand_in)
+        rules._scripts = (self._scripts, card, seats, stand_in)
         return rules
 
     def allows_deck(self, rule: Routine, designs: Sequence[Design]) -> bool:

@@ -68,6 +68,12 @@ def prepare_search(rules: Rules, engine: str | None) -> None:
     machine_for(rules._settled.compiled, chosen_engine(engine), DECIDE)
 
 
+def decisions_searched(search: TreeSearch, rules: Rules, decisions_left: float) -> float:
+    """Roughly how many decisions a search makes in its guessed worlds, to settle on one move."""
+    horizon = jobs.horizon(rules._settled)
+    return _budget(TreeSearch(search.iterations), rules) * min(horizon, decisions_left)
+
+
 def seed_for_decision(seed: int, game: Game) -> int:
     """Another seed at each decision, so that a player with one seed does not always guess alike."""
     return mix(seed, game.decisions)

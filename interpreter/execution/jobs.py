@@ -49,6 +49,11 @@ def entry_for(seats: Sequence[Seat]) -> str:
     return RANDOM_GAMES if all(seat.is_random for seat in seats) else BOT_GAMES
 
 
+def horizon(settled: Settled) -> int:
+    """How many decisions a search looks ahead."""
+    return _HORIZON if settled.compiled.has_score else _HORIZON_WITHOUT_SCORE
+
+
 def row_width(settled: Settled) -> int:
     """How many words the engine writes down of each game."""
     return m.ROW_HEADER + settled.data[m.SEATS] + len(settled.compiled.program.metrics)
@@ -127,7 +132,7 @@ def _as_words(seeds: Sequence[int]) -> "array[int]":
 
 def _blank_job(position: Position) -> list[int]:
     job = [0] * m.SEEDS
-    job[m.HORIZON] = _HORIZON if position.settled.compiled.has_score else _HORIZON_WITHOUT_SCORE
+    job[m.HORIZON] = horizon(position.settled)
     return job
 
 

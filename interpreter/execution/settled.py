@@ -24,7 +24,8 @@ class Settled:
         """A design as the engine passes it about."""
         return -self.compiled.plan.face(design)
 
-    def ban(self, card: Design, seats: tuple[int, ...]) -> None:
+    def ban(self, card: Design, seats: tuple[int, ...], stand_in: Design | None) -> None:
+        self.data[m.BANNED_STAND_IN] = self.compiled.plan.face(stand_in) if stand_in else 0
         self.data[m.BANNED_FACE] = self.compiled.plan.face(card)
         self.data[m.BANNED_SEATS] = sum(1 << seat for seat in seats)
 

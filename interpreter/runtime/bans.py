@@ -1,13 +1,20 @@
-"""Forbidding some seats to take a card, which is how the lab learns what a card in a shared market is worth."""
+"""Keeping a card from some seats, which is how the lab learns what it is worth to them."""
 
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.builtin_functions import controller
 from rulebender.interpreter.runtime.primitives import RECORDING, data, labels, options, table, truncate, words
 
 
+def face_allowed(face: int, owner: int) -> int:
+    """The face that a thing gets when it is created for this owner."""
+    if owner and face == data[m.BANNED_FACE] and data[m.BANNED_SEATS] >> table[owner + m.SEAT] & 1:
+        return data[m.BANNED_STAND_IN]
+    return face
+
+
 def drop_banned_options(seat: int, width: int) -> None:
     """A seat that would be left with no option keeps them all."""
-    if seat == m.CHANCE or not data[m.BANNED_SEATS] >> seat & 1:
+    if seat == m.CHANCE or data[m.BANNED_STAND_IN] or not data[m.BANNED_SEATS] >> seat & 1:
         return
     allowed = 0
     for record in range(0, len(options), width):

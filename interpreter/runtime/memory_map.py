@@ -159,7 +159,8 @@ ALL_TOPICS = 8  # a list of the topics of the things that can lie in zones
 TEAM_FIELD = 9  # the description of the players' `team`, if anything is `private to team`
 BANNED_SEATS = 10  # those that may not take a card; see bans.py
 BANNED_FACE = 11  # that card
-DATA_HEADER = 12
+BANNED_STAND_IN = 12  # the face that they get in its place, or 0
+DATA_HEADER = 13
 
 # A face. Its printed fields follow the header, and for each ability, an index in that ability's table.
 KIND = 0  # the kind's number

@@ -6,6 +6,7 @@ names it reads something harmless.
 
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.bans import face_allowed
 from rulebender.interpreter.runtime.budget import spend
 from rulebender.interpreter.runtime.chance import tally
 from rulebender.interpreter.runtime.departures import is_watched, note_departure
@@ -86,6 +87,8 @@ def create(design: int, within: int, owner: int, unseen: int) -> int:
 
     # Its key stands for the owner, the name and the copy's number, whatever else the game holds.
     face = face_of(design)
+    if data[m.BANNED_STAND_IN]:
+        face = face_allowed(face, owner)
     key = data[face + m.FACE_KEY] ^ (table[owner + m.KEY] >> 1)
     earlier_copies = tally(key, 1)
     thing = make(face, owner, mix(key, earlier_copies))

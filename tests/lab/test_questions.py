@@ -145,12 +145,12 @@ def test_tuning_confirms_its_answer_on_fresh_seeds(duel):
     found = tune(rules, vary, 1.0, measure="first_wins", trials=6, games=40, players="random", also="random")
     assert found["verdict"] == "reached" and found["best"][0]["params"]["head_start"] >= 5
     assert found["best"][0]["also"].value == found["best"][0]["value"].value == 1
-    assert (len(found["trials"]), len(found["best"]), found["best"][0]["value"].games) == (6, 3, 160)
+    assert (len(found["trials"]), len(found["best"]), found["best"][0]["value"].games) == (6, 3, 320)
 
 
 def test_tuning_closes_in_on_a_narrow_target(duel):
     vary = {"Planted.power": range(20), "Poke.power": range(4)}
-    assert tune(duel, vary, 0.4, trials=12, games=100, players="random")["verdict"] == "reached"
+    assert tune(duel, vary, 0.4, tolerance=0.04, trials=12, games=100, players="random")["verdict"] == "reached"
 
 
 def test_a_card_that_the_bot_passes_over_is_not_just_called_weak(duel):

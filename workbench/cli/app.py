@@ -28,6 +28,7 @@ COMMANDS = (
     "sweep",
     "impact",
     "tune",
+    "ladder",
     "cards",
     "print",
     "fmt",

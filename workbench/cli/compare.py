@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.lab_options import Games, Measure, Players, Run, Seat, Seed, lab_command
+from rulebender.workbench.cli.lab_options import CheckPlayers, Games, Measure, Players, Run, Seat, Seed, lab_command
 from rulebender.workbench.cli.options import Game, Set, bad_usage, load_game, parse_settings
 from rulebender.workbench.lab import defaults
 
@@ -30,6 +30,7 @@ def command(
     seat: Seat = defaults.SEAT,
     measure: Measure = None,
     scenarios: _Scenarios = True,
+    check_players: CheckPlayers = True,
 ) -> None:
     """Play a game and a change to it on the same seeds, and say what really differs.
 
@@ -53,6 +54,7 @@ def command(
             seat=seat,
             measure=measure,
             scenarios=scenarios,
+            check_players=check_players,
             runner=runner,
         )
     run.deliver(findings)

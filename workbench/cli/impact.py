@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.lab_options import Games, Players, Run, Seed, lab_command
+from rulebender.workbench.cli.lab_options import CheckPlayers, Games, Players, Run, Seed, lab_command
 from rulebender.workbench.cli.options import Game, Set, load_game
 from rulebender.workbench.lab import defaults
 
@@ -28,8 +28,9 @@ def command(
     players: Players = defaults.PLAYERS,
     seed: Seed = defaults.SEED,
     settings: Set = None,
+    check_players: CheckPlayers = True,
 ) -> None:
-    """Rank cards by what is lost when each is swapped for a plain one.
+    """Rank cards by what their holder loses without them.
 
     Example: rulebender impact GAME --players greedy --report cards.html
     """
@@ -47,6 +48,7 @@ def command(
             seed=seed,
             seat=seat,
             watch=watch,
+            check_players=check_players,
             runner=runner,
         )
     run.deliver(findings)

@@ -1,4 +1,4 @@
-"""What the lab's five commands share: their options, running an experiment, and printing what it found.
+"""What the lab's commands share: their options, running an experiment, and printing what it found.
 
 Each option is declared once, here, and the defaults are those of the Python functions (lab/defaults.py). The options
 that say where games are played and where the result goes are the same in every command. They are the fields of `Run`,
@@ -55,6 +55,9 @@ Vary = Annotated[
     typer.Option(
         "--vary", metavar="NAME=1..5", help="Values to try: 1..5, 0..20:5, a,b or, with no `=`, all. Repeatable."
     ),
+]
+CheckPlayers = Annotated[
+    bool, typer.Option(help="Play some more games, to see whether the bots are good enough for the answer.")
 ]
 
 _Report = Annotated[Path | None, typer.Option("--report", metavar="FILE.html", help="Also write a page with charts.")]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.lab_options import Players, Run, Seed, lab_command
+from rulebender.workbench.cli.lab_options import CheckPlayers, Players, Run, Seed, lab_command
 from rulebender.workbench.cli.lab_values import parse_ranges, parse_rate
 from rulebender.workbench.cli.options import Game, Set, bad_usage, load_game
 from rulebender.workbench.lab import defaults
@@ -42,6 +42,7 @@ def command(
     each: _Each = None,
     exact: _Exact = False,
     records: _Records = None,
+    check_players: CheckPlayers = True,
 ) -> None:
     """Play many games, and say who wins, how and how soon.
 
@@ -70,6 +71,7 @@ def command(
                 swap_seats=swap_seats,
                 each=parse_ranges(each, "--each"),
                 records=records,
+                check_players=check_players,
                 runner=runner,
             )
     run.deliver(findings)

@@ -4,7 +4,17 @@ from typing import Annotated
 
 import typer
 
-from rulebender.workbench.cli.lab_options import Games, Measure, Players, Run, Seat, Seed, Vary, lab_command
+from rulebender.workbench.cli.lab_options import (
+    CheckPlayers,
+    Games,
+    Measure,
+    Players,
+    Run,
+    Seat,
+    Seed,
+    Vary,
+    lab_command,
+)
 from rulebender.workbench.cli.lab_values import parse_ranges
 from rulebender.workbench.cli.options import Game, Set, bad_usage, load_game
 from rulebender.workbench.lab import defaults
@@ -24,6 +34,7 @@ def command(
     settings: Set = None,
     seat: Seat = defaults.SEAT,
     measure: Measure = None,
+    check_players: CheckPlayers = True,
 ) -> None:
     """Try a range or a grid of params, or every ruling, on the same seeds.
 
@@ -38,6 +49,14 @@ def command(
     run.check_ready("scipy")
     with run.runner("--vary") as runner:
         findings = sweep(
-            rules, ranges, games=games, players=players, seed=seed, seat=seat, measure=measure, runner=runner
+            rules,
+            ranges,
+            games=games,
+            players=players,
+            seed=seed,
+            seat=seat,
+            measure=measure,
+            check_players=check_players,
+            runner=runner,
         )
     run.deliver(findings)

@@ -2,7 +2,8 @@
 
 Each folder builds on those that follow it:
 
-    experiments/   the questions, a function each: simulate, exact, compare, sweep, impact and tune
+    experiments/   the questions, a function each: simulate, exact, compare, sweep, impact, tune and ladder
+    checks/        whether the players are good enough for an answer to be trusted
     results/       what was found, as sentences, tables, JSON, CSV, charts and a web page
     statistics/    from the records of games to rates, means and differences, with their intervals
     runs/          which games are played, where, and how an interrupted run goes on

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Mapping
 
 from rulebender.dsl.program import BOOL, Enum, Param, show
+from rulebender.dsl.settings import settable
 from rulebender.interpreter.rules import Rules, Setting
 
 
@@ -32,6 +33,22 @@ def seat_params(rules: Rules) -> list[str]:
         if all(member in params for member in family):
             return family
     return []
+
+
+def holds_now(rules: Rules, settings: Mapping[str, Setting]) -> bool:
+    """Whether the settings are those of the game as it stands. One may be of a field that is printed on a card."""
+    for name, value in settings.items():
+        if name in rules.params:
+            now: object = rules.params[name]
+        else:
+            card, _, field = name.rpartition(".")
+            design = settable(rules.program)[card]
+            printed = next(design.value(own) for own in design.kind.all_fields() if own.name == field)
+            printed = rules.settings.resolve(printed)
+            now = printed if isinstance(printed, int) else show(printed)
+        if now != value:
+            return False
+    return True
 
 
 def is_number(value: object) -> bool:

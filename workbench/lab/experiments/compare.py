@@ -13,6 +13,8 @@ from rulebender.dsl.diagnostics import plural
 from rulebender.interpreter.rules import Rules, load
 from rulebender.workbench.extras import require
 from rulebender.workbench.lab import defaults
+from rulebender.workbench.lab.checks.claims import claim_of_a_change
+from rulebender.workbench.lab.checks.players import examine_players
 from rulebender.workbench.lab.errors import QuestionError
 from rulebender.workbench.lab.experiments.compare_scenarios import broken_scenarios
 from rulebender.workbench.lab.params import spell_settings
@@ -27,6 +29,7 @@ from rulebender.workbench.lab.statistics.measures import Measure, Quantity, meas
 from rulebender.workbench.lab.statistics.metrics import FIRST_PLAYER
 from rulebender.workbench.lab.statistics.paired_intervals import is_real
 from rulebender.workbench.lab.statistics.pairing import Contrast, PairedMeasure, play_in_pairs
+from rulebender.workbench.lab.statistics.scoring import is_played_for_a_score
 
 _COLUMNS = ("measure", "before", "after", "change", "real")
 
@@ -60,6 +63,7 @@ def compare(
     seat: int = defaults.SEAT,
     measure: str | None = None,
     scenarios: bool = True,
+    check_players: bool = True,
     runner: Runner | None = None,
 ) -> Findings:
     """A game against a `variant`, or against itself with other `params`, or both, with `games` games of each.
@@ -71,17 +75,19 @@ def compare(
     changed = Configuration.of(_variant_rules(base.rules, variant).with_params(params or {}), players)
     before = Contrast.of(base)
     after = Contrast.of(changed, *_measures(base, changed, measure, seat))
+    what = _describe_change(base.rules, changed.rules)
     broken = None
     with (runner or Runner()).session() as session:
         play_in_pairs(session, seeds_of(seed, games), before, [after])
         if scenarios and not session.interrupted:
             broken = broken_scenarios(base.rules, changed.rules)
+        claim = claim_of_a_change(session, what, before, after, after.main.change())
+        checks = examine_players(session, base, seed, claim, check_players)
 
     differences = _differences(after)
     main = differences[0]
-    what = _describe_change(base.rules, changed.rules)
     remark = f"against {game_name(changed.rules)} (rules {changed.digest})" if variant else ""
-    return Findings(
+    findings = Findings(
         question=f"What does {what} do to {base.rules.title}?",
         answer=[*_answer(what, after, differences), *_about_scenarios(broken)],
         tables=_tables(differences, broken or {}),
@@ -101,6 +107,7 @@ def compare(
         warnings=list(_warnings(before, after)),
         replays=_replays(before, after, session),
     )
+    return checks.added_to(findings)
 
 
 def _variant_rules(base: Rules, variant: GameLike | None) -> Rules:
@@ -123,6 +130,8 @@ def _measures(base: Configuration, changed: Configuration, name: str | None, sea
     others = [found for found in measures_of(base, seat) if found in in_changed or found.quantity is Quantity.ENDING]
     others += [found for found in in_changed if found.quantity is Quantity.ENDING]
     others = [found for found in others if found.name != FIRST_PLAYER]
+    if is_played_for_a_score(base.rules):
+        others = [found for found in others if found.quantity not in (Quantity.WINS, Quantity.DRAWS)]
     return list(dict.fromkeys([main, *others]))
 
 

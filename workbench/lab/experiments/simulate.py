@@ -14,7 +14,9 @@ from attrs import evolve
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.workbench.lab import defaults
+from rulebender.workbench.lab.checks.players import examine_players
 from rulebender.workbench.lab.errors import QuestionError
+from rulebender.workbench.lab.experiments.simulate_claim import claim_of
 from rulebender.workbench.lab.experiments.simulate_findings import findings_of
 from rulebender.workbench.lab.param_ranges import combinations, count_combinations
 from rulebender.workbench.lab.params import choices_of, seat_params
@@ -43,6 +45,7 @@ def simulate(
     swap_seats: bool = False,
     each: Mapping[str, Sequence[object]] | None = None,
     records: str | Path | None = None,
+    check_players: bool = True,
     runner: Runner | None = None,
 ) -> Findings:
     """Plays `games` games, 1,000 by default, or until every win rate is known to `within`, such as 0.01, either way.
@@ -64,21 +67,21 @@ def simulate(
     seeds = seeds_of(seed, math.ceil(games / len(configs)))
 
     tally = Tally(configs)
-    with (
-        (runner or Runner()).session() as session,
-        recording(records, configs) as write,
-        closing(session.play(configs, seeds)) as batches,
-    ):
-        wanted: Iterator[Sequence[Row]] = batches
-        if within:
-            wanted = _until_precise(batches, tally, session, within, games)
-        else:
-            session.plan(len(seeds) * len(configs))
-        for rows in wanted:
-            tally.add(rows)
-            write(rows)
+    with (runner or Runner()).session() as session:
+        with recording(records, configs) as write, closing(session.play(configs, seeds)) as batches:
+            wanted: Iterator[Sequence[Row]] = batches
+            if within:
+                wanted = _until_precise(batches, tally, session, within, games)
+            else:
+                session.plan(len(seeds) * len(configs))
+            for rows in wanted:
+                tally.add(rows)
+                write(rows)
+        findings = findings_of(tally, Provenance.of(base, seed, session), session)
+        session.count_only(tally.games, tally.decisions)
+        checks = examine_players(session, base, seed, claim_of(tally, session), check_players)
 
-    findings = findings_of(tally, Provenance.of(base, seed, session), session)
+    findings = checks.added_to(evolve(findings, provenance=Provenance.of(base, seed, session)))
     widest = _widest_margin(tally)
     if within and widest > within:
         warning = f"The widest interval still reaches {widest:.1%} either way, not {within:.1%}."

@@ -9,9 +9,9 @@ from rulebender.workbench.lab.results.findings import NO_GAMES, Findings, Replay
 from rulebender.workbench.lab.results.provenance import Provenance
 from rulebender.workbench.lab.results.tables import Cell, GridChart, IntervalChart, Table
 from rulebender.workbench.lab.runs.runner import Session
-from rulebender.workbench.lab.statistics.intervals import Estimate, Ratio
-from rulebender.workbench.lab.statistics.measures import GAME_LENGTH
-from rulebender.workbench.lab.statistics.metrics import member_words, metric_words
+from rulebender.workbench.lab.statistics.intervals import Estimate, Ratio, wilson
+from rulebender.workbench.lab.statistics.measures import SCORE
+from rulebender.workbench.lab.statistics.metrics import ending_words, member_words, metric_words
 from rulebender.workbench.lab.statistics.odd_games import OddGame
 from rulebender.workbench.lab.statistics.outcomes import Outcome
 from rulebender.workbench.lab.statistics.tally import Matchup, Tally
@@ -25,7 +25,9 @@ def findings_of(tally: Tally, provenance: Provenance, session: Session) -> Findi
     tables = [_results_table(tally), *_deck_tables(tally), _endings_table(tally), _numbers_table(tally)]
     tables += [_truths_table(tally), *_enum_tables(tally)]
     return Findings(
-        question=f"Who wins {provenance.title}?",
+        question=f"What do players score in {provenance.title}?"
+        if tally.has_a_score
+        else f"Who wins {provenance.title}?",
         answer=list(_answer(tally)),
         tables=[table for table in tables if table.rows],
         facts=_facts(tally, session),
@@ -119,11 +121,13 @@ def _facts(tally: Tally, session: Session) -> dict[str, object]:
         "unfinished": tally.count(Outcome.UNFINISHED),
         "errors": tally.count(Outcome.FAILED),
         "endings": {name: counts[name] for name in tally.configs[0].endings if counts[name]},
+        "ending_rates": {name: tally.endings[name].rate() for name in tally.configs[0].endings},
         "decisions": tally.decisions,
         "play_seconds": session.seconds,
         "win_rates": [tally.wins_by_seat[seat].rate() for seat in _seats(tally)],
         "draw_rate": tally.outcomes[Outcome.DRAWN].rate(),
         "payoffs": [tally.payoffs[seat].mean() for seat in _seats(tally)],
+        "score": tally.score.overall.mean() if tally.has_a_score else None,
         "by_turn_order": list(_rates(tally.wins_by_turn).values()),
         "by_deck": _rates(tally.wins_by_deck),
         "by_deck_without_draws": _rates(tally.wins_by_deck_without_draws),
@@ -143,15 +147,27 @@ def _answer(tally: Tally) -> Iterator[str]:
     if not tally.games:
         yield NO_GAMES
         return
+    unfinished = tally.count(Outcome.UNFINISHED)
+    failed = tally.count(Outcome.FAILED)
+    if tally.has_a_score:
+        yield from _about_the_score(tally)
+        yield f"Unfinished {unfinished:,}, failed {failed:,}."
+        return
     yield f"In {plural(tally.games, 'game')}, {_who_wins(tally)}."
     if tally.sole_wins_going_first.games and len(_seats(tally)) > 1:
         yield _about_going_first(tally)
-    draw_rate = tally.count(Outcome.DRAWN) / tally.games
-    unfinished = tally.count(Outcome.UNFINISHED)
-    failed = tally.count(Outcome.FAILED)
-    yield f"Draws {draw_rate:.1%}, unfinished {unfinished:,}, failed {failed:,}."
-    if tally.shared_wins.total:
+    yield f"Draws {tally.outcomes[Outcome.DRAWN].rate().short}, unfinished {unfinished:,}, failed {failed:,}."
+    if tally.shared_wins.total and tally.has_rivals:
         yield f"In {plural(tally.shared_wins.total, 'game')} the win was shared, and counts for each of its winners."
+
+
+def _about_the_score(tally: Tally) -> Iterator[str]:
+    mean = tally.score.overall.mean()
+    spread = tally.score.histogram
+    who_scores = "players score" if len(_seats(tally)) > 1 else "player scores"
+    yield f"In {plural(mean.games, 'finished game')}, the {who_scores} {mean} on average."
+    if spread.lowest != spread.highest:
+        yield f"The lowest score was {spread.lowest:,} and the highest {spread.highest:,}."
 
 
 def _who_wins(tally: Tally) -> str:
@@ -211,7 +227,19 @@ def _replays(tally: Tally, session: Session) -> Iterator[Replay]:
 # ---------------------------------------------------------------- tables
 
 
+def _scores_table(tally: Tally) -> Table:
+    histogram = tally.score.histogram
+    sample = tally.score.overall
+    rows = []
+    for start, games in histogram.totals().items():
+        label = f"{start:,}" if histogram.width == 1 else f"{start:,} to {start + histogram.width - 1:,}"
+        rows.append((label, games, wilson(games, sample.games, worth=sample.seeds)))
+    return Table("Scores", (SCORE, "games", "rate"), rows)
+
+
 def _results_table(tally: Tally) -> Table:
+    if tally.has_a_score:
+        return _scores_table(tally)
     results = list(_wins(tally))
     results.append(("draws", tally.outcomes[Outcome.DRAWN]))
     if tally.count(Outcome.LOST_BY_ALL):
@@ -244,18 +272,22 @@ def _ordinal(turn: int) -> str:
 def _deck_tables(tally: Tally) -> Iterator[Table]:
     if not _decks_vary(tally):
         return
+    if tally.has_a_score:
+        rows = [(deck, ratio.games, ratio.mean()) for deck, ratio in sorted(tally.scores_by_deck.items())]
+        yield Table("By deck", ("deck", "games", "mean score"), rows, IntervalChart("mean score"))
+        return
     rates = _rates(tally.wins_by_deck)
     level = sum(rate.value for rate in rates.values()) / max(1, len(rates))
     yield _by_deck_table(tally, rates, level)
     if len(rates) > 2:
         columns = ("deck", "with" if _is_co_operative(tally) else "against", "win rate")
-        rows = [(matchup.deck, matchup.against, rate) for matchup, rate in _matchup_rates(tally).items()]
-        yield Table("Match-ups", columns, rows, GridChart("win rate", level))
+        pairs = [(matchup.deck, matchup.against, rate) for matchup, rate in _matchup_rates(tally).items()]
+        yield Table("Match-ups", columns, pairs, GridChart("win rate", level, "the average"))
 
 
 def _by_deck_table(tally: Tally, rates: Mapping[str, Estimate], level: float) -> Table:
     """`level` is what each deck would win if all were equally good."""
-    chart = IntervalChart("win rate", level)
+    chart = IntervalChart("win rate", level, mark_name="the average")
     if not tally.count(Outcome.DRAWN):
         rows = [(deck, rate.games, rate) for deck, rate in rates.items()]
         return Table("By deck", ("deck", "games", "win rate"), rows, chart)
@@ -271,16 +303,16 @@ def _endings_table(tally: Tally) -> Table:
     built_in, *names = tally.configs[0].endings
     if tally.ending_counts[built_in]:
         names.append(built_in)
-    rows = [(name, tally.ending_counts[name], tally.endings[name].rate()) for name in names]
+    program = tally.configs[0].rules.program
+    rows = [(ending_words(program, name), tally.ending_counts[name], tally.endings[name].rate()) for name in names]
     return Table("Endings", ("ending", "games", "rate"), rows, IntervalChart("rate"))
 
 
 def _numbers_table(tally: Tally) -> Table:
-    means = {GAME_LENGTH: tally.length.overall.mean(), **_metrics(tally)}
     rows: list[list[Cell]] = []
-    for name, histogram in tally.histograms().items():
-        rows.append([name, means[name], histogram.lowest, histogram.highest])
-    if _has_stakes(tally):
+    for label, spread in tally.spreads().items():
+        rows.append([label, spread.overall.mean(), spread.histogram.lowest, spread.histogram.highest])
+    if _has_stakes(tally) and not tally.has_a_score:
         for seat in _seats(tally):
             rows.append([f"payoff of Player {seat + 1}", tally.payoffs[seat].mean(), None, None])
     return Table("Length and metrics", ("measure", "mean", "least", "most"), rows)

@@ -14,9 +14,11 @@ from rulebender.dsl.program import INT, Deck
 from rulebender.interpreter.rules import Rules, Setting
 from rulebender.workbench.extras import require
 from rulebender.workbench.lab import defaults
+from rulebender.workbench.lab.checks.claims import claim_of_a_change
+from rulebender.workbench.lab.checks.players import examine_players
 from rulebender.workbench.lab.errors import QuestionError
 from rulebender.workbench.lab.param_ranges import Ranges, SettledRanges, combinations, count_combinations, settle_ranges
-from rulebender.workbench.lab.params import choices_of, is_number, seat_params, spell_setting, spell_settings
+from rulebender.workbench.lab.params import choices_of, holds_now, is_number, seat_params, spell_setting, spell_settings
 from rulebender.workbench.lab.results.findings import NO_GAMES, Findings, spell_change
 from rulebender.workbench.lab.results.provenance import Provenance
 from rulebender.workbench.lab.results.tables import Cell, Chart, CurveChart, GridChart, IntervalChart, Table, yes_or_no
@@ -29,6 +31,7 @@ from rulebender.workbench.lab.statistics.paired_intervals import is_real
 from rulebender.workbench.lab.statistics.pairing import Contrast, count_errors, play_in_pairs
 
 _MOST_POINTS = 500
+_AS_IT_STANDS = "the game as it stands"
 _CHANGE_COLUMNS = ("change", "real", "other winner")
 
 
@@ -85,6 +88,7 @@ def sweep(
     seed: int = defaults.SEED,
     seat: int = defaults.SEAT,
     measure: str | None = None,
+    check_players: bool = True,
     runner: Runner | None = None,
 ) -> Findings:
     """Plays `games` games at each point of the grid `vary`, or without one, under each other reading of each ruling.
@@ -96,21 +100,24 @@ def sweep(
     measured = measure_named(measure, base, seat)
     plan: _Grid | _Rulings = _Rulings(base.rules)
     if vary:
-        plan = _Grid(settle_ranges(base.rules, vary), tries_unsound=all(vary.values()))
+        plan = _Grid(base.rules, settle_ranges(base.rules, vary), tries_unsound=all(vary.values()))
     candidates, skipped = _candidates(plan, base, measured, seat)
     as_it_stands = Contrast.of(base, measured)
     contrasts = [candidate.contrast for candidate in candidates]
     with (runner or Runner()).session() as session:
         play_in_pairs(session, seeds_of(seed, games), as_it_stands, contrasts)
+        comparisons = len({contrast.config for contrast in contrasts} - {base})
+        points = plan.in_order([_Point.of(candidate, comparisons) for candidate in candidates])
+        furthest = max(points, key=lambda point: abs(point.change.value))
+        claim = claim_of_a_change(session, furthest.name, as_it_stands, furthest.contrast, furthest.change)
+        checks = examine_players(session, base, seed, claim, check_players)
 
-    comparisons = len({contrast.config for contrast in contrasts} - {base})
-    points = plan.in_order([_Point.of(candidate, comparisons) for candidate in candidates])
     measured = measured.worded_for(session)
     base_level = as_it_stands.main.level_before()
     answer = [NO_GAMES]
     if base_level.games:
         answer = [*plan.headline(points, measured), _about_the_base(points, base_level)]
-    return Findings(
+    findings = Findings(
         question=plan.question(base.rules.title),
         answer=answer,
         tables=[plan.table(points, measured, base_level)],
@@ -125,6 +132,7 @@ def sweep(
         provenance=Provenance.of(base, seed, session),
         warnings=list(_warnings(as_it_stands, points, skipped)),
     )
+    return checks.added_to(findings)
 
 
 # ---------------------------------------------------------------- the two plans
@@ -132,6 +140,7 @@ def sweep(
 
 @frozen
 class _Grid:
+    rules: Rules
     ranges: SettledRanges
     tries_unsound: bool
 
@@ -150,6 +159,9 @@ class _Grid:
     def headline(self, points: Sequence[_Point], measure: Measure) -> Iterator[str]:
         low = min(points, key=lambda point: point.level.value)
         high = max(points, key=lambda point: point.level.value)
+        if low is high:
+            yield f"The {measure.label} is {low.level} with {low.name if len(points) == 1 else 'every setting'}."
+            return
         yield f"The {measure.label} runs from {low.level} with {low.name} to {high.level} with {high.name}."
 
     def table(self, points: Sequence[_Point], measure: Measure, base_level: Estimate) -> Table:
@@ -158,15 +170,17 @@ class _Grid:
             column += " (result)"
         rows = [[*map(_setting_cell, point.settings.values()), *point.cells()] for point in points]
         chart = self._chart(rows, column, base_level.value)
-        return Table("Settings", [*self.ranges, column, *_CHANGE_COLUMNS], rows, chart, _note(measure))
+        columns = [*self.ranges, column, *_CHANGE_COLUMNS]
+        current = next((index for index, point in enumerate(points) if holds_now(self.rules, point.settings)), None)
+        return Table("Settings", columns, rows, chart, _note(measure), current=current)
 
     def _chart(self, rows: Sequence[Sequence[Cell]], column: str, base_value: float) -> Chart:
         params = len(self.ranges)
         if params == 2:
-            return GridChart(column, base_value)
+            return GridChart(column, base_value, _AS_IT_STANDS, judged_by="change")
         if params == 1 and len(rows) > 2 and all(is_number(value) for value, *_ in rows):
             return CurveChart(column)
-        return IntervalChart(column, base_value, label_columns=params)
+        return IntervalChart(column, base_value, params, _AS_IT_STANDS, judged_by="change")
 
 
 @frozen
@@ -251,10 +265,10 @@ def _candidates(
 
 def _about_the_base(points: Sequence[_Point], base_level: Estimate) -> str:
     real = [point for point in points if is_real(point.change)]
-    differ = "differs" if len(real) == 1 else "differ"
+    differ = "differs" if len(real) <= 1 else "differ"
     return (
         f"As the game stands it is {base_level}. Of {plural(len(points), 'setting')}, with "
-        f"{plural(base_level.games, 'game')} each, {len(real)} really {differ} from that."
+        f"{plural(base_level.games, 'game')} each, {len(real) or 'none'} clearly {differ} from that."
     )
 
 

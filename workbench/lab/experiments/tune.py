@@ -5,83 +5,34 @@ tends to look better than it is, so the search only names finalists. Those are p
 that the search never saw, and every figure in the answer comes from there.
 
 A setting that suits one bot may not suit a better or a worse player. So the finalists are also played by a second bot,
-whose figure is shown beside the first and does not affect the verdict.
+whose figure is shown beside the first. It does not affect the verdict, but the answer says if it is far off.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from enum import StrEnum
-from typing import assert_never
+from collections.abc import Sequence
 
-from attrs import frozen
-
-from rulebender.dsl.diagnostics import plural
 from rulebender.workbench.extras import require
 from rulebender.workbench.lab import defaults
+from rulebender.workbench.lab.checks.claims import Claim
+from rulebender.workbench.lab.checks.players import examine_players
 from rulebender.workbench.lab.errors import QuestionError
-from rulebender.workbench.lab.experiments.tune_trials import Trial, TrialPlayer
+from rulebender.workbench.lab.experiments.tune_findings import Tuning, findings_of
+from rulebender.workbench.lab.experiments.tune_trials import Goal, Trial, TrialPlayer
 from rulebender.workbench.lab.param_ranges import Ranges, SettledRanges, count_combinations, settle_ranges
 from rulebender.workbench.lab.params import is_number
 from rulebender.workbench.lab.results.findings import Findings
 from rulebender.workbench.lab.results.provenance import Provenance
-from rulebender.workbench.lab.results.tables import Cell, IntervalChart, Shown, Table
 from rulebender.workbench.lab.runs.configurations import Configuration, GameLike, Players
-from rulebender.workbench.lab.runs.runner import Runner
+from rulebender.workbench.lab.runs.runner import Runner, Session
 from rulebender.workbench.lab.runs.seeds import MOST_GAMES, seeds_of
-from rulebender.workbench.lab.statistics.histograms import Histogram
-from rulebender.workbench.lab.statistics.intervals import Estimate, Unit
-from rulebender.workbench.lab.statistics.measures import GAME_LENGTH, Measure, measure_named
-from rulebender.workbench.lab.statistics.metrics import FIRST_PLAYER
-from rulebender.workbench.lab.statistics.outcomes import Outcome
+from rulebender.workbench.lab.statistics.intervals import Estimate
+from rulebender.workbench.lab.statistics.measures import Measure, measure_named
 
 _FINALISTS = 3
 _CONFIRMING_GAMES_FOR_EACH_SEARCHED = 4
-
-
-class _Verdict(StrEnum):
-    REACHED = "reached"
-    MISSED = "missed"  # settings were found on both sides of the target, and none on it
-    OUT_OF_REACH = "out of reach"
-    UNCONFIRMED = "unconfirmed"  # the run was interrupted before any finalist was played
-
-
-@frozen
-class _Tuning:
-    """`searched` and `finalists` each have the nearest first. `seconded` has the finalists under the second bot."""
-
-    measure: Measure
-    target: float
-    searched: Sequence[Trial]
-    finalists: Sequence[Trial]
-    seconded: Sequence[Trial]
-
-    @property
-    def goal(self) -> str:
-        """The target, as a sentence has it."""
-        unit = Unit.RATE if self.measure.is_rate else Unit.NUMBER
-        return Estimate(self.target, self.target, self.target, 0, unit).short
-
-    @property
-    def verdict(self) -> _Verdict:
-        if not self.finalists:
-            return _Verdict.UNCONFIRMED
-        if any(trial.fits(self.target) for trial in self.finalists):
-            return _Verdict.REACHED
-        also_ran = self.searched[_FINALISTS:]
-        sides = {trial.is_above(self.target) for trial in [*self.finalists, *also_ran]}
-        return _Verdict.MISSED if len(sides) > 1 else _Verdict.OUT_OF_REACH
-
-    @property
-    def winner(self) -> Trial:
-        """The nearest finalist that fits the target, or else the nearest of all."""
-        fitting = [trial for trial in self.finalists if trial.fits(self.target)]
-        return (fitting or self.finalists)[0]
-
-    def all_trials(self) -> list[Trial]:
-        return [*self.searched, *self.finalists, *self.seconded]
-
-    def count(self, outcome: Outcome) -> int:
-        return sum(trial.tally.count(outcome) for trial in self.all_trials())
+_MOST_DOUBLINGS = 3
+_TOLERANCE_OF_A_RATE = 0.025
+_TOLERANCE_OF_A_MEAN = 0.05  # of the target, or of 1 if the target is 0
 
 
 def tune(
@@ -89,6 +40,7 @@ def tune(
     vary: Ranges,
     target: float,
     *,
+    tolerance: float | None = None,
     trials: int = defaults.TUNE_TRIALS,
     games: int = defaults.TUNE_GAMES,
     confirm: int | None = None,
@@ -97,12 +49,16 @@ def tune(
     seed: int = defaults.SEED,
     seat: int = defaults.SEAT,
     measure: str | None = None,
+    check_players: bool = True,
     runner: Runner | None = None,
 ) -> Findings:
     """Searches `vary` for the settings that bring a measure, by default a win rate, nearest to `target`.
 
     Up to `trials` settings are played `games` times. The best three are then played `confirm` times, by default four
     times as often, by the `players` and by those in `also`: by default random ones, or greedy if the others are random.
+
+    The target is reached if a setting's whole interval lies within `tolerance` of it: by default 0.025 for a rate, and
+    5% of the target for a mean. Without `confirm`, a setting that may be near enough is played more, to find out.
     """
     require("lab", "scipy", "optuna")
     from rulebender.workbench.lab.experiments.tune_search import Search
@@ -113,7 +69,7 @@ def tune(
     second_players = _second_players(base, also)
     if not ranges or trials < 1:
         raise QuestionError("name at least one param to vary, and allow at least one trial", "vary")
-    _check_target(measured, target)
+    goal = _goal(measured, target, tolerance)
     size = count_combinations(ranges)
     search_seeds = seeds_of(seed, games)
     fresh_seeds = seeds_of(seed, confirm or _CONFIRMING_GAMES_FOR_EACH_SEARCHED * games, skip=MOST_GAMES // 2)
@@ -123,21 +79,18 @@ def tune(
         searched = Search(base, ranges, target, TrialPlayer(session, measured, search_seeds)).run(trials, seed)
         # Of two that are equally near, the one that changes fewer params is the better.
         searched.sort(key=lambda trial: (trial.miss(target), len(trial.config.settings)))
+        doublings = 0 if confirm else _MOST_DOUBLINGS
+        # Only one end of an interval can wrongly let a setting in, so allowing for three covers all six looks.
         confirmer = TrialPlayer(session, measured, fresh_seeds, comparisons=_FINALISTS)
-        finalists = _confirm(searched[:_FINALISTS], confirmer, target)
+        finalists = _confirm(searched[:_FINALISTS], confirmer, goal, doublings)
         seconder = TrialPlayer(session, measured, fresh_seeds)
+        session.plan(len(finalists) * len(fresh_seeds))
         seconded = [seconder.play(trial.settings, trial.config.with_players(second_players)) for trial in finalists]
+        tuning = Tuning(base, measured.worded_for(session), goal, searched, finalists, seconded)
+        checked = tuning.winner.config if finalists else base
+        checks = examine_players(session, checked, seed, _claim(tuning, session), check_players)
 
-    tuning = _Tuning(measured.worded_for(session), target, searched, finalists, seconded)
-    return Findings(
-        question=f"Which settings of {base.rules.title} bring the {tuning.measure.label} to {tuning.goal}?",
-        answer=list(_answer(tuning, size)),
-        tables=list(_tables(tuning)),
-        facts=_facts(tuning, second_players),
-        provenance=Provenance.of(base, seed, session),
-        warnings=list(_warnings(tuning)),
-        histograms=_histograms(tuning),
-    )
+    return checks.added_to(findings_of(tuning, size, second_players, Provenance.of(base, seed, session)))
 
 
 def _with_numbers_in_order(ranges: SettledRanges) -> SettledRanges:
@@ -151,138 +104,42 @@ def _second_players(base: Configuration, also: Players | None) -> tuple[str, ...
     return Configuration.of(base.rules, also).players
 
 
-def _check_target(measure: Measure, target: float) -> None:
+def _goal(measure: Measure, target: float, tolerance: float | None) -> Goal:
     if measure.is_rate and not 0 <= target <= 1:
         raise QuestionError(f"the {measure.label} cannot be {target * 100:g}", "target")
     if not math.isfinite(target):
         raise QuestionError(f"the {measure.label} cannot be {target:g}", "target")
+    if tolerance is None:
+        tolerance = _TOLERANCE_OF_A_RATE if measure.is_rate else _TOLERANCE_OF_A_MEAN * (abs(target) or 1)
+    if not 0 < tolerance < math.inf:
+        raise QuestionError("a tolerance must be more than 0", "tolerance")
+    return Goal(target, tolerance)
 
 
-def _confirm(candidates: Sequence[Trial], player: TrialPlayer, target: float) -> list[Trial]:
+def _confirm(candidates: Sequence[Trial], player: TrialPlayer, goal: Goal, doublings: int) -> list[Trial]:
+    """The candidates on fresh seeds, the nearest first. While none fits, the nearest that may do is played more."""
+
+    def miss(trial: Trial) -> float:
+        return trial.miss(goal.target)
+
     replayed = [player.play(trial.settings, trial.config) for trial in candidates]
-    measured = [trial for trial in replayed if trial.level.games]
-    return sorted(measured, key=lambda trial: trial.miss(target))
+    finalists = sorted((trial for trial in replayed if trial.level.games), key=miss)
+    for _ in range(doublings):
+        hopeful = [index for index, trial in enumerate(finalists) if not trial.misses(goal)]
+        if not hopeful or any(trial.fits(goal) for trial in finalists):
+            break
+        finalists[hopeful[0]] = player.doubled(finalists[hopeful[0]])
+        finalists.sort(key=miss)
+    return finalists
 
 
-# ---------------------------------------------------------------- the findings
-
-
-def _facts(tuning: _Tuning, second_players: Sequence[str]) -> dict[str, object]:
-    best = [
-        {"params": trial.settings, "value": trial.level, "also": second.level, "endings": trial.tally.ending_counts}
-        for trial, second in zip(tuning.finalists, tuning.seconded, strict=True)
-    ]
-    return {
-        "target": tuning.target,
-        "measure": tuning.measure.name,
-        "verdict": tuning.verdict.value,
-        "also": second_players,
-        "best": best,
-        "trials": [{"params": trial.settings, "value": trial.level} for trial in tuning.searched],
-        "unfinished": tuning.count(Outcome.UNFINISHED),
-        "errors": tuning.count(Outcome.FAILED),
-    }
-
-
-def _answer(tuning: _Tuning, size: int) -> Iterator[str]:
-    verdict = tuning.verdict
-    if verdict is _Verdict.UNCONFIRMED:
-        yield "No setting was confirmed on fresh seeds, so there is no answer yet."
-        return
-    winner = tuning.winner
-    goal = tuning.goal
-    result = f"the {tuning.measure.label} is {winner.level} in {plural(winner.level.games, 'fresh game')}"
-    nearest = f"The nearest is {winner.name}: {result}."
-    match verdict:
-        case _Verdict.REACHED:
-            yield f"With {winner.name}, {result}, which fits the target of {goal}."
-        case _Verdict.MISSED:
-            yield f"No setting tried reaches {goal}, though some lie on each side. {nearest}"
-        case _Verdict.OUT_OF_REACH:
-            side = "above" if winner.is_above(tuning.target) else "below"
-            yield f"{goal} is out of reach: every setting tried is {side} it. {nearest}"
-        case _:
-            assert_never(verdict)
-    yield f"The search tried {len(tuning.searched):,} of {plural(size, 'setting')}, with {_players(winner)} playing."
-
-
-def _warnings(tuning: _Tuning) -> Iterator[str]:
-    unfinished = tuning.count(Outcome.UNFINISHED)
-    failed = tuning.count(Outcome.FAILED)
-    if unfinished or failed:
-        yield f"In all, {unfinished:,} games were unfinished and {failed:,} failed."
-    for trial in tuning.all_trials():
-        first_failure = next(iter(trial.tally.odd_games.failures.values()), None)
-        if first_failure:
-            yield str(first_failure.error)
-            return
-
-
-def _histograms(tuning: _Tuning) -> dict[str, Histogram]:
-    """The nearest setting's endings, laid out by the first metric, or else by the game's length."""
+def _claim(tuning: Tuning, session: Session) -> Claim | None:
     if not tuning.finalists:
-        return {}
-    nearest = tuning.finalists[0]
-    name = next(iter(_metric_names(nearest)), GAME_LENGTH)
-    histogram = nearest.tally.histograms().get(name)
-    return {name: histogram} if histogram else {}
+        return None
+    winner = tuning.winner
 
+    def measure_again(player: str, seeds: range) -> Estimate:
+        config = winner.config.with_players([player])
+        return TrialPlayer(session, tuning.measure, seeds).play(winner.settings, config).level
 
-def _tables(tuning: _Tuning) -> Iterator[Table]:
-    if tuning.finalists:
-        yield _finalists_table(tuning)
-        yield _endings_table(tuning.finalists)
-        yield _metrics_table(tuning.finalists[0])
-    yield _search_table(tuning)
-
-
-def _finalists_table(tuning: _Tuning) -> Table:
-    columns = ("setting", "games", "confirmed", f"with {_players(tuning.seconded[0])}")
-    rows = [
-        (trial.name, trial.level.games, trial.level, second.level)
-        for trial, second in zip(tuning.finalists, tuning.seconded, strict=True)
-    ]
-    note = f"Played by {_players(tuning.finalists[0])} on fresh seeds; those intervals hold for all three at once."
-    return Table("The nearest settings", columns, rows, IntervalChart("confirmed", tuning.target), note)
-
-
-def _endings_table(finalists: Sequence[Trial]) -> Table:
-    endings = _endings_seen(finalists)
-    rows: list[list[Cell]] = []
-    for trial in finalists:
-        rates = [trial.tally.endings[ending].rate() for ending in endings]
-        rows.append([trial.name, *rates])
-    return Table("How their games end", ("setting", *endings), rows)
-
-
-def _metrics_table(nearest: Trial) -> Table:
-    endings = _endings_seen([nearest])
-    rows: list[list[Cell]] = []
-    for name in _metric_names(nearest):
-        means = [nearest.tally.metrics[name].by_ending[ending].mean() for ending in endings]
-        rows.append([name, *means])
-    return Table("Mean metrics of the nearest, by ending", ("metric", *endings), rows)
-
-
-def _search_table(tuning: _Tuning) -> Table:
-    highest_first = sorted(tuning.searched, key=lambda trial: -trial.level.value)
-    rows = [(trial.name, trial.level.games, trial.level) for trial in highest_first]
-    note = "These figures chose the candidates, so the best of them are flattered by luck."
-    chart = IntervalChart("rough", tuning.target)
-    return Table("The search", ("setting", "games", "rough"), rows, chart, note, Shown.IN_REPORT)
-
-
-def _endings_seen(trials: Sequence[Trial]) -> list[str]:
-    """In the order in which the script declares them."""
-    seen: set[str] = set()
-    for trial in trials:
-        seen.update(trial.tally.ending_counts)
-    return [ending for ending in trials[0].config.endings if ending in seen]
-
-
-def _metric_names(trial: Trial) -> list[str]:
-    return [name for name in trial.tally.metrics if name != FIRST_PLAYER]
-
-
-def _players(trial: Trial) -> str:
-    return ",".join(trial.config.players)
+    return Claim(f"the {tuning.measure.label} at {winner.name}", winner.level, None, 1, measure_again)

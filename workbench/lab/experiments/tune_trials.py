@@ -3,26 +3,45 @@
 from collections.abc import Mapping
 from contextlib import closing
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from rulebender.interpreter.rules import Setting
 from rulebender.workbench.lab.params import spell_settings
 from rulebender.workbench.lab.runs.configurations import Configuration
 from rulebender.workbench.lab.runs.runner import Session
-from rulebender.workbench.lab.statistics.intervals import Estimate, Ratio, wilson
+from rulebender.workbench.lab.statistics.intervals import Estimate, Ratio
 from rulebender.workbench.lab.statistics.measures import Measure
-from rulebender.workbench.lab.statistics.paired_intervals import critical
 from rulebender.workbench.lab.statistics.tally import Tally
 
 
 @frozen
+class Goal:
+    """A `target`, and how far from it a figure may be, either way."""
+
+    target: float
+    tolerance: float
+
+    @property
+    def lowest(self) -> float:
+        return self.target - self.tolerance
+
+    @property
+    def highest(self) -> float:
+        return self.target + self.tolerance
+
+    def rules_out(self, level: Estimate) -> bool:
+        return level.high < self.lowest or level.low > self.highest
+
+
+@frozen
 class Trial:
-    """`level` is what the measure came to."""
+    """`level` is what the measure came to, from its `readings`."""
 
     settings: Mapping[str, Setting]
     config: Configuration
     level: Estimate
     tally: Tally
+    readings: Ratio
 
     @property
     def name(self) -> str:
@@ -34,8 +53,12 @@ class Trial:
     def is_above(self, target: float) -> bool:
         return self.level.value > target
 
-    def fits(self, target: float) -> bool:
-        return not self.level.excludes(target)
+    def fits(self, goal: Goal) -> bool:
+        """Whether the whole interval is near enough. So fewer games make it harder, and never easier."""
+        return goal.lowest <= self.level.low and self.level.high <= goal.highest
+
+    def misses(self, goal: Goal) -> bool:
+        return goal.rules_out(self.level)
 
 
 @frozen
@@ -48,21 +71,24 @@ class TrialPlayer:
     comparisons: int = 1
 
     def play(self, settings: Mapping[str, Setting], config: Configuration) -> Trial:
-        readings = Ratio()
-        tally = Tally([config])
-        with closing(self.session.play([config], self.seeds)) as batches:
+        return self._play(settings, config, Tally([config]), Ratio(), self.seeds)
+
+    def doubled(self, trial: Trial) -> Trial:
+        """The trial, carried on for as many games again."""
+        start = self.seeds.start + trial.tally.games
+        seeds = range(start, start + trial.tally.games)
+        self.session.plan(len(seeds))
+        return self._play(trial.settings, trial.config, trial.tally, trial.readings, seeds)
+
+    def _play(
+        self, settings: Mapping[str, Setting], config: Configuration, tally: Tally, readings: Ratio, seeds: range
+    ) -> Trial:
+        with closing(self.session.play([config], seeds)) as batches:
             for rows in batches:
                 tally.add(rows)
                 for (record,) in rows:
                     reading = self.measure.read(record)
                     if reading is not None:
                         readings.add(reading)
-        return Trial(settings, config, self._level(readings), tally)
-
-    def _level(self, readings: Ratio) -> Estimate:
-        z = critical(self.comparisons)
-        if self.measure.is_rate:
-            return wilson(readings.total, readings.games, z=z)
-        mean = readings.mean()
-        reach = mean.margin * z / critical(1)
-        return evolve(mean, low=mean.value - reach, high=mean.value + reach)
+        level = readings.rate(self.comparisons) if self.measure.is_rate else readings.mean(self.comparisons)
+        return Trial(settings, config, level, tally, readings)

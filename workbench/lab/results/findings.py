@@ -73,8 +73,9 @@ class Findings:
         return chart_of(self._table(title))
 
     def to_json(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """What `--json` prints: the facts by name, and then all else that a report shows."""
         whole = {**self.provenance.to_dict(), "answer": self.answer, "warnings": self.cautions, **self.facts}
+        whole |= {"tables": self.tables, "histograms": self.histograms, "replays": dict(self.replays)}
         return {name: _as_json(value) for name, value in whole.items()}
 
     def report(self, path: str | Path) -> None:
@@ -104,6 +105,13 @@ def _as_json(value: object) -> Any:
     match value:
         case Estimate():
             return _as_json({"value": value.value, "low": value.low, "high": value.high, "games": value.games})
+        case Table():
+            return _as_json(
+                {"title": value.title, "columns": value.columns, "rows": value.rows, "current": value.current}
+            )
+        case Histogram():
+            bins = [{**bin_._asdict(), "games": games} for bin_, games in sorted(value.counts.items())]
+            return {"width": value.width, "bins": bins}
         case Mapping():
             return {str(name): _as_json(item) for name, item in value.items()}
         case list() | tuple():

@@ -9,14 +9,17 @@ from importlib.resources import files
 
 from rulebender.dsl.source import printable
 from rulebender.workbench.lab.params import spell_setting
-from rulebender.workbench.lab.results.charts import chart_of, histogram_charts
+from rulebender.workbench.lab.results.charts import chart_of
+from rulebender.workbench.lab.results.drawing import Screen
 from rulebender.workbench.lab.results.findings import Findings, Replay
+from rulebender.workbench.lab.results.histogram_charts import histogram_charts
 from rulebender.workbench.lab.results.tables import Cell, Shown, Table, spell_cell
 from rulebender.workbench.lab.statistics.histograms import Histogram
 from rulebender.workbench.lab.statistics.intervals import Estimate
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _MOST_ROWS_UNFOLDED = 14
+_MOST_COLUMNS_ON_A_PHONE = 3
 
 
 def page(findings: Findings) -> str:
@@ -54,7 +57,8 @@ def _table_section(table: Table) -> Iterator[str]:
         yield _tag("p", table.note, "note")
     chart = chart_of(table)
     if chart:
-        yield f"<figure>{chart}</figure>"
+        yield f'<figure class="{Screen.WIDE}">{chart}</figure>'
+        yield f'<figure class="{Screen.PHONE}">{chart_of(table, Screen.PHONE)}</figure>'
     if table.shown is not Shown.AS_CHART:
         yield _folded_if_long(table) if chart else _table(table)
 
@@ -88,19 +92,28 @@ def _folded_if_long(table: Table) -> str:
 def _table(table: Table) -> str:
     classes = ["number" if table.is_right_aligned(column) else "" for column in range(len(table.columns))]
     head = "".join(_tag("th", name, css_class) for name, css_class in zip(table.columns, classes, strict=True))
-    body = "".join(_row(row, classes) for row in table.rows)
-    return f'<div class="wide"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+    body = "".join(_row(table, index, classes) for index in range(len(table.rows)))
+    size = "many" if len(table.columns) > _MOST_COLUMNS_ON_A_PHONE else "few"
+    return f'<div class="wide"><table class="{size}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
 
 
-def _row(row: Sequence[Cell], classes: Sequence[str]) -> str:
-    cells = "".join(map(_cell, row, classes))
-    return f"<tr>{cells}</tr>"
+def _row(table: Table, index: int, classes: Sequence[str]) -> str:
+    contents = [_content(cell) for cell in table.rows[index]]
+    opening = "<tr>"
+    if index == table.current:
+        opening = '<tr class="current">'
+        contents[0] += f" {_tag('span', '(as it stands)', 'note')}"
+    cells = [
+        f'<td class="{css_class}" data-column="{escape(printable(column))}">{content}</td>'
+        for content, column, css_class in zip(contents, table.columns, classes, strict=True)
+    ]
+    return f"{opening}{''.join(cells)}</tr>"
 
 
-def _cell(cell: Cell, css_class: str) -> str:
+def _content(cell: Cell) -> str:
     if isinstance(cell, Estimate) and cell.games:
-        return f'<td class="number">{cell.short} {_tag("span", cell.interval, "note")}</td>'
-    return _tag("td", spell_cell(cell), css_class)
+        return f"{cell.short} {_tag('span', cell.interval, 'note')}"
+    return escape(printable(spell_cell(cell)))
 
 
 def _tag(name: str, text: object, css_class: str = "") -> str:

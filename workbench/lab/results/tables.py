@@ -23,11 +23,16 @@ _Heading = TypeVar("_Heading", bound=Cell)
 
 @frozen
 class IntervalChart:
-    """One column's estimates, a row each, against a line at `mark`. The first few columns label the rows."""
+    """One column's estimates, a row each, against a line at `mark`. The first few columns label the rows.
+
+    A row is coloured if its interval is clear of the mark, or if the change in the column `judged_by` is clear of 0.
+    """
 
     column: str
     mark: float | None = None
     label_columns: int = 1
+    mark_name: str = "0"
+    judged_by: str | None = None
 
 
 @frozen
@@ -41,11 +46,13 @@ class CurveChart:
 class GridChart:
     """One column's estimates, with the first column down the side and the second along the top.
 
-    Cells are shaded by how far they lie from `middle`.
+    A cell is shaded if its interval is clear of `middle`, or if the change in the column `judged_by` is clear of 0.
     """
 
     column: str
     middle: float = 0.5
+    middle_name: str = "an even share"
+    judged_by: str | None = None
 
 
 Chart = IntervalChart | CurveChart | GridChart
@@ -59,12 +66,15 @@ class Shown(StrEnum):
 
 @frozen
 class Table:
+    """`current` is the index of the row that is the game as it stands, if one is."""
+
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     chart: Chart | None = None
     note: str = ""
     shown: Shown = Shown.EVERYWHERE
+    current: int | None = None
 
     def is_right_aligned(self, column: int) -> bool:
         """Numbers are, except in the first column, which names the rows."""
@@ -114,9 +124,18 @@ def spell_cell(cell: Cell) -> str:
         case int():
             return f"{cell:,}"
         case float():
-            return f"{cell:.0%}"
+            return spell_share(cell)
         case _:
             return str(cell)
+
+
+def spell_share(share: float) -> str:
+    """A whole percentage, which is 0% or 100% only if it is just that."""
+    if 0 < share < 0.01:
+        return "<1%"
+    if 0.99 < share < 1:
+        return ">99%"
+    return f"{share:.0%}"
 
 
 def yes_or_no(is_so: bool) -> str:

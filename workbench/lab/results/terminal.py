@@ -35,6 +35,8 @@ def _print_table(console: SafeConsole, table: Table) -> None:
         console.print(_laid_out(_as_grid(table, table.chart)))
     else:
         console.print(_laid_out(table))
+    if table.current is not None:
+        console.print("* is the game as it stands.", style="dim")
     if table.note:
         console.print(table.note, style="dim", soft_wrap=True)
 
@@ -43,9 +45,9 @@ def _as_grid(table: Table, chart: GridChart) -> Table:
     """The charted column alone, with the table's first column down the side and its second along the top."""
     charted = table.columns.index(chart.column)
     cells: dict[tuple[Cell, Cell], Cell] = {}
-    for row in table.rows:
+    for index, row in enumerate(table.rows):
         side, top, *_ = row
-        cells[side, top] = row[charted]
+        cells[side, top] = f"* {spell_cell(row[charted])}" if index == table.current else row[charted]
     down, across = grid_headings(cells)
     rows = []
     for side in down:
@@ -58,8 +60,9 @@ def _laid_out(table: Table) -> RichTable:
     layout = RichTable(box=None, pad_edge=False, header_style="dim")
     for column, name in enumerate(table.columns):
         layout.add_column(name, justify="right" if table.is_right_aligned(column) else "left", overflow="fold")
-    for row in table.rows:
-        layout.add_row(*map(spell_cell, row))
+    for index, row in enumerate(table.rows):
+        name, *rest = map(spell_cell, row)
+        layout.add_row(f"{name} *" if index == table.current else name, *rest)
     return layout
 
 

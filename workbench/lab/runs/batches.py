@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Sequence
+from itertools import chain
+from operator import attrgetter
 
 from attrs import evolve, frozen
 
@@ -24,6 +26,10 @@ class Batch:
     @property
     def games(self) -> int:
         return len(self.rows) * len(self.rows[0])
+
+    @property
+    def decisions(self) -> int:
+        return sum(map(attrgetter("decisions"), chain.from_iterable(self.rows)))
 
     @property
     def seeds(self) -> range:

@@ -1,4 +1,4 @@
-"""Putting a plain card in another's place.
+"""Taking a card away: by putting a plain card in its place, or by forbidding it.
 
 Chance is keyed on a card's name, so a stand-in with the card's own name lands wherever the card would have in every
 shuffle. The rest of the game's luck stays as it was, and the two games differ only by what the card does.
@@ -20,15 +20,27 @@ from rulebender.interpreter.rules import CompiledGame, Rules
 class Swap:
     """`card` gives way to the card named `plain`, or without one, to a plain card of its own kind.
 
-    It does so in the deck that the param `deck_param` holds, or without one, everywhere.
+    It does so in the deck that the param `deck_param` holds, or where it is created for the seat `owner`, or with
+    neither, everywhere.
     """
 
     card: str
     plain: str | None = None
     deck_param: str | None = None
+    owner: int | None = None
 
 
-def swapped(rules: Rules, swap: Swap) -> Rules:
+@frozen
+class Ban:
+    """These seats cannot take the card, unless they have no other option."""
+
+    card: str
+    seats: tuple[int, ...]
+
+
+def swapped(rules: Rules, swap: Swap | Ban) -> Rules:
+    if isinstance(swap, Ban):
+        return rules.with_ban(rules.program.designs[swap.card], swap.seats)
     compiled = _with_stand_ins(rules.program, swap.plain)
     settings = dict(rules.changed)
     if swap.deck_param:
@@ -38,7 +50,10 @@ def swapped(rules: Rules, swap: Swap) -> Rules:
         settings[swap.deck_param] = tuple(_alias(name) if name == swap.card else name for name in names)
         return compiled.unchecked_rules(settings)
     designs = compiled.program.designs
-    return compiled.unchecked_rules(settings).with_reprint(designs[swap.card], designs[_alias(swap.card)])
+    card, stand_in = designs[swap.card], designs[_alias(swap.card)]
+    if swap.owner is not None:
+        return compiled.unchecked_rules(settings).with_ban(card, (swap.owner,), stand_in)
+    return compiled.unchecked_rules(settings).with_reprint(card, stand_in)
 
 
 def changes_nothing(program: Program, swap: Swap) -> bool:

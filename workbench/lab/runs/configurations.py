@@ -21,7 +21,7 @@ from rulebender.interpreter.rules import Rules, Setting, load, load_files
 from rulebender.workbench.bots import player_named
 from rulebender.workbench.lab.errors import QuestionError
 from rulebender.workbench.lab.params import seat_params, spell_setting
-from rulebender.workbench.lab.runs.card_swaps import Swap, swapped
+from rulebender.workbench.lab.runs.card_swaps import Ban, Swap, swapped
 
 GameLike = Rules | str | Path
 Players = str | Sequence[str]
@@ -38,7 +38,7 @@ class Configuration:
     digest: str
     settings: tuple[tuple[str, Setting], ...]
     players: tuple[str, ...]
-    swap: Swap | None = None
+    swap: Swap | Ban | None = None
     seed_shift: int = 0
 
     @classmethod
@@ -46,7 +46,7 @@ class Configuration:
         """One player's name seats that player everywhere. Several names set the number of seats, if that is open."""
         rules = game if isinstance(game, Rules) else load(game)
         rules.need_game()
-        names = _names(players)
+        names = player_names(players)
         if len(names) not in (1, rules.seats):
             rules = _with_seats(rules, len(names))
         for name in names:
@@ -105,7 +105,7 @@ def _build(config: Configuration, _entry: str) -> Rules:
     return rules
 
 
-def _names(players: Players) -> list[str]:
+def player_names(players: Players) -> list[str]:
     if isinstance(players, str):
         players = players.split(",")
     return [name.strip() for name in players]

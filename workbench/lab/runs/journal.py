@@ -12,6 +12,7 @@ which that guard cannot watch. So only a file that begins with the heading is ev
 """
 
 import hashlib
+import itertools
 import json
 import os
 import time
@@ -37,7 +38,7 @@ class Journal:
     def __init__(self, configs: Sequence[Configuration], first_seed: int, check: bool) -> None:
         # A failed game's record names its script, so a copy of the game elsewhere is another question.
         paths = [config.files.entry for config in configs]
-        question = (VERSION, configs, paths, first_seed, check, _custom_players(configs))
+        question = (VERSION, configs, paths, first_seed, check, _player_files(configs))
         name = hashlib.sha256(ascii(question).encode("ascii")).hexdigest()[:24]
         self._path = user_cache_path("rulebender", appauthor=False) / "runs" / f"{name}.jsonl"
         self._first_seed = first_seed
@@ -78,14 +79,14 @@ def _is_journal(path: Path) -> bool:
         return file.read(len(_HEADING)) == _HEADING
 
 
-def _custom_players(configs: Sequence[Configuration]) -> list[bytes]:
-    """The source of the players that are named as `file.py:Class`, since an edit to one makes it another player."""
-    files = set()
-    for config in configs:
-        for player in config.players:
-            file, _, _class = player.rpartition(":")
-            files.add(Path(file.strip()).expanduser())
-    return [file.read_bytes() for file in sorted(files) if file.suffix.lower() == ".py" and file.is_file()]
+def _player_files(configs: Sequence[Configuration]) -> list[bytes]:
+    """What is in each file that a player's name mentions between colons, since an edit makes it another player."""
+    paths = set()
+    for player in {player for config in configs for player in config.players}:
+        parts = player.split(":")
+        for start, stop in itertools.combinations(range(len(parts) + 1), 2):  # a path may have a colon of its own
+            paths.add(os.path.expanduser(":".join(parts[start:stop]).strip()))
+    return [Path(path).read_bytes() for path in sorted(paths) if Path(path).suffix and os.path.isfile(path)]
 
 
 def _encode(batch: Batch) -> bytes:

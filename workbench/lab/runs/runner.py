@@ -30,7 +30,7 @@ from rulebender.workbench.lab.errors import QuestionError
 from rulebender.workbench.lab.runs.batches import Batch, Row, play_batch
 from rulebender.workbench.lab.runs.configurations import Configuration
 from rulebender.workbench.lab.runs.journal import Journal
-from rulebender.workbench.lab.runs.workers import Pool, cluster_pool, count_cores, local_pool
+from rulebender.workbench.lab.runs.workers import Pool, WorkersLostError, cluster_pool, count_cores, local_pool
 
 _BATCH_SECONDS = 0.4
 _MOST_GAMES_IN_A_BATCH = 2000
@@ -76,7 +76,10 @@ class Runner:
 
 @define
 class Session:
-    """One experiment's games. `planned`, `played` and `resumed` count them, and `seconds` is the time spent in play."""
+    """One experiment's games. `planned`, `played` and `resumed` count them, and `seconds` is the time spent in play.
+
+    `decisions` is the number made in all the games played.
+    """
 
     runner: Runner
     _cleanup: ExitStack
@@ -85,6 +88,7 @@ class Session:
     planned: int = 0
     played: int = 0
     resumed: int = 0
+    decisions: int = 0
     seconds: float = 0.0
     journals: list[Journal] = field(factory=list)
     # The warnings of `check` about unfair guesses, for each game that a bot has played.
@@ -105,6 +109,11 @@ class Session:
     def is_co_operative(self) -> bool:
         """Whether the games so far were all won or lost together."""
         return self._seen_allies and not self._seen_rivals
+
+    def count_only(self, games: int, decisions: int) -> None:
+        """For an experiment that stopped within a batch, whose size depends on the machine: these are what it used."""
+        self.played = games
+        self.decisions = decisions
 
     def plan(self, games: int) -> None:
         """Says how many games are still to come."""
@@ -140,6 +149,7 @@ class Session:
     def _count(self, batch: Batch) -> None:
         self.engine = batch.engine
         self.played += batch.games
+        self.decisions += batch.decisions
         self._count_time(batch)
         self._note_co_operation(batch)
         self.plan(max(0, self.planned - self.played))
@@ -204,7 +214,8 @@ class Session:
                 future.cancel()
 
     def _workers_lost(self, error: Exception) -> RulesError:
-        message = f"the workers were lost ({type(error).__name__}: {error})"
+        cause = str(error) if isinstance(error, WorkersLostError) else f"{type(error).__name__}: {error}"
+        message = f"the workers were lost ({cause})"
         if self.runner.resume:
             message += "; run this again to go on from here"
         return RulesError(message)

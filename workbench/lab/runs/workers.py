@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Executor, ProcessPoolExecutor
 from typing import TYPE_CHECKING
@@ -22,15 +23,22 @@ if TYPE_CHECKING:
 _MOST_WORKERS_ON_WINDOWS = 61  # `ProcessPoolExecutor` refuses more there
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_WORKER_TO_JOIN = 60
+_SECONDS_FOR_A_WORKER_TO_RETURN = 15
+_SECONDS_BETWEEN_COUNTS = 0.5
 
 
 @frozen
 class Pool:
-    """`size` is the number of batches that it can play at once."""
+    """`count` gives its `size`, which on a cluster changes as workers come and go."""
 
     executor: Executor
-    size: int
+    count: Callable[[], int]
     close: Callable[[], None]
+
+    @property
+    def size(self) -> int:
+        """The number of batches that it can play at once. It raises if a cluster has become unusable."""
+        return self.count()
 
 
 def count_cores() -> int:
@@ -54,7 +62,7 @@ def local_pool(workers: int) -> Pool:
             process.terminate()
         executor.shutdown(cancel_futures=True)
 
-    return Pool(executor, workers, close)
+    return Pool(executor, lambda: workers, close)
 
 
 def _start_worker() -> None:
@@ -83,12 +91,41 @@ def cluster_pool(address: str) -> Pool:
         raise RulesError(f"there is no Dask scheduler at `{address}`: {error}") from None
     try:
         _wait_for_a_worker(client, address)
-        _check_versions(client)
+        census = _Census(client)
     except BaseException:
         client.close()  # type: ignore[no-untyped-call]
         raise
-    threads = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
-    return Pool(client.get_executor(pure=False), threads, client.close)  # type: ignore[no-untyped-call]
+    return Pool(client.get_executor(pure=False), census.threads, client.close)  # type: ignore[no-untyped-call]
+
+
+class WorkersLostError(Exception):
+    """A cluster has had no workers for too long. Dask itself would wait for ever."""
+
+
+class _Census:
+    """Keeps up with a cluster's workers, and checks each newcomer's version."""
+
+    def __init__(self, client: "Client") -> None:
+        self._client = client
+        self._threads: dict[str, int] = {}  # by the worker's address
+        self._counted_at = self._staffed_at = time.monotonic()
+        self._count()
+
+    def threads(self) -> int:
+        if time.monotonic() - self._counted_at >= _SECONDS_BETWEEN_COUNTS:
+            self._count()
+        return max(1, sum(self._threads.values()))
+
+    def _count(self) -> None:
+        threads = self._client.nthreads()  # type: ignore[no-untyped-call]
+        if threads.keys() - self._threads.keys():
+            _check_versions(self._client)
+        self._threads = threads
+        self._counted_at = time.monotonic()
+        if threads:
+            self._staffed_at = self._counted_at
+        elif self._counted_at - self._staffed_at >= _SECONDS_FOR_A_WORKER_TO_RETURN:
+            raise WorkersLostError(f"the scheduler has had none for {_SECONDS_FOR_A_WORKER_TO_RETURN} seconds")
 
 
 def _wait_for_a_worker(client: "Client", address: str) -> None:
@@ -107,6 +144,6 @@ def _check_versions(client: "Client") -> None:
         except (ImportError, AttributeError):
             return "none"
 
-    for worker, version in client.run(installed_version).items():
+    for worker, version in client.run(installed_version, on_error="ignore").items():  # one may just have left
         if version != VERSION:
             raise RulesError(f"the worker at {worker} needs Rulebender {VERSION}, and has {version}")

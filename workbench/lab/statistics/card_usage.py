@@ -8,71 +8,102 @@ own, such as "Play {card}", only those options count.
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from enum import Enum, auto
 from typing import NamedTuple
 
-from attrs import define, field
-
-from rulebender.dsl.program import Design, Program, SeenBy, Timing
-from rulebender.interpreter.decisions import Option
+from rulebender.dsl.program import Design, Timing
+from rulebender.interpreter.decisions import Decision
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history import events as e
 from rulebender.workbench.bots import play_game
 from rulebender.workbench.lab.runs.configurations import Configuration
+from rulebender.workbench.lab.statistics.card_moves import CardMoves
+from rulebender.workbench.lab.statistics.market_usage import MarketUsage
+from rulebender.workbench.lab.statistics.option_usage import decisions_of
 
 _COPY_NUMBER = re.compile(r" \(\d+\)$")  # which tells apart the options that would have the same label
 
 
-class HeldCard(NamedTuple):
-    """`holder` is the seat that owns the card, or that is choosing it."""
+class Shares(NamedTuple):
+    """Of the watched games, those in which each happened. It is None where it does not apply to the card."""
 
-    holder: int | None
-    name: str
-
-
-class _Label(Enum):
-    NAME_ALONE = auto()
-    WORDED = auto()
+    drawn: float | None
+    playable: float | None
+    played: float | None
 
 
-class _Offer(NamedTuple):
-    card: HeldCard
-    label: _Label
+class _Deed(Enum):
+    DRAWN = auto()
+    NAMED = auto()  # by an option that is only the card's name
+    PICKED = auto()  # which is to take that option
+    OFFERED = auto()  # by an option in words
+    TAKEN = auto()
 
 
-@define
 class CardUsage:
-    """Each counter has the number of games in which that happened at least once."""
+    """`given` and `dealt` have each seat and card of which that was true in some game. card_moves.py defines them."""
 
-    config: Configuration
-    games: int = 0
-    drawn: Counter[HeldCard] = field(factory=Counter)
-    _offered: Counter[_Offer] = field(factory=Counter)
-    _taken: Counter[_Offer] = field(factory=Counter)
-    _cards_that_acted: set[str] = field(factory=set)
-    _was_branch_taken: dict[str, bool] = field(factory=dict)
+    def __init__(self, config: Configuration) -> None:
+        self.games = 0
+        self.seen: set[str] = set()
+        self.given: set[tuple[int, str]] = set()
+        self.dealt: set[tuple[int, str]] = set()
+        self.dealt_unevenly: set[str] = set()
+        self.market = MarketUsage(config.rules)
+        self._config = config
+        # The numbers of the games in which it happened to each card, by the seat that had or chose it.
+        self._games: defaultdict[tuple[_Deed, str], set[tuple[int, int | None]]] = defaultdict(set)
+        self._cards_that_acted: set[str] = set()
+        self._was_branch_taken: dict[str, bool] = {}
 
     def watch(self, seed: int) -> None:
         """Plays a game and counts what happens in it, unless it fails."""
         try:
-            game = play_game(self.config.rules, self.config.players, seed)
+            game = play_game(self._config.rules, self._config.players, seed)
         except GameError:
             return
         self.games += 1
-        self.drawn.update(_cards_drawn(game))
+        moves = CardMoves(game)
+        decisions = decisions_of(game)
+        for event in game.events:
+            if isinstance(event, e.Chose) and event.seat is not None:
+                decision, answer = next(decisions)
+                self._count_options(decision, answer)
+                self.market.note(self.games, decision, answer, moves)
+            moves.follow([event])
+        self.market.settle(moves)
+
+        self.seen |= moves.names
+        self.given |= set(moves.given)
+        self.dealt |= set(moves.dealt)
+        self.dealt_unevenly |= {name for _, name in moves.dealt if moves.main_holder(name) is not None}
+        for seat, name in moves.drawn:
+            self._games[_Deed.DRAWN, name].add((self.games, seat))
         self._cards_that_acted |= _cards_that_acted(game)
-        self._count_choices(seed, game.answers)
 
-    def share_drawn(self, card: HeldCard) -> float:
-        return self._share(self.drawn[card])
+    def shares(self, card: str, seat: int | None) -> Shares:
+        """For one seat, or with None, for any. Nothing is said of drawing in a game that has none."""
+        is_worded = any(deed is _Deed.OFFERED and self.is_drawn(name) for deed, name in self._games)
+        if (_Deed.OFFERED, card) in self._games:
+            is_worded = True
+        playable, played = (_Deed.OFFERED, _Deed.TAKEN) if is_worded else (_Deed.NAMED, _Deed.PICKED)
+        drawn = self._share(_Deed.DRAWN, card, seat)
+        if not any(deed is _Deed.DRAWN for deed, _ in self._games):
+            return Shares(None, self._share(playable, card, seat), self._share(played, card, seat))
+        return Shares(drawn, self._share(playable, card, seat), self._share(played, card, seat))
 
-    def share_playable(self, card: HeldCard) -> float:
-        return self._share(self._offered[_Offer(card, self._label_of_a_play())])
+    def shares_in_the_market(self, card: str) -> Shares:
+        games = max(1, self.games)
+        return Shares(None, self.market.games_offered(card) / games, self.market.games_taken(card) / games)
 
-    def share_played(self, card: HeldCard) -> float:
-        return self._share(self._taken[_Offer(card, self._label_of_a_play())])
+    def is_drawn(self, card: str) -> bool:
+        return (_Deed.DRAWN, card) in self._games
+
+    def is_named_by_its_holder(self, card: str) -> bool:
+        named = [*self._games.get((_Deed.NAMED, card), ()), *self._games.get((_Deed.OFFERED, card), ())]
+        return any((seat, card) in self.given for _, seat in named)
 
     def never_acted(self, card: Design) -> bool:
         """Whether it has a script that acts, which left no trace. A modifier never leaves one, and is not judged."""
@@ -88,71 +119,23 @@ class CardUsage:
         """The lines of menus that were offered, and never picked."""
         return [branch for branch, was_taken in self._was_branch_taken.items() if not was_taken]
 
-    def _share(self, games: int) -> float:
-        return games / max(1, self.games)
+    def _share(self, deed: _Deed, card: str, seat: int | None) -> float:
+        games = {game for game, doer in self._games.get((deed, card), ()) if seat in (None, doer)}
+        return len(games) / max(1, self.games)
 
-    def _label_of_a_play(self) -> _Label:
-        if any(self._offered[_Offer(card, _Label.WORDED)] for card in self.drawn):
-            return _Label.WORDED
-        return _Label.NAME_ALONE
-
-    def _count_choices(self, seed: int, answers: tuple[int, ...]) -> None:
-        """Events do not record the options that were passed over, so the game is played again."""
-        offered = set()
-        taken = set()
-        game = self.config.rules.start(seed)
-        for answer in answers:
-            assert game.decision
-            for option in game.decision.options:
-                is_taken = option.index == answer
-                self._note_branch(option, is_taken)
-                offer = _offer_in(game, option)
-                if offer:
-                    offered.add(offer)
-                if offer and is_taken:
-                    taken.add(offer)
-            game = game.choose(answer)
-        self._offered.update(offered)
-        self._taken.update(taken)
-
-    def _note_branch(self, option: Option, is_taken: bool) -> None:
-        branch, *_arguments = option.key
-        if not self._was_branch_taken.get(str(branch)):
-            self._was_branch_taken[str(branch)] = is_taken
-
-
-def _offer_in(game: Game, option: Option) -> _Offer | None:
-    """The first card that an option is about, if there is one."""
-    assert game.decision
-    if not option.faces:
-        return None
-    name = game.rules.face_name(option.faces[0])
-    card = HeldCard(game.decision.player, name)
-    if _COPY_NUMBER.sub("", option.label) == name:
-        return _Offer(card, _Label.NAME_ALONE)
-    return _Offer(card, _Label.WORDED)
-
-
-def _cards_drawn(game: Game) -> set[HeldCard]:
-    hidden = _hidden_zones(game.rules.program)
-    cards_by_id: dict[int, HeldCard] = {}
-    drawn = set()
-    for event in game.events:
-        match event:
-            case e.Created(thing=thing):
-                cards_by_id[thing.id] = HeldCard(thing.owner, thing.name)
-            case e.Shuffled(order=order, first_id=first_id):
-                cards_by_id |= {new_id: cards_by_id[old_id] for new_id, old_id in enumerate(order, first_id)}
-            case e.Moved() if event.origin.zone in hidden and event.place.zone not in hidden:
-                drawn.add(cards_by_id[event.thing])
-    return drawn
-
-
-def _hidden_zones(program: Program) -> set[str]:
-    names: set[str] = set()
-    for kind in program.all_kinds():
-        names.update(name for name, declared in kind.fields.items() if declared.seen_by is SeenBy.NOBODY)
-    return names
+    def _count_options(self, decision: Decision, answer: int) -> None:
+        for option in decision.options:
+            is_taken = option.index == answer
+            branch = str(option.key[0])
+            self._was_branch_taken[branch] = is_taken or self._was_branch_taken.get(branch, False)
+            if not option.faces:
+                continue
+            name = self._config.rules.face_name(option.faces[0])
+            is_name_alone = _COPY_NUMBER.sub("", option.label) == name
+            offered, taken = (_Deed.NAMED, _Deed.PICKED) if is_name_alone else (_Deed.OFFERED, _Deed.TAKEN)
+            self._games[offered, name].add((self.games, decision.player))
+            if is_taken:
+                self._games[taken, name].add((self.games, decision.player))
 
 
 def _cards_that_acted(game: Game) -> set[str]:

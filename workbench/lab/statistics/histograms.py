@@ -1,9 +1,10 @@
 """How a number is spread over the games, in constant memory."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 _MOST_BINS = 40
 
@@ -32,6 +33,19 @@ class Histogram:
         while self.highest // self.width - self.lowest // self.width >= _MOST_BINS:
             self._widen()
         self.counts[self._bin(value, ending)] += times
+
+    def with_endings(self, rename: Callable[[str], str]) -> "Histogram":
+        counts: Counter[Bin] = Counter()
+        for (start, ending), count in self.counts.items():
+            counts[Bin(start, rename(ending))] += count
+        return evolve(self, counts=counts)
+
+    def totals(self) -> dict[int, int]:
+        """The games in each bin, whatever their ending, by the bin's start and in order."""
+        totals: Counter[int] = Counter()
+        for bin_, count in sorted(self.counts.items()):
+            totals[bin_.start] += count
+        return dict(totals)
 
     def _widen(self) -> None:
         narrow_counts = self.counts

@@ -21,6 +21,7 @@ from attrs import define, frozen
 
 CONFIDENCE = 0.95
 Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+_MOST_PLACES = 7
 
 
 class Unit(StrEnum):
@@ -51,18 +52,28 @@ class Estimate:
         """A number in this estimate's unit, to the same decimal places as its value."""
         if not math.isfinite(number):
             return "?"
-        places = 1 if abs(self.value) >= 100 else 2
         match self.unit:
             case Unit.RATE:
-                return _rounded(number * 100, 1)
+                return _rounded(number * 100, self._places(100, usual=1))
             case Unit.POINTS:
-                return _rounded(number * 100, 1, sign="+")
+                return _rounded(number * 100, self._places(100, usual=1), sign="+")
             case Unit.NUMBER:
-                return _rounded(number, places)
+                return _rounded(number, self._places(1, usual=2))
             case Unit.CHANGE:
-                return _rounded(number, places, sign="+")
+                return _rounded(number, self._places(1, usual=2), sign="+")
             case _:
                 assert_never(self.unit)
+
+    def _places(self, scale: int, usual: int) -> int:
+        """More than usual if the interval would look empty, or something rare would look like never or always."""
+        sizes = [self.margin, abs(self.value)]
+        if self.unit is Unit.RATE:
+            sizes.append(1 - self.value)
+        smallest = scale * min((size for size in sizes if size > 0), default=1)
+        places = 1 if abs(self.value) >= 100 else usual
+        while places < _MOST_PLACES and round(smallest, places) == 0:
+            places += 1
+        return places
 
     @property
     def short(self) -> str:
@@ -73,6 +84,10 @@ class Estimate:
 
     @property
     def interval(self) -> str:
+        if not math.isfinite(self.margin):
+            return "(too few games for an interval)"
+        if not self.margin:
+            return "(never varied)"
         return f"({self.spell(self.low)} to {self.spell(self.high)})"
 
     def __str__(self) -> str:
@@ -99,6 +114,13 @@ def student(freedom: int) -> float:
         (79 * Z**9 + 776 * Z**7 + 1482 * Z**5 - 1920 * Z**3 - 945 * Z) / 92160,
     )
     return sum(term / freedom**power for power, term in enumerate(terms))
+
+
+def _stretch(comparisons: int) -> float:
+    """By Bonferroni's bound, the chance of a miss is shared among the comparisons."""
+    if comparisons <= 1:
+        return 1.0
+    return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / (2 * comparisons)) / Z
 
 
 def wilson(hits: int, games: int, *, worth: float | None = None, z: float = Z) -> Estimate:
@@ -154,17 +176,19 @@ class Ratio:
         )
         return spread * self.seeds / ((self.seeds - 1) * self.games**4)
 
-    def rate(self) -> Estimate:
+    def rate(self, comparisons: int = 1) -> Estimate:
+        """The interval is widened so that so many `comparisons` hold at once, as is that of `mean`."""
+        stretch = _stretch(comparisons)
         one_game_a_seed = self.games == self.seeds
         if one_game_a_seed or not 0 < self.variance < math.inf:
-            return wilson(self.total, self.games, worth=self.seeds)
+            return wilson(self.total, self.games, worth=self.seeds, z=Z * stretch)
         rate = self.total / self.games
         independent_games = rate * (1 - rate) / self.variance
-        return wilson(self.total, self.games, worth=independent_games, z=student(self.seeds - 1))
+        return wilson(self.total, self.games, worth=independent_games, z=student(self.seeds - 1) * stretch)
 
-    def mean(self) -> Estimate:
+    def mean(self, comparisons: int = 1) -> Estimate:
         mean = self.total / self.games if self.games else math.nan
         reach = math.inf
         if self.seeds > 1:
-            reach = student(self.seeds - 1) * math.sqrt(self.variance)
+            reach = student(self.seeds - 1) * _stretch(comparisons) * math.sqrt(self.variance)
         return Estimate(mean, mean - reach, mean + reach, self.games, Unit.NUMBER)

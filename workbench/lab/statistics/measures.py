@@ -14,8 +14,10 @@ from rulebender.workbench.lab.runs.runner import Session
 from rulebender.workbench.lab.statistics.intervals import Estimate, Ratio
 from rulebender.workbench.lab.statistics.metrics import FIRST_PLAYER, ending_words, members_of, metric_words, number_in
 from rulebender.workbench.lab.statistics.outcomes import Outcome, verdict_of
+from rulebender.workbench.lab.statistics.scoring import is_played_for_a_score
 
 GAME_LENGTH = "game length in decisions"
+SCORE = "final score"
 
 
 class Quantity(Enum):
@@ -84,6 +86,17 @@ def win_rate(config: Configuration, seat: int) -> Measure:
     return Measure(Quantity.WINS, "wins", f"win rate of Player {seat + 1}", is_rate=True, seat=seat)
 
 
+def success(config: Configuration, seat: int) -> Measure:
+    """What the seat is playing for: its win rate, or in a game that all play together for a score, that score."""
+    wins = win_rate(config, seat)
+    return _payoff(config, seat) if is_played_for_a_score(config.rules) else wins
+
+
+def _payoff(config: Configuration, seat: int) -> Measure:
+    label = "mean score" if is_played_for_a_score(config.rules) else f"mean payoff of Player {seat + 1}"
+    return Measure(Quantity.PAYOFF, "payoff", label, is_rate=False, seat=seat)
+
+
 def measures_of(config: Configuration, seat: int) -> list[Measure]:
     """All that can be measured: the built-in measures, then the endings, then the script's metrics."""
     program = config.rules.program
@@ -96,7 +109,7 @@ def measures_of(config: Configuration, seat: int) -> list[Measure]:
         Measure(Quantity.DRAWS, "draws", "draw rate", is_rate=True),
         Measure(Quantity.UNFINISHED, "unfinished", "rate of unfinished games", is_rate=True),
         Measure(Quantity.FAILURES, "errors", "rate of failed games", is_rate=True),
-        Measure(Quantity.PAYOFF, "payoff", f"payoff of Player {seat + 1}", is_rate=False, seat=seat),
+        _payoff(config, seat),
         Measure(Quantity.DECISIONS, "decisions", GAME_LENGTH, is_rate=False),
     ]
     for name in config.endings:
@@ -121,9 +134,9 @@ def _measures_of_metric(program: Program, name: str) -> list[Measure]:
 
 
 def measure_named(name: str | None, config: Configuration, seat: int) -> Measure:
-    """Without a name, it is the seat's win rate. A script's own name wins over a built-in one."""
+    """Without a name, it is the seat's `success`. A script's own name wins over a built-in one."""
     if name is None:
-        return win_rate(config, seat)
+        return success(config, seat)
     known = {measure.name: measure for measure in measures_of(config, seat)}
     if name not in known:
         members = [other for other in known if other.startswith(f"{name}=")]

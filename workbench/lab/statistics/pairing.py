@@ -43,11 +43,14 @@ class PairedMeasure:
     fell: int = 0
     first_fall: int | None = None
 
-    def add(self, base: Record, other: Record) -> None:
-        before = self.measure.read(base)
-        after = self.measure.read(other)
-        if before is None or after is None:
-            return
+    def add(self, base: Record, other: Record, measure: Measure | None = None) -> None:
+        """`measure` is read in place of its own, where the seat that matters differs from game to game."""
+        before = (measure or self.measure).read(base)
+        after = (measure or self.measure).read(other)
+        if before is not None and after is not None:
+            self.add_readings(before, after, base.seed)
+
+    def add_readings(self, before: int, after: int, seed: int) -> None:
         self.before.add(before)
         self.after.add(after)
         self.differences.add(after - before)
@@ -56,7 +59,7 @@ class PairedMeasure:
         elif after < before:
             self.fell += 1
             if self.first_fall is None:
-                self.first_fall = base.seed
+                self.first_fall = seed
 
     def level_before(self) -> Estimate:
         return self.measure.estimate(self.before)
@@ -97,6 +100,12 @@ class Contrast:
         return self.measures[0]
 
     def add(self, base: Record, other: Record) -> None:
+        self.count(base, other)
+        for paired in self.measures:
+            paired.add(base, other)
+
+    def count(self, base: Record, other: Record) -> None:
+        """Counts a pair of games, but measures nothing."""
         verdict = verdict_of(other)
         self.games += 1
         if other != base:
@@ -108,8 +117,6 @@ class Contrast:
         elif verdict.outcome is Outcome.FAILED:
             self.errors += 1
             self.first_failure = self.first_failure or other
-        for paired in self.measures:
-            paired.add(base, other)
 
     def warnings(self, name: str) -> list[str]:
         """About any games that were unfinished or failed. `name` is what the reader knows this configuration as."""

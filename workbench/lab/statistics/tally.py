@@ -20,10 +20,11 @@ from rulebender.workbench.lab.runs.batches import Row
 from rulebender.workbench.lab.runs.configurations import Configuration
 from rulebender.workbench.lab.statistics.histograms import Histogram
 from rulebender.workbench.lab.statistics.intervals import Ratio
-from rulebender.workbench.lab.statistics.measures import GAME_LENGTH
-from rulebender.workbench.lab.statistics.metrics import FIRST_PLAYER, members_of, number_in
+from rulebender.workbench.lab.statistics.measures import GAME_LENGTH, SCORE
+from rulebender.workbench.lab.statistics.metrics import FIRST_PLAYER, ending_words, members_of, metric_words, number_in
 from rulebender.workbench.lab.statistics.odd_games import OddGames
 from rulebender.workbench.lab.statistics.outcomes import Outcome, Verdict, verdict_of
+from rulebender.workbench.lab.statistics.scoring import is_played_for_a_score
 
 
 def _ratios() -> defaultdict[Any, Ratio]:
@@ -88,9 +89,10 @@ class Tally:
     outcomes: defaultdict[Outcome, Ratio] = field(factory=_ratios)
     endings: defaultdict[str, Ratio] = field(factory=_ratios)
     ending_counts: Counter[str] = field(factory=Counter)  # of those that were seen, in the order of first sight
-    shared_wins: Ratio = field(factory=Ratio)
+    shared_wins: Ratio = field(factory=Ratio)  # with more than one winner
 
     wins_by_seat: defaultdict[int, Ratio] = field(factory=_ratios)
+    decided_wins_by_seat: defaultdict[int, Ratio] = field(factory=_ratios)  # of the games that some won and some lost
     wins_by_turn: defaultdict[int, Ratio] = field(factory=_ratios)  # 0 is whoever went first
     wins_by_player: defaultdict[str, Ratio] = field(factory=_ratios)
     wins_by_deck: defaultdict[str, Ratio] = field(factory=_ratios)
@@ -99,6 +101,8 @@ class Tally:
     sole_wins_going_first: Ratio = field(factory=Ratio)  # out of the games with one winner
 
     payoffs: defaultdict[int, Ratio] = field(factory=_ratios)
+    score: Spread = field(factory=Spread)  # the payoff that all share, while there are no rivals
+    scores_by_deck: defaultdict[str, Ratio] = field(factory=_ratios)  # likewise
     length: Spread = field(factory=Spread)
     metrics: defaultdict[str, Spread] = field(factory=partial(defaultdict, Spread))
     members: defaultdict[tuple[str, str], Ratio] = field(factory=_ratios)  # by an enum's metric, and its value
@@ -111,6 +115,8 @@ class Tally:
             seeds = [_pick(row, columns) for row in rows]
             self._add_rates(seeds, [self.configs[column] for column in columns])
             self._add_numbers(seeds)
+            if not self.has_rivals:
+                self._add_scores_by_deck(rows, columns)
         for row in rows:
             for config, record in zip(self.configs, row, strict=True):
                 self.decisions += record.decisions
@@ -119,15 +125,31 @@ class Tally:
     def count(self, outcome: Outcome) -> int:
         return self.outcomes[outcome].total
 
-    def histograms(self) -> dict[str, Histogram]:
-        """Of the games' length and of each metric that is a number. There are none until a game is played through."""
+    def spreads(self) -> dict[str, Spread]:
+        """The games' length and each metric that is a number, by label. There are none until a game is played out."""
         if not self.length.overall.games:
             return {}
-        histograms = {GAME_LENGTH: self.length.histogram}
-        for name, metric in self.configs[0].rules.program.metrics.items():
+        program = self.configs[0].rules.program
+        spreads = {GAME_LENGTH: self.length}
+        for name, metric in program.metrics.items():
             if name != FIRST_PLAYER and metric.result is INT:
-                histograms[name] = self.metrics[name].histogram
-        return histograms
+                spreads[metric_words(program, name)] = self.metrics[name]
+        return spreads
+
+    def histograms(self) -> dict[str, Histogram]:
+        """By label, with the endings in words."""
+        spreads = self.spreads()
+        if self.has_a_score:
+            spreads = {SCORE: self.score, **spreads}
+        words = partial(ending_words, self.configs[0].rules.program)
+        return {label: spread.histogram.with_endings(words) for label, spread in spreads.items()}
+
+    @property
+    def has_a_score(self) -> bool:
+        """Whether the players have been playing together for a score, and not to win."""
+        if self.has_rivals or not self.score.overall.games:
+            return False
+        return is_played_for_a_score(self.configs[0].rules)
 
     def _columns_that_share_seeds(self) -> list[list[int]]:
         by_shift = defaultdict(list)
@@ -156,7 +178,7 @@ class Tally:
             counts.count(self.outcomes[outcome], finish.verdict.outcome is outcome)
         for ending in config.endings:
             counts.count(self.endings[ending], finish.ending == ending)
-        counts.count(self.shared_wins, 1 < len(winners) < config.seats)
+        counts.count(self.shared_wins, len(winners) > 1)
         if len(winners) == 1 and finish.first_player is not None:
             counts.count(self.sole_wins_going_first, finish.first_player in winners)
 
@@ -166,6 +188,8 @@ class Tally:
         for seat, player in enumerate(config.players):
             has_won = seat in winners
             counts.count(self.wins_by_seat[seat], has_won)
+            if 0 < len(winners) < config.seats:
+                counts.count(self.decided_wins_by_seat[seat], has_won)
             counts.count(self.wins_by_player[player], has_won)
             if finish.first_player is not None:
                 turn = (seat - finish.first_player) % config.seats
@@ -188,6 +212,8 @@ class Tally:
             finished.add_seed([record for record in records if record.finished])
         for seat in range(self.configs[0].seats):
             finished.add_to_mean(self.payoffs[seat], [record.payoffs[seat] for record in finished.records])
+        if not self.has_rivals:
+            finished.add_to_spread(self.score, [record.payoffs[0] for record in finished.records])
         sound.add_to_spread(self.length, [record.decisions for record in sound.records])
         for name, metric in self.configs[0].rules.program.metrics.items():
             values: list[Any] = [record.metrics[name] for record in sound.records]
@@ -196,6 +222,17 @@ class Tally:
                 sound.add_to_spread(self.metrics[name], values)
             for member in members:
                 sound.add_to_mean(self.members[name, member], [value == member for value in values])
+
+    def _add_scores_by_deck(self, rows: Sequence[Row], columns: Sequence[int]) -> None:
+        columns_by_deck = defaultdict(list)
+        for column in columns:
+            for deck in set(self.configs[column].decks):
+                columns_by_deck[deck].append(column)
+        for deck, own_columns in columns_by_deck.items():
+            finished = _Sample()
+            for row in rows:
+                finished.add_seed([record for record in _pick(row, own_columns) if record.finished])
+            finished.add_to_mean(self.scores_by_deck[deck], [record.payoffs[0] for record in finished.records])
 
 
 @define
