@@ -68,10 +68,12 @@ def prepare_search(rules: Rules, engine: str | None) -> None:
     machine_for(rules._settled.compiled, chosen_engine(engine), DECIDE)
 
 
-def decisions_searched(search: TreeSearch, rules: Rules, decisions_left: float) -> float:
-    """Roughly how many decisions a search makes in its guessed worlds, to settle on one move."""
-    horizon = jobs.horizon(rules._settled)
-    return _budget(TreeSearch(search.iterations), rules) * min(horizon, decisions_left)
+def decisions_searched(strategy: Strategy, rules: Rules, decisions_left: float) -> float:
+    """Roughly how many decisions a tree search makes in its guessed worlds, to settle on one move. Others make 0."""
+    budget = _budget(strategy, rules)
+    if budget in (jobs.AT_RANDOM, m.GREEDY):
+        return 0
+    return budget * min(jobs.horizon(rules._settled), decisions_left)
 
 
 def seed_for_decision(seed: int, game: Game) -> int:

@@ -1,6 +1,6 @@
 """The main figure of an answer, in a form that can be asked again of a stronger player."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from attrs import frozen
 
@@ -15,7 +15,8 @@ from rulebender.workbench.lab.statistics.pairing import Contrast, play_in_pairs
 class Claim:
     """`what` came to `found`. Where the answer is which side of some figure it lies on, that figure is `even`.
 
-    `measure_again` is given a player for every seat and some seeds, each of which it plays `games_a_seed` times.
+    `measure_again` is given a player for every seat and some seeds, each of which it plays `games_a_seed` times. It
+    cannot be given the `unknown_players`, which are strategies that one version of the game lacks.
     """
 
     what: str
@@ -23,6 +24,7 @@ class Claim:
     even: float | None
     games_a_seed: int
     measure_again: Callable[[str, range], Estimate]
+    unknown_players: Collection[str] = ()
 
     def check(self, player: str, stronger: str, seeds: range) -> Check:
         again = self.measure_again(stronger, seeds)
@@ -58,4 +60,5 @@ def claim_of_a_change(session: Session, name: str, base: Contrast, changed: Cont
         play_in_pairs(session, seeds, Contrast.of(base.config.with_players([player])), [after])
         return after.main.change()
 
-    return Claim(f"the change in the {measure.label} from {name}", found, 0, 2, measure_again)
+    unknown = base.config.rules.program.strategies.keys() - changed.config.rules.program.strategies.keys()
+    return Claim(f"the change in the {measure.label} from {name}", found, 0, 2, measure_again, unknown)

@@ -1,6 +1,6 @@
 """Checks each bot of an experiment: is it better than random, does it use the game, and does a stronger one agree?
 
-The checks have an allowance of work, which is a share of the experiment's own. Each takes its part of that, and plays
+The checks have an allowance of work, which is a share of the experiment's own. Each takes a part of what is left, and plays
 as many games as the part pays for. That number is settled before its games are played, so its interval is honest. A
 check that cannot pay for enough games says that it could not tell.
 """
@@ -17,13 +17,15 @@ from rulebender.workbench.lab.checks.verdicts import Check, PlayerChecks, Subjec
 from rulebender.workbench.lab.runs.configurations import Configuration
 from rulebender.workbench.lab.runs.runner import Session
 from rulebender.workbench.lab.runs.seeds import MOST_GAMES, seeds_of
-from rulebender.workbench.lab.runs.work import OF_A_MOVE_IN_PYTHON, declared_strategies, work_of_a_game
 from rulebender.workbench.lab.statistics.matches import FEWEST_SEEDS, Match
 from rulebender.workbench.lab.statistics.option_usage import Neglect, OptionUsage, decisions_of
+from rulebender.workbench.lab.statistics.work import OF_A_MOVE_IN_PYTHON, work_of_a_game
 
 _USUAL_ALLOWANCE = 0.25  # of the experiment's work
-_SMALL_WORK = 5_000_000  # a few seconds. An experiment that is smaller may be matched by its checks.
-_PART_OF_A_CHECK = 0.15  # of the allowance. A search, and asking again, take two parts each.
+_LEAST_ALLOWANCE = 6_000_000  # a second or two
+_GAMES_THAT_EARN_IT = 1000  # an experiment with fewer has less
+_QUICK_PART = 0.12  # of what is left of the allowance
+_SEARCH_PART = 0.65
 _MOST_OF_AN_EXPERIMENT = 1 / 3  # that a check may take to reach its fewest games
 
 _MOST_SEEDS = 300
@@ -51,9 +53,11 @@ def examine_players(
     own_games = session.played
     length = max(1.0, session.decisions / own_games)
     own_work = own_games * work_of_a_game(base.rules, base.players, length)
+    allowance = max(_USUAL_ALLOWANCE * own_work, _LEAST_ALLOWANCE * min(1, own_games / _GAMES_THAT_EARN_IT))
     examiner = _Examiner(session, base, seed, length, min(own_games, _MOST_SEEDS), own_work / len(bots))
     checks = []
     for bot in bots:
+        examiner.left = allowance / len(bots)
         for check in examiner.examine(bot, claim if len(set(base.players)) == 1 else None):
             if not session.interrupted:
                 checks.append(check)
@@ -62,7 +66,10 @@ def examine_players(
 
 @define
 class _Examiner:
-    """`own_work` is what the experiment spent for each of its bots, and `length` its games' mean length."""
+    """`own_work` is what the experiment spent for each of its bots, and `length` its games' mean length.
+
+    `left` is what remains of the allowance for the bot that is being examined.
+    """
 
     session: Session
     base: Configuration
@@ -70,6 +77,7 @@ class _Examiner:
     length: float
     most_seeds: int
     own_work: float
+    left: float = 0.0
     spent: float = 0.0
     watched: int = 0
     _seeds_used: int = 0
@@ -92,24 +100,26 @@ class _Examiner:
     def _work_of_a_seed(self, match: Match) -> float:
         return sum(self._work(config.players) for config in match.configs)
 
-    def _affordable(self, work_of_a_seed: float, parts: float) -> int:
-        allowance = max(_USUAL_ALLOWANCE * self.own_work, min(self.own_work, _SMALL_WORK))
-        return int(parts * _PART_OF_A_CHECK * allowance / work_of_a_seed)
+    def _affordable(self, work_of_a_seed: float, part: float) -> int:
+        return int(part * self.left / work_of_a_seed)
 
-    def _pay_for(self, work_of_a_seed: float, parts: float, fewest: int, most: int) -> range:
+    def _pay_for(self, work_of_a_seed: float, part: float, fewest: int, most: int) -> range:
         """Seeds that no other check has had. There are none if the fewest that would do are too dear."""
-        count = min(most, max(fewest, self._affordable(work_of_a_seed, parts)))
-        is_too_dear = fewest * work_of_a_seed > _MOST_OF_AN_EXPERIMENT * self.own_work
-        if count < fewest or self.session.interrupted or (count == fewest and is_too_dear):
+        count = self._affordable(work_of_a_seed, part)
+        if fewest * work_of_a_seed <= _MOST_OF_AN_EXPERIMENT * self.own_work:
+            count = max(count, fewest)
+        count = min(count, most)
+        if count < fewest or self.session.interrupted:
             return range(0)
         self.spent += count * work_of_a_seed
+        self.left = max(0.0, self.left - count * work_of_a_seed)
         seeds = seeds_of(self.seed, count, skip=MOST_GAMES * 3 // 4 + self._seeds_used)
         self._seeds_used += count
         return seeds
 
-    def _play(self, challenger: str, defender: str, parts: float = 1) -> Match:
+    def _play(self, challenger: str, defender: str, part: float = _QUICK_PART) -> Match:
         match = Match(self.base, challenger, defender)
-        seeds = self._pay_for(self._work_of_a_seed(match), parts, FEWEST_SEEDS, self.most_seeds)
+        seeds = self._pay_for(self._work_of_a_seed(match), part, FEWEST_SEEDS, self.most_seeds)
         if seeds:
             self.session.plan(len(seeds) * len(match.configs))
             match.play(self.session, seeds)
@@ -133,7 +143,7 @@ class _Examiner:
     def _breadth(self, bot: str) -> Check:
         players = self.base.players
         work = self._work(players) + self.length * OF_A_MOVE_IN_PYTHON
-        seeds = self._pay_for(work, 1, _FEWEST_WATCHED, _MOST_WATCHED)
+        seeds = self._pay_for(work, _QUICK_PART, _FEWEST_WATCHED, _MOST_WATCHED)
         usage = OptionUsage(self.base.rules)
         for seed in seeds:
             if self.session.interrupted:
@@ -150,28 +160,43 @@ class _Examiner:
 
     def _challenges(self, bot: str) -> Iterator[Match]:
         """By the best of the quick players, and by the deepest search that can be paid for."""
-        quick = [name for name in [*declared_strategies(self.base.rules), "greedy"] if name != bot]
+        quick = [name for name in [*self.base.rules.program.strategies, "greedy"] if name != bot]
         if quick:
             best, *others = quick
             for other in others:
-                if self._play(other, best, parts=0.5 / len(others)).lead().value > 0:
+                if self._play(other, best, _QUICK_PART / len(others)).lead().value > 0:
                     best = other
             if (match := self._play(best, bot)).games:
                 yield match
+        if self._deepest_search(bot):
+            self._allow_for_longer_games()
+        search = self._deepest_search(bot)
+        if search and (match := self._play(search, bot, _SEARCH_PART)).games:
+            yield match
+
+    def _deepest_search(self, bot: str) -> str | None:
         for search in _SEARCHES:
             is_deeper = self._work([search]) >= _MUCH_DEEPER * self._work([bot])
-            seeds = self._affordable(self._work_of_a_seed(Match(self.base, search, bot)), parts=2)
+            seeds = self._affordable(self._work_of_a_seed(Match(self.base, search, bot)), _SEARCH_PART)
             needed = FEWEST_SEEDS if search == _SEARCHES[-1] else _SEEDS_FOR_A_SEARCH
             if is_deeper and min(seeds, self.most_seeds) >= needed:
-                if (match := self._play(search, bot, parts=2)).games:
-                    yield match
-                return
+                return search
+        return None
+
+    def _allow_for_longer_games(self) -> None:
+        """A bot that loses at once says little about how long a better player's games are."""
+        shallowest = _SEARCHES[-1]
+        seeds = self._pay_for(self._work([shallowest]), 1, fewest=1, most=1)
+        for rows in self.session.play([self.base.with_players([shallowest])], seeds):
+            self.length = max(self.length, *(record.decisions for (record,) in rows))
 
     def _ask_again(self, claim: Claim, bot: str, stronger: str) -> Check:
         work = claim.games_a_seed * self._work([stronger])
-        seeds = self._pay_for(work, 2, FEWEST_SEEDS, max(self.most_seeds, claim.found.games, _MOST_SEEDS))
+        seeds = self._pay_for(work, 1, FEWEST_SEEDS, max(claim.found.games, self.most_seeds))
+        summary = f"could not tell whether `{stronger}` changes the answer"
+        if stronger in claim.unknown_players:
+            return Check(bot, Subject.ANSWER, Verdict.UNSURE, summary, "the changed game has no such strategy")
         if not seeds:
-            summary = f"could not tell whether `{stronger}` changes the answer"
             return Check(bot, Subject.ANSWER, Verdict.UNSURE, summary, _TOO_SMALL)
         self.session.plan(len(seeds) * claim.games_a_seed)
         return claim.check(bot, stronger, seeds)

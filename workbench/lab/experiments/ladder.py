@@ -22,9 +22,9 @@ from rulebender.workbench.lab.results.provenance import Provenance
 from rulebender.workbench.lab.runs.configurations import Configuration, GameLike, Players, player_names
 from rulebender.workbench.lab.runs.runner import Runner, Session
 from rulebender.workbench.lab.runs.seeds import MOST_GAMES, seeds_of
-from rulebender.workbench.lab.runs.work import declared_strategies, work_of_a_game
 from rulebender.workbench.lab.statistics.matches import Match
 from rulebender.workbench.lab.statistics.scoring import is_played_together
+from rulebender.workbench.lab.statistics.work import work_of_a_game
 
 _SEARCHES = ("mcts:25", "mcts:100", "mcts:400")
 _USUAL_RUNGS = ("random", "greedy", *_SEARCHES)
@@ -81,7 +81,7 @@ def ladder(
 
 
 def _rungs(base: Configuration, players: Players | None, also: Players | None) -> list[str]:
-    names = player_names(players) if players else [*_USUAL_RUNGS, *declared_strategies(base.rules)]
+    names = player_names(players) if players else [*_USUAL_RUNGS, *base.rules.program.strategies]
     rungs = list(dict.fromkeys(names + player_names(also or ())))
     if not 2 <= len(rungs) <= _MOST_RUNGS:
         raise QuestionError(f"a ladder has from 2 to {_MOST_RUNGS} different players", "players")

@@ -165,8 +165,11 @@ def _about_the_score(tally: Tally) -> Iterator[str]:
     mean = tally.score.overall.mean()
     spread = tally.score.histogram
     who_scores = "players score" if len(_seats(tally)) > 1 else "player scores"
-    yield f"In {plural(mean.games, 'finished game')}, the {who_scores} {mean} on average."
-    if spread.lowest != spread.highest:
+    games = plural(mean.games, "finished game")
+    if spread.lowest == spread.highest:
+        yield f"In {games}, the {who_scores} {spread.lowest:,} every time."
+    else:
+        yield f"In {games}, the {who_scores} {mean} on average."
         yield f"The lowest score was {spread.lowest:,} and the highest {spread.highest:,}."
 
 

@@ -175,7 +175,9 @@ def _grid(points: Sequence[_Point], columns: Sequence[str], chart: GridChart, sc
     ]
     current = [datum for datum, point in zip(data, points, strict=True) if point.is_current]
     if current:
-        outline = alt.StrokeDatum(_CURRENT, scale=alt.Scale(range=[INK]), legend=alt.Legend(orient="top", title=None))
+        outline = alt.StrokeDatum(
+            _CURRENT, scale=alt.Scale(range=[INK]), legend=alt.Legend(orient="bottom", title=None)
+        )
         layers.append(chart_from(current).mark_rect(filled=False, strokeWidth=2).encode(x=x, y=y, stroke=outline))
     return alt.layer(*layers).properties(width=cell_width * len(headings), height=38 * len(rows))
 

@@ -35,7 +35,7 @@ def svg_of(chart: Any) -> str:
         .configure_axis(labelFontSize=12, titleFontSize=12, titleFontWeight="normal", gridColor="#e8ecf0")
         .configure_axisY(ticks=False, domain=False, labelPadding=8)
         .configure_text(fontSize=12)
-        .configure_legend(labelFontSize=12, layout={"top": {"direction": "vertical", "margin": 4}})
+        .configure_legend(labelFontSize=12)
         .configure_view(stroke=None)
     )
     specification = json.dumps(styled.to_dict(validate=False))

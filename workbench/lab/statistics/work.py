@@ -6,11 +6,13 @@ One unit of work is one decision of a random player, in machine code.
 from collections.abc import Sequence
 
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.search import AtRandom, TreeSearch, decisions_searched
+from rulebender.interpreter.search import AtRandom, decisions_searched
 from rulebender.workbench.bots import player_named
 from rulebender.workbench.bots.players import Bot
+from rulebender.workbench.lab.statistics.scoring import is_played_together
 
 _OF_A_QUICK_MOVE = 30  # such as greedy's, which tries each option once
+_OF_A_CAREFUL_MOVE = 6  # in the search of a team, which does not play on at random
 OF_A_MOVE_IN_PYTHON = 400
 
 
@@ -20,16 +22,12 @@ def work_of_a_game(rules: Rules, players: Sequence[str], length: float) -> float
 
 
 def work_of_a_move(rules: Rules, name: str, length: float) -> float:
-    player = player_named(name)
+    player = player_named(name, rules=rules)
     if not isinstance(player, Bot):
         return OF_A_MOVE_IN_PYTHON
     if isinstance(player.strategy, AtRandom):
         return 1
-    if isinstance(player.strategy, TreeSearch):
-        return _OF_A_QUICK_MOVE + decisions_searched(player.strategy, rules, length / 2)
-    return _OF_A_QUICK_MOVE
-
-
-def declared_strategies(rules: Rules) -> list[str]:
-    """The names of the players that the scripts declare."""
-    return []
+    searched = decisions_searched(player.strategy, rules, length / 2)
+    if searched and is_played_together(rules):
+        searched *= _OF_A_CAREFUL_MOVE
+    return _OF_A_QUICK_MOVE + searched
