@@ -1,7 +1,7 @@
 """Checks each bot of an experiment: is it better than random, does it use the game, and does a stronger one agree?
 
-The checks have an allowance of work, which is a share of the experiment's own. Each takes a part of what is left, and plays
-as many games as the part pays for. That number is settled before its games are played, so its interval is honest. A
+The checks have an allowance of work, which is a share of the experiment's own. Each takes a part of what is left, and
+plays as many games as that pays for. The number is settled before the games are played, so the interval is honest. A
 check that cannot pay for enough games says that it could not tell.
 """
 
