@@ -67,6 +67,10 @@ class Case:
             case test:
                 return (test,)
 
+    def looks_in(self, test: t.Expression) -> bool:
+        """Whether a test looks in the gaps of the option's label."""
+        return any(isinstance(node, t.Get) and node.local in self.shown for node in t.walk(test))
+
     @property
     def key(self) -> t.Expression | None:
         match self.routine.body:

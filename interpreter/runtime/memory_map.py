@@ -262,6 +262,7 @@ BRANCH = 1  # the branch's number in the catalog, above a mask of the arguments 
 ARGUMENTS = 2
 
 RULED_OUT = -HUGE  # the key of an option that a search must not try
+BRANCH_BITS = 62  # of a mask of branches
 BRANCH_SHIFT = 16
 THINGS_MASK = (1 << BRANCH_SHIFT) - 1
 

@@ -60,6 +60,14 @@ def preferred_in_a_guess(orders: int, attempt: int) -> int:
     return preferred_options(orders, 1)
 
 
+def branches_on_offer() -> int:
+    """A mask, so that lines about other questions are passed over. Branches that share a bit only cost a look."""
+    mask = 0
+    for record in range(0, len(options), registers[m.WIDTH]):
+        mask |= 1 << (options[record + m.BRANCH] >> m.BRANCH_SHIFT) % m.BRANCH_BITS
+    return mask
+
+
 def thinned(start: int, end: int) -> int:
     """A line that would keep no option changes nothing."""
     if len(building) > end:

@@ -4,6 +4,7 @@ They name the branches of options, so they are written after all the code that a
 """
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property, partial, reduce
 
 from rulebender.dsl.program import FieldRole, Ranking, Routine, tree as t
@@ -25,6 +26,7 @@ _YOU = "you"
 _ORDERS = "orders"
 _START = "start"
 _IS_GUESSED = "is_guessed"
+_UNTESTED = -1
 _SEAT = register(m.ASKED)
 
 
@@ -65,9 +67,11 @@ class _StrategyWriter:
         variables = {local: code.variable() for local in numbers}
         code.places.update({you: _YOU, **variables})
         code.solid.add(_YOU)
+        on_offer = code.keep(call("branches_on_offer"))
         for preference in self._strategy.preferences:
-            self._stop_if_decided()
-            self._preference(preference)
+            with code.when(c.Op(c.Operator.BIT_AND, on_offer, self._mask_of(preference))):
+                self._stop_if_decided()
+                self._preference(preference)
         otherwise = self._strategy.otherwise
         if isinstance(otherwise, Handover):
             self._stop_if_decided()
@@ -81,9 +85,20 @@ class _StrategyWriter:
     def _stop_if_decided(self) -> None:
         self._code.add(c.If(c.equal(c.Size(Array.BUILDING), c.add(_START, 1)), (c.Return(_START),)))
 
+    def _branches_of(self, case: Case) -> list[int]:
+        return [number for origin in case.origins for number in self._branches[origin]]
+
+    def _mask_of(self, preference: Preference) -> int:
+        """Its branches, as `branches_on_offer` would have them."""
+        bits = {number % m.BRANCH_BITS for case in preference.cases for number in self._branches_of(case)}
+        return sum(1 << bit for bit in bits)
+
     def _preference(self, preference: Preference) -> None:
         code = self._code
         code.line(preference.span, SiteRole.CONDITION)
+        cases = [case for case in preference.cases if self._branches_of(case)]
+        # A test that does not look at the option is made at most once.
+        outcomes = {test: code.keep(_UNTESTED) for case in cases for test in case.tests if not case.looks_in(test)}
         end = code.keep(c.Size(Array.BUILDING))
         best = code.keep(m.HUGE if preference.ranking is Ranking.LOWEST else -m.HUGE)
         at = code.keep(_START)
@@ -91,12 +106,10 @@ class _StrategyWriter:
             record = code.keep(c.Load(Array.BUILDING, at))
             branch = code.keep(c.Op(c.Operator.SHIFT_RIGHT, _of_option(record, m.BRANCH), m.BRANCH_SHIFT))
             fits = code.keep(0)
-            for case in preference.cases:
-                numbers = [number for origin in case.origins for number in self._branches[origin]]
-                if not numbers:
-                    continue
-                with code.when(reduce(c.either, [c.equal(branch, number) for number in numbers])):
-                    self._test(case, record, fits)
+            for case in cases:
+                with code.when(reduce(c.either, [c.equal(branch, number) for number in self._branches_of(case)])):
+                    self._look_at(case, record)
+                    self._test(case, fits, outcomes)
                     if case.key:
                         with code.when(fits):
                             self._rank(preference.ranking, case.key, fits, best, end)
@@ -105,18 +118,24 @@ class _StrategyWriter:
             code.increase(at, 1)
         code.add(c.Set(_START, call("thinned", _START, end)))
 
-    def _test(self, case: Case, record: str, fits: str) -> None:
-        """The tests are made one by one, so that no guess is made for an option that an open test rules out."""
+    def _look_at(self, case: Case, record: str) -> None:
         code = self._code
         for local, argument in case.shown.items():
             code.places[local] = code.keep(_of_option(record, m.ARGUMENTS + argument))
             if things.may_be_design(local.type):
                 self._guess_unless(call("is_known_to", code.places[local], code.keep(_SEAT)))
+
+    def _test(self, case: Case, fits: str, outcomes: Mapping[t.Expression, str]) -> None:
+        """The tests are made one by one, so that no guess is made for an option that an open test rules out."""
+        code = self._code
         code.add(c.Set(fits, 1))
         for test in case.tests:
             with code.when(fits):
-                self._keep_secrets(test)
-                code.add(c.Set(fits, code.value(test)))
+                outcome = outcomes.get(test) or code.keep(_UNTESTED)
+                with code.when(c.equal(outcome, _UNTESTED)):
+                    self._keep_secrets(test)
+                    code.add(c.Set(outcome, code.value(test)))
+                code.add(c.Set(fits, outcome))
 
     def _rank(self, ranking: Ranking, key: t.Expression, fits: str, best: str, end: str) -> None:
         code = self._code
