@@ -32,7 +32,7 @@ _MOST_SEEDS = 300
 _FEWEST_WATCHED = 2
 _MOST_WATCHED = 30
 _SEARCHES = ("mcts:3000", "mcts:800", "mcts:200", "mcts:50", "mcts:20")
-_SEEDS_FOR_A_SEARCH = 12
+_SEEDS_FOR_A_SEARCH = 30
 _MUCH_DEEPER = 3  # times the work of the bot that it challenges
 _MUCH_OF_THE_GAME = 1 / 3
 _MOST_NAMED = 8
@@ -216,7 +216,10 @@ def _about_stronger_players(bot: str, matches: Sequence[Match], winner: Match | 
         summary = f"could not tell whether {either(open_names)} beats `{bot}` soundly"
         return Check(bot, Subject.STRONGER, Verdict.UNSURE, summary, evidence, figures)
     names = either(f"`{match.challenger}`" for match in matches)
-    return Check(bot, Subject.STRONGER, Verdict.FINE, f"`{bot}` is not soundly beaten by {names}", evidence, figures)
+    summary = f"`{bot}` is not soundly beaten by {names}"
+    if not any(match.challenger in _SEARCHES for match in matches):
+        return Check(bot, Subject.STRONGER, Verdict.UNSURE, f"{summary}, but met no deeper search", evidence, figures)
+    return Check(bot, Subject.STRONGER, Verdict.FINE, summary, evidence, figures)
 
 
 def _about_breadth(bot: str, usage: OptionUsage, games: int) -> Check:

@@ -60,8 +60,8 @@ class Ranking:
             note = "Each player fills every seat, and all play the same seeds."
         else:
             column = "lead in payoff" if self.has_stakes else "score"
-            chart = IntervalChart(column, self.even, mark_name="even")
-            note = "It is the mean of a player's results against each of the others."
+            chart = IntervalChart(column, self.even, mark_name="an even result")
+            note = "Each figure is the mean of a player's results against each of the others."
         if not self.is_together and not self.has_stakes:
             note += " A score is how often it finishes ahead of a rival, with a tie as a half."
         rows = [(name, level.games, level, self._beaten_by(name)) for name, level in self.levels.items()]
@@ -70,7 +70,7 @@ class Ranking:
         if not self.is_together:
             pairs = [pair for pair in itertools.permutations(self.levels, 2) if pair in self.results]
             cells = [(*pair, self.results[pair]) for pair in pairs]
-            grid = GridChart(column, self.even, "even")
+            grid = GridChart(column, self.even, "an even result")
             yield Table("Head to head", ("player", "against", column), cells, grid, shown=Shown.IN_REPORT)
 
     def _beaten_by(self, name: str) -> str:

@@ -81,8 +81,8 @@ def _intervals(all_points: Sequence[_Point], columns: Sequence[str], chart: Inte
         label = _label(point, columns[: chart.label_columns])
         data.append(point.datum(label=label, side=_side(point, columns, chart.mark, chart.judged_by)))
     is_wide = screen is Screen.WIDE
-    width = 520 if is_wide else 300
-    labels = alt.Axis(labelLimit=340) if is_wide else None
+    width = 520 if is_wide else 290
+    labels = alt.Axis(labelLimit=340, labelPadding=24) if is_wide else None
     base = chart_from(data).encode(y=alt.Y("label:N", sort=None, title=None, axis=labels))
     axis = _value_axis(points[0].estimate.unit, chart.column, ticks=8 if is_wide else 4)
     x = alt.X("low:Q", axis=axis, scale=_value_scale(points, 0 if chart.mark is None else chart.mark))

@@ -11,7 +11,7 @@ from rulebender.workbench.lab.results.drawing import BLUE, GREY, chart_from, svg
 from rulebender.workbench.lab.statistics.histograms import Histogram
 
 _ENDING_COLOURS = [BLUE, "#e08a1e", "#2f9e77", "#b04a8f", "#6fb1e4", "#7a5c3e", GREY, "#c9b400"]
-_WIDTH = 290
+_WIDTH = 280
 
 
 def histogram_charts(histograms: Mapping[str, Histogram]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 A card's name may be any text. All such text reaches the page through `_tag`, which escapes it.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from importlib.resources import files
@@ -35,10 +36,10 @@ def page(findings: Findings) -> str:
 
 def _body(findings: Findings) -> Iterator[str]:
     yield _tag("h1", findings.question)
-    answer = "".join(_tag("p", sentence) for sentence in findings.answer)
+    answer = "".join(_with_code(_tag("p", sentence)) for sentence in findings.answer)
     yield f'<section class="answer">{answer}</section>'
     for caution in findings.cautions:
-        yield _tag("p", caution, "caution")
+        yield _with_code(_tag("p", caution, "caution"))
     yield _tag("p", findings.provenance, "note")
     for table in findings.tables:
         if table.rows:
@@ -113,7 +114,12 @@ def _row(table: Table, index: int, classes: Sequence[str]) -> str:
 def _content(cell: Cell) -> str:
     if isinstance(cell, Estimate) and cell.games:
         return f"{cell.short} {_tag('span', cell.interval, 'note')}"
-    return escape(printable(spell_cell(cell)))
+    return _with_code(escape(printable(spell_cell(cell))))
+
+
+def _with_code(html: str) -> str:
+    """Names that a terminal shows in backquotes, such as a player's, are set as code."""
+    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html)
 
 
 def _tag(name: str, text: object, css_class: str = "") -> str:
