@@ -32,3 +32,24 @@ def example():
 @pytest.fixture(scope="session")
 def market(duel_path):
     return rulebender.load(duel_path.with_name("market.rules"))
+
+
+@pytest.fixture(scope="session")
+def climb(duel_path):
+    return rulebender.load(duel_path.with_name("climb.rules"), {"player_count": 2})
+
+
+@pytest.fixture(scope="session")
+def patience(duel_path):
+    return rulebender.load(duel_path.with_name("patience.rules"))
+
+
+@pytest.fixture
+def script(tmp_path):
+    """Loads the rules in some text."""
+
+    def load(text):
+        (tmp_path / "game.rules").write_text(text, encoding="utf-8")
+        return rulebender.load(tmp_path / "game.rules")
+
+    return load

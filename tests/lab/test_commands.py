@@ -61,6 +61,7 @@ def test_one_game_is_enough_for_an_answer(run, command):
         (["sweep", "--vary", "Jab.power=1..99", "--vary", "head_start"], "the limit is 500"),
         (["impact", "--plain", "Jabb"], "did you mean `Jab`"),
         (["tune", "--vary", "head_start", "--target", "140%"], "cannot be 140"),
+        (["tune", "--vary", "head_start", "--target", "40%", "--tolerance", "0"], "more than 0"),
         (["tune", "--target", "40%"], "at least one param"),
     ],
 )
@@ -153,5 +154,8 @@ def test_a_report_opens_offline_and_shows_names_as_text(run, browser, tmp_path, 
         assert page.locator(".answer p").first.inner_text() == result.stdout.splitlines()[0]
         assert page.locator("figure svg").first.is_visible()
         assert SCRIPT in page.inner_text("main")
+        page.set_viewport_size({"width": 375, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        assert page.locator("figure.phone svg").first.is_visible()
         if command in ("sweep", "impact", "tune"):
             assert SCRIPT in page.locator("figure svg").first.text_content()

@@ -8,8 +8,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from rulebender import Runner, simulate, tune
-from rulebender.workbench.lab.runs.workers import local_pool
+from rulebender import RulesError, Runner, simulate, tune
+from rulebender.workbench.lab.runs.workers import cluster_pool, local_pool
 
 GAMES = 1200
 
@@ -133,3 +133,32 @@ def test_a_cluster_plays_the_same_games_though_a_worker_is_killed(play, tmp_path
         records = play(scheduler=cluster.scheduler_address, progress=once_past(300, workers[0].kill))[1]
         assert workers[0].wait(10) != 0 and workers[1].poll() is None
     assert records == play()[1]
+
+
+@pytest.fixture
+def cluster(monkeypatch):
+    """A scheduler with one worker, both in this process and listening only on this machine."""
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("rulebender.workbench.lab.runs.workers._SECONDS_BETWEEN_COUNTS", 0)
+    monkeypatch.setattr("rulebender.workbench.lab.runs.workers._SECONDS_FOR_A_WORKER_TO_RETURN", 0)
+    local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    quiet = {"scheduler_kwargs": {"dashboard": False}, "worker_dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **local, **quiet) as started:
+        yield started
+
+
+def test_workers_that_join_late_are_counted(cluster):
+    pool = cluster_pool(cluster.scheduler_address)
+    try:
+        assert pool.size == 1
+        cluster.scale(3)
+        cluster.wait_for_workers(3, timeout=60)
+        assert pool.size == 3
+    finally:
+        pool.close()
+
+
+def test_losing_the_last_worker_is_an_error_and_the_run_can_go_on(play, cluster):
+    with pytest.raises(RulesError, match=r"the workers were lost .* run this again"):
+        play(scheduler=cluster.scheduler_address, progress=once_past(1, lambda: cluster.scale(0)))
+    assert play()[0].provenance.resumed_games > 0

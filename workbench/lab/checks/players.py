@@ -33,6 +33,7 @@ _FEWEST_WATCHED = 2
 _MOST_WATCHED = 30
 _SEARCHES = ("mcts:3000", "mcts:800", "mcts:200", "mcts:50", "mcts:20")
 _SEEDS_FOR_A_SEARCH = 30
+_PILOT_GAMES = 3
 _MUCH_DEEPER = 3  # times the work of the bot that it challenges
 _MUCH_OF_THE_GAME = 1 / 3
 _MOST_NAMED = 8
@@ -186,7 +187,7 @@ class _Examiner:
     def _allow_for_longer_games(self) -> None:
         """A bot that loses at once says little about how long a better player's games are."""
         shallowest = _SEARCHES[-1]
-        seeds = self._pay_for(self._work([shallowest]), 1, fewest=1, most=1)
+        seeds = self._pay_for(self._work([shallowest]), _QUICK_PART, fewest=1, most=_PILOT_GAMES)
         for rows in self.session.play([self.base.with_players([shallowest])], seeds):
             self.length = max(self.length, *(record.decisions for (record,) in rows))
 

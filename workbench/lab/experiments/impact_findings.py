@@ -178,7 +178,7 @@ def _answer(ranked: Sequence[_RankedCard], unmeasured: int, games: int, quantity
     names = {card.name for card in ranked}
     cards = f"{plural(len(ranked), 'card')} measured"
     if len(names) < len(ranked):
-        cards += " (counting one again for each deck or market that has it)"
+        cards += " (counting a card once for each deck that has it)"
     yield (
         f"Of the {cards}, with {plural(games, 'game')} each, {_counted(len(strong), 'add')} to the {quantity} "
         f"and {_counted(len(weak), 'take')} from it."
@@ -212,7 +212,7 @@ def _unmeasured_table(unmeasured: Mapping[str, str]) -> Table:
 
 
 def _never_seen_table(idle_cards: Sequence[str], usage: CardUsage) -> Table:
-    rows = [("a card's script never acted", name) for name in idle_cards]
+    rows = [("a card's script never acted", ", ".join(idle_cards))] if idle_cards else []
     rows += [("an option was never taken", option_words(name)) for name in usage.options_never_taken()]
     return Table(f"Never seen in {plural(usage.games, 'game')}", ("what", "which"), rows)
 

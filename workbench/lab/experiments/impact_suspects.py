@@ -11,7 +11,7 @@ from rulebender.dsl.source import loosely
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.lab.errors import QuestionError
 from rulebender.workbench.lab.params import seat_params
-from rulebender.workbench.lab.runs.card_swaps import Ban, Swap, changes_nothing, deck_in
+from rulebender.workbench.lab.runs.card_swaps import Ban, Swap, changes_nothing, deck_in, may_matter_otherwise
 from rulebender.workbench.lab.statistics.card_usage import CardUsage
 from rulebender.workbench.lab.statistics.scoring import is_played_together
 
@@ -80,12 +80,17 @@ def line_up(rules: Rules, usage: CardUsage, plain: str | None, cards: Sequence[s
             found += _seen_in_play(name, rules, usage, plain, seat or 0, is_wanted=bool(cards))
         own = [_for_seat(suspect, seat) for suspect in found if seat is None or seat in suspect.changes]
         kept = [suspect for suspect in own if all(_fits(program, change) for change in suspect.changes.values())]
-        lineup.suspects.extend(_without_idle_changes(program, suspect) for suspect in kept)
-        if own and not kept:
+        kept = [_without_idle_changes(program, suspect) for suspect in kept]
+        is_all_plain = bool(kept) and all(suspect.is_plain for suspect in kept)
+        if is_all_plain and not plain and may_matter_otherwise(program, program.designs[name]):
+            lineup.unmeasured[name] = "it has no script or unusual number to take away: name a stand-in with --plain"
+        elif kept:
+            lineup.suspects.extend(kept)
+        elif own:
             lineup.unmeasured[name] = f'"{plain}" is of another kind, and cannot take its place'
-        elif found and not own:
+        elif found:
             lineup.unmeasured[name] = "only other seats have it"
-        elif not found:
+        else:
             lineup.unmeasured[name] = _why_unseen(name, usage, has_decks=bool(in_decks))
     return lineup
 
@@ -129,7 +134,7 @@ def _seen_in_play(
 def _why_unseen(name: str, usage: CardUsage, *, has_decks: bool) -> str:
     games = plural(usage.games, "watched game")
     if any(card == name for _, card in usage.dealt):
-        return f"rivals were dealt as many copies as each other in {games}, so its worth would cancel out"
+        return f"no seat was dealt more copies than every other in {games}, so its worth cannot be credited to one"
     if name in usage.seen:
         return f"it is in the game, but was never drawn, dealt or on offer in {games}"
     if has_decks:

@@ -12,7 +12,7 @@ from statistics import median_low
 
 from attrs import evolve, frozen
 
-from rulebender.dsl.program import INT, Deck, Design, Field, FieldRole, Kind, Program
+from rulebender.dsl.program import INT, Deck, Design, Field, FieldRole, Kind, Program, tree as t
 from rulebender.interpreter.rules import CompiledGame, Rules
 
 
@@ -63,6 +63,22 @@ def changes_nothing(program: Program, swap: Swap) -> bool:
     if card.kind is not stand_in.kind:
         return False
     return all(card.value(field) == stand_in.value(field) for field in _declared_fields(card.kind))
+
+
+def may_matter_otherwise(program: Program, card: Design) -> bool:
+    """Whether something sets it apart that its own plain card would keep: a field such as a suit, or its very name."""
+    others = [design for design in program.designs.values() if design.kind.named is card.kind.named]
+    for field in _declared_fields(card.kind.named):
+        if field.type is not INT and any(other.value(field) != card.value(field) for other in others):
+            return True
+    return card in _named_by_the_rules(program)
+
+
+@lru_cache(maxsize=2)
+def _named_by_the_rules(program: Program) -> set[Design]:
+    constants = [node.value for node in t.walk(tuple(program.all_routines())) if isinstance(node, t.Const)]
+    items = [item for constant in constants for item in (constant if isinstance(constant, tuple) else [constant])]
+    return {item for item in items if isinstance(item, Design)}
 
 
 def deck_in(rules: Rules, param: str) -> Deck | None:

@@ -84,15 +84,17 @@ class CardUsage:
         self._cards_that_acted |= _cards_that_acted(game)
 
     def shares(self, card: str, seat: int | None) -> Shares:
-        """For one seat, or with None, for any. Nothing is said of drawing in a game that has none."""
+        """For one seat, or with None, for any. What never happens to any card of its kind does not apply to it."""
+        designs = self._config.rules.program.designs
+        kind = designs[card].kind.named
+        deeds = {deed for deed, name in self._games if name in designs and designs[name].kind.named is kind}
+        drawn = self._share(_Deed.DRAWN, card, seat) if _Deed.DRAWN in deeds else None
+        if not deeds & {_Deed.NAMED, _Deed.OFFERED}:
+            return Shares(drawn, None, None)
         is_worded = any(deed is _Deed.OFFERED and self.is_drawn(name) for deed, name in self._games)
-        if (_Deed.OFFERED, card) in self._games:
-            is_worded = True
-        playable, played = (_Deed.OFFERED, _Deed.TAKEN) if is_worded else (_Deed.NAMED, _Deed.PICKED)
-        drawn = self._share(_Deed.DRAWN, card, seat)
-        if not any(deed is _Deed.DRAWN for deed, _ in self._games):
-            return Shares(None, self._share(playable, card, seat), self._share(played, card, seat))
-        return Shares(drawn, self._share(playable, card, seat), self._share(played, card, seat))
+        if is_worded or _Deed.OFFERED in deeds:
+            return Shares(drawn, self._share(_Deed.OFFERED, card, seat), self._share(_Deed.TAKEN, card, seat))
+        return Shares(drawn, self._share(_Deed.NAMED, card, seat), self._share(_Deed.PICKED, card, seat))
 
     def shares_in_the_market(self, card: str) -> Shares:
         games = max(1, self.games)
