@@ -19,7 +19,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 FEW = ["--games", "8", "--workers", "1"]
 BUDGETS = {
-    **dict.fromkeys(("simulate", "compare", "sweep"), FEW),
+    **dict.fromkeys(("simulate", "compare", "sweep", "ladder"), FEW),
     "impact": [*FEW, "--watch", "2"],
     "tune": [*FEW, "--trials", "3", "--confirm", "8"],
     "find": ["--effort", "1"],
@@ -28,7 +28,7 @@ BUDGETS = {
 # These wait for a browser, an editor, a change or a cluster, or take minutes. Their own tests run them.
 ONLY_PARSED = {"serve", "lsp", "--watch", "--scheduler", "--mutate", "--coverage"}
 ABOUT_SCENARIOS = {"--scenarios", "--only", "-k", "--properties"}
-SLOW_PAGES = ("lab.md", "cardbending.md", "testing.md")
+SLOW_PAGES = ("lab.md", "skill.md", "cardbending.md", "testing.md")
 
 
 def blocks(page):
