@@ -252,13 +252,16 @@ class ExpressionChecker:
         with self.purely("a query"), self.scope.looping(node.span):
             where = self.expect_if_given(node.where, BOOL)
             self.scope.learn(where)
-            key = self.check(node.key) if node.key else None
-        if key and not isinstance(key.type, Enum):
-            key = self.fit(key, INT)
+            key = self.rank(node.key) if node.key else None
         item_type = local.type
         if where:
             item_type = self.scope.use(node.span, local).type  # the `where` may have narrowed it
         return t.Query(node.span, ListOf(item_type), local, items, where, node.ranking, key)
+
+    def rank(self, node: s.Expression) -> t.Expression:
+        """What items are put in order by: a number, or a member of an enum."""
+        key = self.check(node)
+        return key if isinstance(key.type, Enum) else self.fit(key, INT)
 
     def _query(self, node: s.Query, each: tuple[s.Each, ...], hint: Type | None) -> t.Expression:
         """A query with several `for`s becomes a query whose result is the query of the others."""

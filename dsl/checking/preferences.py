@@ -196,7 +196,7 @@ class PreferenceChecker:
         code.scope.learn(tests[-1])
         routine.guard = patterns.conjunction(node.span, *patterns.conjuncts(tests))
         if node.key:
-            routine.body = (t.Return(node.key.span, code.expect(node.key, INT)),)
+            routine.body = (t.Return(node.key.span, code.rank(node.key)),)
         routine.parameters += tuple(gaps)
 
         used = {use.local for use in t.walk(routine) if isinstance(use, t.Get)}

@@ -224,7 +224,7 @@ def _keys(parts: Parts) -> Clause:
 
 @builders.of("strategy")
 def _strategy(parts: Parts) -> s.Strategy:
-    otherwise = parts.last if isinstance(parts.last, s.Otherwise) else None
+    otherwise = next(iter(parts.all(s.Otherwise)), None)
     preferences = parts.all(s.Preference)
     return s.Strategy(parts.span, parts.first, parts.all(s.Setting), parts.clause("says"), preferences, otherwise)
 

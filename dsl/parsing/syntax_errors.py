@@ -30,6 +30,10 @@ _HABITS = {
     r"^\s*for any \w+ in [^:\"]* (and|for)$": "put a comma between the names of a `for any`",
     r"^\s*for any ([A-Z]\w*|\w+( and|[:,]))$": "try `for any card in every printed Card`, or `for any position`",
     r"^\s*for any (?!in$)\w+$": "`for any` belongs in a test, as `for any name in list` or `for any position`",
+    r"^\s+(prefer|avoid) \".* where$": "a strategy's line says `if`",
+    r"^\s+avoid \".* with$": "only `prefer` can say `with highest` or `with lowest`",
+    r"^\s+otherwise play as mcts:$": "in a script, write `mcts(2000)`",
+    r"^strategy \w+\((\w+ = [^,]+, )*\w+ *[:,)]$": "a strategy takes numbers with defaults, as in `(limit = 2)`",
     r"[0-9]\.[0-9]+$": "there are only whole numbers",
     r"^(effect|phase|value) \w+\((\w+: [^,]+, )*\w+[,)]$": "a parameter needs a type, as in `card: Card`",
     r"^(let|[a-z_]+ =)$": "outside a block, write `var`, `param` or `value`",
@@ -104,6 +108,7 @@ def unexpected_token(error: UnexpectedToken, passage: Passage, lark: Lark) -> Ma
     }
     hint = (
         _misplaced_step(token, passage.text, accepted)
+        or _after_otherwise(token, passage.text)
         or _likely_mistake(token, passage.text, keywords)
         or f"expected {_expected(accepted, keywords)}"
     )
@@ -139,6 +144,12 @@ def _misplaced_step(token: Token, text: str, accepted: set[str]) -> str:
     if not step or "NUMBER" in accepted:
         return ""
     return f"`{step[1]}` belongs in a test, outside any menu, hook or `at once`"
+
+
+def _after_otherwise(token: Token, text: str) -> str:
+    if re.search(r"\n\s+otherwise play as [^\n]*\n", text[: token.start_pos]):
+        return "`otherwise` must be the last line of a strategy"
+    return ""
 
 
 def _likely_mistake(token: Token, text: str, keywords: dict[str, str]) -> str:

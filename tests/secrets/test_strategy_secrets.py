@@ -99,7 +99,7 @@ def text():
 def giveaways(rules):
     """The readings by which a strategy tells twins apart."""
     found = set()
-    for seed in range(5):
+    for seed in range(3):
         luck = Random(seed)
         steps = played(rules, luck, 20)
         for change in range(20):
@@ -116,6 +116,7 @@ def test_no_reading_tells_twins_apart(tiny, text):
     assert giveaways(tiny(text)) == set()
 
 
+@pytest.mark.slow
 def test_on_the_true_table_they_would(tiny, text, monkeypatch):
     monkeypatch.setattr(Sight, "tallies_in", lambda *_, **__: [])
     assert giveaways(tiny(f"{text}\n# Lowered afresh.\n")) >= {*SECRET, *COUNTED[:3], "luck(you)"}

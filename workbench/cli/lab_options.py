@@ -42,7 +42,10 @@ class EngineName(StrEnum):
 
 Games = Annotated[int, typer.Option("--games", metavar="N", min=1, max=10**9, help="Games to play under each setting.")]
 Players = Annotated[
-    str, typer.Option("--players", metavar="BOT,BOT", help="Who plays each seat, or one bot for all: see docs/bots.md.")
+    str,
+    typer.Option(
+        "--players", metavar="BOT,BOT", help="A bot or a strategy for each seat, or one for all: see docs/bots.md."
+    ),
 ]
 Seed = Annotated[int, SEED_OPTION]
 Seat = Annotated[int, typer.Option("--seat", metavar="N", min=0, help="Whose win rate to measure, from 0.")]

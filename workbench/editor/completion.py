@@ -29,6 +29,7 @@ from rulebender.dsl.program import (
     fits,
 )
 from rulebender.dsl.program.builtins import BUILTINS
+from rulebender.dsl.program.strategies import BuiltInPlayer
 from rulebender.workbench.editor.descriptions import signature
 from rulebender.workbench.editor.lookup import declarations, locals_in
 
@@ -36,7 +37,7 @@ _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _CARD_HEADING = re.compile(rf"\s*(?:replace +)?(?P<kind>[A-Z]\w*) *(?P<name>{_STRING})")
 _KIND_HEADING = re.compile(r"(?:kind|extend) +(\w+)")
 _BEFORE_A_ROUTINE = re.compile(
-    r'\b(before|after|instead of|during|(?:end|start) of(?: next)?|modify|(?:offer|forbid) "" in) +$'
+    r'\b(before|after|instead of|during|(?:end|start) of(?: next)?|modify|(?:offer|forbid|prefer|avoid) "" in) +$'
 )
 _BEFORE_A_COMPARED_VALUE = re.compile(r"(.*?) *(?:[=!]?=|\bis(?: not)? ) *$")
 _BEFORE_A_HINT = re.compile(r"style +\w+ *:(?:[^][()]*,)? *")
@@ -133,6 +134,9 @@ class _Cursor:
             return _suggested(ability for kind in self._kind.lineage() for ability in kind.abilities.values())
         if re.search(r"\bend with +$", line):
             return _suggested(program.enums["Ending"].members.values())
+        if re.search(r"\botherwise play as +$", line):
+            strategies = _suggested(strategy.routine for strategy in program.strategies.values())
+            return [*strategies, *(Suggestion(player.value, "built-in player") for player in BuiltInPlayer)]
         return self._anywhere_else(line)
 
     def _anywhere_else(self, line: str) -> list[Suggestion]:
@@ -208,7 +212,7 @@ def _stands_alone(declared: Declared) -> bool:
         case Field():
             return declared.kind.name == "Game"
         case Routine():
-            return declared.role is not Role.ABILITY
+            return declared.role not in (Role.ABILITY, Role.STRATEGY)
     return not isinstance(declared, Design)
 
 

@@ -46,7 +46,10 @@ class Review:
             "invariant": len(program.invariants),
             "test": len(program.tests),
         }
-        if parts := [plural(number, noun) for noun, number in sizes.items() if number]:
+        parts = [plural(number, noun) for noun, number in sizes.items() if number]
+        if strategies := len(program.strategies):
+            parts.append("1 strategy" if strategies == 1 else f"{strategies:,} strategies")
+        if parts:
             verdict = f"{', '.join(parts)}; {verdict}"
         return f"{self._title()}: {verdict}"
 

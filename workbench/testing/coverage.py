@@ -23,7 +23,7 @@ from rulebender.interpreter.rules import CompiledGame
 from rulebender.workbench.testing.faults import hook_name
 from rulebender.workbench.testing.idle_invariants import ProbedInvariant, excerpt
 from rulebender.workbench.testing.probes import condition, inner_routines, probe, rewrite
-from rulebender.workbench.testing.reachable_code import reached_from
+from rulebender.workbench.testing.reachable_code import only_for_strategies, reached_from
 
 
 class GapKind(StrEnum):
@@ -70,7 +70,9 @@ class Coverage:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self._routines = reached_from([*program.entry_points(), *program.routines.values()])
+        left_out = only_for_strategies(program)
+        named = [routine for routine in program.routines.values() if routine not in left_out]
+        self._routines = reached_from([*program.entry_points(), *named])
         self._invariants = [ProbedInvariant(program, invariant) for invariant in program.invariants.values()]
         self._reach = Reach()
         self._lately = Reach()

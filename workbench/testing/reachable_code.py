@@ -22,6 +22,13 @@ def reached_from(routines: Iterable[Routine]) -> list[Routine]:
     return [routine for routine in found if not routine.built_in]
 
 
+def only_for_strategies(program: Program) -> set[Routine]:
+    """The values that strategies use, and the rules do not."""
+    theirs = reached_from(code for strategy in program.strategies.values() for code in strategy.routines())
+    others = [routine for routine in program.routines.values() if routine not in theirs]
+    return set(theirs) - set(reached_from([*program.entry_points(), *others]))
+
+
 def fields_read(program: Program, code: Routine | t.Block) -> list[str]:
     """The names of the zones and `var` fields that some code reads, through values and their modifiers too."""
     names = []
