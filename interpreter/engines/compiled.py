@@ -35,13 +35,19 @@ class Compiled:
     """
 
     def __init__(
-        self, program: Program, extra: Iterable[Routine] = (), *, covering: bool = False, probes: Probes | None = None
+        self,
+        program: Program,
+        extra: Iterable[Routine] = (),
+        *,
+        covering: bool = False,
+        probes: Probes | None = None,
+        for_odds: bool = False,
     ) -> None:
-        """With `probes`, which it fills, it is good for nothing but a hunt."""
+        """With `probes`, which it fills, it is good for nothing but a hunt. One `for_odds` is only for ../exact/."""
         self.program = program
         self.covering = covering
         with building_trees():
-            self.plan = Plan(program, Layout(program), probes)
+            self.plan = Plan(program, Layout(program), probes, for_odds)
             self.catalog = self.plan.catalog
             self.core = lower(self.plan, self._entries(extra))
 
@@ -68,8 +74,10 @@ class Compiled:
 
     def _entries(self, extra: Iterable[Routine]) -> list[str]:
         program = self.program
-        if self.plan.probes:
+        if self.plan.probes or self.plan.for_odds:
             entries = [Entry.SET_UP.value, Entry.PLAY.value, Entry.SCORE.value, translate.core_name("sow")]
+            if self.plan.for_odds and program.strategies:
+                entries.append(translate.core_name("preferred_options"))
             return [*entries, *map(self.entry, program.metrics.values())]
         values = [routine for routine in program.routines.values() if routine.role is Role.VALUE]
         routines = [*program.metrics.values(), *program.legality, *program.unsound, *values, *extra]

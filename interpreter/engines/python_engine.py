@@ -74,6 +74,10 @@ class PythonEngine:
                 failed.sites = self._sites_in(failed.__traceback__)
                 raise failed.with_traceback(None) from None
 
+    def take_over(self, name: str, function: Callable[..., object]) -> None:
+        """From here on, a call of the function with this name is a call of a Python function."""
+        self._globals[name] = function
+
     def _prepare(self, name: str) -> Callable[..., int]:
         """Turns a stub into the real function."""
         source = PythonSource(name, self.program.functions[name], recording=self.recording, covering=self.covering)

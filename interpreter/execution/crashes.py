@@ -55,7 +55,7 @@ def diagnose(crash: Crashed) -> Diagnosis:
     if trouble is Trouble.ENDLESS_LOOP:
         stack[1:1] = _looping_hooks(position, stack)
     message = failure.message
-    if failure.worded:
+    if failure.worded and position.memory[Array.WORDS]:  # a run that records nothing has only the text as written
         message = say(reader.words(iter(position.memory[Array.WORDS])))
     if failure.out_of_range and (bounds := reader.settings.bounds(failure.out_of_range)):
         low, high = bounds

@@ -18,6 +18,7 @@ be put in words. Settings change only the data, so a program is lowered once how
     memory.py      shorthand for reading a game's memory
     old_values.py  makes code read the past, for `old(...)`
     probes.py      what the marks of a program that is lowered for the guided hunt stand for
+    order_blindness.py  finds the code that does not depend on the order of a zone, for exact odds
     functions/     whole functions: a routine's own code, the hooks around it, and the entries
     constructs/    the statements and expressions inside them
     passes/        rewrites of the finished program: the budget of steps, and waiting for answers

@@ -85,6 +85,8 @@ class FunctionBuilder:
         self.kept_calls: Mapping[t.Call, KeptCall] = {}
         # Variables with sizes of the stack of lists that no loop may go below, since a kept list lies under them.
         self.floors: list[str] = []
+        # The last statements of the loops that pause after each turn, for exact odds.
+        self.ends_of_turns: set[t.Node] = set()
         # How many decisions have been written, for their names.
         self.decision_count = 0
 

@@ -92,8 +92,9 @@ def key_of(*names: object) -> int:
 class Plan:
     """`params`, `game`, `players` and `grids` have addresses in the data: of each param's value, and of faces."""
 
-    def __init__(self, program: Program, layout: Layout, probes: Probes | None = None) -> None:
+    def __init__(self, program: Program, layout: Layout, probes: Probes | None = None, for_odds: bool = False) -> None:
         self.program = program
+        self.for_odds = for_odds
         self.probes = probes
         self.layout = layout
         self.thing = program.kinds["Thing"]
@@ -218,6 +219,10 @@ class Plan:
         self._write(0, header)
 
     # ------------------------------------------------------------ faces
+
+    def faces(self) -> list[int]:
+        """All that have been given a place so far."""
+        return list(self._faces.values())
 
     def face(self, design: Design) -> int:
         if design in self._faces:

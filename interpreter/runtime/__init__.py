@@ -43,5 +43,6 @@ them are long. A function that only picks a result to return is free, though, si
     snapshots.py          saving and restoring a game's memory
     batches.py            many games in a row
     search.py             the bots' search; playouts.py, search_tree.py and option_keys.py are its parts
+    odds.py               the pauses and hints that exact odds need
     hunt/                 the guided hunt of `test` and `find`
 """

@@ -65,6 +65,7 @@ REGISTER_COUNT = 30
 
 RUNNING, WAITING, OVER, UNFINISHED = range(4)  # statuses
 CHANCE = -1
+NOBODY_ASKED, SHUFFLER = -2, -3  # what is ASKED at the pauses of odds.py
 AGAIN = -1  # work the options out afresh
 AT_RANDOM = -2
 NO_OPTIONS = -2  # what asking gives when there is nothing to choose from

@@ -24,7 +24,7 @@ _SwapSeats = Annotated[
 _Each = Annotated[
     list[str] | None, typer.Option(metavar="NAME=A,B", help="Play each seed under each of a param's values.")
 ]
-_Exact = Annotated[bool, typer.Option("--exact", help="Walk a small game's whole tree, for exact fractions.")]
+_Exact = Annotated[bool, typer.Option("--exact", help="Work out exact odds, of a hand, some dice or a small game.")]
 _Records = Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a row for each game.")]
 
 
@@ -49,9 +49,8 @@ def command(
     Example: rulebender simulate GAME --games 2000 --players greedy --report wins.html
     """
     is_about_a_sample = any([games, within, matchups, swap_seats, each, records])
-    all_random = set(players.split(",")) == {"random"}
-    if exact and (is_about_a_sample or not all_random):
-        raise bad_usage("it follows every game of random players, so it takes no options about a sample", "--exact")
+    if exact and is_about_a_sample:
+        raise bad_usage("it follows every way that the game can go, so it takes no options about a sample", "--exact")
     from rulebender.workbench.lab.experiments.exact import exact as walk_exactly
     from rulebender.workbench.lab.experiments.simulate import simulate
 
@@ -59,7 +58,7 @@ def command(
     run.check_ready(records=records)
     with run.runner("--each") as runner:
         if exact:
-            findings = walk_exactly(rules)
+            findings = walk_exactly(rules, players=players)
         else:
             findings = simulate(
                 rules,

@@ -151,6 +151,8 @@ def offer(
 
 def _option_key(code: FunctionBuilder, branch: Branch, arguments: Sequence[c.Expr]) -> c.Expr:
     key: c.Expr = key_of(branch.name)
+    if code.plan.for_odds:  # nothing is drawn by its key there, and a die on offer need not be looked at
+        return key
     combine = c.Operator.BIT_XOR  # which is enough for the first argument, as the name's key is a hash already
     for argument, type_ in zip(arguments, branch.arguments, strict=True):
         key = c.Op(combine, key, _argument_key(code, argument, type_))

@@ -14,6 +14,7 @@ from rulebender.interpreter.lowering.constructs import (
     decisions,
     looking_back,
     notes,
+    odds,
     probing,
     things,
     zones,
@@ -39,7 +40,8 @@ def _word(code: FunctionBuilder, node: t.Expression) -> c.Expr:
     node = in_written_order(code, node)
     if code.may_look_back and (looked_back := looking_back.as_it_was(code, node)) is not None:
         return looked_back
-    return probing.value(code, node, partial(_plain_word, code, node))
+    word = partial(probing.value, code, node, partial(_plain_word, code, node))
+    return odds.value(code, node, word)
 
 
 def _plain_word(code: FunctionBuilder, node: t.Expression) -> c.Expr:

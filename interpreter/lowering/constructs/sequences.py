@@ -17,7 +17,7 @@ from rulebender.dsl.secrets import callee
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.builder import FunctionBuilder
-from rulebender.interpreter.lowering.constructs import notes, things
+from rulebender.interpreter.lowering.constructs import notes, odds, things
 from rulebender.interpreter.lowering.constructs.kept_calls import keeping_calls
 from rulebender.interpreter.lowering.constructs.operands import in_written_order
 from rulebender.interpreter.lowering.memory import data, lists, table
@@ -184,6 +184,7 @@ def _each_thing(code: FunctionBuilder, kind: Kind, consume: Consume, going: Goin
     """The things of a family are chained, oldest first. Those that were destroyed stay in the chain, with no id."""
 
     def each_in_family(family: c.Expr) -> None:
+        odds.look_at_ages(code, family)
         thing = code.keep(table(family, m.OLDEST))
         code.solid.add(thing)
         # Chains are not counted, so the size of the table stands in for the length.

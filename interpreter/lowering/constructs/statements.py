@@ -21,6 +21,7 @@ from rulebender.interpreter.lowering.constructs import (
     lasting_blocks,
     menus,
     notes,
+    odds,
     probing,
     secret_loops,
     sequences,
@@ -44,7 +45,7 @@ def lower_block(code: FunctionBuilder, block: t.Block) -> None:
         if not code.pure and (code.credited or _may_cause_events(node) or _may_carry_credits(code, node)):
             code.add(c.Recording((c.Emit((m.AT, site)),)))
         notes.follow_shuffled(code, node)
-        with notes.noting_whole(code, node):
+        with odds.statement(code, node), notes.noting_whole(code, node):
             _statement(code, notes.with_operands_held(code, node))
 
 
@@ -71,7 +72,7 @@ def _statement(code: FunctionBuilder, node: t.Statement) -> None:
         case t.Move():
             zones.move(code, node)
         case t.Shuffle():
-            code.run("shuffle", code.value(node.zone))
+            odds.shuffle(code, code.value(node.zone))
         case t.Show():
             zones.show(code, node)
         case t.Tell():
