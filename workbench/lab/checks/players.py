@@ -34,6 +34,7 @@ _MOST_WATCHED = 30
 _SEARCHES = ("mcts:3000", "mcts:800", "mcts:200", "mcts:50", "mcts:20")
 _SEEDS_FOR_A_SEARCH = 30
 _PILOT_GAMES = 3
+_STRICTNESS = 2  # so that about 1 good bot in 100 is wrongly said to be beaten
 _MUCH_DEEPER = 3  # times the work of the bot that it challenges
 _MUCH_OF_THE_GAME = 1 / 3
 _MOST_NAMED = 8
@@ -208,7 +209,7 @@ def _about_stronger_players(bot: str, matches: Sequence[Match], winner: Match | 
         summary = f"could not tell whether a stronger player beats `{bot}`"
         return Check(bot, Subject.STRONGER, Verdict.UNSURE, summary, _TOO_SMALL)
     figures = {"matches": [match.facts() for match in matches]}
-    if winner and winner.is_won_soundly(len(matches)):
+    if winner and winner.is_won_soundly(_STRICTNESS * len(matches)):
         summary = f"`{winner.challenger}` beats `{bot}` soundly"
         return Check(bot, Subject.STRONGER, Verdict.DOUBT, summary, str(winner), figures)
     evidence = "; ".join(map(str, matches))

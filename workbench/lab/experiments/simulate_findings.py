@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
 from rulebender.dsl.diagnostics import plural
-from rulebender.dsl.program import BOOL, INT, Enum
+from rulebender.workbench.lab.experiments.simulate_metrics import metric_figures, metric_tables
 from rulebender.workbench.lab.results.findings import NO_GAMES, Findings, Replay
 from rulebender.workbench.lab.results.provenance import Provenance
-from rulebender.workbench.lab.results.tables import Cell, GridChart, IntervalChart, Table
+from rulebender.workbench.lab.results.tables import GridChart, IntervalChart, Table
 from rulebender.workbench.lab.runs.runner import Session
 from rulebender.workbench.lab.statistics.intervals import Estimate, Ratio, wilson
 from rulebender.workbench.lab.statistics.measures import SCORE
-from rulebender.workbench.lab.statistics.metrics import ending_words, member_words, metric_words
+from rulebender.workbench.lab.statistics.metrics import ending_words
 from rulebender.workbench.lab.statistics.odd_games import OddGame
 from rulebender.workbench.lab.statistics.outcomes import Outcome
 from rulebender.workbench.lab.statistics.tally import Matchup, Tally
@@ -22,8 +22,7 @@ _FIRST_ORDINALS = ("first", "second", "third")
 
 
 def findings_of(tally: Tally, provenance: Provenance, session: Session) -> Findings:
-    tables = [_results_table(tally), *_deck_tables(tally), _endings_table(tally), _numbers_table(tally)]
-    tables += [_truths_table(tally), *_enum_tables(tally)]
+    tables = [_results_table(tally), *_deck_tables(tally), _endings_table(tally), *metric_tables(tally)]
     return Findings(
         question=f"What do players score in {provenance.title}?"
         if tally.has_a_score
@@ -48,25 +47,6 @@ def _rates(ratios: Mapping[_Key, Ratio]) -> dict[_Key, Estimate]:
 def _matchup_rates(tally: Tally) -> dict[Matchup, Estimate]:
     rates = _rates(tally.wins_by_matchup)
     return {matchup: rate for matchup, rate in rates.items() if matchup.deck != matchup.against}
-
-
-def _metrics(tally: Tally) -> dict[str, Estimate]:
-    estimates = {}
-    for name, metric in tally.configs[0].rules.program.metrics.items():
-        if metric.result is BOOL:
-            estimates[name] = tally.metrics[name].overall.rate()
-        elif metric.result is INT:
-            estimates[name] = tally.metrics[name].overall.mean()
-    return estimates
-
-
-def _enum_metrics(tally: Tally) -> dict[str, dict[str, Estimate]]:
-    """The rate of each member. `none` is left out unless it was seen."""
-    rates: dict[str, dict[str, Estimate]] = {}
-    for (name, member), ratio in tally.members.items():
-        if member != "none" or ratio.total:
-            rates.setdefault(name, {})[member] = ratio.rate()
-    return rates
 
 
 def _seats(tally: Tally) -> range:
@@ -134,7 +114,7 @@ def _facts(tally: Tally, session: Session) -> dict[str, object]:
         "by_player": _rates(tally.wins_by_player),
         "matchups": matchups,
         "length": tally.length.overall.mean(),
-        "metrics": {**_metrics(tally), **_enum_metrics(tally)},
+        "metrics": metric_figures(tally),
         "odd_games": odd_games,
         "failures": [{"seed": record.seed, "error": record.error} for record in tally.odd_games.failures.values()],
     }
@@ -309,37 +289,3 @@ def _endings_table(tally: Tally) -> Table:
     program = tally.configs[0].rules.program
     rows = [(ending_words(program, name), tally.ending_counts[name], tally.endings[name].rate()) for name in names]
     return Table("Endings", ("ending", "games", "rate"), rows, IntervalChart("rate"))
-
-
-def _numbers_table(tally: Tally) -> Table:
-    rows: list[list[Cell]] = []
-    for label, spread in tally.spreads().items():
-        rows.append([label, spread.overall.mean(), spread.histogram.lowest, spread.histogram.highest])
-    if _has_stakes(tally) and not tally.has_a_score:
-        for seat in _seats(tally):
-            rows.append([f"payoff of Player {seat + 1}", tally.payoffs[seat].mean(), None, None])
-    return Table("Length and metrics", ("measure", "mean", "least", "most"), rows)
-
-
-def _truths_table(tally: Tally) -> Table:
-    program = tally.configs[0].rules.program
-    rows = []
-    for name, metric in program.metrics.items():
-        if metric.result is BOOL:
-            ratio = tally.metrics[name].overall
-            rows.append((metric_words(program, name), ratio.total, ratio.rate()))
-    return Table("Metrics that are true or false", ("metric", "games", "rate"), rows, IntervalChart("rate"))
-
-
-def _enum_tables(tally: Tally) -> Iterator[Table]:
-    program = tally.configs[0].rules.program
-    for name, rates in _enum_metrics(tally).items():
-        enum = program.metrics[name].result
-        assert isinstance(enum, Enum)
-        rows = [(member_words(enum, member), tally.members[name, member].total, rate) for member, rate in rates.items()]
-        yield Table(f"Metric: {metric_words(program, name)}", ("value", "games", "rate"), rows, IntervalChart("rate"))
-
-
-def _has_stakes(tally: Tally) -> bool:
-    """Payoffs of 1, 0 and -1 say no more than the win rates do. Larger ones would show in the odd games."""
-    return any(max(map(abs, game.record.payoffs)) > 1 for game in tally.odd_games.oddest.values())
