@@ -69,8 +69,11 @@ def play_batch(
 
 def prepare_batch(rules: Rules, strategies: Sequence[Strategy], *, engine: str | None, check: bool) -> None:
     """Builds the machine code now, which may take seconds, and not in the first `play_batch`."""
-    entry = jobs.entry_for([_seat(strategy, rules) for strategy in strategies])
-    machine_for(rules._settled.compiled, chosen_engine(engine), entry, check)
+    seats = [_seat(strategy, rules) for strategy in strategies]
+    trained_players = any(seat.trained for seat in seats)
+    machine_for(
+        rules._settled.compiled, chosen_engine(engine), jobs.entry_for(seats), check, trained_players=trained_players
+    )
 
 
 class _Outcomes(dict[bytes, tuple[Any, ...]]):

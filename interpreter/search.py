@@ -17,9 +17,12 @@ from rulebender.interpreter.game import Game
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.strategies import Scripted, by_lot, preferred, with_only
+from rulebender.interpreter.trained.player import TrainedPlayer
 
 _USUAL_ITERATIONS = 200
 _USUAL_ITERATIONS_WITHOUT_SCORE = 3000
+_USUAL_GUIDED_ITERATIONS = 200
+_DECISIONS_WORTH_A_GUIDED_ITERATION = 40  # it makes only a few, but thinks about each
 
 
 @frozen
@@ -39,7 +42,15 @@ class TreeSearch:
     iterations: int | None = None
 
 
-Strategy = AtRandom | Greedy | TreeSearch | Scripted
+@frozen
+class Trained:
+    """A trained player, alone or as the guide of a search."""
+
+    player: TrainedPlayer
+    search: TreeSearch | None = None
+
+
+Strategy = AtRandom | Greedy | TreeSearch | Scripted | Trained
 
 
 def decide(game: Game, strategy: Strategy, seed: int, engine: str | None) -> int:
@@ -55,7 +66,7 @@ def decide(game: Game, strategy: Strategy, seed: int, engine: str | None) -> int
         position = with_only(game, indexes)
     if position.waiting_in != PLAY:
         raise RulesError("a bot can only play a game that began at its start, not a single effect")
-    return jobs.search(position, _budget(strategy, game.rules), seed, chosen_engine(engine))
+    return jobs.search(position, _seat(strategy, game.rules), seed, chosen_engine(engine))
 
 
 def searches(strategy: Strategy, rules: Rules) -> bool:
@@ -71,8 +82,10 @@ def prepare_search(rules: Rules, engine: str | None) -> None:
 def decisions_searched(strategy: Strategy, rules: Rules, decisions_left: float) -> float:
     """Roughly how many decisions a tree search makes in its guessed worlds, to settle on one move. Others make 0."""
     budget = _budget(strategy, rules)
-    if budget in (jobs.AT_RANDOM, m.GREEDY):
+    if budget in (jobs.AT_RANDOM, m.GREEDY, m.UNAIDED):
         return 0
+    if isinstance(strategy, Trained):
+        return budget * _DECISIONS_WORTH_A_GUIDED_ITERATION
     return budget * min(jobs.horizon(rules._settled), decisions_left)
 
 
@@ -84,7 +97,8 @@ def seed_for_decision(seed: int, game: Game) -> int:
 def _seat(strategy: Strategy, rules: Rules) -> jobs.Seat:
     """A strategy as the engine is told it."""
     orders = strategy.orders(rules) if isinstance(strategy, Scripted) else []
-    return jobs.Seat(_budget(strategy, rules), tuple(orders))
+    player = strategy.player if isinstance(strategy, Trained) else None
+    return jobs.Seat(_budget(strategy, rules), tuple(orders), player)
 
 
 def _last_resort(strategy: Scripted, rules: Rules) -> Strategy:
@@ -111,5 +125,9 @@ def _budget(strategy: Strategy, rules: Rules) -> int:
         case TreeSearch(iterations):
             usual = _USUAL_ITERATIONS if rules._settled.compiled.has_score else _USUAL_ITERATIONS_WITHOUT_SCORE
             return iterations or usual
+        case Trained(search=search):
+            if not search:
+                return m.UNAIDED
+            return search.iterations or _USUAL_GUIDED_ITERATIONS
         case _:
             assert_never(strategy)

@@ -47,6 +47,8 @@ from rulebender.interpreter.core_language.shorthand import (
     unequal,
 )
 from rulebender.interpreter.core_language.syntax import (
+    ROW,
+    AddRow,
     Block,
     Break,
     Call,
@@ -54,6 +56,7 @@ from rulebender.interpreter.core_language.syntax import (
     Copy,
     Dispatch,
     Do,
+    Dot,
     Emit,
     Expr,
     Fail,
@@ -77,6 +80,8 @@ from rulebender.interpreter.core_language.syntax import (
 from rulebender.interpreter.core_language.traversal import nodes, rewrite, with_epilogue
 
 __all__ = [
+    "ROW",
+    "AddRow",
     "Array",
     "Block",
     "Break",
@@ -85,6 +90,7 @@ __all__ = [
     "Copy",
     "Dispatch",
     "Do",
+    "Dot",
     "Emit",
     "Expr",
     "Fail",

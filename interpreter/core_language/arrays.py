@@ -33,3 +33,8 @@ class Array(IntEnum):
     ROWS = 19
     MARKS = 20
     TRAILS = 21
+
+    # That of trained players.
+    LEARNT = 22
+    THOUGHTS = 23
+    LESSONS = 24

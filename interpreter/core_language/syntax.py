@@ -7,6 +7,8 @@ from attrs import frozen
 from rulebender.interpreter.core_language.arrays import Array
 from rulebender.interpreter.core_language.operators import Operator
 
+ROW = 64  # how many items `Dot` and `AddRow` work on at once
+
 # ---------------------------------------------------------------- expressions
 
 
@@ -23,6 +25,16 @@ class Size:
     """How many items an array has."""
 
     array: Array
+
+
+@frozen
+class Dot:
+    """The sum of the products of two rows, item by item."""
+
+    array: Array
+    at: Expr
+    source: Array
+    start: Expr
 
 
 @frozen
@@ -64,7 +76,7 @@ class Fail:
 
 
 # An int is a constant, and a str is the name of a variable.
-Expr = int | str | Load | Size | Op | Cond | Call | Dispatch | Fail
+Expr = int | str | Load | Size | Dot | Op | Cond | Call | Dispatch | Fail
 
 
 # ---------------------------------------------------------------- statements
@@ -125,6 +137,17 @@ class Sort:
 
     array: Array
     start: Expr
+
+
+@frozen
+class AddRow:
+    """Adds a multiple of a row of `source` to a row of `array`. The two do not overlap."""
+
+    array: Array
+    at: Expr
+    source: Array
+    start: Expr
+    factor: Expr
 
 
 @frozen
@@ -192,6 +215,7 @@ Statement = (
     | Truncate
     | Copy
     | Sort
+    | AddRow
     | Do
     | If
     | While

@@ -12,6 +12,7 @@ Code = TypeVar("Code")
 # For each sort of node, the attributes that hold further code.
 _CHILDREN: dict[type, tuple[str, ...]] = {
     c.Load: ("index",),
+    c.Dot: ("at", "start"),
     c.Op: ("left", "right"),
     c.Cond: ("test", "then", "otherwise"),
     c.Call: ("arguments",),
@@ -22,6 +23,7 @@ _CHILDREN: dict[type, tuple[str, ...]] = {
     c.Truncate: ("size",),
     c.Copy: ("start", "count"),
     c.Sort: ("start",),
+    c.AddRow: ("at", "start", "factor"),
     c.Do: ("value",),
     c.If: ("test", "then", "otherwise"),
     c.While: ("test", "body"),

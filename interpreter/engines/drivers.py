@@ -13,23 +13,33 @@ from rulebender.interpreter.runtime import memory_map as m, translate
 RANDOM_GAMES = translate.core_name("play_at_random")
 BOT_GAMES = translate.core_name("play_with_bots")
 DECIDE = translate.core_name("decide")
+PRACTISE = translate.core_name("practise")
 HUNT = translate.core_name("hunt")
 SHORTEN = translate.core_name("shorten")
 WALK = translate.core_name("walk")
 HUNTING = (HUNT, SHORTEN, WALK)
 
 
-def with_drivers(compiled: Compiled) -> c.Program:
+def with_drivers(compiled: Compiled, *, trained_players: bool = False) -> c.Program:
+    """The code of trained players takes time to read and to build, so it is left out unless they are wanted."""
     functions = dict(compiled.core.functions)
     functions["note_metrics"] = _note_metrics(compiled)
     functions["metric_count"] = c.Function((), (c.Return(len(compiled.program.metrics)),))
-    hunts = compiled.plan.probes is not None
-    runtime = {translate.core_name(name): name for name in translate.function_names(with_hunt=hunts)}
-    waiting = list(HUNTING) if hunts else [RANDOM_GAMES, BOT_GAMES, DECIDE]
+    features = compiled.plan.layout.features
+    folder = None
+    waiting = [RANDOM_GAMES, BOT_GAMES, DECIDE]
+    if compiled.plan.probes:
+        folder = translate.Folder.HUNT
+        waiting = list(HUNTING)
+    elif trained_players:
+        features |= {"trained_players"}
+        folder = translate.Folder.LEARNING
+        waiting.append(PRACTISE)
+    runtime = {translate.core_name(name): name for name in translate.function_names(folder)}
     while waiting:
         name = waiting.pop()
         if name in runtime and name not in functions:
-            functions[name] = translate.function(runtime[name], compiled.plan.layout.features)
+            functions[name] = translate.function(runtime[name], features)
             waiting += functions[name].callees
     return c.Program(functions, compiled.core.tables)
 

@@ -16,16 +16,33 @@ from weakref import WeakKeyDictionary
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.core_language import Array, Program
 from rulebender.interpreter.engines.compiled import Compiled
-from rulebender.interpreter.engines.drivers import BOT_GAMES, DECIDE, HUNT, HUNTING, RANDOM_GAMES, with_drivers
+from rulebender.interpreter.engines.drivers import (
+    BOT_GAMES,
+    DECIDE,
+    HUNT,
+    HUNTING,
+    PRACTISE,
+    RANDOM_GAMES,
+    with_drivers,
+)
 from rulebender.interpreter.engines.native.builds import why_unavailable
 from rulebender.interpreter.engines.native.engine import NativeEngine, NativeMachine
 from rulebender.interpreter.engines.native.functions import Assumptions
 from rulebender.interpreter.engines.python_engine import Failed, PythonEngine
 from rulebender.interpreter.runtime import memory_map as m
 
-__all__ = ["BOT_GAMES", "DECIDE", "RANDOM_GAMES", "Machine", "PythonMachine", "chosen_engine", "machine_for"]
+__all__ = [
+    "BOT_GAMES",
+    "DECIDE",
+    "PRACTISE",
+    "RANDOM_GAMES",
+    "Machine",
+    "PythonMachine",
+    "chosen_engine",
+    "machine_for",
+]
 
 
 class Machine(Protocol):
@@ -96,15 +113,23 @@ def chosen_engine(wanted: str | None) -> str:
     return "python"
 
 
-def machine_for(compiled: Compiled, engine: str, entry: str, check: bool = False) -> Machine:
+def machine_for(
+    compiled: Compiled, engine: str, entry: str, check: bool = False, *, trained_players: bool = False
+) -> Machine:
     """A new machine. The first for some rules and purpose may take a few seconds to build."""
     with _LOCK:
-        if compiled not in _engines:
-            _engines[compiled] = _Engines(compiled)
-        engines = _engines[compiled]
+        made = _engines_with_trained_players if trained_players else _engines
+        if compiled not in made:
+            made[compiled] = _Engines(with_drivers(compiled, trained_players=trained_players))
+        engines = made[compiled]
         if engine == "python":
             return PythonMachine(engines.python)
-        purpose = _Purpose(has_bots=entry != RANDOM_GAMES, checks_invariants=check, hunts=entry == HUNT)
+        purpose = _Purpose(
+            has_bots=entry != RANDOM_GAMES,
+            checks_invariants=check,
+            hunts=entry == HUNT,
+            trained_players=trained_players,
+        )
         return NativeMachine(engines.native(purpose))
 
 
@@ -115,10 +140,13 @@ class _Purpose:
     has_bots: bool
     checks_invariants: bool
     hunts: bool
+    trained_players: bool
 
     def entries(self) -> tuple[str, ...]:
         if self.hunts:
             return HUNTING
+        if self.trained_players:
+            return BOT_GAMES, DECIDE, PRACTISE
         return (BOT_GAMES, DECIDE) if self.has_bots else (RANDOM_GAMES,)
 
     def assumptions(self) -> Assumptions:
@@ -130,14 +158,14 @@ class _Purpose:
         # A search turns checking off in its guessed worlds, so checking can never be assumed to be on.
         if not self.checks_invariants:
             registers[m.CHECKING] = 0
-        return Assumptions(registers, resumes=self.has_bots)
+        return Assumptions(registers, resumes=self.has_bots, trained_players=self.trained_players)
 
 
 class _Engines:
     """The engines that have been made for one program."""
 
-    def __init__(self, compiled: Compiled) -> None:
-        self._program = with_drivers(compiled)
+    def __init__(self, program: Program) -> None:
+        self._program = program
         self._native: dict[_Purpose, NativeEngine] = {}
         self.python = PythonEngine(self._program, recording=False)
 
@@ -148,6 +176,7 @@ class _Engines:
 
 
 _engines: WeakKeyDictionary[Compiled, _Engines] = WeakKeyDictionary()
+_engines_with_trained_players: WeakKeyDictionary[Compiled, _Engines] = WeakKeyDictionary()
 _LOCK = threading.Lock()
 
 

@@ -11,6 +11,7 @@ Failures need no bookkeeping while all goes well. Each line of generated source 
 script, so Python's own traceback gives the script's call stack.
 """
 
+import operator
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
@@ -51,6 +52,8 @@ class PythonEngine:
         self._globals: dict[str, Any] = {
             "__builtins__": {"len": len, "sorted": sorted},
             "mix": c.mix,
+            "dot": _dot,
+            "add_row": _add_row,
             "fail": _fail,
             "cover": self.covered.add,
             "prepare": self._prepare,
@@ -98,6 +101,15 @@ class PythonEngine:
                     sites.append(site)
             trace = trace.tb_next
         return sites
+
+
+def _dot(array: list[int], at: int, source: list[int], start: int) -> int:
+    return sum(map(operator.mul, array[at : at + c.ROW], source[start : start + c.ROW]))
+
+
+def _add_row(array: list[int], at: int, source: list[int], start: int, factor: int) -> None:
+    pairs = zip(array[at : at + c.ROW], source[start : start + c.ROW], strict=True)
+    array[at : at + c.ROW] = [item + factor * added for item, added in pairs]
 
 
 def _fail(failure: int) -> int:

@@ -1,7 +1,7 @@
 """Writes a function of the core language as Python source.
 
 The source takes these names from its globals: each array, each function and table of the program, the list `EVENTS`,
-and the functions `mix`, `fail` and `cover`.
+and the functions `mix`, `dot`, `add_row`, `fail` and `cover`.
 """
 
 from typing import assert_never
@@ -71,6 +71,8 @@ class PythonSource:
                 self._write(f"EVENTS.append(({_values(values)}*WORDS[{_value(words)}:]))")
             case c.Store() | c.Push() | c.Pop() | c.Truncate() | c.Copy() | c.Sort():
                 self._write(_array_statement(statement))
+            case c.AddRow(array, at, source, start, factor):
+                self._write(f"add_row({array.name}, {_value(at)}, {source.name}, {_values((start, factor))})")
             case c.Suspend():
                 raise TypeError("the program has not been made resumable")
             case _:
@@ -134,6 +136,8 @@ def _value(node: c.Expr) -> str:
             return f"{table}[{_value(index)}]({_values(arguments)})"
         case c.Size(array):
             return f"len({array.name})"
+        case c.Dot(array, at, source, start):
+            return f"dot({array.name}, {_value(at)}, {source.name}, {_value(start)})"
         case c.Fail(failure):
             return f"fail({failure})"
         case _:

@@ -5,7 +5,7 @@ a fixed amount of memory. Work that outgrows it is done again on the Python engi
 """
 
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from queue import SimpleQueue
@@ -19,8 +19,11 @@ from rulebender.interpreter.engines.native.engine import NoRoom
 from rulebender.interpreter.execution.position import SEED_MASK, Position
 from rulebender.interpreter.execution.settled import Settled
 from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.trained.loading import arrays_for
+from rulebender.interpreter.trained.player import TrainedPlayer
 
 T = TypeVar("T")
+Arrays = Mapping[Array, Sequence[int]]
 Task = Callable[[Machine], T]
 
 AT_RANDOM = 0  # as a seat's budget
@@ -39,6 +42,7 @@ class Seat:
 
     budget: int = AT_RANDOM
     orders: tuple[int, ...] = ()
+    trained: TrainedPlayer | None = None
 
     @property
     def is_random(self) -> bool:
@@ -66,14 +70,15 @@ def play_rows(table: Position, seats: Sequence[Seat], seeds: Sequence[int], engi
     random_seats = _mask(seat.is_random for seat in seats)
     strategy_seats = _mask(bool(seat.orders) for seat in seats)
     table = table.with_registers({m.RANDOM_SEATS: random_seats, m.STRATEGY_SEATS: strategy_seats})
+    trained = arrays_for(table.settled.reader, [seat.trained for seat in seats])
     job = _blank_job(table)
     for number, seat in enumerate(seats):
         _write_seat(job, number, seat)
 
     def play(machine: Machine, batch: Sequence[int]) -> bytes | None:
         try:
-            load(machine, table, array("q", job) + _as_words(batch))
-            _finish(machine, entry)
+            load(machine, table, array("q", job) + _as_words(batch), trained)
+            finish(machine, entry)
         except NoRoom:
             return None
         return machine.read(Array.ROWS)
@@ -81,28 +86,30 @@ def play_rows(table: Position, seats: Sequence[Seat], seeds: Sequence[int], engi
     batches = _batches(seeds, row_width(table.settled), workers)
     count = 1 if engine == _PYTHON else max(1, min(workers, len(batches)))
     check = bool(table.registers[m.CHECKING])
-    machines = [machine_for(compiled, engine, entry, check) for _ in range(count)]
-    played = _run(machines, [partial(play, batch=batch) for batch in batches], engine)
+    machines = [machine_for(compiled, engine, entry, check, trained_players=bool(trained)) for _ in range(count)]
+    played = run(machines, [partial(play, batch=batch) for batch in batches], engine)
     for index, rows in enumerate(played):
         if rows is None:
-            played[index] = play(machine_for(compiled, _PYTHON, entry), batches[index])
+            played[index] = play(machine_for(compiled, _PYTHON, entry, trained_players=bool(trained)), batches[index])
     return b"".join(filter(None, played))
 
 
-def search(position: Position, budget: int, seed: int, engine: str) -> int:
+def search(position: Position, seat: Seat, seed: int, engine: str) -> int:
     """The index of the option that the search settles on."""
+    trained = arrays_for(position.settled.reader, [seat.trained] * position.settled.data[m.SEATS])
     job = _blank_job(position)
-    job[m.BUDGET] = budget
+    job[m.BUDGET] = seat.budget
     job[m.BOT_SEED] = seed & SEED_MASK
 
     def decide(machine: Machine) -> int:
-        load(machine, position, job)
-        return _finish(machine, DECIDE)
+        load(machine, position, job, trained)
+        return finish(machine, DECIDE)
 
     try:
-        (index,) = _run([machine_for(position.settled.compiled, engine, DECIDE)], [decide], engine)
+        machine = machine_for(position.settled.compiled, engine, DECIDE, trained_players=bool(trained))
+        (index,) = run([machine], [decide], engine)
     except NoRoom:
-        return search(position, budget, seed, _PYTHON)
+        return search(position, seat, seed, _PYTHON)
     return index
 
 
@@ -136,15 +143,15 @@ def _blank_job(position: Position) -> list[int]:
     return job
 
 
-def load(machine: Machine, position: Position, job: Sequence[int]) -> None:
+def load(machine: Machine, position: Position, job: Sequence[int], trained: Arrays | None = None) -> None:
     """The arrays from WORDS on hold only labels and the like, which a machine does not make."""
-    given: dict[Array, Sequence[int]] = {Array.DATA: position.settled.data, Array.JOB: job}
+    given: dict[Array, Sequence[int]] = {Array.DATA: position.settled.data, Array.JOB: job, **(trained or {})}
     given.update(zip(Array, position.memory[: Array.WORDS], strict=False))
     for each in Array:
         machine.write(each, given.get(each, ()))
 
 
-def _finish(machine: Machine, entry: str) -> int:
+def finish(machine: Machine, entry: str) -> int:
     """Each failure of the rules uses up a game or an iteration, so this ends."""
     while True:
         result = machine.run(entry)
@@ -152,7 +159,7 @@ def _finish(machine: Machine, entry: str) -> int:
             return result
 
 
-def _run(machines: list[Machine], tasks: Sequence[Task[T]], engine: str) -> list[T]:
+def run(machines: list[Machine], tasks: Sequence[Task[T]], engine: str) -> list[T]:
     """Machine code runs in other threads, even for one worker, so that this one is free to hear Ctrl-C."""
     if engine == _PYTHON:
         return [task(machines[0]) for task in tasks]
@@ -173,7 +180,9 @@ def _run(machines: list[Machine], tasks: Sequence[Task[T]], engine: str) -> list
         while wait(futures, timeout=0.1).not_done:  # on Windows, only a wait that ends lets Ctrl-C through
             pass
         return [future.result() for future in futures]
-    finally:
+    except BaseException:
         for machine in machines:
             machine.stop()
+        raise
+    finally:
         pool.shutdown(cancel_futures=True)

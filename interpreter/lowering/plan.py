@@ -377,6 +377,11 @@ class Plan:
     def _fields_listed(self, fields: Iterable[Field]) -> int:
         return self.listed(address for field in fields for address in self.described(field))
 
+    @property
+    def descriptions(self) -> Mapping[Field, list[int]]:
+        """What `described` has given so far."""
+        return self._fields
+
     def described(self, field: Field) -> list[int]:
         """The address of a description of each of its values. Without keys there is just one."""
         if field not in self._fields:

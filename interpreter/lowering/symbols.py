@@ -136,7 +136,8 @@ class Symbols:
         self._abilities: Numbering[Routine] = Numbering()
         self._by_name: dict[str, Symbol] = {}
         # The runtime is translated once for all programs, so it calls these without asking.
-        for symbol in (*Entry, *HookTable, *map(RuntimeFunction, translate.function_names(with_hunt=for_hunting))):
+        runtime = translate.function_names(translate.Folder.HUNT if for_hunting else None)
+        for symbol in (*Entry, *HookTable, *map(RuntimeFunction, runtime)):
             self.name(symbol)
         for routine in program.routines.values():
             if program.built_in(routine.name):

@@ -363,7 +363,8 @@ UNDER_WAY = 14  # whether the last of those has no row yet
 TOGETHER = 15  # whether all the seats have one score in this world
 FIRST_SCORE = 16  # the searching seat's, just after its own move
 END_OF_REAL = 17
-CONTEXTS = 18  # for each seat, a hash of what it has witnessed in this iteration
+GUIDED = 18  # whether a trained player guides the present search
+CONTEXTS = 19  # for each seat, a hash of what it has witnessed in this iteration
 
 LOW, HIGH, RANGE_SIZE = range(3)  # a range of the numbers met so far
 RANGES_SIZE = 2 * RANGE_SIZE
@@ -375,6 +376,7 @@ ORDERS_SIZE = 2 + limits.STRATEGY_ARGUMENTS
 SEEDS = ORDERS + ORDERS_SIZE * limits.PLAYERS  # of the batch's games, to the end of the array
 
 GREEDY = -1
+UNAIDED = -2  # the budget of a trained player that does not search
 ATTEMPTS_AT_A_GUESS = 8  # for a strategy, since the rules may fail in a guessed world
 
 # A copy of a game's memory, on `saved`, starts with the sizes of its arrays. See snapshots.py.
@@ -392,6 +394,7 @@ OFFERS = 6  # in how many iterations it was on offer
 OFFERED_AT = 7  # STEPS_LEFT in the last of those
 PAYOFFS = 8  # the total over its visits
 SCORES = 9  # likewise
+LIKING = SCORES  # of a contender, in a search that a trained player guides
 
 MOST_BUCKETS = 1 << 18
 UNIT = 1 << 16  # 1 in fixed point

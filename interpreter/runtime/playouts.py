@@ -21,23 +21,6 @@ from rulebender.interpreter.runtime.search_tree import credit, select
 from rulebender.interpreter.runtime.snapshots import answer, is_waiting, leave_game, restore, save
 
 
-def try_option(contender: int) -> None:
-    tree[contender + m.ABOVE] = 0
-    job[m.PATH] = contender
-    for seat in range(data[m.SEATS]):
-        job[m.CONTEXTS + seat] = seat
-    if registers[m.STATUS] == m.WAITING:
-        index = tree[contender + m.INDEX]
-        # Rules that offer options by what the player cannot see may offer fewer in a guessed world.
-        if index * registers[m.WIDTH] >= len(options):
-            index = 0
-        if job[m.BUDGET] == m.GREEDY:
-            answer(index)
-        else:
-            descend(index)
-    learn()
-
-
 def descend(index: int) -> None:
     """Follows the tree until it adds a node, and plays on from there.
 

@@ -28,6 +28,9 @@ job: list[int]  # what a search or a batch of games has been told, and how far i
 rows: list[int]  # the outcomes of a batch's games
 marks: list[int]  # what a hunt has reached
 trails: list[int]  # and the answers that lead there
+learnt: list[int]  # the weights of trained players
+thoughts: list[int]  # what they make of each decision
+lessons: list[int]  # how training would change their weights
 
 # `if RECORDING:`, or `if RECORDING and test:`, marks code that only makes events and labels.
 RECORDING: bool
@@ -46,6 +49,7 @@ class uses:
     shuffled_pointers: bool  # fields or lasting blocks that name things which may be shuffled out of sight
     stored_lists: bool  # lists in `var` fields or in lasting blocks
     strategies: bool  # the script declares any
+    trained_players: bool  # not of the game, but of who plays it
     triggers: bool  # `after` hooks, or `afterwards` blocks, which may wait among them
     unseen: bool  # things that lie unseen in a zone which somebody sees into
     wider_secrets: bool  # zones or fields that are `private to team` or `hidden from owner`
@@ -65,6 +69,12 @@ copy: Callable[[list[int], list[int], int, int], None]
 
 # `sort(array, start)` sorts from `start` to the end.
 sort: Callable[[list[int], int], None]
+
+# `add_row(array, at, source, start, factor)` adds a multiple of one row to another. A row has 64 items.
+add_row: Callable[[list[int], int, list[int], int, int], None]
+
+# `dot(array, at, source, start)` is the sum of the products of two rows.
+dot: Callable[[list[int], int, list[int], int], int]
 
 # `mix(a, b)` is a hash of two numbers, and is never negative.
 mix: Callable[[int, int], int]

@@ -17,9 +17,10 @@ Three things shape the code:
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.guessing import guess
+from rulebender.interpreter.runtime.learning.guiding import consult_trained_player, follow_guide, merit
 from rulebender.interpreter.runtime.notes import drop_unused_notes
 from rulebender.interpreter.runtime.option_keys import option_key
-from rulebender.interpreter.runtime.playouts import score_of, try_option
+from rulebender.interpreter.runtime.playouts import descend, learn, score_of
 from rulebender.interpreter.runtime.primitives import (
     copy,
     data,
@@ -52,6 +53,8 @@ def begin_search() -> None:
     option_count = len(options) // registers[m.WIDTH]
     clear_tree(option_count)
     find_contenders(option_count)
+    if uses.trained_players:
+        consult_trained_player()
     if job[m.CONTENDERS] == 1:
         job[m.STEPS_LEFT] = 0
     elif job[m.BUDGET] == m.GREEDY:
@@ -108,6 +111,26 @@ def search() -> int:
     return tree[best + m.INDEX]
 
 
+def try_option(contender: int) -> None:
+    tree[contender + m.ABOVE] = 0
+    job[m.PATH] = contender
+    for seat in range(data[m.SEATS]):
+        job[m.CONTEXTS + seat] = seat
+    index = tree[contender + m.INDEX]
+    # Rules that offer options by what the player cannot see may offer fewer in a guessed world.
+    if index * registers[m.WIDTH] >= len(options):
+        index = 0
+    if uses.trained_players and job[m.GUIDED]:
+        follow_guide(index)
+        return
+    if registers[m.STATUS] == m.WAITING:
+        if job[m.BUDGET] == m.GREEDY:
+            answer(index)
+        else:
+            descend(index)
+    learn()
+
+
 def next_round() -> None:
     job[m.TURN] = 0
     job[m.WORLD] = 0
@@ -140,6 +163,8 @@ def rank_contenders(places: int) -> None:
 
 
 def is_better(node: int, other: int) -> int:
+    if uses.trained_players and job[m.GUIDED]:
+        return merit(node) > merit(other)
     if not tree[node + m.VISITS] or not tree[other + m.VISITS]:
         return tree[node + m.VISITS] != 0
     if job[m.BUDGET] != m.GREEDY:
@@ -167,7 +192,7 @@ def enter_world() -> None:
     # The turn is not the round's first only if the rules have failed in its world, which is then drawn again.
     guess(registers[m.ASKED], luck(job[m.ROUND] + 1 + (job[m.TURN] - 1 << 32)))
     answer(m.AGAIN)
-    job[m.TOGETHER] = job[m.BUDGET] != m.GREEDY and share_a_score()
+    job[m.TOGETHER] = job[m.BUDGET] != m.GREEDY and not job[m.GUIDED] and share_a_score()
     job[m.WORLD] = save()
 
 

@@ -7,6 +7,7 @@ each is in: the `import` lines are there for the type checker, and are not read 
 import ast
 import copy
 from collections.abc import Iterable, Iterator, Mapping
+from enum import StrEnum
 from functools import cache, partial, reduce
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,10 @@ from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Operator
 from rulebender.interpreter.runtime import memory_map, primitives
 from rulebender.interpreter.runtime.hunt import hunt_map
+from rulebender.interpreter.runtime.learning import learning_map
 
-_ORDINARY_PYTHON = ("__init__", "hunt_map", "memory_map", "primitives", "translate")
-_CONSTANTS = {"m": memory_map, "h": hunt_map, "limits": limits}
+_ORDINARY_PYTHON = ("__init__", "hunt_map", "learning_map", "memory_map", "primitives", "translate")
+_CONSTANTS = {"m": memory_map, "h": hunt_map, "p": learning_map, "limits": limits}
 _RESERVED = {"len", "range", "uses", *_CONSTANTS, *primitives.__annotations__}
 
 _ALL_FEATURES = frozenset(primitives.uses.__annotations__)
@@ -44,14 +46,22 @@ _OPERATORS: dict[type, Operator] = {
 }
 
 
+class Folder(StrEnum):
+    """The parts of the runtime that are read apart, since most commands have no need of them."""
+
+    HUNT = "hunt"
+    LEARNING = "learning"
+
+
 def core_name(name: str) -> str:
     """What a function of the runtime is called in a core program, where no other name starts with `_`."""
     return f"_{name}"
 
 
-def function_names(*, with_hunt: bool = False) -> Iterable[str]:
-    if with_hunt:
-        return [*_definitions(), *_hunt_definitions()]
+def function_names(folder: Folder | None = None) -> Iterable[str]:
+    """Those of the runtime's own modules, and of a folder's if one is given."""
+    if folder:
+        return [*_definitions(), *_definitions_in(folder)]
     return _definitions().keys()
 
 
@@ -93,14 +103,15 @@ def _definitions() -> Mapping[str, ast.FunctionDef]:
 
 
 @cache
-def _hunt_definitions() -> Mapping[str, ast.FunctionDef]:
-    """They are read apart, since most commands have no need of them."""
-    paths = sorted(Path(__file__).parent.glob("hunt/*.py"))
+def _definitions_in(folder: Folder) -> Mapping[str, ast.FunctionDef]:
+    paths = sorted(Path(__file__).parent.glob(f"{folder}/*.py"))
     return read_definitions((path for path in paths if path.stem not in _ORDINARY_PYTHON), _definitions())
 
 
 def _definition(name: str) -> ast.FunctionDef:
-    return _definitions().get(name) or _hunt_definitions()[name]
+    if name in _definitions():
+        return _definitions()[name]
+    return next(found[name] for found in map(_definitions_in, Folder) if name in found)
 
 
 def read_definitions(paths: Iterable[Path], defined: Iterable[str] = ()) -> Mapping[str, ast.FunctionDef]:
@@ -243,6 +254,8 @@ def _call_statement(name: str, arguments: list[ast.expr]) -> c.Statement:
             return c.Copy(_array(array), _array(source), _expr(start), _expr(count))
         case "sort", [array, start]:
             return c.Sort(_array(array), _expr(start))
+        case "add_row", [array, at, source, start, factor]:
+            return c.AddRow(_array(array), _expr(at), _array(source), _expr(start), _expr(factor))
         case "emit", values:
             return c.Emit(_exprs(values))
         case "emit_words", [start, *values]:
@@ -296,6 +309,8 @@ def _call_expression(name: str, arguments: list[ast.expr]) -> c.Expr:
             return c.Size(_array(array))
         case "mix", [left, right]:
             return c.Op(Operator.MIX, _expr(left), _expr(right))
+        case "dot", [array, at, source, start]:
+            return c.Dot(_array(array), _expr(at), _array(source), _expr(start))
         case "fail", [ast.Attribute(attr=failure)]:
             return c.Fail(getattr(memory_map, failure))
         case "dispatch", [ast.Constant(value=str() as table), index, *rest]:

@@ -63,7 +63,8 @@ def planted(fault: Fault) -> Iterator[None]:
 def _in_the_runtime(fault: Fault, name: str, definition: ast.FunctionDef) -> Iterator[None]:
     """The runtime is never run as Python. It is read, and what is made of it is cached."""
     caches = (translate.function, translate._is_one_expression, translate._depends_on_features)
-    definitions = translate._hunt_definitions() if fault.file.startswith("runtime/hunt/") else translate._definitions()
+    folders = [folder for folder in translate.Folder if fault.file.startswith(f"runtime/{folder}/")]
+    definitions = translate._definitions_in(*folders) if folders else translate._definitions()
     try:
         with patch.dict(definitions, {name: definition}):
             for cache in caches:

@@ -9,9 +9,10 @@ from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError, did_you_mean, either
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.search import AtRandom, Greedy, Strategy, TreeSearch, decide
+from rulebender.interpreter.search import AtRandom, Greedy, Strategy, Trained, TreeSearch, decide
 from rulebender.interpreter.strategies import Scripted
 from rulebender.workbench.bots.custom import CustomPlayer
+from rulebender.workbench.bots.trained import names_a_trained_player, trained_player
 
 STRATEGIES: dict[str, Strategy] = {"random": AtRandom(), "greedy": Greedy(), "mcts": TreeSearch(), "bot": TreeSearch()}
 MOST_ITERATIONS = limits.ITERATIONS
@@ -35,10 +36,12 @@ class Bot:
 
 
 def player_named(name: str, seed: int = 0, engine: str | None = None, *, rules: Rules | None = None) -> Player:
-    """`random`, `greedy`, `mcts`, `mcts:2000`, `bot`, `file.py:Class`, or a strategy of the `rules`.
+    """`random`, `greedy`, `mcts`, `mcts:2000`, `bot`, `file.json`, `mcts:file.json`, `file.py:Class`, or a strategy.
 
-    Raises `RulesError`.
+    A strategy needs its `rules`. Raises `RulesError`.
     """
+    if names_a_trained_player(name):
+        return Bot(_trained(name), seed, engine)
     word, *numbers = (part.strip() for part in name.split(":"))
     if rules and word in rules.program.strategies:
         strategy = Scripted(word, tuple(_argument(name, digits) for digits in numbers))
@@ -60,9 +63,18 @@ def player_named(name: str, seed: int = 0, engine: str | None = None, *, rules: 
 
 def _no_such_player(name: str, word: str, rules: Rules | None) -> RulesError:
     scripted = list(rules.program.strategies) if rules else []
-    known = either([*scripted, "random", "greedy", "mcts", "mcts:2000", "bot", "file.py:Class"], "and")
+    known = either([*scripted, "random", "greedy", "mcts", "mcts:2000", "bot", "file.json", "file.py:Class"], "and")
     hint = did_you_mean(word.lower(), [*STRATEGIES, *scripted]) or f"there are {known}"
     return RulesError(f"there is no player named `{name}`; {hint}")
+
+
+def _trained(name: str) -> Trained:
+    """`file.json`, `mcts:file.json` or `mcts:2000:file.json`. The file's path may have colons too."""
+    searching = re.fullmatch(r"mcts\s*:(?:\s*(\d+)\s*:)?(.*)", name.strip(), re.IGNORECASE)
+    if not searching:
+        return Trained(trained_player(name.strip()))
+    digits, file = searching.groups()
+    return Trained(trained_player(file.strip()), TreeSearch(_iterations(name, digits) if digits else None))
 
 
 def _argument(name: str, digits: str) -> int:

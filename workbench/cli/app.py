@@ -28,6 +28,7 @@ COMMANDS = (
     "sweep",
     "impact",
     "tune",
+    "train",
     "ladder",
     "cards",
     "print",

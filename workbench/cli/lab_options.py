@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from rulebender.workbench.lab.results.findings import Findings
     from rulebender.workbench.lab.runs.runner import Runner
 
-_EXIT_AFTER_CTRL_C = 130
+EXIT_AFTER_CTRL_C = 130
 
 
 class EngineName(StrEnum):
@@ -99,7 +99,7 @@ class Run:
         require("lab", *libraries)
         for path in (self.report, records):
             if path:
-                _check_writable(path)
+                check_writable(path)
         if self.report and records and _is_same_file(self.report, records):
             raise bad_usage(f"`{records}` is also the file of --report; write them to different files", "--records")
 
@@ -135,7 +135,7 @@ class Run:
         if self.report:
             findings.report(self.report)
         if findings.provenance.interrupted:
-            raise typer.Exit(_EXIT_AFTER_CTRL_C)
+            raise typer.Exit(EXIT_AFTER_CTRL_C)
         if findings.facts.get("errors"):
             raise typer.Exit(1)
 
@@ -157,7 +157,7 @@ def lab_command(command: Callable[..., None]) -> Callable[..., None]:
     return with_shared_options
 
 
-def _check_writable(path: Path) -> None:
+def check_writable(path: Path) -> None:
     from rulebender.dsl.diagnostics import RulesError
     from rulebender.interpreter.output import check_output
 

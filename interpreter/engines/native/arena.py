@@ -21,7 +21,7 @@ class Header(IntEnum):
     STACK_ROOM = STOP + 4  # how many bytes of stack the run may use
     STACK_LIMIT = STOP + 5  # the lowest address that this allows
     FAILURE = STOP + 6  # the number of the last, in a build that notes it
-    JUMP_BUFFER = 32
+    JUMP_BUFFER = 48
 
 
 class Outcome(IntEnum):
@@ -51,6 +51,9 @@ ROOM = dict.fromkeys(Array, 1 << 20) | {
     Array.TREE: 1 << 22,
     Array.MARKS: 1 << 22,
     Array.TRAILS: 1 << 23,
+    Array.LEARNT: 1 << 23,
+    Array.THOUGHTS: 1 << 22,
+    Array.LESSONS: 1 << 21,
 }
 
 
@@ -61,4 +64,4 @@ def _words_before(index: int) -> int:
 
 START = {array: _words_before(array) for array in Array}
 SIZE = _words_before(len(Array))
-SIZE_WITHOUT_A_HUNT = _words_before(Array.MARKS)
+PLAIN_SIZE = _words_before(Array.MARKS)  # without the arrays of hunts and of trained players

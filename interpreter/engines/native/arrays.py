@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from rulebender.interpreter.core_language import Array
+from rulebender.interpreter.core_language import ROW, Array
 from rulebender.interpreter.engines.native import arena
 from rulebender.interpreter.engines.native.instructions import Instructions, Operand
 from rulebender.interpreter.runtime import memory_map as m
@@ -19,6 +19,8 @@ _REGISTER_TAGS = 2 * len(Array)
 _TAG_COUNT = _REGISTER_TAGS + m.REGISTER_COUNT
 _ROOT = 2 * _TAG_COUNT  # between the tags and this, each tag has a type of its own
 _EMPTY = _ROOT + 1
+
+_ROW = f"<{ROW} x i64>"
 
 
 def metadata() -> str:
@@ -109,6 +111,22 @@ class Arrays:
         first = self.word(arena.START[array], start)
         count = self._out.let(f"sub i64 {size}, {start}")
         self._out.do(f"call void @sort(ptr {first}, i64 {count})")
+
+    def add_row(self, first: Item, source: Item, factor: Operand) -> None:
+        """A row that starts within an array ends within its slack."""
+        added = self._load_row(source)
+        single = self._out.let(f"insertelement {_ROW} poison, i64 {factor}, i64 0")
+        factors = self._out.let(f"shufflevector {_ROW} {single}, {_ROW} poison, <{ROW} x i32> zeroinitializer")
+        products = self._out.let(f"mul {_ROW} {added}, {factors}")
+        sums = self._out.let(f"add {_ROW} {self._load_row(first)}, {products}")
+        self._out.do(f"store {_ROW} {sums}, ptr {first.pointer}, align 8, !tbaa !{first.tag}")
+
+    def dot(self, first: Item, source: Item) -> str:
+        products = self._out.let(f"mul {_ROW} {self._load_row(first)}, {self._load_row(source)}")
+        return self._out.let(f"call i64 @llvm.vector.reduce.add.v{ROW}i64({_ROW} {products})")
+
+    def _load_row(self, first: Item) -> str:
+        return self._out.let(f"load {_ROW}, ptr {first.pointer}, align 8, !tbaa !{first.tag}")
 
     def _size_word(self, array: Array) -> Item:
         return Item(self.word(array), _SIZE_TAGS + array)

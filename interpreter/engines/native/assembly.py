@@ -45,7 +45,7 @@ def assemble(program: c.Program, entries: tuple[str, ...], assumed: Assumptions)
 
 def _support() -> str:
     text = Path(__file__).with_name("support.ll").read_text(encoding="utf-8")
-    return Template(text).substitute({**Header.__members__, **Outcome.__members__})
+    return Template(text).substitute({**Header.__members__, **Outcome.__members__}, ROW=c.ROW)
 
 
 def _entry(name: str) -> str:

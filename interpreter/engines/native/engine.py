@@ -37,7 +37,7 @@ class NativeEngine:
 
     def __init__(self, program: c.Program, entries: tuple[str, ...], assumed: Assumptions) -> None:
         self.build = Build(assemble(program, entries, assumed), ["enter", *map(entry_symbol, entries)])
-        self.arena_size = arena.SIZE if assumed.hunts else arena.SIZE_WITHOUT_A_HUNT
+        self.arena_size = arena.SIZE if assumed.hunts or assumed.trained_players else arena.PLAIN_SIZE
         self._enter = _ENTER(self.build.addresses["enter"])
 
     def enter(self, arena_address: int, entry: str) -> int:

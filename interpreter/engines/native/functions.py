@@ -23,6 +23,7 @@ class Assumptions:
     registers: Mapping[int, int]
     resumes: bool
     hunts: bool = False  # which takes more room, and must know which failure ended a run
+    trained_players: bool = False  # which take more room too
 
 
 class NativeFunction:
@@ -87,6 +88,8 @@ class NativeFunction:
                 self._out.jump(self._loop_ends[-1])
             case c.Push() | c.Pop() | c.Truncate() | c.Copy() | c.Sort():
                 self._array_statement(statement)
+            case c.AddRow(array, at, source, start, factor):
+                self._arrays.add_row(self._item(array, at), self._item(source, start), self._value(factor))
             case c.Emit() | c.Suspend():
                 raise TypeError(f"the lowering should have left no {statement} here")
             case _:
@@ -195,6 +198,8 @@ class NativeFunction:
                 return self._call(self._table_entry(table, index), table, node.arguments)
             case c.Size(array):
                 return self._arrays.size(array)
+            case c.Dot(array, at, source, start):
+                return self._arrays.dot(self._item(array, at), self._item(source, start))
             case c.Fail(failure):
                 if self._assumed.hunts:
                     self._out.do(f"store volatile i64 {failure}, ptr {self._arrays.word(Header.FAILURE)}")

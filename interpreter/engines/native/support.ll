@@ -1,9 +1,10 @@
-; What every build starts with. A name after a dollar sign is a member of `Header` or `Outcome` in arena.py.
+; What every build starts with. A name after a dollar sign is `ROW`, or in `Header` or `Outcome` of arena.py.
 
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare i64 @llvm.umin.i64(i64, i64)
 declare i64 @llvm.smax.i64(i64, i64)
 declare i64 @llvm.vector.reduce.add.v8i64(<8 x i64>)
+declare i64 @llvm.vector.reduce.add.v${ROW}i64(<$ROW x i64>)
 declare ptr @llvm.stacksave.p0()
 declare void @qsort(ptr, i64, i64, ptr)
 

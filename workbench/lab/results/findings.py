@@ -76,7 +76,7 @@ class Findings:
         """What `--json` prints: the facts by name, and then all else that a report shows."""
         whole = {**self.provenance.to_dict(), "answer": self.answer, "warnings": self.cautions, **self.facts}
         whole |= {"tables": self.tables, "histograms": self.histograms, "replays": dict(self.replays)}
-        return {name: _as_json(value) for name, value in whole.items()}
+        return {name: as_json(value) for name, value in whole.items()}
 
     def report(self, path: str | Path) -> None:
         """Writes one web page, which needs no other file and no network."""
@@ -101,21 +101,21 @@ def spell_change(change: Estimate) -> str:
     return str(change)
 
 
-def _as_json(value: object) -> Any:
+def as_json(value: object) -> Any:
     match value:
         case Estimate():
-            return _as_json({"value": value.value, "low": value.low, "high": value.high, "games": value.games})
+            return as_json({"value": value.value, "low": value.low, "high": value.high, "games": value.games})
         case Table():
-            return _as_json(
+            return as_json(
                 {"title": value.title, "columns": value.columns, "rows": value.rows, "current": value.current}
             )
         case Histogram():
             bins = [{**bin_._asdict(), "games": games} for bin_, games in sorted(value.counts.items())]
             return {"width": value.width, "bins": bins}
         case Mapping():
-            return {str(name): _as_json(item) for name, item in value.items()}
+            return {str(name): as_json(item) for name, item in value.items()}
         case list() | tuple():
-            return [_as_json(item) for item in value]
+            return [as_json(item) for item in value]
         case Fraction():
             return str(value)
         case float() if not math.isfinite(value):

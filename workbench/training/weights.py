@@ -1,0 +1,86 @@
+"""The weights of a player in training, and the steps that they take (by the method called Adam).
+
+Only sums, products, quotients and square roots are used, item by item or in a fixed order. Every processor rounds those
+alike, so a seed gives the same player everywhere.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulebender.interpreter.practice import layout
+from rulebender.interpreter.trained.player import Feature, Sort
+
+Floats = NDArray[np.float32]
+
+_MOMENTUM = 0.8
+_MEMORY = 0.995  # of how large each weight's lessons have been
+_FIRST_SPREAD = 0.05
+_LEAST_SIZE = 1e-5  # of a lesson, that moves a weight at the full rate
+_ALWAYS = Feature(Sort.ALWAYS, 0, 0, ())
+
+
+class Weights:
+    """Features of the table are learnt as differences from their mean amounts.
+
+    Most of them are there in most positions, and would otherwise all push the impression the same way at every step.
+    """
+
+    def __init__(self, seed: int) -> None:
+        self._luck = np.random.PCG64(seed)
+        self._weights = _rows(layout.FIRST_FEATURE_ROW)
+        self._momentum = _rows(layout.FIRST_FEATURE_ROW)
+        self._squares = _rows(layout.FIRST_FEATURE_ROW)
+        self._filled = _rows(layout.FIRST_FEATURE_ROW, 1)  # how much of its memory each row's `_squares` has had
+        self._means = _rows(layout.FIRST_FEATURE_ROW, 1)
+        self._is_of_table = _rows(layout.FIRST_FEATURE_ROW, 1)
+        self._always = 0
+
+    def grow(self, features: Sequence[Feature]) -> None:
+        """Adds a row for each of the features that has none yet."""
+        new = features[len(self._weights) - layout.FIRST_FEATURE_ROW :]
+        if not new:
+            return
+        if _ALWAYS in new:
+            self._always = len(self._weights) + new.index(_ALWAYS)
+        is_of_table = np.array([[feature.sort.is_of_the_table] for feature in new], np.float32)
+        drawn = self._luck.random_raw((len(new), layout.ROW)) % 2001
+        first = (drawn.astype(np.float32) - 1000) * np.float32(_FIRST_SPREAD / 1000) * is_of_table
+        self._weights = np.vstack([self._weights, first])
+        self._is_of_table = np.vstack([self._is_of_table, is_of_table])
+        self._momentum, self._squares, self._filled, self._means = (
+            np.vstack([rows, _rows(len(new), rows.shape[1])])
+            for rows in (self._momentum, self._squares, self._filled, self._means)
+        )
+
+    def step(self, lessons: NDArray[np.int64], rate: float) -> None:
+        decisions = int(lessons[0, layout.APPRAISED])
+        if not decisions or not self._always:
+            return
+        gains = lessons[:, : layout.ROW].astype(np.float32)
+        gains[0] = 0
+        amounts = gains[:, layout.STEADY :] * self._is_of_table / np.float32(decisions * layout.ONE_AMOUNT)
+        amounts[self._always] = 0
+        self._filled = self._filled * _MEMORY + (1 - _MEMORY)
+        self._means += (amounts - self._means) * ((1 - _MEMORY) / self._filled)
+        gains *= np.float32(1 / (decisions * layout.ONE * layout.ONE * layout.ONE_AMOUNT))
+        gains -= self._means * gains[self._always]
+
+        self._momentum *= _MOMENTUM
+        self._momentum += gains * (1 - _MOMENTUM)
+        self._squares *= _MEMORY
+        self._squares += gains * gains * (1 - _MEMORY)
+        rates = rate * np.sqrt(self._filled)
+        self._weights += self._momentum * rates / (np.sqrt(self._squares) + _LEAST_SIZE)
+
+    def whole_numbers(self) -> bytes:
+        """As the engine takes them, with the means moved into the row that is always there."""
+        weights = self._weights * layout.ONE
+        weights[self._always] -= (weights * self._means).sum(axis=0)
+        np.clip(weights, -layout.MOST_WEIGHT, layout.MOST_WEIGHT, out=weights)
+        return weights.astype(np.int64).tobytes()
+
+
+def _rows(count: int, width: int = layout.ROW) -> Floats:
+    return np.zeros((count, width), np.float32)
