@@ -20,3 +20,13 @@ def test_its_scenarios():
 def test_money_alone_gets_four_manors_in_16_8_turns():
     records = rulebender.play_games(rulebender.load(MILLRACE / "four-manors.rules"), ["money"], range(10_000))
     assert mean(record.metrics["length"] for record in records) == pytest.approx(16.8, abs=0.06)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("card_set", "strategy"), [("river", "river_guilds"), ("hill", "hill_quarries"), ("hill", "hill_fairs")]
+)
+def test_action_cards_beat_money(card_set, strategy):
+    rules = rulebender.load(MILLRACE, {"card_set": card_set})
+    records = rulebender.play_games(rules, ["money", strategy], range(500))
+    assert mean(record.payoffs[1] == 1 for record in records) > 0.8
