@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.errors import GameError
-from rulebender.interpreter.exact.graph import Budget, Endless, Graph, OutOfSteps
+from rulebender.interpreter.exact.budget import Budget, OutOfSteps
+from rulebender.interpreter.exact.graph import Endless, Graph, TooManyWays
 from rulebender.interpreter.exact.machine import Machine
 from rulebender.interpreter.exact.seating import Follower, NeedsABot, NeedsAGuess, Seating
 from rulebender.interpreter.exact.shuffling import Shuffle
@@ -24,6 +25,7 @@ from rulebender.interpreter.strategies import Scripted
 
 _MOST_DIGITS = 4_000  # Python refuses to print a much longer number
 _GAMES_IN_SEARCH_OF_A_FAILURE = 100
+_SHARE_TO_BLAME = 50
 _SHARE_FOR_SEPARATE_WALKS = 4  # they may take about one part in so many of the steps
 
 
@@ -78,7 +80,7 @@ class _Walker:
         self._rules = rules
         self._limit = limit
         self._budget = Budget(limit)
-        self._machine = Machine(rules.program, rules.settings, seating)
+        self._machine = Machine(rules.program, rules.settings, seating, self._budget)
 
     def odds(self) -> Odds:
         """Where each metric tells other cards apart, a walk for each is far smaller than one for all."""
@@ -125,15 +127,19 @@ class _Walker:
         return Odds(dict(results), metrics, length)
 
     def why(self, too_many: OutOfSteps) -> str:
-        step = too_many.step
-        if step and isinstance(step.cause, Shuffle):
-            return self._why_followed(step.cause)
-        if step:
+        step = too_many.step if isinstance(too_many, TooManyWays) else None
+        # A step is to blame only if it would be large even as the first.
+        if not step or step.size * _SHARE_TO_BLAME < self._limit:
             return (
-                f"some cards that it counts can be of {step.size:,} different makeups. "
-                "Ask about a field or a few names at a time, or about fewer cards"
+                f"it was given up after {self._limit:,} steps. "
+                "Ask a smaller question: end the game sooner, or look at fewer cards and dice"
             )
-        return f"it was given up after {self._limit:,} steps. Ask a smaller question, such as about one turn"
+        if isinstance(step.cause, Shuffle):
+            return self._why_followed(step.cause)
+        return (
+            f"some cards that it counts can be of {step.size:,} different makeups. "
+            "Ask about a field or a few names at a time, or about fewer cards"
+        )
 
     def _why_followed(self, shuffle: Shuffle) -> str:
         start = f"a shuffle of `{self._machine.name_of_zone(shuffle.field)}` must follow {len(shuffle.followed)} cards"

@@ -20,5 +20,6 @@ whole walk starts over without it. So an answer comes only from a walk in which 
     seating.py     the players
     machine.py     the engine, fitted for all this
     steps.py       what can follow one position
+    budget.py      the limit on work
     graph.py       goes through all the positions, and adds up their chances
 """

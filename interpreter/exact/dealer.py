@@ -18,7 +18,7 @@ from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.exact import pools
 from rulebender.interpreter.exact.lumps import Lumps
 from rulebender.interpreter.exact.pools import Counts
-from rulebender.interpreter.exact.records import Records
+from rulebender.interpreter.exact.records import Features, Records
 from rulebender.interpreter.exact.unknowns import Case, Comparison, Memory, Undecided, Unknown, Word
 
 
@@ -111,7 +111,8 @@ class Trait(Unknown):
 class Dealer:
     """`data` is the game's, with one more word at its end, through which a trait is handed to the run."""
 
-    def __init__(self, faces: Sequence[int], data: list[int]) -> None:
+    def __init__(self, faces: Sequence[int], data: list[int], features: Features) -> None:
+        self.features = features
         self.data: list[Word] = [*data, 0]
         self.lumps = Lumps(faces, data)
         self.begin_run([])

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 
+from rulebender.interpreter.exact.budget import Budget, OutOfSteps
 from rulebender.interpreter.exact.steps import End, Step
 
 _BYTES_IN_A_STEP = 600  # a large position takes longer, and more room, so it counts as several steps
@@ -12,25 +13,15 @@ _BITS_IN_A_SUM = 400  # likewise, one of long fractions counts as several
 _DECISIONS = -1  # a mock position, which is "reached" once at each decision
 
 
-class OutOfSteps(Exception):
-    """`step` is the one that alone was too much, if one was."""
+class TooManyWays(OutOfSteps):
+    """One step would take all that is left of the budget."""
 
-    def __init__(self, step: Step | None = None) -> None:
+    def __init__(self, step: Step) -> None:
         self.step = step
 
 
 class Endless(Exception):
     """The game can come to a position from which it never ends."""
-
-
-class Budget:
-    def __init__(self, limit: int) -> None:
-        self.left = limit
-
-    def spend(self, steps: int) -> None:
-        self.left -= steps
-        if self.left < 0:
-            raise OutOfSteps
 
 
 class Graph:
@@ -55,7 +46,7 @@ class Graph:
             step = step_from(position)
             cost = 1 + len(position) // _BYTES_IN_A_STEP
             if step.size * cost > self._budget.left:
-                raise OutOfSteps(step)
+                raise TooManyWays(step)
             if step.is_decision:
                 self._decisions.add(number)
             for weight, following in step.ways:

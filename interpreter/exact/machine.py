@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
+from rulebender.dsl import limits
 from rulebender.dsl.program import Field, FieldRole, Kind, ListOf, Program
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter import core_language as c
@@ -16,10 +17,11 @@ from rulebender.interpreter.decoding.journal import Journal
 from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.engines.python_engine import Failed, PythonEngine
 from rulebender.interpreter.exact import tidying
+from rulebender.interpreter.exact.budget import Budget
 from rulebender.interpreter.exact.dealer import Card, Dealer, Pool
 from rulebender.interpreter.exact.idle_orders import idle_orders
 from rulebender.interpreter.exact.lumps import Lumps
-from rulebender.interpreter.exact.records import Records
+from rulebender.interpreter.exact.records import Features, Records
 from rulebender.interpreter.exact.seating import Seating, code_of
 from rulebender.interpreter.exact.shuffling import Hopes, Lost
 from rulebender.interpreter.exact.sorting import Sorter
@@ -31,18 +33,18 @@ from rulebender.interpreter.runtime.translate import core_name
 
 # These keep only what seeded chance and guesses need, which would keep equal positions apart.
 _LEFT_OUT = ("tally", "note_pick")
+_FUEL_IN_A_STEP = 300  # a long run counts as several steps
 
 
 class Machine:
-    def __init__(self, program: Program, settings: Settings, seating: Seating) -> None:
+    def __init__(self, program: Program, settings: Settings, seating: Seating, budget: Budget) -> None:
+        self._budget = budget
         self.seating = seating
         self.settled = Settled.of(Compiled(program, for_odds=True), settings)
         plan = self.settled.compiled.plan
-        self.dealer = Dealer(plan.faces(), self.settled.data)
+        self.dealer = Dealer(plan.faces(), self.settled.data, Features.of(plan.layout))
         self.hopes = Hopes()
         self.sorter = self._new_sorter()
-        self.has_stored_lists = "stored_lists" in plan.layout.features
-        self.has_unseen_things = "unseen" in plan.layout.features
         self._memory: Memory = []
         self._core = _fitted(self.settled.compiled.core)
         self._engine = self._new_engine()
@@ -69,11 +71,15 @@ class Machine:
     def run(self, memory: Memory, entry: str, *arguments: int) -> int:
         """Changes the memory. Raises `Undecided`, `StartOver` or `Crashed`."""
         self._memory = memory
+        registers = memory[Array.REGISTERS]
+        registers[m.FUEL] = limits.STEPS
         self.dealer.begin_run(memory)
         try:
             return self._engine.run(entry, arguments, memory, self.dealer.data, [])
         except Failed as failed:
             raise Crashed(failed, Position(self.settled, memory, Journal(None, ()))) from None
+        finally:
+            self._budget.left -= (limits.STEPS - registers[m.FUEL]) // _FUEL_IN_A_STEP
 
     def name_of_zone(self, description: int) -> str:
         return self.settled.reader.catalog.fields.at(self.settled.data[description + m.FIELD_NUMBER]).name

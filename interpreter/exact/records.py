@@ -1,12 +1,19 @@
 """Finds the things in a table, and tells their own words from those that only link them up."""
 
+from __future__ import annotations
+
 import operator
 from collections.abc import Hashable, Iterator
 from functools import partial
 from itertools import chain
 
+from attrs import frozen
+
+from rulebender.dsl.program import Field, FieldRole
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.exact.unknowns import Memory, Unknown, Word
+from rulebender.interpreter.lowering.layout import Layout
+from rulebender.interpreter.lowering.order_blindness import holds_cards
 from rulebender.interpreter.runtime import memory_map as m
 
 # Where a thing that has been shuffled notes the face that it was made with. No other use is made of that word here.
@@ -14,6 +21,28 @@ FIRST_FACE = m.MIXED
 
 _MAY_POINT = (Array.LISTS, Array.BUILDING, Array.FRAMES, Array.OPTIONS, Array.TRIGGERS, Array.PAST, Array.DEPARTURES)
 _is_not_zero = partial(operator.is_not, 0)  # it only saves time, and asks nothing of an unknown
+
+
+@frozen
+class Features:
+    """What a game's table may have. With `pointers`, that is a thing's address, other than as a link of its zone."""
+
+    pointers: bool
+    stored_lists: bool
+    unseen_things: bool
+
+    @classmethod
+    def of(cls, layout: Layout) -> Features:
+        fields = (field for kind in layout.kinds for field in kind.fields.values())
+        pointers = bool(layout.blocks) or "triggers" in layout.features or any(map(_may_point, fields))
+        return cls(pointers, "stored_lists" in layout.features, "unseen" in layout.features)
+
+
+def _may_point(field: Field) -> bool:
+    """What lies in a card's own zone points at that."""
+    if field.role is FieldRole.ZONE:
+        return holds_cards(field.kind)
+    return field.role is FieldRole.VAR and holds_cards(field.type)
 
 
 class Records:
@@ -59,14 +88,15 @@ class Records:
         """The thing that has each unknown face, by the `id` of that."""
         return {id(self._table[thing]): thing for family in self.families() for thing in self.of_family(family)}
 
-    def pointers(self, memory: Memory, *, but_for: Array | None = None) -> set[int]:
+    def pointers(self, memory: Memory, *, table_may_point: bool, but_for: Array | None = None) -> set[int]:
         """The numbers in memory that the script could use as things, and the things whose faces it has copies of.
 
         An address is a number like any other, so most of these only look like one.
         """
         hook_bearers = memory[Array.HOOKS][m.ENTRY_THIS :: m.ENTRY_SIZE]
         others = (memory[array] for array in _MAY_POINT if array is not but_for)
-        words = list(filter(_is_not_zero, chain(self._without_links(), hook_bearers, *others)))
+        in_the_table = self._without_links() if table_may_point else []
+        words = list(filter(_is_not_zero, chain(in_the_table, hook_bearers, *others)))
         found = {word for word in words if type(word) is int}
         if copies := [word for word in words if isinstance(word, Unknown)]:
             things = self.things_by_face()

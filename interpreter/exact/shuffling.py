@@ -57,9 +57,8 @@ class Lost(Unknown):
 class Shuffle:
     """Making one may raise `Undecided`."""
 
-    def __init__(self, memory: Memory, dealer: Dealer, hopes: Hopes, has_unseen_things: bool) -> None:
+    def __init__(self, memory: Memory, dealer: Dealer, hopes: Hopes) -> None:
         self._hopes = hopes
-        self._has_unseen_things = has_unseen_things
         self._memory = memory
         self._dealer = dealer
         self._table = memory[Array.TABLE]
@@ -90,8 +89,10 @@ class Shuffle:
             yield memory
 
     def _not_pointed_at(self, things: list[int]) -> list[int]:
-        is_hopeful = self.field not in self._hopes.zones_in_lists
-        pointers = self._records.pointers(self._memory, but_for=Array.LISTS if is_hopeful else None)
+        overlooked = None if self.field in self._hopes.zones_in_lists else Array.LISTS
+        pointers = self._records.pointers(
+            self._memory, table_may_point=self._dealer.features.pointers, but_for=overlooked
+        )
         return [thing for thing in things if pointers.isdisjoint((thing, *self._records.zones_of(thing)))]
 
     def _lists_without_mixed_things(self) -> list[Word]:
@@ -151,6 +152,6 @@ class Shuffle:
             table[above + m.NEXT] = below
             table[below + m.PREVIOUS] = above
         for thing in order:
-            is_unseen = self._has_unseen_things and table[thing + m.UNSEEN]
+            is_unseen = self._dealer.features.unseen_things and table[thing + m.UNSEEN]
             table[thing + m.KNOWN] = 0 if is_unseen else table[self.zone + m.VIEWERS]
         return table

@@ -45,7 +45,7 @@ class Sorter:
             if sum(map(len, by_zone.values())) < 2:
                 continue
             if pointers is None:
-                pointers = records.pointers(memory)
+                pointers = records.pointers(memory, table_may_point=self._dealer.features.pointers)
             things: list[int] = []
             for zone, lying in by_zone.items():
                 if len(lying) == table[zone + m.SIZE] and pointers.isdisjoint(lying):

@@ -78,8 +78,7 @@ class Stepper:
             case Stage.ASKING:
                 return Step(self._answers(memory), is_decision=memory[Array.REGISTERS][m.ASKED] != m.CHANCE)
             case Stage.SHUFFLING:
-                machine = self._machine
-                shuffle = Shuffle(memory, machine.dealer, machine.hopes, machine.has_unseen_things)
+                shuffle = Shuffle(memory, self._machine.dealer, self._machine.hopes)
                 ways = ((1, self._packed(Stage.GOING, _unasked(outcome))) for outcome in shuffle.outcomes())
                 return Step(ways, size=shuffle.count, cause=shuffle)
             case Stage.OVER:
@@ -113,7 +112,7 @@ class Stepper:
         machine.run(memory, PLAY.name)
         has_made_traits = machine.dealer.has_made_traits
         stage = self._stage_reached(memory)
-        tidy(memory, machine.has_stored_lists)
+        tidy(memory, machine.dealer.features.stored_lists)
         if has_made_traits:
             _settle_traits(memory)
         machine.sorter.sort(memory, machine.sorter.batches(memory))

@@ -55,8 +55,12 @@ FORMS = {
     "design": ['"Ant"', '"Bee"', '"Cat"'],
     "test": [
         *("c.red", "c.cost > 1", "c is <design>", "c is Beast", 'c.name == "Bee"', "c.mark > 0", "worth(c) == 2"),
-        *("c.cost == total", "c is favourite", "c in kept", "position(c) == 1", "c is top of <zone>", "like(c) == 1"),
-        *("not c.red and c.cost == 1", "any(e.cost > c.cost for e in <zone>)", "c in top 2 of deck"),
+        *("c.cost == total", "like(c) == 1", "c.red and <place>", "c.cost > 1 and <place>", "c.red or <place>"),
+        *("not c.red and c.cost == 1", "any(e.cost > c.cost for e in <zone>)"),
+    ],
+    "place": [
+        *("c is favourite", "c in kept", "position(c) == 1", "c is top of <zone>", "c in top 1 of <zone>"),
+        *("c.mark > 0", "c is last(hand + deck)", "c.zone is hand"),
     ],
     "cards": [
         *("<zone>", "<zone>", "<zone>", "(top 2 of <zone>)", "(hand + pile)", "(every Card)", "reds", "kept"),
@@ -87,6 +91,10 @@ FORMS = {
         "let $ = c in <cards> where <test>~move $ to deck~shuffle deck~move top count($) of deck to hand",
         "let $ = top 2 of <zone>~shuffle <zone>~total += sum(c.cost for c in $ where c in top 1 of deck)",
         "if <card truth>:>><card line>",
+        "draw~move hand to pile~if (top of pile) is <design>: total += 1",
+        "draw~for c in hand: move c to top of deck~if (top of deck) is <design>: total += 1",
+        "draw~kept = hand~if first(kept) is <design>: total += 1",
+        "total += count(c in deck where c.red and <place>)",
         "for c in <cards>:>>if <test>: total += c.cost",
         "for c in <cards>: total = total * 2 + c.cost",
         "for c in <cards>:>>if c.cost > total: total += 1",
@@ -115,6 +123,8 @@ FORMS = {
         "for d in <dice>:>>if <die test>: move d to cup",
         "for d in <dice>: d.held = <die test>",
         "for d in <dice>: last_seen = d.face",
+        "total += showing(1)~move tray to cup~total += sum(d.face for d in top 1 of cup)",
+        "noted = you_ chooses up to 2 from (d.face for d in <dice>)",
         "for d in <dice>:>>if count(cup) == 0 and d.face > 1: move d to cup",
         "for d in <dice>:>>total += 1>>if total == 2: d.held = true",
         'for d in <dice>:>>if you_ agrees to "Again?": d.face = 1',
@@ -164,6 +174,8 @@ def _preferences(sort, body):
         return ['prefer "Yes" if showing(1) < 2', 'prefer "No" if sum(d.face for d in tray) < 6']
     if not re.search("chooses (from|up)", body):
         return []
+    if "from (d.face" in body:
+        return ['prefer "Done" if showing(1) > 1']
     if sort == "card":
         return ['prefer "{c}" if c.red', 'prefer "{c}" with highest c.cost + count(reds)']
     return ['prefer "{d}" if d.face < 3', 'prefer "{d}" with lowest showing(d.face)']

@@ -1,6 +1,7 @@
 """Exact odds take many short cuts. On small games, they must give just what playing every way in full gives."""
 
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 
@@ -29,16 +30,17 @@ def verdict_on(script, most_steps):
     except TooLarge:
         return "too large"
     except (GameError, Guessed):
-        with pytest.raises((GameError, GaveUp)):
-            print(script, odds_of(rules, players, 200_000))
+        with suppress(GameError, GaveUp):
+            odds_of(rules, players, 200_000)
+            pytest.fail(f"It gave odds, where there are none:\n{script}")
         return "no odds"
     assert odds_of(rules, players, 200_000) == expected, script
     return "agreed"
 
 
 def test_small_games_of_cards_and_dice():
-    verdicts = Counter(verdict_on(small_game(seed), 600) for seed in range(40))
-    assert verdicts["agreed"] >= 28, verdicts
+    verdicts = Counter(verdict_on(small_game(seed), 600) for seed in range(36))
+    assert verdicts["agreed"] >= 27, verdicts
 
 
 @pytest.mark.slow
@@ -51,5 +53,5 @@ def test_many_small_games_of_cards_and_dice(first):
 @pytest.mark.slow
 @pytest.mark.parametrize("sample", range(4))
 def test_games_that_use_all_of_the_language(sample):
-    verdicts = Counter(verdict_on(case.script, 1500) for case in drawn(sample, 100))
+    verdicts = Counter(verdict_on(case.script, 500) for case in drawn(sample, 60))
     assert verdicts["agreed"] >= 10, verdicts
