@@ -39,6 +39,8 @@ value worth(card: Card) = card.cost + card.mark
 value like(card: Card) = count(c in hand where c is card)
 value showing(face: int) = count(d in tray where d.face == face)
 effect draw: move top of deck to hand
+effect bury(card: Card): move card to deck
+<hook>
 effect throw(die: Die): die.face = roll(2)
 """
 
@@ -50,6 +52,13 @@ FORMS = {
         'Card "Cat":\n    cost = 3\n    red = true',
         'Card "Cat":\n    cost = 2\n    var spare = 1',
         'Card "Cat":\n    cost = 2\n    after draw: total = total * 2 + 1',
+    ],
+    "hook": [
+        *("", "", "", "modify worth(card) if card is top of hand: add 1"),
+        "after bury(card): total += card.cost + card.mark + count(c in pile where c.red)",
+        "before draw if any(c.red for c in deck): shuffle deck",
+        "instead of draw: move bottom of deck to hand",
+        "extend Beast:\n    after bury(self): total = total * 2 + position(self)",
     ],
     "zone": ["deck", "hand", "hand", "pile"],
     "design": ['"Ant"', '"Bee"', '"Cat"'],
@@ -90,6 +99,11 @@ FORMS = {
         "let $ = <card>~<card line>~total += count(c in <zone> where c is $ or c.red)",
         "let $ = c in <cards> where <test>~move $ to deck~shuffle deck~move top count($) of deck to hand",
         "let $ = top 2 of <zone>~shuffle <zone>~total += sum(c.cost for c in $ where c in top 1 of deck)",
+        *("bury(<card>)", "move top 2 of deck to pile~for c in pile: bury(c)", "show <card>"),
+        *("move <card> to <zone> unseen", "at once:>>for c in <zone>: bury(c)>>shuffle deck"),
+        "let $ = <card>~from now on:>>after draw: total += count(c in hand where c is $)~shuffle deck~draw",
+        "let $ = <card>~if $ is not none: show $.red",
+        "let $ = <card>~if $ is not none: $.owner = you_~shuffle deck~total += count(c in hand where c.owner is you_)",
         "if <card truth>:>><card line>",
         "draw~move hand to pile~if (top of pile) is <design>: total += 1",
         "draw~for c in hand: move c to top of deck~if (top of deck) is <design>: total += 1",
