@@ -27,11 +27,11 @@ _FEWEST_GAMES = 4
 _MOST_GAMES = 2_000
 _VARIANTS_IN_A_BATCH = 4
 
-_RATE = 0.006  # of learning. It falls to nothing by the end
+_RATE = 0.009  # of learning. It falls to nothing by the end
 _BATCHES_OF_WARMING_UP = 20
 _FIRST_CURIOSITY = 0.1  # as a share of how far the player's expectations are out
 _LAST_CURIOSITY = 0.01
-_SCORE_WEIGHT = 1.0
+_SCORE_WEIGHT = 2.0
 
 _OPENING = 0.01  # the share of the work after which it is settled whether payoffs are enough to learn from
 _CLOSING = 0.95  # from here on, the player's choices are counted

@@ -12,8 +12,8 @@ from rulebender.interpreter.rules import Rules
 
 # Work is counted in units that take about a nanosecond each on a processor of today.
 _WORK_OF_THINKING = 17
-_WORK_OF_A_STEP = 6
-_WORK_OF_A_DECISION = 600
+_WORK_OF_A_STEP = 3
+_WORK_OF_A_DECISION = 1_000
 _WORK_OF_A_GAME = 5_000
 _WORK_OF_A_FAILURE = 2 * limits.STEPS  # it may have been an endless loop, whose steps are not told
 

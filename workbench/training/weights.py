@@ -18,6 +18,7 @@ _MOMENTUM = 0.8
 _MEMORY = 0.995  # of how large each weight's lessons have been
 _FIRST_SPREAD = 0.05
 _LEAST_SIZE = 1e-5  # of a lesson, that moves a weight at the full rate
+_TABLE_SLOWNESS = 0.5  # the table's rows learn more slowly, as so many of them add up in an impression
 _ALWAYS = Feature(Sort.ALWAYS, 0, 0, ())
 
 
@@ -71,7 +72,7 @@ class Weights:
         self._momentum += gains * (1 - _MOMENTUM)
         self._squares *= _MEMORY
         self._squares += gains * gains * (1 - _MEMORY)
-        rates = rate * np.sqrt(self._filled)
+        rates = rate * np.sqrt(self._filled) * (1 - _TABLE_SLOWNESS * self._is_of_table)
         self._weights += self._momentum * rates / (np.sqrt(self._squares) + _LEAST_SIZE)
 
     def whole_numbers(self) -> bytes:

@@ -26,7 +26,7 @@ EXPLORATION = ONE  # how much an option's chance counts in its favour
 DOUBT = ONE // 10  # what is taken off the worth of an option that has not been tried
 
 VALUE_WEIGHT = ONE // 2  # how much wrong expectations count in a lesson, beside wrong moves
-TRUST_IN_OUTCOME = ONE * 9 // 10  # how much of a surprise is passed back to the seat's decision before
+TRUST_IN_OUTCOME = ONE * 87 // 100  # how much of a surprise is passed back to the seat's decision before
 
 # ---------------------------------------------------------------- learnt
 
@@ -96,7 +96,8 @@ SCORE_MIDDLE = 11
 SCORE_SPAN = 12
 LOWEST_SCORE = 13  # of those that games have ended on
 HIGHEST_SCORE = 14
-AHEAD = 15  # for each seat, how the game went on from the appraisal after this one
+SCORES = 15  # each seat's, at the latest appraisal
+AHEAD = SCORES + limits.PLAYERS  # for each seat, how the game went on from the appraisal after this one
 BLANK = AHEAD + limits.PLAYERS * limits.PLAYERS  # zeros, to copy
 BLAME = BLANK + 2 * ROW  # for each item of an impression, how much better it would have been if higher
 BLAME += -BLAME % 8

@@ -24,7 +24,6 @@ from rulebender.interpreter.runtime.playouts import has_a_choice, payoff_of, sco
 from rulebender.interpreter.runtime.primitives import (
     add_row,
     data,
-    job,
     learnt,
     lessons,
     registers,
@@ -58,9 +57,22 @@ def explore() -> int:
     thoughts[appraisal + p.EARLIER] = thoughts[p.LATEST]
     thoughts[p.LATEST] = appraisal
     if thoughts[p.SCORING]:
-        for seat in range(data[m.SEATS]):
-            job[m.CONTEXTS + seat] = score_of(seat)
+        add_scores(appraisal)
     return thoughts[taken + p.OPTION]
+
+
+def add_scores(appraisal: int) -> None:
+    """The game is worth its last score too. So the player expects the present one, and learns what to add to it."""
+    for seat in range(data[m.SEATS]):
+        score = score_of(seat)
+        thoughts[p.STEPS] += limits.STEPS - registers[m.FUEL]
+        thoughts[p.SCORES + seat] = score
+        thoughts[appraisal + p.VALUES + seat] += value_of_score(score)
+
+
+def value_of_score(score: int) -> int:
+    value = (score - thoughts[p.SCORE_MIDDLE]) * thoughts[p.SCORE_WEIGHT] // thoughts[p.SCORE_SPAN]
+    return within(value, p.MOST_WEIGHT)
 
 
 def review_game() -> None:
@@ -79,17 +91,16 @@ def review_game() -> None:
 
 
 def final_value(seat: int) -> int:
-    """The score is that at the last decision, which `explore` has kept."""
+    """The score is that at the last decision."""
     payoff = payoff_of(seat) if registers[m.STATUS] == m.OVER else thoughts[p.UNFINISHED]
     if not thoughts[p.SCORING] or not thoughts[p.LATEST]:
         return value_of_payoff(payoff)
-    score = job[m.CONTEXTS + seat]
+    score = thoughts[p.SCORES + seat]
     if score < thoughts[p.LOWEST_SCORE]:
         thoughts[p.LOWEST_SCORE] = score
     if score > thoughts[p.HIGHEST_SCORE]:
         thoughts[p.HIGHEST_SCORE] = score
-    progress = (score - thoughts[p.SCORE_MIDDLE]) * thoughts[p.SCORE_WEIGHT] // thoughts[p.SCORE_SPAN]
-    return value_of_payoff(payoff) + within(progress, p.MOST_WEIGHT)
+    return value_of_payoff(payoff) + value_of_score(score)
 
 
 def review_decision(appraisal: int) -> None:
