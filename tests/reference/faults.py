@@ -29,7 +29,7 @@ FAULTS = {
             "code.add(c.Return(code.value(node.value) if node.value else 0))",
             "node.value and code.add(c.Return(code.value(node.value)))",
         ),
-        ("Shuffle", 'code.run("shuffle", code.value(node.zone))', "pass"),
+        ("Shuffle", "odds.shuffle(code, code.value(node.zone))", "pass"),
         ("Log", "m.SAID, node.text.parts", "m.SAID, node.text.parts[:2]"),
         ("Fail", "            _fail(code, node)", "            pass"),
         ("End", "field, ending.number)", "field, 1)"),
