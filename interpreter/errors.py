@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rulebender.dsl.diagnostics import RulesError, place
-from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.parsing.prelude import prelude
 from rulebender.dsl.program import Role
 from rulebender.dsl.source import printable
 from rulebender.interpreter.execution.crashes import Diagnosis, Trouble as Trouble

@@ -7,11 +7,11 @@ settings change only the data that the code reads.
 from __future__ import annotations
 
 import secrets
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from rulebender.dsl.checking.checker import check
+from rulebender.dsl.cache.games import GameEntry
 from rulebender.dsl.diagnostics import Problems, RulesError
 from rulebender.dsl.program import Constant, Deck, Design, Program, Routine, show
 from rulebender.dsl.reading.files import Files
@@ -19,13 +19,13 @@ from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.settings import OLD_TIMING, DeckList, settable, settle
 from rulebender.dsl.settings.deck_clues import Clue, clues_to
 from rulebender.dsl.source import Span
+from rulebender.interpreter.engines import program_cache
 from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.execution.position import PLAY, Position
 from rulebender.interpreter.execution.settled import Settled
 from rulebender.interpreter.game import Game, whole
 from rulebender.interpreter.history.state import Box, Frozen
 from rulebender.interpreter.history.words import say
-from rulebender.interpreter.illegal_decks import why_illegal
 from rulebender.interpreter.runtime import memory_map as m
 
 Setting = int | str | tuple[str, ...]
@@ -50,14 +50,23 @@ def load_files(files: Files, params: Mapping[str, object] | None = None) -> Rule
 
 
 def _compile(files: Files) -> CompiledGame:
-    # Only checking says which files a game has, so the digest may be another afterwards.
+    """Only checking, or the cache, says which files a game has, so the digest may be another afterwards."""
+    entry = GameEntry(files, "compiled")
+    if recalled := entry.recall():
+        return _once(files, lambda: program_cache.unpack(recalled, files))
+
+    from rulebender.dsl.checking.checker import check  # slow to import
+
     program = check(files, tests=False)
+    return _once(files, lambda: program_cache.lower_and_keep(program, entry))
+
+
+def _once(files: Files, lower: Callable[[], Compiled]) -> CompiledGame:
     key = (files.entry, files.digest())
     if key not in _kept:
         if len(_kept) >= _PROGRAMS_KEPT:
             del _kept[next(iter(_kept))]
-        with building_trees():
-            _kept[key] = CompiledGame(program, digest=files.digest())
+        _kept[key] = CompiledGame.of_scripts(lower(), files.digest())
     return _kept[key]
 
 
@@ -65,15 +74,22 @@ class CompiledGame:
     """A program that is ready to run. The tools make their own, from programs that they have altered.
 
     `extra` are routines to be run by themselves, such as the lines of tests. With `covering`, it notes the statements
-    that run. One with a `digest` is just what its scripts say, so it counts as the same as another with that digest.
+    that run.
     """
 
-    def __init__(
-        self, program: Program, extra: Iterable[Routine] = (), *, covering: bool = False, digest: str | None = None
-    ) -> None:
+    def __init__(self, program: Program, extra: Iterable[Routine] = (), *, covering: bool = False) -> None:
         self.program = program
         self._lowered = Compiled(program, extra, covering=covering)
-        self._identity: Hashable = digest or object()
+        self._identity: Hashable = object()
+
+    @classmethod
+    def of_scripts(cls, lowered: Compiled, digest: str) -> CompiledGame:
+        """One that is just what its scripts say, and so counts as the same as another with that digest."""
+        game = cls.__new__(cls)
+        game.program = lowered.program
+        game._lowered = lowered
+        game._identity = digest
+        return game
 
     def rules(self, params: Mapping[str, object]) -> Rules:
         """Raises `RulesError` if the script says that these settings are not legal."""
@@ -214,6 +230,8 @@ class Rules:
         span = rule.body[0].span
         for param, deck in self.settings.params.items():
             if isinstance(deck, Deck) and not self.allows_deck(rule, deck.designs):
+                from rulebender.interpreter.illegal_decks import why_illegal  # slow to import
+
                 clues, compiled = self.compiled._with_deck_clues
                 hint = why_illegal(compiled.unchecked_rules(self.changed).empty_table, clues[rule], deck.designs)
                 problems.error(span, f"the deck `{deck.name}` for `{param.name}` is not legal: {rule.name}", hint)

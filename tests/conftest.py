@@ -1,3 +1,4 @@
+import os
 import signal
 import textwrap
 
@@ -12,6 +13,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell starts background jobs with Ctrl-C ignored, which would hang the tests of it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_configure(config):
+    """Builds are kept from run to run, but not in the user's cache. A test's scripts are seldom loaded twice."""
+    os.environ["RULEBENDER_CACHE"] = str(config.rootpath / ".pytest_cache" / "rulebender")
+    os.environ["RULEBENDER_CACHE_PROGRAMS"] = "0"
 
 
 @pytest.fixture

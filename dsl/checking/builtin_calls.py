@@ -19,8 +19,8 @@ from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.scope import scope_of
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.parsing import syntax as s
-from rulebender.dsl.parsing.imports import prelude
 from rulebender.dsl.parsing.parser import parse_expression
+from rulebender.dsl.parsing.prelude import prelude
 from rulebender.dsl.program import (
     BOOL,
     INT,

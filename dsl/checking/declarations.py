@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.diagnostics import place
 from rulebender.dsl.parsing import syntax as s
-from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.parsing.prelude import prelude
 from rulebender.dsl.source import Span
 
 N = TypeVar("N", bound=s.Node)

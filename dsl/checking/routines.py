@@ -13,7 +13,7 @@ from rulebender.dsl.checking.declarations import Declarations
 from rulebender.dsl.checking.statements import CodeChecker, checker_for
 from rulebender.dsl.diagnostics import error_at
 from rulebender.dsl.parsing import syntax as s
-from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.parsing.prelude import prelude
 from rulebender.dsl.program import NONE, UNKNOWN, VOID, Kind, ListOf, Local, Role, Routine, Type, fits, spell, tree as t
 
 _LATER_BUILT_INS = ("has_abilities",)

@@ -1,23 +1,14 @@
 """Follows imports, and gives the declarations of a whole game in order: what is imported comes first."""
 
-from functools import cache
-from pathlib import Path
-
 from attrs import define, field
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import Problems, RulesError
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.parsing.parser import parse
+from rulebender.dsl.parsing.prelude import prelude
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Source, Span
-
-
-@cache
-def prelude() -> Source:
-    """The declarations that every game starts with."""
-    path = Path(__file__).resolve().with_name("prelude.rules")
-    return Source(path.as_posix(), path.name, path.read_text(encoding="utf-8"))
 
 
 @define

@@ -12,7 +12,6 @@ import hashlib
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -23,11 +22,11 @@ from attrs import frozen
 from lark import Token
 from lark.exceptions import UnexpectedCharacters, UnexpectedToken
 from lark.lark import PostLex
-from platformdirs import user_cache_path
 
 from rulebender.dsl import limits
+from rulebender.dsl.cache.store import private_folder
 from rulebender.dsl.diagnostics import Diagnostic
-from rulebender.dsl.parsing import code_nodes, declaration_nodes, syntax as s, syntax_errors
+from rulebender.dsl.parsing import code_nodes, declaration_nodes, parse_cache, syntax as s, syntax_errors
 from rulebender.dsl.parsing.indentation import LAYOUT, follow_brackets, with_blocks
 from rulebender.dsl.parsing.keywords import KeywordReader
 from rulebender.dsl.parsing.passage import Malformed, Misplaced, Passage, current_passage
@@ -69,7 +68,7 @@ def parse(source: Source, tests: bool = True) -> Script:
             break
         if not tests and piece.text.startswith(("test ", "replace test ")):
             continue
-        nodes = _parse_with_recovery(piece, "script", errors)
+        nodes = _parse_piece(piece, "script", errors)
         if nodes is None:
             heading = piece.text.partition("\n")[0]
             lost.update(re.findall(r"\w+", heading))
@@ -82,7 +81,7 @@ def parse(source: Source, tests: bool = True) -> Script:
 def parse_members(source: Source) -> Script:
     """Parses the inside of a card, written from the margin."""
     errors: list[Diagnostic] = []
-    members = _parse_with_recovery(Span(source, 0, len(source.text)), "members", errors)
+    members = _parse_piece(Span(source, 0, len(source.text)), "members", errors)
     return Script(members or (), tuple(errors))
 
 
@@ -112,6 +111,16 @@ def _pieces(source: Source) -> Iterator[Span]:
             open_brackets = 0
     for start, end in pairwise([*starts, len(source.text)]):
         yield Span(source, start, end)
+
+
+def _parse_piece(piece: Span, rule: str, errors: list[Diagnostic]) -> tuple[s.Node, ...] | None:
+    nodes = parse_cache.find(piece, rule)
+    if nodes is None:
+        errors_before = len(errors)
+        nodes = _parse_with_recovery(piece, rule, errors)
+        if nodes is not None and len(errors) == errors_before:
+            parse_cache.keep(piece, rule, nodes)
+    return nodes
 
 
 def _parse_with_recovery(piece: Span, rule: str, errors: list[Diagnostic]) -> tuple[s.Node, ...] | None:
@@ -194,11 +203,10 @@ def _lark() -> lark.Lark:
 
 def _tables_path(grammar: str) -> str | None:
     """Where Lark may keep its tables, which take far longer to build than a game takes to parse."""
-    with suppress(OSError, RuntimeError):
-        folder = user_cache_path("rulebender", appauthor=False, ensure_exists=True)
-        digest = hashlib.sha256(f"{grammar}{lark.__version__}{sys.version}".encode()).hexdigest()[:16]
-        return str(folder / f"grammar-{digest}")
-    return None
+    folder = private_folder("grammar")
+    if not folder:
+        return None
+    return str(folder / hashlib.sha256(f"{grammar}{lark.__version__}{sys.version}".encode()).hexdigest()[:16])
 
 
 @cache

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Final
 
 from attrs import define, field, frozen
 
-from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.parsing.prelude import prelude
 from rulebender.dsl.parsing.tags import FieldRole, Moment, Operation, Role, Timing
 from rulebender.dsl.program.tags import SeenBy
 from rulebender.dsl.source import Span

@@ -2,7 +2,7 @@
 
 from attrs import Factory, evolve, frozen
 
-from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.parsing.prelude import prelude
 from rulebender.dsl.program import INT, ListOf, Operation, Role, Routine, Timing
 from rulebender.dsl.program.log_lines import SpokenFor
 from rulebender.interpreter.decoding.block_starters import FIXTURES, BlockStarters, starts_afresh

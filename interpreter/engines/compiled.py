@@ -6,9 +6,7 @@ from functools import cached_property
 from rulebender.dsl.program import Program, Role, Routine
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.interpreter.engines.python_engine import PythonEngine
-from rulebender.interpreter.lowering.functions.entries import score_of
 from rulebender.interpreter.lowering.layout import Layout
-from rulebender.interpreter.lowering.lower import lower
 from rulebender.interpreter.lowering.plan import Plan
 from rulebender.interpreter.lowering.probes import Probes
 from rulebender.interpreter.lowering.symbols import CellName, Entry
@@ -44,8 +42,14 @@ class Compiled:
         for_odds: bool = False,
     ) -> None:
         """With `probes`, which it fills, it is good for nothing but a hunt. One `for_odds` is only for ../exact/."""
+        # These are slow to import, and a program from the cache has no need of them.
+        from rulebender.interpreter.lowering.functions.entries import score_of
+        from rulebender.interpreter.lowering.lower import lower
+
         self.program = program
+        self.key: bytes | None = None  # what it is known by in the cache, if it is kept there
         self.covering = covering
+        self.has_score = score_of(program) is not None
         with building_trees():
             self.plan = Plan(program, Layout(program), probes, for_odds)
             self.catalog = self.plan.catalog
@@ -58,19 +62,15 @@ class Compiled:
         """It takes a cell, and emits the cell's name as a SAID event."""
         return self.plan.symbols.name(CellName(namer))
 
-    @property
-    def has_score(self) -> bool:
-        return score_of(self.program) is not None
-
     @cached_property
     def recording(self) -> PythonEngine:
         """The engine that makes events and labels."""
-        return PythonEngine(self.core, recording=True, covering=self.covering)
+        return PythonEngine(self.core, recording=True, covering=self.covering, key=self.key)
 
     @cached_property
     def quiet(self) -> PythonEngine:
         """The engine that makes neither."""
-        return PythonEngine(self.core, recording=False, covering=self.covering)
+        return PythonEngine(self.core, recording=False, covering=self.covering, key=self.key)
 
     def _entries(self, extra: Iterable[Routine]) -> list[str]:
         program = self.program

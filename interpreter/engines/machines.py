@@ -9,12 +9,13 @@ import sys
 import threading
 from array import array as Words
 from collections.abc import MutableSequence, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Protocol
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from attrs import frozen
 
+from rulebender.dsl.cache import installation
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.core_language import Array, Program
 from rulebender.interpreter.engines.compiled import Compiled
@@ -120,7 +121,7 @@ def machine_for(
     with _LOCK:
         made = _engines_with_trained_players if trained_players else _engines
         if compiled not in made:
-            made[compiled] = _Engines(with_drivers(compiled, trained_players=trained_players))
+            made[compiled] = _Engines(compiled, trained_players)
         engines = made[compiled]
         if engine == "python":
             return PythonMachine(engines.python)
@@ -164,15 +165,31 @@ class _Purpose:
 class _Engines:
     """The engines that have been made for one program."""
 
-    def __init__(self, program: Program) -> None:
-        self._program = program
+    def __init__(self, compiled: Compiled, trained_players: bool) -> None:
+        self._compiled = ref(compiled)  # or the dictionaries below would keep it for ever
+        self._key = compiled.key
+        self._trained_players = trained_players
         self._native: dict[_Purpose, NativeEngine] = {}
-        self.python = PythonEngine(self._program, recording=False)
+
+    @cached_property
+    def python(self) -> PythonEngine:
+        return PythonEngine(
+            self._program, recording=False, key=self._key and installation.key_of(self._key, self._trained_players)
+        )
 
     def native(self, purpose: _Purpose) -> NativeEngine:
         if purpose not in self._native:
-            self._native[purpose] = NativeEngine(self._program, purpose.entries(), purpose.assumptions())
+            known_as = self._key and (self._key, purpose)
+            self._native[purpose] = NativeEngine(
+                lambda: self._program, purpose.entries(), purpose.assumptions(), known_as
+            )
         return self._native[purpose]
+
+    @cached_property
+    def _program(self) -> Program:
+        compiled = self._compiled()
+        assert compiled
+        return with_drivers(compiled, trained_players=self._trained_players)
 
 
 _engines: WeakKeyDictionary[Compiled, _Engines] = WeakKeyDictionary()

@@ -18,6 +18,7 @@ from functools import cache, lru_cache
 from types import CodeType, FunctionType, TracebackType
 from typing import Any
 
+from rulebender.dsl.cache.memos import Memo
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.recursion_limit import headroom
 from rulebender.interpreter import core_language as c
@@ -40,9 +41,15 @@ class Failed(Exception):
 
 
 class PythonEngine:
-    """Without `recording` it makes no events or labels. With `covering`, it adds each site it runs to `covered`."""
+    """Without `recording` it makes no events or labels. With `covering`, it adds each site it runs to `covered`.
 
-    def __init__(self, program: c.Program, *, recording: bool, covering: bool = False) -> None:
+    If the program has a `key` in the cache, the functions that it compiles are kept there too.
+    """
+
+    def __init__(
+        self, program: c.Program, *, recording: bool, covering: bool = False, key: bytes | None = None
+    ) -> None:
+        self._memo = Memo("python", key, recording, covering) if key else None
         self.program = program
         self.recording = recording
         self.covering = covering
@@ -83,13 +90,23 @@ class PythonEngine:
 
     def _prepare(self, name: str) -> Callable[..., int]:
         """Turns a stub into the real function."""
-        source = PythonSource(name, self.program.functions[name], recording=self.recording, covering=self.covering)
-        self._sites_by_line[name] = source.sites
+        code, self._sites_by_line[name] = self._compiled(name)
         function: FunctionType = self._globals[name]
         # Python tunes code to the globals that it meets, so each engine takes its own copy of what the cache holds.
-        function.__code__ = _compile("\n".join(source.lines)).replace()
+        function.__code__ = code.replace()
         function.__kwdefaults__ = None
         return function
+
+    def _compiled(self, name: str) -> tuple[CodeType, list[int | None]]:
+        """A function's code, and the site of each of its lines."""
+        if self._memo and (kept := self._memo.find(name)):
+            code, sites = kept
+            return code, sites
+        source = PythonSource(name, self.program.functions[name], recording=self.recording, covering=self.covering)
+        compiled = _compile("\n".join(source.lines)), source.sites
+        if self._memo:
+            self._memo.keep(name, compiled)
+        return compiled
 
     def _sites_in(self, trace: TracebackType | None) -> list[int]:
         sites = []

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import Diagnostic
-from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.parsing.prelude import prelude
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.raw_events import hooks_fired_in
 from rulebender.interpreter.execution.position import Crashed, Position

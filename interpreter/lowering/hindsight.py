@@ -6,7 +6,6 @@ that no trigger can reach is left as it is, and a departure keeps the whole tabl
 """
 
 from collections.abc import Container, Iterable, Iterator
-from functools import cache
 
 from rulebender.dsl.program import (
     BOOL,
@@ -43,7 +42,7 @@ class Hindsight:
         self._held_in_play = _kinds_held_in_play(self._kinds)
         self._triggered = {hook.routine for hook in self._hooks if hook.timing is Timing.AFTER}
         self._reached = self._reached_by_triggers() if self._triggered and self._held_in_play else set()
-        self.changes = cache(self._changes)
+        self._changes_found: dict[tuple[Routine, Local], bool] = {}
         self._recalled = set(self._recalled_kinds())
 
     def may_leave(self, type_: Type) -> bool:
@@ -127,6 +126,11 @@ class Hindsight:
                 abilities.add(node.ability)
         for ability in abilities:
             yield from (kind.implementations[ability] for kind in self._kinds if ability in kind.implementations)
+
+    def changes(self, routine: Routine, parameter: Local) -> bool:
+        if (routine, parameter) not in self._changes_found:
+            self._changes_found[routine, parameter] = self._changes(routine, parameter)
+        return self._changes_found[routine, parameter]
 
     def _changes(self, routine: Routine, parameter: Local) -> bool:
         """Whether an effect moves, destroys or changes what it is given, by itself or through other effects."""

@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 @pytest.fixture(autouse=True)
 def journals(tmp_path, monkeypatch):
     """The folder of interrupted runs, which no test shares with another or with the user."""
-    monkeypatch.setattr("rulebender.workbench.lab.runs.journal.user_cache_path", lambda *_, **__: tmp_path / "cache")
+    monkeypatch.setattr("rulebender.workbench.lab.runs.journal.cache_folder", lambda: tmp_path / "cache")
     return tmp_path / "cache" / "runs"
 
 

@@ -3,6 +3,7 @@
 import ast
 import importlib
 import inspect
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
@@ -52,10 +53,10 @@ def _functions(parent: ast.Module | ast.ClassDef, prefix: str = "") -> Iterator[
 
 @contextmanager
 def planted(fault: Fault) -> Iterator[None]:
-    """It is in whatever is lowered meanwhile."""
+    """It is in whatever is lowered meanwhile, which is therefore kept out of the cache."""
     name, definition = fault.function()
     plant = _in_the_runtime if fault.file.startswith("runtime/") else _in_the_lowering
-    with plant(fault, name, definition):
+    with patch.dict(os.environ, RULEBENDER_CACHE_PROGRAMS="0"), plant(fault, name, definition):
         yield
 
 

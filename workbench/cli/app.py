@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import sys
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -49,7 +50,7 @@ def _global_options(
     """Declares the options that come before a subcommand."""
 
 
-def build() -> typer.Typer:
+def build(commands: Sequence[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         help="Write down a tabletop game's rules, and find out what they do.",
         no_args_is_help=True,
@@ -58,7 +59,7 @@ def build() -> typer.Typer:
         rich_markup_mode=None,
     )
     app.callback()(_global_options)
-    for name in COMMANDS:
+    for name in commands:
         module = importlib.import_module(f"{__package__}.{name}")
         app.command(name)(module.command)
     return app
@@ -68,8 +69,10 @@ def main() -> None:
     """A fault in the rules or the files is told without a traceback, and exits with 1."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # or Python would search all of it for cycles once more, as it leaves
+    # Declaring a command takes time, so if one is named the others are left out.
+    named = [word for word in sys.argv[1:2] if word in COMMANDS]
     try:
-        build()(prog_name="rulebender")
+        build(named or COMMANDS)(prog_name="rulebender")
     except Exception as error:
         # Importing this any sooner would slow down `--help`.
         from rulebender.dsl.diagnostics import RulesError

@@ -13,7 +13,8 @@ import typer
 from rulebender.workbench.cli.options import Game, Json, Set, blaming, console, note, parse_settings, say, say_json
 
 if TYPE_CHECKING:
-    from rulebender.workbench.editor.review import Review
+    from rulebender.dsl.reading.files import Files
+    from rulebender.workbench.editor.reports import Report
 
 
 def command(
@@ -33,68 +34,71 @@ def command(
     """
     given = parse_settings(settings)
 
-    def check_and_report(game: str) -> Review:
-        found = _review(game, given)
+    def check_and_report(game: str) -> tuple[Files, Report]:
+        files, found = _check(game, given)
         if as_json:
-            say_json(found.as_json())
+            say_json(found.as_json)
         else:
             _report(found, with_params=params)
-        return found
+        return files, found
 
-    found = check_and_report(game)
+    files, found = check_and_report(game)
     if watch:
         deck_lists = [os.path.abspath(value) for value in given.values() if os.path.isfile(value)]
         with suppress(KeyboardInterrupt):
-            _watch(found, deck_lists, check_and_report)
+            _watch(files, deck_lists, check_and_report)
     elif found.errors or (strict and found.warnings):
         raise typer.Exit(1)
 
 
-def _watch(found: Review, others: list[str], check_and_report: Callable[[str], Review]) -> None:
+def _watch(files: Files, others: list[str], check_and_report: Callable[[str], tuple[Files, Report]]) -> None:
     from rulebender.dsl.reading.files import Files
     from rulebender.workbench.editor.watch import wait_for_change
 
-    files = found.program.files
     while True:
         note("Watching for changes. Ctrl-C stops.")
         wait_for_change(files, others)
         console(stderr=True).clear()
         note(time.strftime("Checked at %H:%M:%S."))
         try:
-            files = check_and_report(files.entry).program.files
+            files, _ = check_and_report(files.entry)
         except typer.BadParameter as error:  # an edit has made a `--set` wrong, and the next may mend it
             note(f"error: {error.message}")
             others += files.contents
             files = Files(files.entry)
 
 
-def _review(game: str, given: dict[str, str]) -> Review:
+def _check(game: str, given: dict[str, str]) -> tuple[Files, Report]:
     from rulebender.dsl.diagnostics import RulesError
-    from rulebender.dsl.program import Program
     from rulebender.dsl.reading.files import Files
     from rulebender.workbench.editor.import_graph import ImportGraph
-    from rulebender.workbench.editor.review import Review, review
+    from rulebender.workbench.editor.reports import report_on
 
     try:
         named = Files.of(game).entry
     except RulesError as error:
-        return Review(Program(Files(os.path.abspath(game))), error.diagnostics)
+        from rulebender.dsl.program import Program
+        from rulebender.workbench.editor.review import Review
+
+        files = Files(os.path.abspath(game))
+        return files, Review(Program(files), error.diagnostics).report()
     graph = ImportGraph()
     entry = graph.game_of(named)
     if entry != named:
         note(f"{game} is imported by {os.path.basename(entry)}, so that is checked.")
+    files = Files(entry)
     with blaming("--set"):
-        return review(Files(entry), given, graph)
+        return files, report_on(files, given, graph)
 
 
-def _report(found: Review, *, with_params: bool) -> None:
+def _report(found: Report, *, with_params: bool) -> None:
     from rulebender.dsl.diagnostics import RulesError
 
     if found.diagnostics:
         note(RulesError(found.diagnostics))
     if found.errors:
-        note(found.summary())
+        note(found.summary)
     else:
-        say(found.summary())
-    if with_params and found.settings:
-        say("\n".join(found.params()) or "It has no params.")
+        say(found.summary)
+    if with_params and found.params is not None:
+        say("\n".join(found.params) or "It has no params.")

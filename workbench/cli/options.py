@@ -61,11 +61,13 @@ def load_game(game: str, settings: Sequence[str] | None = None) -> Rules:
 @contextmanager
 def blaming(option: str) -> Iterator[None]:
     """Within this, an unknown or illegal setting is a fault of the command line, and of this option."""
-    from rulebender.dsl.settings import SettingError
-
     try:
         yield
-    except SettingError as error:
+    except Exception as error:
+        from rulebender.dsl.settings import SettingError  # slow to import
+
+        if not isinstance(error, SettingError):
+            raise
         message = re.sub(r"(?m)^error: ", "", str(error))
         raise bad_usage(message, option) from None
 

@@ -51,13 +51,14 @@ def command(
     is_about_a_sample = any([games, within, matchups, swap_seats, each, records])
     if exact and is_about_a_sample:
         raise bad_usage("it follows every way that the game can go, so it takes no options about a sample", "--exact")
-    from rulebender.workbench.lab.experiments.exact import exact as walk_exactly
     from rulebender.workbench.lab.experiments.simulate import simulate
 
     rules = load_game(game, settings)
     run.check_ready(records=records)
     with run.runner("--each") as runner:
         if exact:
+            from rulebender.workbench.lab.experiments.exact import exact as walk_exactly
+
             findings = walk_exactly(rules, players=players)
         else:
             findings = simulate(

@@ -153,9 +153,10 @@ def command(
 
 def _keep_hypothesis_out_of_the_working_folder() -> None:
     from hypothesis.configuration import set_hypothesis_home_dir
-    from platformdirs import user_cache_path
 
-    set_hypothesis_home_dir(user_cache_path("rulebender") / "hypothesis")
+    from rulebender.dsl.cache.store import cache_folder
+
+    set_hypothesis_home_dir(cache_folder() / "hypothesis")
 
 
 # ---------------------------------------------------------------- from the options to a plan

@@ -14,7 +14,6 @@ from attrs import define, field
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.program import Program
 from rulebender.dsl.reading.bundled import GAME_LINE
 from rulebender.dsl.reading.disk import read_file
 from rulebender.dsl.source import decode
@@ -42,11 +41,10 @@ class ImportGraph:
                 return max(games or importers, key=lambda script: len(reach[script]))
         return path
 
-    def words_elsewhere(self, program: Program) -> set[str]:
-        """The words of other games in the same folder that share files with this one, and may use what it does not."""
-        own = {source.path for source in program.sources}
+    def words_elsewhere(self, entry: str, own: set[str]) -> set[str]:
+        """The words of the other games in a folder that share some of a game's `own` scripts, and may use more."""
         others: set[str] = set()
-        for script in _scripts_in(PurePosixPath(program.files.entry).parent):
+        for script in _scripts_in(PurePosixPath(entry).parent):
             reach = self._reach(script)
             if reach & own:
                 others |= reach - own

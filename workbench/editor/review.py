@@ -15,6 +15,7 @@ from rulebender.dsl.settings import SettingError, Settings, settle
 from rulebender.dsl.wording import stray_numbers
 from rulebender.interpreter.rules import CompiledGame
 from rulebender.workbench.editor.import_graph import ImportGraph
+from rulebender.workbench.editor.reports import Report
 
 
 @frozen
@@ -32,6 +33,10 @@ class Review:
     @property
     def warnings(self) -> int:
         return sum(found.severity is Severity.WARNING for found in self.diagnostics)
+
+    def report(self) -> Report:
+        params = self.params() if self.settings else None
+        return Report(self.diagnostics, self.errors, self.warnings, self.summary(), params, self.as_json())
 
     def summary(self) -> str:
         verdict = plural(self.errors, "error") if self.errors else "no errors"
@@ -105,7 +110,8 @@ def review(files: Files, params: Mapping[str, str], graph: ImportGraph, *, load:
         raise
     except RulesError as error:
         problems.found += error.diagnostics
-    problems.found += warnings(program, graph.words_elsewhere(program))
+    scripts = {source.path for source in program.sources}
+    problems.found += warnings(program, graph.words_elsewhere(files.entry, scripts))
     if settings:
         strays = stray_numbers(program, settings)
         problems.found += [stray for stray in strays if stray.span and is_authors(program, stray.span)]

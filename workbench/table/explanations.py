@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.parsing.prelude import prelude
 from rulebender.dsl.program import Role
 from rulebender.dsl.source import Span
 from rulebender.interpreter.errors import GameError

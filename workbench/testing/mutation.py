@@ -19,7 +19,7 @@ from attrs import frozen
 
 from rulebender.dsl.checking.checker import check
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.parsing.imports import prelude
+from rulebender.dsl.parsing.prelude import prelude
 from rulebender.dsl.program import INT, Operator, Param, Program, Routine, Test, tree as t
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Span

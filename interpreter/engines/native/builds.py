@@ -6,11 +6,12 @@ latter, or a change to it would go on finding the old builds.
 
 import hashlib
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from rulebender.dsl.cache import installation
 from rulebender.interpreter.engines.native import cache as build_cache
 
 # The code is simple, so these few do as well as LLVM's standard pipelines, in a quarter of the time.
@@ -35,18 +36,34 @@ _LLVM_LOCK = threading.Lock()
 
 
 class Build:
-    """Machine code, which lasts as long as this object does. `addresses` says where each of the symbols is."""
+    """Machine code, which lasts as long as this object does. `addresses` says where each of the symbols is.
 
-    def __init__(self, assembly: str, symbols: Iterable[str]) -> None:
+    Assembly is slow to write. So a build may also be `known_as` something that settles all of its assembly, and is then
+    found without that being written.
+    """
+
+    def __init__(self, write_assembly: Callable[[], str], symbols: Iterable[str], known_as: object = None) -> None:
         with _LLVM_LOCK:
-            key = hashlib.sha256(f"{_toolchain()}\n{assembly}".encode()).digest()
-            code = build_cache.find(key)
-            self.was_cached = code is not None
+            self.was_cached = True
+            alias = installation.key_of("build", known_as, _toolchain()) if known_as else None
+            key = installation.find(alias) if alias else None
+            code = build_cache.find(key) if key else None
             if code is None:
-                code = _compile(assembly)
-                build_cache.keep(key, code)
+                key, code = self._find_or_compile(write_assembly())
+                if alias:
+                    installation.keep({alias: key})
             self._loaded = _load(code)
             self.addresses: dict[str, int] = {name: self._loaded.get_function_address(name) for name in symbols}
+
+    def _find_or_compile(self, assembly: str) -> tuple[bytes, bytes]:
+        """The build's key, and its code."""
+        key = hashlib.sha256(f"{_toolchain()}\n{assembly}".encode()).digest()
+        code = build_cache.find(key)
+        if code is None:
+            self.was_cached = False
+            code = _compile(assembly)
+            build_cache.keep(key, code)
+        return key, code
 
 
 @cache

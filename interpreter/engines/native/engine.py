@@ -8,7 +8,7 @@ import ctypes
 import mmap
 import sys
 from array import array as Words
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Callable, MutableSequence, Sequence
 from functools import cache
 from typing import assert_never, cast
 
@@ -33,10 +33,22 @@ class Stopped(Exception):
 
 
 class NativeEngine:
-    """The machine code for some entries of a program. It holds no state, so any number of machines can share it."""
+    """The machine code for some entries of a program. It holds no state, so any number of machines can share it.
 
-    def __init__(self, program: c.Program, entries: tuple[str, ...], assumed: Assumptions) -> None:
-        self.build = Build(assemble(program, entries, assumed), ["enter", *map(entry_symbol, entries)])
+    The program may be given as a function, which is not called if the cache has the build that it is `known_as`.
+    """
+
+    def __init__(
+        self,
+        program: c.Program | Callable[[], c.Program],
+        entries: tuple[str, ...],
+        assumed: Assumptions,
+        known_as: object = None,
+    ) -> None:
+        def write_assembly() -> str:
+            return assemble(program() if callable(program) else program, entries, assumed)
+
+        self.build = Build(write_assembly, ["enter", *map(entry_symbol, entries)], known_as)
         self.arena_size = arena.SIZE if assumed.hunts or assumed.trained_players else arena.PLAIN_SIZE
         self._enter = _ENTER(self.build.addresses["enter"])
 

@@ -21,8 +21,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
-
+from rulebender.dsl.cache.store import cache_folder
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.output import write_output
 from rulebender.version import VERSION
@@ -40,7 +39,7 @@ class Journal:
         paths = [config.files.entry for config in configs]
         question = (VERSION, configs, paths, first_seed, check, _player_files(configs))
         name = hashlib.sha256(ascii(question).encode("ascii")).hexdigest()[:24]
-        self._path = user_cache_path("rulebender", appauthor=False) / "runs" / f"{name}.jsonl"
+        self._path = cache_folder() / "runs" / f"{name}.jsonl"
         self._first_seed = first_seed
 
     def read(self) -> Iterator[Batch]:
