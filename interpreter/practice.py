@@ -42,6 +42,7 @@ class Drill:
     payoff_scale: int
     unfinished_payoff: int
     curiosity: float
+    whim: float
     score_reward: ScoreReward | None
     finds_features: bool
     counts_choices: bool
@@ -113,6 +114,7 @@ class Practice:
         thoughts = blank_thoughts()
         thoughts[p.UNFINISHED] = drill.unfinished_payoff
         thoughts[p.CURIOSITY] = int(drill.curiosity * p.ONE)
+        thoughts[p.WHIM] = int(drill.whim * p.ONE)
         thoughts[p.COUNTING] = drill.counts_choices
         if drill.finds_features and self.row_count < p.MOST_ROWS:
             thoughts[p.ALLOWANCE] = p.MOST_NEW_WORDS // game_count

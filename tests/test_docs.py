@@ -22,13 +22,14 @@ BUDGETS = {
     **dict.fromkeys(("simulate", "compare", "sweep", "ladder"), FEW),
     "impact": [*FEW, "--watch", "2"],
     "tune": [*FEW, "--trials", "3", "--confirm", "8"],
+    "train": ["--minutes", "0.002"],
     "find": ["--effort", "1"],
     "test": ["--examples", "2", "--shrink", "0"],
 }
 # These wait for a browser, an editor, a change or a cluster, or take minutes. Their own tests run them.
 ONLY_PARSED = {"serve", "lsp", "--watch", "--scheduler", "--mutate", "--coverage"}
 ABOUT_SCENARIOS = {"--scenarios", "--only", "-k", "--properties"}
-SLOW_PAGES = ("lab.md", "skill.md", "cardbending.md", "testing.md")
+SLOW_PAGES = ("lab.md", "skill.md", "training.md", "cardbending.md", "testing.md")
 
 
 def blocks(page):

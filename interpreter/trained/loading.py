@@ -4,12 +4,13 @@ from array import array
 from collections.abc import Mapping, Sequence
 from weakref import WeakKeyDictionary
 
+from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.reader import Reader
 from rulebender.interpreter.runtime.learning import learning_map as p
 from rulebender.interpreter.trained.features import Vocabulary, key_of
 from rulebender.interpreter.trained.outline import Outline
-from rulebender.interpreter.trained.player import TrainedPlayer
+from rulebender.interpreter.trained.player import Sort, TrainedPlayer
 
 _SLOTS_FOR_A_KEY = 3
 _LINE = 8  # rows start on a multiple of this many words, where the processor reads them quickest
@@ -70,6 +71,16 @@ def _index_for(player: TrainedPlayer, reader: Reader, outline: Outline) -> "arra
     rows = {}
     for row, feature in enumerate(player.features, p.FIRST_FEATURE_ROW):
         rows.update(dict.fromkeys(map(key_of, vocabulary.numbers(feature)), row))
+    _check_game(player, reader, set(rows.values()))
     index = index_of(rows)
     _indexes[player] = reader, index
     return index
+
+
+def _check_game(player: TrainedPlayer, reader: Reader, rows_in_use: set[int]) -> None:
+    """A player of another game would play at random, and nobody would be told."""
+    lines = {row for row, feature in enumerate(player.features, p.FIRST_FEATURE_ROW) if feature.sort is Sort.LINE}
+    title = reader.program.title
+    if title != player.game and 2 * len(lines & rows_in_use) <= len(lines):
+        known = "few" if lines & rows_in_use else "none"
+        raise RulesError(f'this player was trained on "{player.game}", and knows {known} of the options of "{title}"')

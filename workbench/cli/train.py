@@ -58,6 +58,8 @@ def command(
 
     if out.suffix.lower() != ".json":
         raise bad_usage("a player's file must end in .json, which is how --players knows it", "--out")
+    if "," in str(out):
+        raise bad_usage("its path must have no comma, which --players puts between two players", "--out")
     if not 0 < minutes <= _MOST_MINUTES:
         raise bad_usage(f"it must be above 0, and at most {_MOST_MINUTES:,}", "--minutes")
     rules = load_game(game, settings)

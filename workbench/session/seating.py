@@ -9,6 +9,7 @@ from rulebender.interpreter.history.state import Box
 from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.saves import SavedGame
 from rulebender.workbench.bots import Player, player_named
+from rulebender.workbench.bots.trained import names_a_trained_player
 
 HUMAN = "human"
 BOT = "bot"
@@ -85,6 +86,6 @@ def _check(name: str, rules: Rules | None) -> None:
     try:
         player_named(name, rules=rules)
     except RulesError as error:
-        if ".py" in name:
+        if ".py" in name or names_a_trained_player(name):
             raise
         raise BadPlayers(f"{error.diagnostics[0].message} (a person is `{HUMAN}`)") from None

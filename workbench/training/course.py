@@ -4,6 +4,7 @@ Its length is an amount of counted work, so that a seed gives the same player on
 The clock only stops a machine that is too slow to do that work in the time allowed.
 """
 
+import math
 import time
 from array import array
 from collections.abc import Callable, Sequence
@@ -19,18 +20,22 @@ from rulebender.workbench.training.experience import Experience
 from rulebender.workbench.training.weights import Weights
 
 _WORK_IN_A_MINUTE = 42 * 10**9  # which leaves time for loading, building and the trials, and for a slower processor
+_LEAST_SECONDS = 15  # before the clock may stop a course
 _WORK_OF_A_ROW = 900  # in each step of the weights
 _WORK_OF_A_BATCH = 1_000_000
 
-_DECISIONS_IN_A_BATCH = 2_000
+_DECISIONS_IN_A_BATCH = 1_000  # in a course of one minute. A longer one has both more batches and larger ones
 _FEWEST_GAMES = 4
 _MOST_GAMES = 2_000
 _VARIANTS_IN_A_BATCH = 4
 
-_RATE = 0.009  # of learning. It falls to nothing by the end
+_RATE = 0.006  # of learning. It falls to nothing by the end
 _BATCHES_OF_WARMING_UP = 20
-_FIRST_CURIOSITY = 0.1  # as a share of how far the player's expectations are out
+_FIRST_CURIOSITY = 0.25  # as a share of how far the player's expectations are out
 _LAST_CURIOSITY = 0.01
+_WHIM = 10  # the most that one adds to a liking, in doublings
+_WHIMS_FADE = 0.5  # from this share of the work
+_WHIMS_END = 0.85
 _SCORE_WEIGHT = 2.0
 
 _OPENING = 0.01  # the share of the work after which it is settled whether payoffs are enough to learn from
@@ -52,6 +57,7 @@ class Course:
         self._practice = Practice(variants[0], engine, workers)
         self._weights = Weights(seed)
         self._batches = 0
+        self._decisions_in_a_batch = int(_DECISIONS_IN_A_BATCH * math.sqrt(minutes))
         self._batch_size = _FEWEST_GAMES
         self._surprise = 0.0
         self._usual_scores: tuple[int, int] | None = None
@@ -76,7 +82,7 @@ class Course:
     def run(self, seconds_used: float, show_progress: Callable[[], None]) -> None:
         """`seconds_used` are those of the allowance that have gone on other things, or must be kept for them."""
         start = time.process_time()
-        seconds = max(self._seconds - seconds_used, 0.9 * self._seconds)
+        seconds = max(self._seconds - seconds_used, 0.9 * self._seconds, _LEAST_SECONDS)
         while self.progress < 1:
             self._take_batch()
             show_progress()
@@ -112,10 +118,12 @@ class Course:
 
     def _drill(self) -> Drill:
         curiosity = _FIRST_CURIOSITY + (_LAST_CURIOSITY - _FIRST_CURIOSITY) * self.progress
+        whims_left = (_WHIMS_END - self.progress) / (_WHIMS_END - _WHIMS_FADE)
         return Drill(
             payoff_scale=self.experience.payoff_scale,
             unfinished_payoff=self.experience.lowest_payoff,  # or a player who is losing would learn to stall
             curiosity=curiosity * self._surprise,
+            whim=_WHIM * max(0.0, min(1.0, whims_left)),
             score_reward=self._score_reward(),
             finds_features=self._batches < _BATCHES_OF_WARMING_UP or self._batches % _BATCHES_BETWEEN_LOOKS == 0,
             counts_choices=self.progress >= _CLOSING,
@@ -145,7 +153,7 @@ class Course:
         decisions = max(1, int(lessons[0, layout.APPRAISED]))
         surprise = int(lessons[0, layout.SURPRISE]) / decisions / layout.ONE
         self._surprise += (surprise - self._surprise) / 10
-        fitting = self._batch_size * _DECISIONS_IN_A_BATCH // decisions
+        fitting = self._batch_size * self._decisions_in_a_batch // decisions
         self._batch_size = max(_FEWEST_GAMES, min(_MOST_GAMES, 2 * self._batch_size, (self._batch_size + fitting) // 2))
         if self._is_opening and self.progress >= _OPENING and self._batches >= _BATCHES_OF_WARMING_UP:
             self._is_opening = False

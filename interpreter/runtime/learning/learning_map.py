@@ -26,6 +26,7 @@ EXPLORATION = ONE  # how much an option's chance counts in its favour
 DOUBT = ONE // 10  # what is taken off the worth of an option that has not been tried
 
 VALUE_WEIGHT = ONE // 2  # how much wrong expectations count in a lesson, beside wrong moves
+WHIM_CHANCE = ONE * 15 // 100  # of each option, in a game with whims
 TRUST_IN_OUTCOME = ONE * 87 // 100  # how much of a surprise is passed back to the seat's decision before
 
 # ---------------------------------------------------------------- learnt
@@ -96,7 +97,8 @@ SCORE_MIDDLE = 11
 SCORE_SPAN = 12
 LOWEST_SCORE = 13  # of those that games have ended on
 HIGHEST_SCORE = 14
-SCORES = 15  # each seat's, at the latest appraisal
+WHIM = 15  # the most that a whim adds to a liking
+SCORES = 16  # each seat's, at the latest appraisal
 AHEAD = SCORES + limits.PLAYERS  # for each seat, how the game went on from the appraisal after this one
 BLANK = AHEAD + limits.PLAYERS * limits.PLAYERS  # zeros, to copy
 BLAME = BLANK + 2 * ROW  # for each item of an impression, how much better it would have been if higher

@@ -16,6 +16,7 @@ from rulebender.interpreter.runtime.learning.network import (
     appraise,
     draw_candidate,
     own_luck,
+    set_chances,
     value_of_payoff,
     weights_of,
     within,
@@ -24,8 +25,10 @@ from rulebender.interpreter.runtime.playouts import has_a_choice, payoff_of, sco
 from rulebender.interpreter.runtime.primitives import (
     add_row,
     data,
+    job,
     learnt,
     lessons,
+    mix,
     registers,
     thoughts,
     truncate,
@@ -52,6 +55,8 @@ def practise() -> None:
 def explore() -> int:
     """The index of an option, drawn by the player's chances. The appraisal is kept."""
     appraisal = appraise()
+    if thoughts[p.WHIM]:
+        add_whims(appraisal)
     taken = draw_candidate(appraisal, own_luck())
     thoughts[appraisal + p.TAKEN] = taken
     thoughts[appraisal + p.EARLIER] = thoughts[p.LATEST]
@@ -59,6 +64,31 @@ def explore() -> int:
     if thoughts[p.SCORING]:
         add_scores(appraisal)
     return thoughts[taken + p.OPTION]
+
+
+def add_whims(appraisal: int) -> None:
+    """In half of its games a seat likes a few options more than usual, and the same few all through the game.
+
+    Without that it would drop a card that it plays badly, and so never learn to play it well.
+    """
+    mood = mix(job[m.BOT_SEED], 4 + registers[m.ASKED])
+    if mood & 1:
+        return
+    candidate = thoughts[appraisal + p.CANDIDATES]
+    while candidate < thoughts[appraisal + p.END]:
+        luck = mix(mood, naming_row(candidate))
+        if luck & p.ONE - 1 < p.WHIM_CHANCE:
+            thoughts[candidate + p.LIKING] += thoughts[p.WHIM] * (luck >> p.BITS & p.ONE - 1) >> p.BITS
+        candidate = thoughts[candidate]
+    set_chances(appraisal, 1)
+
+
+def naming_row(candidate: int) -> int:
+    """That of its second feature, which is the card that it names. If it has only its line, that."""
+    first = candidate + p.CANDIDATE_SIZE
+    if first + p.FEATURE_SIZE < thoughts[candidate]:
+        return thoughts[first + p.FEATURE_SIZE]
+    return thoughts[first] if first < thoughts[candidate] else 0
 
 
 def add_scores(appraisal: int) -> None:
