@@ -23,6 +23,9 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.search import Strategy, _seat
 
 _WORD_BYTES = 8
+_FEW_GAMES = 100  # random players finish so many sooner than machine code is built
+_VERY_FEW_GAMES = 20
+_FUNCTIONS_BUILT_QUICKLY = 1200
 
 
 @frozen
@@ -65,6 +68,14 @@ def play_batch(
     seats = [_seat(strategy, rules) for strategy in strategies]
     rows = jobs.play_rows(table, seats, seeds, chosen_engine(engine), max(1, workers))
     return Batch(rules, seeds, rows)
+
+
+def is_worth_building(rules: Rules, random_games: int) -> bool:
+    """Whether to build machine code for so many games between random players, or leave them to the Python engine."""
+    compiled = rules._settled.compiled
+    # The build of a game that is in the cache will serve later runs too, which then take no time.
+    is_a_small_outlay = compiled.key and len(compiled.core.functions) <= _FUNCTIONS_BUILT_QUICKLY
+    return random_games > (_VERY_FEW_GAMES if is_a_small_outlay else _FEW_GAMES)
 
 
 def prepare_batch(rules: Rules, strategies: Sequence[Strategy], *, engine: str | None, check: bool) -> None:

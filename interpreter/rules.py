@@ -66,8 +66,13 @@ def _once(files: Files, lower: Callable[[], Compiled]) -> CompiledGame:
     if key not in _kept:
         if len(_kept) >= _PROGRAMS_KEPT:
             del _kept[next(iter(_kept))]
-        _kept[key] = CompiledGame.of_scripts(lower(), files.digest())
+        _kept[key] = CompiledGame.of(lower(), files.digest())
     return _kept[key]
+
+
+def why_unsound(program: Program, params: Mapping[str, object]) -> tuple[str, ...]:
+    """As `Rules.unsound`, without the cost of lowering the game. Raises `RulesError` if the settings are not legal."""
+    return CompiledGame.of(Compiled(program, for_settings=True)).rules(params).unsound
 
 
 class CompiledGame:
@@ -83,16 +88,23 @@ class CompiledGame:
         self._identity: Hashable = object()
 
     @classmethod
-    def of_scripts(cls, lowered: Compiled, digest: str) -> CompiledGame:
-        """One that is just what its scripts say, and so counts as the same as another with that digest."""
+    def of(cls, lowered: Compiled, digest: str | None = None) -> CompiledGame:
+        """One with a `digest` is just what its scripts say, so it counts as the same as another with that digest."""
         game = cls.__new__(cls)
         game.program = lowered.program
         game._lowered = lowered
-        game._identity = digest
+        game._identity = digest or object()
         return game
 
     def rules(self, params: Mapping[str, object]) -> Rules:
         """Raises `RulesError` if the script says that these settings are not legal."""
+        return self._legal_rules(params) if params else self._default_rules
+
+    @cached_property
+    def _default_rules(self) -> Rules:
+        return self._legal_rules({})
+
+    def _legal_rules(self, params: Mapping[str, object]) -> Rules:
         rules = Rules(self, params)
         rules._check_legality()
         return rules

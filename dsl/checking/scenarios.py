@@ -26,10 +26,10 @@ from rulebender.dsl.program import (
     Operator,
     Primitive,
     Routine,
-    Test,
     steps as st,
     tree as t,
 )
+from rulebender.dsl.program.steps import Test
 from rulebender.dsl.settings import settle
 from rulebender.dsl.source import Span
 

@@ -13,6 +13,7 @@ from attrs import evolve, frozen
 
 from rulebender.dsl.diagnostics import Diagnostic, Severity
 from rulebender.dsl.program import Deck, Field, Grid, Local, Member, Param, Program, Role, Routine, tree as t
+from rulebender.dsl.program.program import code_of
 from rulebender.dsl.source import Span
 
 _Named = Local | Field | Param | Grid | Deck | Member | Routine
@@ -116,5 +117,5 @@ def _declared(program: Program) -> Iterator[_Named]:
         yield from kind.fields.values()
     for test in program.tests.values():
         yield from test.names()
-    for routine in program.all_routines():
-        yield from t.locals_of(routine)
+    for routine, nodes in code_of(program).items():
+        yield from t.locals_among(routine, nodes)

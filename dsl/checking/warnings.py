@@ -27,6 +27,7 @@ from rulebender.dsl.program import (
     describe,
     tree as t,
 )
+from rulebender.dsl.program.program import code_of
 from rulebender.dsl.secrets import secrets_of
 from rulebender.dsl.source import Span
 
@@ -85,8 +86,8 @@ class _Survey:
         self.program = program
         self.used_elsewhere = used_elsewhere
         self.kinds = program.kinds_with_parts()
-        routines = [*program.all_routines(), *program.components.routines()]
-        self.code = {routine: list(t.walk((routine, routine.says))) for routine in routines}
+        self.code = dict(code_of(program))
+        self.code |= {routine: list(t.walk((routine, routine.says))) for routine in program.components.routines()}
         self.nodes: list[t.Node] = []
         for nodes in self.code.values():
             self.nodes += nodes

@@ -58,7 +58,6 @@ from rulebender.dsl.program.declarations import (
     ZoneOf,
 )
 from rulebender.dsl.program.program import Program
-from rulebender.dsl.program.steps import Test
 from rulebender.dsl.program.tags import OPERATIONS, TEAM, CallMode, Operator, Primitive, SeenBy
 from rulebender.dsl.program.type_rules import common, describe, fits, item_of, spell, spell_keys
 
@@ -101,7 +100,6 @@ __all__ = [
     "SeenBy",
     "Simple",
     "Template",
-    "Test",
     "Timing",
     "Type",
     "Until",

@@ -91,7 +91,10 @@ class Kind:
         return list(self.lineage())[::-1]
 
     def is_a(self, other: Kind) -> bool:
-        return other in self.lineage()
+        kind: Kind | None = self
+        while kind and kind is not other:
+            kind = kind.parent
+        return kind is not None
 
     @property
     def root(self) -> Kind:
@@ -215,13 +218,18 @@ class Design:
     def value(self, of: Field) -> Constant:
         if of in self.values:
             return self.values[of]
-        return next((kind.defaults[of] for kind in self.kind.lineage() if of in kind.defaults), None)
+        for kind in self.kind.lineage():
+            if of in kind.defaults:
+                return kind.defaults[of]
+        return None
 
-    def listed_designs(self) -> Iterator[Design]:
+    def listed_designs(self) -> list[Design]:
         """The designs in the lists that are printed on it, such as its moves and icons."""
+        listed = []
         for value in self.values.values():
             if isinstance(value, tuple):
-                yield from (item for item in value if isinstance(item, Design))
+                listed += [item for item in value if isinstance(item, Design)]
+        return listed
 
 
 @define(eq=False, repr=False)

@@ -1,6 +1,10 @@
 """A whole checked program, and the one list of the code in it."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from attrs import define, field
 
@@ -18,10 +22,12 @@ from rulebender.dsl.program.declarations import (
     Param,
     Routine,
 )
-from rulebender.dsl.program.steps import Test
 from rulebender.dsl.program.strategies import Strategy
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Source, Span
+
+if TYPE_CHECKING:
+    from rulebender.dsl.program.steps import Test
 
 
 @define(eq=False, repr=False)
@@ -127,3 +133,9 @@ class Program:
             for node in tree.walk(routine):
                 if isinstance(node, tree.Lasting):
                     yield routine, node
+
+
+@lru_cache(maxsize=8)
+def code_of(program: Program) -> Mapping[Routine, Sequence[tree.Node]]:
+    """The nodes of each of `all_routines`, and of its `says`. It is for a program whose checking is over."""
+    return {routine: list(tree.walk((routine, routine.says))) for routine in program.all_routines()}

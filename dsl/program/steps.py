@@ -7,6 +7,7 @@ parameters are the names of the test that it uses. The steps say in what order t
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import attrs
 from attrs import define, frozen
@@ -237,23 +238,27 @@ class Test:
     body: Span
     varied: tuple[str, ...] = ()
 
+    @cached_property
+    def _parts(self) -> list[Part | Routine]:
+        return list(walk(self.steps))
+
     @property
     def is_property(self) -> bool:
         """Whether it says `any`, and so is played once for each of many examples."""
-        draws = (isinstance(part, ForAny | AnyPosition | AnyAnswer) for part in walk(self.steps))
+        draws = (isinstance(part, ForAny | AnyPosition | AnyAnswer) for part in self._parts)
         return bool(self.varied) or any(draws)
 
     @property
     def draws_positions(self) -> bool:
-        return any(isinstance(part, AnyPosition) for part in walk(self.steps))
+        return any(isinstance(part, AnyPosition) for part in self._parts)
 
     def routines(self) -> list[Routine]:
-        return [found for found in walk(self.steps) if isinstance(found, Routine)]
+        return [found for found in self._parts if isinstance(found, Routine)]
 
     def names(self) -> list[Local]:
         """Those that its steps give, for later steps to use."""
         found: list[Local] = []
-        for part in walk(self.steps):
+        for part in self._parts:
             if isinstance(part, Run):
                 found += part.names_set
             elif isinstance(part, For | Binder):

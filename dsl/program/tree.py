@@ -6,7 +6,7 @@ point at each place that a new node needs. Their base classes, `Expr` and `Node`
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import assert_never
 
@@ -338,6 +338,7 @@ Statement = (
     | Expire
 )
 Block = tuple[Statement, ...]
+_HOLDERS_OF_CODE = (Node, tuple)
 
 
 def walk(code: object) -> Iterator[Node]:
@@ -345,14 +346,14 @@ def walk(code: object) -> Iterator[Node]:
     waiting = [code]
     while waiting:
         code = waiting.pop()
-        if isinstance(code, Lasting):
+        if isinstance(code, Node):
             yield code
-            waiting += (code.afterwards, code.hooks, code.timers, code.leaves)
-        elif isinstance(code, Node):
-            yield code
+            if type(code) is Lasting:
+                waiting += (code.afterwards, code.hooks, code.timers, code.leaves)
+                continue
             sort: type = type(code)
             for name in _parts_from_last(sort):
-                if isinstance(part := getattr(code, name), (Node, tuple)):
+                if isinstance(part := getattr(code, name), _HOLDERS_OF_CODE):
                     waiting.append(part)
         elif isinstance(code, tuple):
             waiting += reversed(code)
@@ -427,9 +428,14 @@ def has_effects(node: Node) -> bool:
 
 def locals_of(routine: Routine) -> Iterator[Local]:
     """Its parameters, and every name that its code gives."""
+    return locals_among(routine, walk(routine))
+
+
+def locals_among(routine: Routine, nodes: Iterable[Node]) -> Iterator[Local]:
+    """As `locals_of`, for a routine whose nodes are at hand."""
     yield from filter(None, (routine.this, routine.you, *routine.parameters))
-    for node in walk(routine):
-        if isinstance(node, Let | Query):
+    for node in nodes:
+        if isinstance(node, (Let, Query)):
             yield node.local
         elif isinstance(node, Lasting):
             for hook in node.hooks:

@@ -38,14 +38,17 @@ class Reach:
         self.blocks: list[t.Lasting] = []
         self.routines = self._routines_in_play()
 
+        kinds = program.kinds_with_parts()
         self.followers: dict[Routine, list[Routine]] = defaultdict(list)
+        self._hooks_by_target: dict[Routine, list[Hook]] = defaultdict(list)
         for hook in self.hooks:
+            self._hooks_by_target[hook.target].append(hook)
             self.followers[hook.target].append(hook.routine)
-        for kind in program.kinds_with_parts():
+        for kind in kinds:
             for ability, implementation in kind.implementations.items():
                 self.followers[ability].append(implementation)
 
-        fields = [field for kind in program.kinds_with_parts() for field in kind.fields.values()]
+        fields = [field for kind in kinds for field in kind.fields.values()]
         self.zones = [field for field in fields if isinstance(field.type, ZoneOf)]
         self.callers = self._callers()
         self._questions = self._spread(self._questions_in)
@@ -71,7 +74,7 @@ class Reach:
         return frozenset(zone for zone in self.zones if may_lie_in(type_, [zone]))
 
     def hooks_on(self, routine: Routine, *timings: Timing) -> list[Hook]:
-        return [hook for hook in self.hooks if hook.target is routine and hook.timing in timings]
+        return [hook for hook in self._hooks_by_target[routine] if hook.timing in timings]
 
     def _routines_in_play(self) -> list[Routine]:
         """Not those that only tests call. It also gathers the lasting blocks, and their hooks."""

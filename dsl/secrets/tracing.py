@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from rulebender.dsl.program import Hook, Local, Program, Role, Routine, Timing, tree as t
+from rulebender.dsl.program.program import code_of
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.secrets.findings import Findings
 from rulebender.dsl.secrets.ledger import Ledger
@@ -24,7 +25,7 @@ class _Tracing:
         self._ledger = Ledger(self._reach)
         self._hooks = {hook.routine: hook for hook in self._reach.hooks}
         # These two take in the code that only tests run, since the lowering does.
-        self._all_nodes = [node for routine in program.all_routines() for node in t.walk((routine, routine.says))]
+        self._all_nodes = [node for nodes in code_of(program).values() for node in nodes]
         self._all_hooks = program.standing_hooks()
         for node in self._all_nodes:
             if isinstance(node, t.Lasting):

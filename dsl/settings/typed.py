@@ -6,6 +6,7 @@ sets. `where` is the place in a script that gave the setting, if one did: errors
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from rulebender.dsl import limits
@@ -76,11 +77,14 @@ def settle(program: Program, given: Mapping[str, object], where: Span | None = N
 
 def _check_starting_values(program: Program, settings: Settings, problems: Problems) -> None:
     """A field must start within its range, whichever of the two a param gives."""
-    for kind in program.kinds_with_parts():
-        for field in kind.fields.values():
-            if field.bounds:
-                for start in field.starting_items(kind.defaults.get(field)):
-                    _check_start(field, start, settings, problems)
+    for field in _fields_with_ranges(program):
+        for start in field.starting_items(field.kind.defaults.get(field)):
+            _check_start(field, start, settings, problems)
+
+
+@lru_cache(maxsize=8)
+def _fields_with_ranges(program: Program) -> list[Field]:
+    return [field for kind in program.kinds_with_parts() for field in kind.fields.values() if field.bounds]
 
 
 def _check_start(field: Field, start: Constant, settings: Settings, problems: Problems) -> None:

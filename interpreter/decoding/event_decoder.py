@@ -106,7 +106,7 @@ class EventDecoder:
         if len(now) <= len(callers) or now[: len(callers)] != callers:
             return False
         file_now, line_now = now[len(callers)]
-        last_line = self._reader.last_lines.get((file, first_line), first_line)
+        last_line = self._reader.last_lines_in(file).get((file, first_line), first_line)
         return file_now == file and first_line <= line_now <= last_line
 
     def _enter(self, number: int, words: list[int]) -> None:

@@ -56,6 +56,7 @@ class Reader:
         self.number_uses = cache(number_uses)
         self._changing_fields = cache(changing_fields)
         self.keys_of = cache(self._keys_of)
+        self.last_lines_in = cache(self._last_lines_in)
         self._var_slots: dict[int, list[int]] = {}
         self._members: dict[Enum, list[str | None]] = {}
 
@@ -69,9 +70,9 @@ class Reader:
     def secret_hooks(self) -> frozenset[Routine]:
         return secret_hooks(self.program)
 
-    @cached_property
-    def last_lines(self) -> dict[tuple[str, int], int]:
-        return {start: last for routine in self.program.all_routines() for start, last in last_lines(routine).items()}
+    def _last_lines_in(self, file: str) -> dict[tuple[str, int], int]:
+        routines = [routine for routine in self.program.all_routines() if routine.span.source.name == file]
+        return {start: last for routine in routines for start, last in last_lines(routine).items()}
 
     def name(self, number: int) -> str:
         if number not in self.names:

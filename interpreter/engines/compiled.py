@@ -40,8 +40,12 @@ class Compiled:
         covering: bool = False,
         probes: Probes | None = None,
         for_odds: bool = False,
+        for_settings: bool = False,
     ) -> None:
-        """With `probes`, which it fills, it is good for nothing but a hunt. One `for_odds` is only for ../exact/."""
+        """With `probes`, which it fills, it is good for nothing but a hunt. One `for_odds` is only for ../exact/.
+
+        One `for_settings` can only set up the table, and say whether the settings are legal and sound.
+        """
         # These are slow to import, and a program from the cache has no need of them.
         from rulebender.interpreter.lowering.functions.entries import score_of
         from rulebender.interpreter.lowering.lower import lower
@@ -53,7 +57,8 @@ class Compiled:
         with building_trees():
             self.plan = Plan(program, Layout(program), probes, for_odds)
             self.catalog = self.plan.catalog
-            self.core = lower(self.plan, self._entries(extra))
+            entries = self._entries_for_settings() if for_settings else self._entries(extra)
+            self.core = lower(self.plan, entries, with_strategies=not for_settings)
 
     def entry(self, routine: Routine) -> str:
         return self.plan.entry(routine)
@@ -71,6 +76,12 @@ class Compiled:
     def quiet(self) -> PythonEngine:
         """The engine that makes neither."""
         return PythonEngine(self.core, recording=False, covering=self.covering, key=self.key)
+
+    def _entries_for_settings(self) -> list[str]:
+        program = self.program
+        namers = [kind.namer for kind in program.kinds.values() if kind.namer]
+        conditions = [*program.legality, *program.unsound]
+        return [Entry.SET_UP.value, *map(self.entry, conditions), *map(self.naming_entry, namers)]
 
     def _entries(self, extra: Iterable[Routine]) -> list[str]:
         program = self.program

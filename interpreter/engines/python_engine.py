@@ -14,7 +14,7 @@ script, so Python's own traceback gives the script's call stack.
 import operator
 import threading
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from types import CodeType, FunctionType, TracebackType
 from typing import Any
 
@@ -90,7 +90,8 @@ class PythonEngine:
 
     def _prepare(self, name: str) -> Callable[..., int]:
         """Turns a stub into the real function."""
-        code, self._sites_by_line[name] = self._compiled(name)
+        work_out = partial(self._compiled, name)
+        code, self._sites_by_line[name] = self._memo.get(name, work_out) if self._memo else work_out()
         function: FunctionType = self._globals[name]
         # Python tunes code to the globals that it meets, so each engine takes its own copy of what the cache holds.
         function.__code__ = code.replace()
@@ -99,14 +100,8 @@ class PythonEngine:
 
     def _compiled(self, name: str) -> tuple[CodeType, list[int | None]]:
         """A function's code, and the site of each of its lines."""
-        if self._memo and (kept := self._memo.find(name)):
-            code, sites = kept
-            return code, sites
         source = PythonSource(name, self.program.functions[name], recording=self.recording, covering=self.covering)
-        compiled = _compile("\n".join(source.lines)), source.sites
-        if self._memo:
-            self._memo.keep(name, compiled)
-        return compiled
+        return _compile("\n".join(source.lines)), source.sites
 
     def _sites_in(self, trace: TracebackType | None) -> list[int]:
         sites = []

@@ -51,7 +51,7 @@ class Hindsight:
 
     def is_recalled(self, kind: Kind) -> bool:
         """Whether a trigger may need the whole table as it was when a thing of this kind left."""
-        return any(kind.is_a(recalled) for recalled in self._recalled)
+        return not self._recalled.isdisjoint(kind.lineage())
 
     def sees_all(self, routine: Routine) -> bool:
         """Whether it looks back at every thing."""

@@ -37,6 +37,7 @@ from rulebender.dsl.program import (
     ZoneOf,
     tree as t,
 )
+from rulebender.dsl.program.program import code_of
 from rulebender.dsl.secrets import Findings, may_lie_in, secrets_of
 from rulebender.interpreter.lowering.hindsight import Hindsight
 from rulebender.interpreter.lowering.keyed_fields import key_counts
@@ -239,10 +240,7 @@ class Layout:
         return end
 
     def _all_nodes(self) -> list[t.Node]:
-        nodes: list[t.Node] = []
-        for routine in self.program.all_routines():
-            nodes += t.walk((routine, routine.says))
-        return nodes
+        return [node for nodes in code_of(self.program).values() for node in nodes]
 
     def _all_hooks(self) -> list[Hook]:
         hooks = self.program.standing_hooks()

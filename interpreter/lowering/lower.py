@@ -16,9 +16,9 @@ from rulebender.interpreter.lowering.plan import Plan
 from rulebender.interpreter.runtime import translate
 
 
-def lower(plan: Plan, entry_names: Iterable[str]) -> c.Program:
+def lower(plan: Plan, entry_names: Iterable[str], *, with_strategies: bool = True) -> c.Program:
     """The functions that the entries need, ready for an engine."""
-    program = _ProgramWriter(plan).write(entry_names)
+    program = _ProgramWriter(plan).write(entry_names, with_strategies)
     return resumable(with_budget(program))
 
 
@@ -30,13 +30,13 @@ class _ProgramWriter:
         self._called: set[str] = set()  # not all that is written: a function may be needed only to make its old twin
         self._tables: dict[str, tuple[str, ...]] = {}
 
-    def write(self, entry_names: Iterable[str]) -> c.Program:
+    def write(self, entry_names: Iterable[str], with_strategies: bool) -> c.Program:
         # Strategies name the options that all other code offers, so they are passed over until that is written.
         last = s.Entry.FOLLOW_STRATEGY.value
         self._called.add(last)
         self._write_all(list(entry_names))
         self._called.remove(last)
-        if "strategies" in self._plan.layout.features:
+        if with_strategies and "strategies" in self._plan.layout.features:
             self._write_all([last])
         functions = {name: function for name, function in self._written.items() if name in self._called}
         return c.Program(functions, self._tables)

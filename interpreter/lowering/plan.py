@@ -108,6 +108,7 @@ class Plan:
         self._hooks: dict[Hook, int] = {}
         self._kinds: dict[Kind, dict[int, Word]] = {}
         self._families: dict[Kind, dict[int, Word]] = {}
+        self._zones: dict[Kind, list[Field]] = {}
         self._tables: dict[Table, list[TableEntry | None]] = {}
         self._table_indexes: dict[tuple[Table, Routine], int] = {}
         self._carriers = set(layout.secrets.carriers)
@@ -338,11 +339,10 @@ class Plan:
         return self._families[root]
 
     def _zones_of_family(self, root: Kind) -> list[Field]:
-        zones: list[Field] = []
-        for kind in self.layout.members[root]:
-            if not kind.card:
-                zones += [field for field in kind.fields.values() if field.role is FieldRole.ZONE]
-        return zones
+        if root not in self._zones:
+            fields = (field for kind in self.layout.members[root] if not kind.card for field in kind.fields.values())
+            self._zones[root] = [field for field in fields if field.role is FieldRole.ZONE]
+        return self._zones[root]
 
     def _pointers_to(self, root: Kind) -> list[Field]:
         """The `var` fields of any kind that can hold a thing of this family, and must be cleared when it leaves."""

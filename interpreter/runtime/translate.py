@@ -12,7 +12,11 @@ from functools import cache, partial, reduce
 from pathlib import Path
 from typing import Any
 
+import attrs
+
 from rulebender.dsl import limits
+from rulebender.dsl.cache import installation, pickling
+from rulebender.dsl.cache.memos import Memo
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Operator
 from rulebender.interpreter.runtime import memory_map, primitives
@@ -45,6 +49,8 @@ _OPERATORS: dict[type, Operator] = {
     ast.Or: Operator.OR,
 }
 
+_memo = Memo("runtime")
+
 
 class Folder(StrEnum):
     """The parts of the runtime that are read apart, since most commands have no need of them."""
@@ -61,13 +67,23 @@ def core_name(name: str) -> str:
 def function_names(folder: Folder | None = None) -> Iterable[str]:
     """Those of the runtime's own modules, and of a folder's if one is given."""
     if folder:
-        return [*_definitions(), *_definitions_in(folder)]
-    return _definitions().keys()
+        return _memo.get(f"names with {folder}", lambda: [*_definitions(), *_definitions_in(folder)])
+    return _memo.get("names", lambda: list(_definitions()))
 
 
 @cache
 def function(name: str, features: frozenset[str] = _ALL_FEATURES) -> c.Function:
     """`features` are the names in `primitives.uses` that hold of the game."""
+    known_as = f"{name} with {sorted(features)}"
+    if kept := _memo.find(known_as):
+        return c.Function(**pickling.loads(kept))
+    translated = _translate(name, features)
+    if installation.is_on():
+        _memo.keep(known_as, pickling.dumps(attrs.asdict(translated, recurse=False)))
+    return translated
+
+
+def _translate(name: str, features: frozenset[str]) -> c.Function:
     definition = _definition(name)
     if _depends_on_features(name):
         definition = _ForFeatures(features).visit(copy.deepcopy(definition))
@@ -139,8 +155,12 @@ def _without_docstring(definition: ast.FunctionDef) -> list[ast.stmt]:
 @cache
 def _is_one_expression(name: str) -> bool:
     """Whether the function is a `return`, after any number of lines like `if test: return value`."""
-    *early, last = _without_docstring(_definition(name))
-    return _returns_a_value(last) and all(map(_is_early_return, early)) and not _depends_on_features(name)
+
+    def look() -> bool:
+        *early, last = _without_docstring(_definition(name))
+        return _returns_a_value(last) and all(map(_is_early_return, early)) and not _depends_on_features(name)
+
+    return _memo.get(f"whether {name} is one expression", look)
 
 
 def _returns_a_value(node: ast.stmt) -> bool:

@@ -13,6 +13,8 @@ from rulebender.version import VERSION
 from rulebender.workbench.cli.options import note
 
 # Nearly all that a command makes lives to its end, so Python's usual collection after every 700 objects is wasted.
+# A game of 1,000 cards is loaded in fewer than this.
+_OBJECTS_BEFORE_THE_FIRST_COLLECTION = 2_000_000
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 # In the order in which `--help` lists them.
@@ -67,10 +69,15 @@ def build(commands: Sequence[str] = COMMANDS) -> typer.Typer:
 
 def main() -> None:
     """A fault in the rules or the files is told without a traceback, and exits with 1."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(_OBJECTS_BEFORE_THE_FIRST_COLLECTION)
+    gc.callbacks.append(lambda *_: gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS))
     atexit.register(gc.freeze)  # or Python would search all of it for cycles once more, as it leaves
     # Declaring a command takes time, so if one is named the others are left out.
     named = [word for word in sys.argv[1:2] if word in COMMANDS]
+    if named and "--help" not in sys.argv:
+        from rulebender.dsl.cache.classes import keep_compiled_methods
+
+        keep_compiled_methods()
     try:
         build(named or COMMANDS)(prog_name="rulebender")
     except Exception as error:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from rulebender.dsl.checking.checker import examine
 from rulebender.dsl.checking.warnings import is_authors, warnings
@@ -13,7 +13,7 @@ from rulebender.dsl.reading.files import Files
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.settings import SettingError, Settings, settle
 from rulebender.dsl.wording import stray_numbers
-from rulebender.interpreter.rules import CompiledGame
+from rulebender.interpreter.rules import why_unsound
 from rulebender.workbench.editor.import_graph import ImportGraph
 from rulebender.workbench.editor.reports import Report
 
@@ -120,9 +120,7 @@ def review(files: Files, params: Mapping[str, str], graph: ImportGraph, *, load:
 
 def _unsound_settings(program: Program, params: Mapping[str, str]) -> list[Diagnostic]:
     """Raises `RulesError` if they are not even legal."""
-    # Only the conditions on settings are run, so the game itself need not be lowered.
-    conditions = CompiledGame(evolve(program, main=None, invariants={}, metrics={}, strategies={}))
-    messages = [f"these settings are known to break the game: {why}" for why in conditions.rules(params).unsound]
+    messages = [f"these settings are known to break the game: {why}" for why in why_unsound(program, params)]
     return [Diagnostic(None, message, severity=Severity.WARNING) for message in messages]
 
 

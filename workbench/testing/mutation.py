@@ -20,7 +20,8 @@ from attrs import frozen
 from rulebender.dsl.checking.checker import check
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.parsing.prelude import prelude
-from rulebender.dsl.program import INT, Operator, Param, Program, Routine, Test, tree as t
+from rulebender.dsl.program import INT, Operator, Param, Program, Routine, tree as t
+from rulebender.dsl.program.steps import Test
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.source import Span
 from rulebender.interpreter.inspection import forget_coverage, sites_covered

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import define, field, frozen
 
-from rulebender.dsl.program import Test
+from rulebender.dsl.program.steps import Test
 from rulebender.dsl.source import loosely
 from rulebender.workbench.testing.coverage import Gap, Tally
 from rulebender.workbench.testing.faults import FaultKey

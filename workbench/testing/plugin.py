@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from rulebender.dsl.program import Test
+    from rulebender.dsl.program.steps import Test
     from rulebender.workbench.testing.laws import Law
     from rulebender.workbench.testing.script_index import ScriptIndex
     from rulebender.workbench.testing.suites import Suite

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from attrs import frozen
 
-from rulebender.dsl.program import Deck, Param, Test, show
+from rulebender.dsl.program import Deck, Param, show
+from rulebender.dsl.program.steps import Test
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.drawn_settings import is_deck, params_named
 from rulebender.workbench.testing.property_example import Pick

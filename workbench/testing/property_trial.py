@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from attrs import define, evolve, field, frozen
 
 from rulebender.dsl import limits
-from rulebender.dsl.program import Test, steps as st
+from rulebender.dsl.program import steps as st
+from rulebender.dsl.program.steps import Test
 from rulebender.interpreter.rules import Rules
 from rulebender.workbench.testing.drawn_settings import sound_variant
 from rulebender.workbench.testing.property_example import Discarded, DrawnPosition, Example, Pick

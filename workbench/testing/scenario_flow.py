@@ -11,7 +11,8 @@ from attrs import define, evolve, field, frozen
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError, error_at
-from rulebender.dsl.program import Local, Routine, Test, steps as st
+from rulebender.dsl.program import Local, Routine, steps as st
+from rulebender.dsl.program.steps import Test
 from rulebender.interpreter.decisions import Decision
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history.state import values_in

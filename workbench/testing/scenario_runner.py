@@ -18,7 +18,8 @@ from attrs import evolve, frozen
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError, did_you_mean, error_at
 from rulebender.dsl.parsing.tags import Responder
-from rulebender.dsl.program import Test, steps as st
+from rulebender.dsl.program import steps as st
+from rulebender.dsl.program.steps import Test
 from rulebender.dsl.source import Span
 from rulebender.interpreter.decisions import Decision
 from rulebender.interpreter.errors import GameError

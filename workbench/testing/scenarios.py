@@ -6,7 +6,8 @@ from functools import lru_cache, partial
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.dsl.program import Program, Routine, Test, steps as st
+from rulebender.dsl.program import Program, Routine, steps as st
+from rulebender.dsl.program.steps import Test
 from rulebender.dsl.source import Span, printable
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game

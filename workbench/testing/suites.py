@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rulebender.dsl.checking.checker import check
-from rulebender.dsl.program import Test
+from rulebender.dsl.program.steps import Test
 from rulebender.dsl.source import printable
 from rulebender.interpreter.rules import load_files
 from rulebender.workbench.testing.laws import Law

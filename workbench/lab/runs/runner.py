@@ -26,6 +26,7 @@ from contextlib import ExitStack, contextmanager
 from attrs import define, field
 
 from rulebender.dsl.diagnostics import RulesError
+from rulebender.interpreter.batches import is_worth_building
 from rulebender.workbench.lab.errors import QuestionError
 from rulebender.workbench.lab.runs.batches import Batch, Row, play_batch
 from rulebender.workbench.lab.runs.configurations import Configuration
@@ -37,8 +38,8 @@ _MOST_GAMES_IN_A_BATCH = 2000
 _MOST_GROWTH = 8  # from one batch to the next, since the first few games say little about the rest
 _BATCHES_FOR_A_WORKER = 2  # one to play, and one to go on with
 _SECONDS_WORTH_A_POOL = 6
+_SECONDS_TO_FIND_THE_PACE = 1  # the Python engine compiles as it goes, so its first games are slow
 _SECONDS_BETWEEN_LOOKS = 0.1  # for Ctrl-C, while waiting for a worker
-_FEW_GAMES = 100  # random players finish so many sooner than machine code is built
 
 
 @define
@@ -222,7 +223,7 @@ class Session:
 
     def _engine_for(self, configs: Sequence[Configuration]) -> str:
         all_random = all(set(config.players) == {"random"} for config in configs)
-        if self.runner.engine == "auto" and all_random and self.planned <= _FEW_GAMES:
+        if self.runner.engine == "auto" and all_random and not is_worth_building(configs[0].rules, self.planned):
             return "python"
         return self.runner.engine
 
@@ -252,7 +253,8 @@ class Session:
         if workers is None:
             pace = self._seconds_a_game.get(configs[0].players, 0.0)
             seconds_left = (self.planned - self.played) * pace
-            workers = count_cores() if seconds_left > _SECONDS_WORTH_A_POOL else 1
+            is_long = seconds_left > _SECONDS_WORTH_A_POOL and self.seconds > _SECONDS_TO_FIND_THE_PACE
+            workers = count_cores() if is_long else 1
         if workers == 1:
             return None
         return local_pool(workers)

@@ -1,13 +1,12 @@
 """Where batches are played when one process is not enough: in other processes here, or on a Dask cluster."""
 
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor
 from typing import TYPE_CHECKING
 
 from attrs import frozen
@@ -52,6 +51,9 @@ def count_cores() -> int:
 
 
 def local_pool(workers: int) -> Pool:
+    import multiprocessing  # slow to import, and a short run has no need of it
+    from concurrent.futures import ProcessPoolExecutor
+
     if sys.platform == "win32":
         workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
     executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_start_worker)
@@ -72,6 +74,8 @@ def _start_worker() -> None:
 
 
 def _exit_with_parent() -> None:
+    import multiprocessing
+
     parent = multiprocessing.parent_process()
     if parent:
         parent.join()
