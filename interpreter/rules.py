@@ -10,6 +10,7 @@ import secrets
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rulebender.dsl.cache.games import GameEntry
 from rulebender.dsl.diagnostics import Problems, RulesError
@@ -17,7 +18,6 @@ from rulebender.dsl.program import Constant, Deck, Design, Program, Routine, sho
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.settings import OLD_TIMING, DeckList, settable, settle
-from rulebender.dsl.settings.deck_clues import Clue, clues_to
 from rulebender.dsl.source import Span
 from rulebender.interpreter.engines import program_cache
 from rulebender.interpreter.engines.compiled import Compiled
@@ -27,6 +27,9 @@ from rulebender.interpreter.game import Game, whole
 from rulebender.interpreter.history.state import Box, Frozen
 from rulebender.interpreter.history.words import say
 from rulebender.interpreter.runtime import memory_map as m
+
+if TYPE_CHECKING:
+    from rulebender.dsl.settings.deck_clues import Clue
 
 Setting = int | str | tuple[str, ...]
 _LARGEST_DRAWN_SEED = 1_000_000_000
@@ -116,6 +119,8 @@ class CompiledGame:
     @cached_property
     def _with_deck_clues(self) -> tuple[dict[Routine, list[Clue]], CompiledGame]:
         """The code that says why a deck is illegal. It is compiled apart, so that only an illegal deck pays for it."""
+        from rulebender.dsl.settings.deck_clues import clues_to
+
         with building_trees():
             clues = {rule: clues_to(rule) for rule in self.program.legality if rule.parameters}
             routines = [routine for found in clues.values() for clue in found for routine in clue.routines()]

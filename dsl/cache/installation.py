@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from rulebender.dsl.cache.store import Store
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.realpath(__file__))))
-_SOURCE_FOLDERS = ("dsl", "interpreter", "workbench")
+_SOURCE_FOLDERS = ("dsl", "interpreter", "workbench/editor")  # all the code whose results are kept
 _SOURCE_SUFFIXES = (".py", ".lark", ".ll", ".rules", ".zip")
 _LIBRARIES = ("attr", "lark", "openpyxl")
 

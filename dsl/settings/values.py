@@ -28,6 +28,11 @@ class Settings:
     seats: int
     has_old_timing: bool = False
 
+    @property
+    def are_the_defaults(self) -> bool:
+        is_changed = any(value != param.default for param, value in self.params.items())
+        return not (is_changed or self.printed or self.has_old_timing)
+
     def resolve(self, value: Constant) -> Constant:
         """A constant with no param or deck left at its top."""
         if isinstance(value, Param):

@@ -37,8 +37,6 @@ def box_of(reader: Reader) -> Box:
 
 
 def _face(reader: Reader, design: Design, slots: Frozen[str, Slot]) -> Face:
-    from rulebender.dsl.wording import rules_text  # large, and not needed to play
-
     fields = [field for field in design.kind.all_fields() if field.role is FieldRole.PRINTED]
     constants = {field.name: reader.settings.value(design, field) for field in fields}
     printed: dict[str, Value | tuple[Value, ...]] = {}
@@ -50,8 +48,8 @@ def _face(reader: Reader, design: Design, slots: Frozen[str, Slot]) -> Face:
         else:
             printed[name] = _value(reader, constant)
     kinds = tuple(kind.name for kind in design.kind.named.lineage() if kind.parent)
-    text = "" if kinds[-1] in _WITHOUT_TEXT else rules_text(design, reader.program, reader.settings)
     number = reader.catalog.designs[design]
+    text = "" if kinds[-1] in _WITHOUT_TEXT else reader.card_text(number)
     return Face(number, reader.name(number), kinds, str(constants["back"]), text, Frozen(printed), slots)
 
 

@@ -7,6 +7,7 @@ runtime/memory_map.py.
 from collections.abc import Iterator
 from functools import cache, cached_property
 
+from rulebender.dsl.cache.memos import Memo
 from rulebender.dsl.program import BOOL, NONE, TEXT, Enum, Field, FieldRole, Kind, ListOf, Member, Routine, Type, ZoneOf
 from rulebender.dsl.program.log_lines import last_lines, spoken_for
 from rulebender.dsl.settings import Settings
@@ -40,9 +41,15 @@ from rulebender.interpreter.runtime import memory_map as m
 
 
 class Reader:
-    """`names` has the name of each face by its number. Those of cells that a script works out are put there."""
+    """`names` has the name of each face by its number. Those of cells that a script works out are put there.
 
-    def __init__(self, plan: Plan, settings: Settings, data: list[int], strings: Numbering[str]) -> None:
+    `texts` is where the cards' texts are kept in the cache, if they are.
+    """
+
+    def __init__(
+        self, plan: Plan, settings: Settings, data: list[int], strings: Numbering[str], texts: Memo | None = None
+    ) -> None:
+        self._texts = texts
         self.plan = plan
         self.catalog = plan.catalog
         self.program = plan.program
@@ -78,6 +85,14 @@ class Reader:
         if number not in self.names:
             self.names[number] = self.settings.name(self.catalog.designs.at(number))
         return self.names[number]
+
+    def card_text(self, number: int) -> str:
+        def word() -> str:
+            from rulebender.dsl.wording import rules_text  # large, and not needed to play
+
+            return rules_text(self.catalog.designs.at(number), self.program, self.settings)
+
+        return self._texts.get(str(number), word) if self._texts else word()
 
     def label(self, name: str) -> str:
         """As `Box.label`, without the cost of wording every card for the box."""

@@ -2,6 +2,7 @@
 
 from attrs import frozen
 
+from rulebender.dsl.cache.memos import Memo
 from rulebender.dsl.program import Design
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.decoding.reader import Reader
@@ -18,7 +19,8 @@ class Settled:
     @classmethod
     def of(cls, compiled: Compiled, settings: Settings) -> "Settled":
         data, strings = compiled.plan.fill(settings)
-        return cls(compiled, data, Reader(compiled.plan, settings, data, strings))
+        texts = Memo("card texts", compiled.key) if compiled.key and settings.are_the_defaults else None
+        return cls(compiled, data, Reader(compiled.plan, settings, data, strings, texts))
 
     def word_for(self, design: Design) -> int:
         """A design as the engine passes it about."""

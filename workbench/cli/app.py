@@ -1,10 +1,11 @@
 """Puts the subcommands together as the `rulebender` command, and runs it."""
 
 import atexit
+import functools
 import gc
 import importlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated
 
 import typer
@@ -12,10 +13,11 @@ import typer
 from rulebender.version import VERSION
 from rulebender.workbench.cli.options import note
 
+Command = Callable[..., None]
+
 # Nearly all that a command makes lives to its end, so Python's usual collection after every 700 objects is wasted.
-# A game of 1,000 cards is loaded in fewer than this.
-_OBJECTS_BEFORE_THE_FIRST_COLLECTION = 2_000_000
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_OBJECTS_BEFORE_THE_FIRST_COLLECTION = 2_000_000  # enough to load a game of 1,000 cards
 
 # In the order in which `--help` lists them.
 COMMANDS = (
@@ -52,7 +54,16 @@ def _global_options(
     """Declares the options that come before a subcommand."""
 
 
-def build(commands: Sequence[str] = COMMANDS) -> typer.Typer:
+def build() -> typer.Typer:
+    return _app_of({name: _command_named(name) for name in COMMANDS})
+
+
+def _command_named(name: str) -> Command:
+    command: Command = importlib.import_module(f"{__package__}.{name}").command
+    return command
+
+
+def _app_of(commands: Mapping[str, Command]) -> typer.Typer:
     app = typer.Typer(
         help="Write down a tabletop game's rules, and find out what they do.",
         no_args_is_help=True,
@@ -61,9 +72,8 @@ def build(commands: Sequence[str] = COMMANDS) -> typer.Typer:
         rich_markup_mode=None,
     )
     app.callback()(_global_options)
-    for name in commands:
-        module = importlib.import_module(f"{__package__}.{name}")
-        app.command(name)(module.command)
+    for name, command in commands.items():
+        app.command(name)(command)
     return app
 
 
@@ -72,14 +82,8 @@ def main() -> None:
     gc.set_threshold(_OBJECTS_BEFORE_THE_FIRST_COLLECTION)
     gc.callbacks.append(lambda *_: gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS))
     atexit.register(gc.freeze)  # or Python would search all of it for cycles once more, as it leaves
-    # Declaring a command takes time, so if one is named the others are left out.
-    named = [word for word in sys.argv[1:2] if word in COMMANDS]
-    if named and "--help" not in sys.argv:
-        from rulebender.dsl.cache.classes import keep_compiled_methods
-
-        keep_compiled_methods()
     try:
-        build(named or COMMANDS)(prog_name="rulebender")
+        _run(sys.argv[1:])
     except Exception as error:
         # Importing this any sooner would slow down `--help`.
         from rulebender.dsl.diagnostics import RulesError
@@ -88,3 +92,31 @@ def main() -> None:
             raise
         note(error)
         sys.exit(1)
+
+
+def _run(words: Sequence[str]) -> None:
+    if not words or words[0] not in COMMANDS or "--help" in words:
+        build()(prog_name="rulebender")
+        return
+    from rulebender.dsl.cache.classes import keep_compiled_methods
+    from rulebender.workbench.cli import plain_lines
+
+    keep_compiled_methods()
+    name, *rest = words
+    command = _command_named(name)  # and no other, as declaring each takes time
+    if name in plain_lines.COMMANDS and (arguments := plain_lines.arguments_for(command, rest)):
+        try:
+            command(**arguments)
+        except (Exception, KeyboardInterrupt) as error:
+            command = _raising(error, command)  # so that typer tells of it as it would have
+        else:
+            sys.exit(0)
+    _app_of({name: command})(prog_name="rulebender")
+
+
+def _raising(error: BaseException, command: Command) -> Command:
+    @functools.wraps(command)
+    def raise_it(**_: object) -> None:
+        raise error
+
+    return raise_it
