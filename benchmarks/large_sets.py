@@ -6,6 +6,7 @@ or if a card of the larger set takes twice as long as one of the smaller.
 """
 
 import csv
+import os
 import sys
 import tempfile
 import time
@@ -26,13 +27,18 @@ CODE = (
     ("Equip", "after hit(wearer): damage(foe.active, {n})"),
     ("Equip", "modify defence(wearer) if is_leading: add {n}"),
 )
+Row = list[str | int]
 
 
-def write(folder: Path, form: str, size: int) -> Path:
-    rows: list[list[str | int]] = []
+def cards(size: int) -> list[Row]:
+    rows: list[Row] = []
     for n in range(size):
         kind, code = CODE[n % len(CODE)]
         rows.append([f"Card {n}", kind, "neutral", n % 4, ("air", "fire")[n % 2], code.format(n=n + 1)])
+    return rows
+
+
+def write(folder: Path, form: str, rows: list[Row]) -> Path:
     script = f'cards from "set.{form}"\n'
     if form == "csv":
         with (folder / "set.csv").open("w", encoding="utf-8", newline="") as file:
@@ -52,6 +58,7 @@ def write(folder: Path, form: str, size: int) -> Path:
 
 
 def main() -> int:
+    os.environ["RULEBENDER_CACHE_PROGRAMS"] = "0"
     own = len(check("cardbending").designs)  # also loads the grammar, once for all
     print(f"{'form':8}{'cards':>7}{'check':>8}{'word and export':>18}")
     fine = True
@@ -59,7 +66,7 @@ def main() -> int:
         seconds = []
         for size in SIZES:
             with tempfile.TemporaryDirectory() as folder:
-                path = write(Path(folder), form, size)
+                path = write(Path(folder), form, cards(size))
                 start = time.process_time()
                 program = check(path)
                 checked = time.process_time()
