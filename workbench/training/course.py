@@ -36,6 +36,7 @@ _LAST_CURIOSITY = 0.01
 _WHIM = 10  # the most that one adds to a liking, in doublings
 _WHIMS_FADE = 0.5  # from this share of the work
 _WHIMS_END = 0.85
+_CARE = 0.4  # the share of its curiosity that is left to a player who needs the score
 _SCORE_WEIGHT = 2.0
 
 _OPENING = 0.01  # the share of the work after which it is settled whether payoffs are enough to learn from
@@ -119,6 +120,9 @@ class Course:
     def _drill(self) -> Drill:
         curiosity = _FIRST_CURIOSITY + (_LAST_CURIOSITY - _FIRST_CURIOSITY) * self.progress
         whims_left = (_WHIMS_END - self.progress) / (_WHIMS_END - _WHIMS_FADE)
+        if self.used_score:  # a game that is so hard to win is lost by any straying
+            curiosity *= _CARE
+            whims_left = 0
         return Drill(
             payoff_scale=self.experience.payoff_scale,
             unfinished_payoff=self.experience.lowest_payoff,  # or a player who is losing would learn to stall
