@@ -18,13 +18,11 @@ from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.learning import learning_map as p
 from rulebender.interpreter.trained.features import Numbers, Vocabulary, key_of
-from rulebender.interpreter.trained.loading import add_player, blank_thoughts, index_of
+from rulebender.interpreter.trained.loading import add_player, index_of, zeros
 from rulebender.interpreter.trained.outline import Outline
 from rulebender.interpreter.trained.player import Feature
 
 layout = p  # for reading lessons and writing weights
-
-_WORD_BYTES = 8
 
 
 @frozen
@@ -53,7 +51,7 @@ class Share:
     """What came of some of a batch's games. `lessons` has `layout.LESSON_SIZE` words for each row."""
 
     rules: Rules
-    lessons: bytes
+    lessons: memoryview
     records: list[Record]
     failures: int
     work: int
@@ -75,7 +73,7 @@ class Practice:
         self.features: list[Feature] = []
         self._row_of_feature: dict[Feature, int] = {}
         self._row_of_key: dict[int, int] = {}
-        self._index = index_of({})
+        self._lay_out()
 
     @property
     def row_count(self) -> int:
@@ -85,11 +83,14 @@ class Practice:
     def has_score(self) -> bool:
         return self._compiled.has_score
 
-    def play(self, weights: bytes, games: Sequence[tuple[Rules, Sequence[int]]], drill: Drill) -> list[Share]:
+    def play(self, weights: memoryview, games: Sequence[tuple[Rules, Sequence[int]]], drill: Drill) -> list[Share]:
         """Each pair of rules and seeds gives a share, which is the same whichever worker plays it."""
-        learnt = array("q", self._outline.words)
-        learnt[p.PLAYER_OF_SEAT] = add_player(learnt, self._index, array("q", weights), drill.payoff_scale)
-        lessons = array("q", bytes(_WORD_BYTES * p.LESSON_SIZE * self.row_count))
+        learnt = self._learnt
+        lessons = self._blank_lessons
+        player = learnt[p.PLAYER_OF_SEAT]
+        start = learnt[player + p.WEIGHTS]
+        memoryview(learnt)[start : start + p.ROW * self.row_count] = weights.cast("B").cast("q")
+        learnt[player + p.PAYOFF_SCALE] = drill.payoff_scale
         thoughts = self._thoughts(drill, sum(len(seeds) for _, seeds in games))
         arrays = {Array.LEARNT: learnt, Array.THOUGHTS: thoughts, Array.LESSONS: lessons}
         tasks = [partial(self._share, rules=rules, seeds=seeds, arrays=arrays) for rules, seeds in games]
@@ -108,10 +109,17 @@ class Practice:
                 self.features.append(feature)
             self._row_of_key[key_of(numbers)] = self._row_of_feature.get(feature, p.IGNORED) if feature else p.IGNORED
         if met:
-            self._index = index_of(self._row_of_key)
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        """These are kept from batch to batch, since getting so much fresh memory takes longer than filling it."""
+        self._blank_lessons = zeros(p.LESSON_SIZE * self.row_count)
+        self._learnt = array("q", self._outline.words)
+        player = add_player(self._learnt, index_of(self._row_of_key), zeros(p.ROW * self.row_count), payoff_scale=1)
+        self._learnt[p.PLAYER_OF_SEAT] = player
 
     def _thoughts(self, drill: Drill, game_count: int) -> "array[int]":
-        thoughts = blank_thoughts()
+        thoughts = zeros(p.APPRAISALS)
         thoughts[p.UNFINISHED] = drill.unfinished_payoff
         thoughts[p.CURIOSITY] = int(drill.curiosity * p.ONE)
         thoughts[p.WHIM] = int(drill.whim * p.ONE)
@@ -142,7 +150,7 @@ class Practice:
         thoughts = machine.words(Array.THOUGHTS)
         return Share(
             rules=rules,
-            lessons=machine.read(Array.LESSONS)[: _WORD_BYTES * size],
+            lessons=memoryview(machine.read(Array.LESSONS)).cast("q")[:size],
             records=batch.records(),
             failures=len(batch.failed()),
             work=thoughts[p.WORK],

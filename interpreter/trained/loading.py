@@ -31,11 +31,11 @@ def arrays_for(reader: Reader, players: Sequence[TrainedPlayer | None]) -> dict[
                 index = _index_for(player, reader, outline)
                 addresses[player] = add_player(learnt, index, player.weights, player.payoff_scale)
             learnt[p.PLAYER_OF_SEAT + seat] = addresses[player]
-    return {Array.LEARNT: learnt, Array.THOUGHTS: blank_thoughts()}
+    return {Array.LEARNT: learnt, Array.THOUGHTS: zeros(p.APPRAISALS)}
 
 
-def blank_thoughts() -> "array[int]":
-    return array("q", bytes(8 * p.APPRAISALS))
+def zeros(count: int) -> "array[int]":
+    return array("q", [0]) * count
 
 
 def add_player(learnt: "array[int]", index: "array[int]", weights: "array[int]", payoff_scale: int) -> int:
@@ -52,7 +52,7 @@ def add_player(learnt: "array[int]", index: "array[int]", weights: "array[int]",
 def index_of(rows: Mapping[int, int]) -> "array[int]":
     """The hash table that `notice` reads, from the row of each key."""
     slots = 1 << (_SLOTS_FOR_A_KEY * len(rows)).bit_length()
-    index = array("q", bytes(16 * slots))
+    index = zeros(2 * slots)
     for key, row in rows.items():
         slot = (key >> 1) % slots
         while index[2 * slot]:

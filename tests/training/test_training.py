@@ -43,9 +43,9 @@ def test_both_engines_draw_the_same_lessons(market, course):
     lessons = []
     for engine in ("python", "native"):
         practice = Practice(market, engine, 1)
-        blank = bytes(8 * 64 * practice.row_count)
+        blank = memoryview(bytes(8 * 64 * practice.row_count))
         practice.add_features(practice.play(blank, [(market, range(4))], drill))
-        weights = course.player().weights[: 64 * practice.row_count].tobytes()
+        weights = memoryview(course.player().weights)[: 64 * practice.row_count]
         (share,) = practice.play(weights, [(market, range(4))], drill)
         lessons.append(share.lessons)
     assert lessons[0] == lessons[1]

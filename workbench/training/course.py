@@ -93,7 +93,7 @@ class Course:
                 self._hurry = clock
 
     def player(self) -> TrainedPlayer:
-        weights = array("q", self._weights.whole_numbers())
+        weights = array("q", self._weights.whole_numbers().tobytes())
         features = tuple(self._practice.features[: len(weights) // layout.ROW - layout.FIRST_FEATURE_ROW])
         return TrainedPlayer(self._variants[0].title, self.experience.payoff_scale, features, weights)
 

@@ -37,6 +37,13 @@ class Weights:
         self._means = _rows(layout.FIRST_FEATURE_ROW, 1)
         self._is_of_table = _rows(layout.FIRST_FEATURE_ROW, 1)
         self._always = 0
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """Working space is kept from step to step, since getting so much fresh memory takes longer than filling it."""
+        self._gains = np.zeros_like(self._weights)
+        self._spare = np.zeros_like(self._weights)
+        self._whole = np.zeros(self._weights.shape, np.int64)
 
     def grow(self, features: Sequence[Feature]) -> None:
         """Adds a row for each of the features that has none yet."""
@@ -54,33 +61,42 @@ class Weights:
             np.vstack([rows, _rows(len(new), rows.shape[1])])
             for rows in (self._momentum, self._squares, self._filled, self._means)
         )
+        self._make_room()
 
     def step(self, lessons: NDArray[np.int64], rate: float) -> None:
         decisions = int(lessons[0, layout.APPRAISED])
         if not decisions or not self._always:
             return
-        gains = lessons[:, : layout.ROW].astype(np.float32)
+        gains = self._gains
+        gains[:] = lessons[:, : layout.ROW]
         gains[0] = 0
         amounts = gains[:, layout.STEADY :] * self._is_of_table / np.float32(decisions * layout.ONE_AMOUNT)
         amounts[self._always] = 0
         self._filled = self._filled * _MEMORY + (1 - _MEMORY)
         self._means += (amounts - self._means) * ((1 - _MEMORY) / self._filled)
         gains *= np.float32(1 / (decisions * layout.ONE * layout.ONE * layout.ONE_AMOUNT))
-        gains -= self._means * gains[self._always]
+        spare = self._spare
+        gains -= np.multiply(self._means, gains[self._always], out=spare)
 
         self._momentum *= _MOMENTUM
-        self._momentum += gains * (1 - _MOMENTUM)
+        self._momentum += np.multiply(gains, 1 - _MOMENTUM, out=spare)
+        gains *= gains
         self._squares *= _MEMORY
-        self._squares += gains * gains * (1 - _MEMORY)
-        rates = rate * np.sqrt(self._filled) * (1 - _TABLE_SLOWNESS * self._is_of_table)
-        self._weights += self._momentum * rates / (np.sqrt(self._squares) + _LEAST_SIZE)
+        self._squares += np.multiply(gains, 1 - _MEMORY, out=spare)
+        sizes = np.sqrt(self._squares, out=spare)
+        sizes += _LEAST_SIZE
+        moves = np.divide(self._momentum, sizes, out=spare)
+        moves *= rate * np.sqrt(self._filled) * (1 - _TABLE_SLOWNESS * self._is_of_table)
+        self._weights += moves
 
-    def whole_numbers(self) -> bytes:
-        """As the engine takes them, with the means moved into the row that is always there."""
-        weights = self._weights * layout.ONE
-        weights[self._always] -= (weights * self._means).sum(axis=0)
+    def whole_numbers(self) -> memoryview:
+        """As the engine takes them, with the means moved into the row that is always there. The next call reuses it."""
+        offsets = np.multiply(self._weights, self._means, out=self._spare).sum(axis=0)
+        weights = np.multiply(self._weights, layout.ONE, out=self._spare)
+        weights[self._always] -= offsets * layout.ONE
         np.clip(weights, -layout.MOST_WEIGHT, layout.MOST_WEIGHT, out=weights)
-        return weights.astype(np.int64).tobytes()
+        self._whole[:] = weights
+        return self._whole.data
 
 
 def _rows(count: int, width: int = layout.ROW) -> Floats:

@@ -71,7 +71,7 @@ class NativeMachine:
             raise NoRoom
         if words:
             start = arena.START[array]
-            self._words[start : start + len(words)] = Words("q", words)
+            self._words[start : start + len(words)] = words if isinstance(words, Words) else Words("q", words)
         self._words[array] = len(words)
 
     def fill_with_zeros(self, array: Array, size: int) -> None:
