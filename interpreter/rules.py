@@ -75,7 +75,8 @@ def _once(files: Files, lower: Callable[[], Compiled]) -> CompiledGame:
 
 def why_unsound(program: Program, params: Mapping[str, object]) -> tuple[str, ...]:
     """As `Rules.unsound`, without the cost of lowering the game. Raises `RulesError` if the settings are not legal."""
-    return CompiledGame.of(Compiled(program, for_settings=True)).rules(params).unsound
+    lowered = Compiled(program, for_settings=settle(program, params))
+    return CompiledGame.of(lowered).rules(params).unsound
 
 
 class CompiledGame:

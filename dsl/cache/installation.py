@@ -17,7 +17,7 @@ _SOURCE_FOLDERS = ("dsl", "interpreter", "workbench/editor")  # all the code who
 _SOURCE_SUFFIXES = (".py", ".lark", ".ll", ".rules", ".zip")
 _LIBRARIES = ("attr", "lark", "openpyxl")
 
-_PROGRAMS = Store("programs", ".kept", most_bytes=200_000_000)
+_PROGRAMS = Store("programs", ".kept", most_bytes=100_000_000)
 
 
 def is_on() -> bool:

@@ -91,6 +91,7 @@ class _Survey:
         self.nodes: list[t.Node] = []
         for nodes in self.code.values():
             self.nodes += nodes
+        self.callees = {routine: set(self._callees(routine)) for routine in self.code}
         self.referred_to = {declared for _, declared in program.references}
         self.reached = self._reach()
 
@@ -120,7 +121,7 @@ class _Survey:
         waiting = self._roots()
         reached = {root for root in waiting if root.role is not Role.ABILITY or root.name in self.used_elsewhere}
         while waiting:
-            new = set(self._callees(waiting.pop())) - reached
+            new = self.callees.get(waiting.pop(), set()) - reached
             reached |= new
             waiting += new
         return reached
@@ -184,8 +185,8 @@ class _Survey:
     def unused_routines(self) -> Iterator[Diagnostic]:
         """Only the top of an unused chain is named. What it calls may be fine once it is put to use."""
         called: set[Routine] = set()
-        for caller in self.code:
-            called.update(callee for callee in self._callees(caller) if callee is not caller)
+        for caller, callees in self.callees.items():
+            called |= callees - {caller}
         for name, routine in self.program.routines.items():
             if routine not in self.reached and routine not in called:
                 yield _warning(routine.span, f"the {routine.role} `{name}` is never used")

@@ -218,10 +218,10 @@ class Design:
     def value(self, of: Field) -> Constant:
         if of in self.values:
             return self.values[of]
-        for kind in self.kind.lineage():
-            if of in kind.defaults:
-                return kind.defaults[of]
-        return None
+        kind: Kind | None = self.kind
+        while kind and of not in kind.defaults:
+            kind = kind.parent
+        return kind.defaults[of] if kind else None
 
     def listed_designs(self) -> list[Design]:
         """The designs in the lists that are printed on it, such as its moves and icons."""

@@ -9,6 +9,9 @@ from rulebender.dsl.program import Field, Hook, Kind, Local, Program, Role, Rout
 
 T = TypeVar("T")
 
+_CALLS = (t.Call, t.Perform)
+_HANDLINGS = (t.Move, t.Show, t.Destroy)
+
 
 def callee(node: t.Node) -> Routine | None:
     """The effect, phase or ability that a node calls."""
@@ -50,10 +53,11 @@ class Reach:
 
         fields = [field for kind in kinds for field in kind.fields.values()]
         self.zones = [field for field in fields if isinstance(field.type, ZoneOf)]
+        self.zones_for = cache(self._zones_for)
         self.callers = self._callers()
-        self._questions = self._spread(self._questions_in)
-        self._shuffles = self._spread(self._shuffled_by)
-        self._begun = self._spread(lambda node: [node] if isinstance(node, t.Lasting) else [])
+        self._questions = self._spread((t.Choice, t.Menu), lambda _: [True])
+        self._shuffles = self._spread((t.Shuffle,), self._shuffled_by)
+        self._begun = self._spread((t.Lasting,), lambda node: [node] if isinstance(node, t.Lasting) else [])
         self.handled = self._handled()
 
     def may_ask(self, routine: Routine | None) -> bool:
@@ -69,7 +73,7 @@ class Reach:
     def begins(self, code: object) -> set[t.Lasting]:
         return self._gathered(code, lambda node: [node] if isinstance(node, t.Lasting) else [], self._begun)
 
-    def zones_for(self, type_: Type) -> frozenset[Field]:
+    def _zones_for(self, type_: Type) -> frozenset[Field]:
         """Those in which a thing of this type could lie."""
         return frozenset(zone for zone in self.zones if may_lie_in(type_, [zone]))
 
@@ -101,18 +105,21 @@ class Reach:
         callers: dict[Routine, set[Routine]] = defaultdict(set)
         for routine in self.routines:
             for node in self.nodes(routine):
-                if isinstance(node, t.Call | t.Perform):
+                if isinstance(node, _CALLS):
                     callers[node.routine if isinstance(node, t.Call) else node.ability].add(routine)
             for follower in self.followers[routine]:
                 callers[follower].add(routine)
         return callers
 
-    def _spread(self, found_in: Callable[[t.Node], Iterable[T]]) -> dict[Routine | None, set[T]]:
-        """What is found in each routine, or in any that it leads to."""
+    def _spread(
+        self, sorts: tuple[type, ...], found_in: Callable[[t.Node], Iterable[T]]
+    ) -> dict[Routine | None, set[T]]:
+        """What is found in the nodes of some sorts, in each routine or in any that it leads to."""
         found: dict[Routine | None, set[T]] = defaultdict(set)
         for routine in self.routines:
             for node in self.nodes(routine):
-                found[routine].update(found_in(node))
+                if isinstance(node, sorts):
+                    found[routine].update(found_in(node))
         waiting = [routine for routine in self.routines if found[routine]]
         while waiting:
             routine = waiting.pop()
@@ -129,9 +136,6 @@ class Reach:
         for node in self.nodes(code):
             found.update(found_in(node), by_routine[callee(node)])
         return found
-
-    def _questions_in(self, node: t.Node) -> list[bool]:
-        return [True] if isinstance(node, t.Choice | t.Menu) else []
 
     def _shuffled_by(self, node: t.Node) -> list[Field]:
         match node:
@@ -150,9 +154,9 @@ class Reach:
                 for theirs, own in zip(routine.parameters, follower.parameters, strict=False):
                     given_from[own].append(theirs)
             for node in self.nodes(routine):
-                if isinstance(node, t.Move | t.Show | t.Destroy) and isinstance(node.what, t.Get):
+                if isinstance(node, _HANDLINGS) and isinstance(node.what, t.Get):
                     waiting.append(node.what.local)
-                elif isinstance(node, t.Call | t.Perform) and (called := callee(node)):
+                elif isinstance(node, _CALLS) and (called := callee(node)):
                     for parameter, argument in zip(called.parameters, node.arguments, strict=False):
                         if isinstance(argument, t.Get):
                             given_from[parameter].append(argument.local)

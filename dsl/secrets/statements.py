@@ -70,9 +70,10 @@ class RoutineTracer(ExpressionTracer):
 
     def _block(self, block: t.Block) -> None:
         for index, statement in enumerate(block):
-            if not t.blocks_in(statement):
+            has_blocks = bool(t.blocks_in(statement))
+            if not has_blocks:
                 self._lose_track(statement)
-            if not self._is_rerun and not self.is_pure and t.blocks_in(statement) and _can_be_rerun(statement):
+            if not self._is_rerun and not self.is_pure and has_blocks and _can_be_rerun(statement):
                 self._perhaps_rerun(statement)
             else:
                 self._statement(statement, block[index + 1 :])

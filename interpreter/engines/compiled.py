@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from rulebender.dsl.program import Program, Role, Routine
+from rulebender.dsl.program import Constant, Program, Role, Routine
 from rulebender.dsl.recursion_limit import building_trees
+from rulebender.dsl.settings import Settings
 from rulebender.interpreter.engines.python_engine import PythonEngine
 from rulebender.interpreter.lowering.layout import Layout
 from rulebender.interpreter.lowering.plan import Plan
@@ -40,11 +41,11 @@ class Compiled:
         covering: bool = False,
         probes: Probes | None = None,
         for_odds: bool = False,
-        for_settings: bool = False,
+        for_settings: Settings | None = None,
     ) -> None:
         """With `probes`, which it fills, it is good for nothing but a hunt. One `for_odds` is only for ../exact/.
 
-        One `for_settings` can only set up the table, and say whether the settings are legal and sound.
+        One `for_settings` can only set up the table, and say whether those settings are legal and sound.
         """
         # These are slow to import, and a program from the cache has no need of them.
         from rulebender.interpreter.lowering.functions.entries import score_of
@@ -55,7 +56,8 @@ class Compiled:
         self.covering = covering
         self.has_score = score_of(program) is not None
         with building_trees():
-            self.plan = Plan(program, Layout(program), probes, for_odds)
+            cards = _cards_named(program, for_settings) if for_settings else None
+            self.plan = Plan(program, Layout(program), probes, for_odds, cards)
             self.catalog = self.plan.catalog
             entries = self._entries_for_settings() if for_settings else self._entries(extra)
             self.core = lower(self.plan, entries, with_strategies=not for_settings)
@@ -104,3 +106,9 @@ class Compiled:
         if program.main:
             entries.append(Entry.PLAY.value)
         return entries
+
+
+def _cards_named(program: Program, settings: Settings) -> list[Constant]:
+    """The values that may hold cards which no code names: those of the decks and of the settings."""
+    values = [*program.decks.values(), *settings.params.values(), *settings.printed.values()]
+    return [settings.resolve(value) for value in values]

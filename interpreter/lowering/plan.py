@@ -92,7 +92,15 @@ def key_of(*names: object) -> int:
 class Plan:
     """`params`, `game`, `players` and `grids` have addresses in the data: of each param's value, and of faces."""
 
-    def __init__(self, program: Program, layout: Layout, probes: Probes | None = None, for_odds: bool = False) -> None:
+    def __init__(
+        self,
+        program: Program,
+        layout: Layout,
+        probes: Probes | None = None,
+        for_odds: bool = False,
+        cards: Iterable[Constant] | None = None,
+    ) -> None:
+        """It has room for every card, unless it is told the only `cards` that the settings will name."""
         self.program = program
         self.for_odds = for_odds
         self.probes = probes
@@ -121,8 +129,8 @@ class Plan:
         _, most_seats = program.seats
         self.players = [self._player_face(seat) for seat in range(most_seats)]
         self.grids = {grid: self._cell_faces(grid) for grid in program.grids.values()}
-        for design in program.designs.values():
-            self.face(design)
+        for card in program.designs.values() if cards is None else cards:
+            self.word_for(card)
         for subject, topic in layout.topics.items():
             if not topic.var:
                 self._write(self.topic(subject), {m.FACES: self.listed(map(self.face, topic.designs))})

@@ -157,6 +157,20 @@ def test_the_files_of_a_game_from_the_cache_are_not_written_over(game, checks):
             check_output(game.with_name(name))
 
 
+def test_check_reads_a_deck_list_that_a_setting_names_each_time(game, script):
+    rule = 'legal deck "No Kings": not any(card.power > 4 for card in deck)'
+    edit(game, "param divisor", f"param mine = starter\n{rule}\nparam divisor")
+    for card, errors in (("Ace", 0), ("King", 1)):
+        setting = {"mine": str(script(f"1 {card}", "mine.txt"))}
+        assert report_on(Files.of(game), setting, ImportGraph()).errors == errors
+
+
+def test_a_card_is_worded_by_its_settings_and_not_by_the_text_that_was_kept(game):
+    edit(game, "    power: int = 0", '    power: int = 0\n    text = "Adds {power}."')
+    for params, text in (({}, "Adds 3."), ({"Ace.power": 9}, "Adds 9."), ({}, "Adds 3.")):
+        assert text in [face.text for face in loaded(game, **params).box.faces]
+
+
 def test_a_build_is_found_without_its_assembly_being_written(game, monkeypatch):
     first = rulebender.play_games(loaded(game), ["random"], range(5), engine="native")
     monkeypatch.delattr(engine, "assemble")

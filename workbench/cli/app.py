@@ -81,7 +81,7 @@ def main() -> None:
     """A fault in the rules or the files is told without a traceback, and exits with 1."""
     gc.set_threshold(_OBJECTS_BEFORE_THE_FIRST_COLLECTION)
     gc.callbacks.append(lambda *_: gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS))
-    atexit.register(gc.freeze)  # or Python would search all of it for cycles once more, as it leaves
+    atexit.register(_leave_memory_to_the_system)
     try:
         _run(sys.argv[1:])
     except Exception as error:
@@ -94,6 +94,14 @@ def main() -> None:
         sys.exit(1)
 
 
+def _leave_memory_to_the_system() -> None:
+    """As it leaves, Python would free what our modules hold, object by object, and search the rest for cycles."""
+    ours = [module for name, module in sys.modules.copy().items() if name.startswith("rulebender.")]
+    held: list[object] = [vars(module).copy() for module in ours]
+    held.append(held)  # a cycle, which only the collector could free
+    gc.freeze()
+
+
 def _run(words: Sequence[str]) -> None:
     if not words or words[0] not in COMMANDS or "--help" in words:
         build()(prog_name="rulebender")
@@ -103,6 +111,10 @@ def _run(words: Sequence[str]) -> None:
 
     keep_compiled_methods()
     name, *rest = words
+    if name == "check":
+        # openpyxl does without these if it cannot import them, and they take longer to load than a workbook to read.
+        for library in ("numpy", "PIL"):
+            sys.modules.setdefault(library, None)  # type: ignore[arg-type]
     command = _command_named(name)  # and no other, as declaring each takes time
     if name in plain_lines.COMMANDS and (arguments := plain_lines.arguments_for(command, rest)):
         try:
