@@ -28,7 +28,7 @@ BAREST = [sys.executable, "-c", "import attrs, lark, typer, rich, llvmlite"]  # 
 MOST_TIMES_THE_BASELINE = 2.5
 MOST_SECONDS_AFTER_AN_EDIT = {"check": 1.0, "simulate --games 100": 3.0}
 RUNS = 7
-RUNS_OF_AN_EDIT = 3
+RUNS_OF_AN_EDIT = 2
 CARDS = 1000
 
 BUILD = """

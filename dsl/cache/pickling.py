@@ -8,8 +8,9 @@ be written as a call of its class, which is the quickest to read.
 import io
 import pickle
 from collections.abc import Callable, Mapping
+from functools import cache, partial
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -53,30 +54,30 @@ class _Reducers(dict[type, Reducer]):
         self.unfilled: list[tuple[object, tuple[str, ...], tuple[object, ...]]] = []
 
     def __missing__(self, cls: type) -> Reducer:
-        if cls not in _SHAPES:
-            _SHAPES[cls] = _shape_of(cls)
-        shape = _SHAPES[cls]
+        shape = _shape_of(cls)
         if not shape:
             raise KeyError(cls)  # so `pickle` does as it usually does
-        names, values_of = shape
-
-        def as_a_call(node: object) -> Any:
-            return cls, values_of(node)
-
-        def as_empty(declared: object) -> Any:
-            self.unfilled.append((declared, names, values_of(declared)))
-            return _empty, (cls,)
-
-        self[cls] = as_a_call if _is_frozen(cls) else as_empty
+        self[cls] = shape.as_a_call if shape.is_frozen else partial(self._as_empty, shape)
         return self[cls]
 
+    def _as_empty(self, shape: "_Shape", declared: object) -> Any:
+        self.unfilled.append((declared, shape.names, shape.values_of(declared)))
+        return _empty, (shape.cls,)
 
-_Shape = tuple[tuple[str, ...], Callable[[object], tuple[object, ...]]]
-_SHAPES: dict[type, _Shape | None] = {}
+
+class _Shape(NamedTuple):
+    cls: type
+    is_frozen: bool
+    names: tuple[str, ...]
+    values_of: Callable[[object], tuple[object, ...]]
+
+    def as_a_call(self, node: object) -> Any:
+        return self.cls, self.values_of(node)
 
 
+@cache
 def _shape_of(cls: type) -> _Shape | None:
-    """The names of its fields and a way to get them, if it is an attrs class that holds just what it is given."""
+    """Only an attrs class that holds just what it is given has one."""
     if not attrs.has(cls) or "__slots__" not in vars(cls) or hasattr(cls, "__attrs_post_init__"):
         return None
     fields = attrs.fields(cls)
@@ -84,8 +85,8 @@ def _shape_of(cls: type) -> _Shape | None:
         return None
     names = tuple(field.name for field in fields)
     if len(names) > 1:
-        return names, attrgetter(*names)
-    return names, lambda node: tuple([getattr(node, name) for name in names])
+        return _Shape(cls, _is_frozen(cls), names, attrgetter(*names))
+    return _Shape(cls, _is_frozen(cls), names, lambda node: tuple([getattr(node, name) for name in names]))
 
 
 def _is_frozen(cls: type) -> bool:
