@@ -1,6 +1,6 @@
 """How level Cardbending's decks and seats are, and what it costs to lay Jing by a fixed rule.
 
-    python benchmarks/balance_cardbending.py decks PLAYER [--games 1000] [--seed 1000000]
+    python benchmarks/balance_cardbending.py decks PLAYER [--games 100] [--seed 1000000]
     python benchmarks/balance_cardbending.py rows PLAYER [--games 100] [--rule positive,negative,1]
 
 PLAYER takes both seats. `--games` is the number for each seating of two decks, and every game has a seed of its own.
