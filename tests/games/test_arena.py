@@ -14,7 +14,7 @@ from rulebender.workbench.bots.runs import chosen_engine
 ROOT = Path(__file__).parents[2]
 ARENA = ROOT / "rules" / "arena"
 EXAMPLES = ROOT / "examples"
-RULE_COUNTS = {"EQ": 96, "KO": 19, "AM": 38, "PB": 46}
+RULE_COUNTS = {"EQ": 96, "KO": 19, "AM": 38, "PB": 48}
 RULES = {f"{book}-{number}" for book, count in RULE_COUNTS.items() for number in range(1, count + 1)}
 RULINGS = {f"AI-R{number}" for number in range(1, 52)}
 NUMBER = re.compile(r"\b(?:(?:EQ|KO|AM|PB)-|AI-R)\d+")
