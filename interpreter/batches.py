@@ -82,9 +82,8 @@ def prepare_batch(rules: Rules, strategies: Sequence[Strategy], *, engine: str |
     """Builds the machine code now, which may take seconds, and not in the first `play_batch`."""
     seats = [_seat(strategy, rules) for strategy in strategies]
     trained_players = any(seat.trained for seat in seats)
-    machine_for(
-        rules._settled.compiled, chosen_engine(engine), jobs.entry_for(seats), check, trained_players=trained_players
-    )
+    entry = jobs.entry_for(rules._settled, seats)
+    machine_for(rules._settled.compiled, chosen_engine(engine), entry, check, trained_players=trained_players)
 
 
 class _Outcomes(dict[bytes, tuple[Any, ...]]):

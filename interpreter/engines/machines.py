@@ -152,10 +152,11 @@ class _Purpose:
 
     def assumptions(self) -> Assumptions:
         if self.hunts:
-            return Assumptions({m.UNNOTED: 1, m.FACTLESS: 1, m.STRATEGY_SEATS: 0}, resumes=True, hunts=True)
+            registers = {m.UNNOTED: 1, m.FACTLESS: 1, m.STRATEGY_SEATS: 0, m.UNWATCHED: 0}
+            return Assumptions(registers, resumes=True, hunts=True)
         registers = {m.MANUAL_CHANCE: 0}
         if not self.has_bots:
-            registers[m.STRATEGY_SEATS] = 0
+            registers |= {m.STRATEGY_SEATS: 0, m.FACTLESS: 1, m.UNNOTED: 1, m.UNWATCHED: 1}
         # A search turns checking off in its guessed worlds, so checking can never be assumed to be on.
         if not self.checks_invariants:
             registers[m.CHECKING] = 0

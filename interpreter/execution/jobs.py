@@ -49,8 +49,9 @@ class Seat:
         return self == Seat()
 
 
-def entry_for(seats: Sequence[Seat]) -> str:
-    return RANDOM_GAMES if all(seat.is_random for seat in seats) else BOT_GAMES
+def entry_for(settled: Settled, seats: Sequence[Seat]) -> str:
+    is_unwatched = all(seat.is_random for seat in seats) and not settled.data[m.BANNED_SEATS]
+    return RANDOM_GAMES if is_unwatched else BOT_GAMES
 
 
 def horizon(settled: Settled) -> int:
@@ -66,7 +67,7 @@ def row_width(settled: Settled) -> int:
 def play_rows(table: Position, seats: Sequence[Seat], seeds: Sequence[int], engine: str, workers: int) -> bytes:
     """The rows of the games that start from this table, end to end."""
     compiled = table.settled.compiled
-    entry = entry_for(seats)
+    entry = entry_for(table.settled, seats)
     random_seats = _mask(seat.is_random for seat in seats)
     strategy_seats = _mask(bool(seat.orders) for seat in seats)
     table = table.with_registers({m.RANDOM_SEATS: random_seats, m.STRATEGY_SEATS: strategy_seats})

@@ -5,7 +5,7 @@ source, and turns each function into one of the core language. So they keep to w
 
 - Every value is a whole number, and all memory is the arrays of primitives.py, laid out as memory_map.py says.
 - The statements are assignment to one place, `if`, `while`, `for` over `range` or `each`, `break` and `return`.
-- A comparison has two sides, and a constant is a number, `m.NAME`, `h.NAME` or `limits.NAME`.
+- A comparison has two sides, and a constant is a number, `m.NAME`, `h.NAME`, `p.NAME` or `limits.NAME`.
 - Code under `if uses.name:` is left out of the games that have no need of it.
 - All the functions share one set of names, whichever module they are in.
 - A call that may wait for an answer must be a statement, or the whole value of an assignment or of a last `return`.
@@ -44,5 +44,6 @@ them are long. A function that only picks a result to return is free, though, si
     batches.py            many games in a row
     search.py             the bots' search; playouts.py, search_tree.py and option_keys.py are its parts
     odds.py               the pauses and hints that exact odds need
+    learning/             trained players
     hunt/                 the guided hunt of `test` and `find`
 """

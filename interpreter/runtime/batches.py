@@ -7,7 +7,7 @@ and none in variables. The entry then finds a game still under way, notes it as 
 """
 
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.chance import sow
+from rulebender.interpreter.runtime.chance import clear_used_tallies, sow
 from rulebender.interpreter.runtime.choices import follows_a_strategy
 from rulebender.interpreter.runtime.lookups import player_at
 from rulebender.interpreter.runtime.primitives import (
@@ -24,7 +24,14 @@ from rulebender.interpreter.runtime.primitives import (
     uses,
 )
 from rulebender.interpreter.runtime.search import begin_search, search
-from rulebender.interpreter.runtime.snapshots import answer, is_waiting, leave_game, restore, save
+from rulebender.interpreter.runtime.snapshots import (
+    answer,
+    is_waiting,
+    leave_game,
+    restore,
+    restore_all_but_tallies,
+    save,
+)
 from rulebender.interpreter.runtime.strategies import (
     one_by_lot,
     preferred_while_waiting,
@@ -94,8 +101,14 @@ def start_game() -> None:
     job[m.BOT_SEED] = seed
     job[m.STARTED] += 1
     job[m.UNDER_WAY] = 1
-    restore(0)
+    if registers[m.UNWATCHED]:
+        clear_used_tallies()
+        restore_all_but_tallies(0)
+    else:
+        restore(0)
     registers[m.FACTLESS] = registers[m.RANDOM_SEATS] == data[m.EVERYONE]
+    registers[m.UNNOTED] = registers[m.FACTLESS]
+    registers[m.UNWATCHED] = registers[m.FACTLESS] and not data[m.BANNED_SEATS]
     sow(seed)
     script("play")
 

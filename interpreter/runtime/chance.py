@@ -6,7 +6,7 @@ seed share their luck for as long as they can, and far fewer games are needed to
 """
 
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.primitives import mix, options, registers, tallies
+from rulebender.interpreter.runtime.primitives import mix, options, push, registers, tallies, truncate
 
 
 def sow(seed: int) -> None:
@@ -31,9 +31,18 @@ def tally(key: int, step: int) -> int:
     while tries and tallies[slot] and tallies[slot] >> m.TALLY_BITS != tag:
         slot = (slot + 1) & m.TALLY_SLOTS - 1
         tries -= 1
+    if registers[m.UNWATCHED] and not tallies[slot]:
+        push(tallies, slot)
     entry = tallies[slot] or tag << m.TALLY_BITS
     tallies[slot] = entry + step
     return entry & m.TALLY_MASK
+
+
+def clear_used_tallies() -> None:
+    """After an UNWATCHED game, which lists its slots after the table. A short game uses only a few of them."""
+    for at in range(m.TALLY_SLOTS, len(tallies)):
+        tallies[tallies[at]] = 0
+    truncate(tallies, m.TALLY_SLOTS)
 
 
 def random_option(seed: int) -> int:

@@ -40,7 +40,7 @@ def ask(seat: int, key: int, width: int, secret: int) -> int:
         return m.NO_OPTIONS
     if len(options) > limits.OPTIONS * width:
         fail(m.TOO_MANY_OPTIONS)
-    if data[m.BANNED_SEATS]:
+    if not registers[m.UNWATCHED] and data[m.BANNED_SEATS]:
         drop_banned_options(seat, width)
     registers[m.ASKED] = seat
     registers[m.ASKED_KEY] = key ^ (seat + 1) * 0x9E3779B1  # so that each seat has luck of its own
@@ -70,7 +70,7 @@ def ask(seat: int, key: int, width: int, secret: int) -> int:
     registers[m.FUEL] = limits.STEPS
 
     # To pick a thing that not everybody can see is to choose in secret.
-    things = options[record + m.BRANCH] & m.THINGS_MASK
+    things = 0 if registers[m.UNWATCHED] else options[record + m.BRANCH] & m.THINGS_MASK
     argument = record + m.ARGUMENTS
     while things:
         if things & 1 and note_pick(options[argument], pickers):
@@ -86,7 +86,7 @@ def answers_at_random(seat: int) -> int:
     """Such a seat is answered on the spot, so a game between random players never has to wait."""
     return (
         seat != m.CHANCE
-        and registers[m.RANDOM_SEATS] >> seat & 1
+        and (registers[m.UNWATCHED] or registers[m.RANDOM_SEATS] >> seat & 1)
         and registers[m.DECISIONS] < registers[m.DECISION_LIMIT]
     )
 

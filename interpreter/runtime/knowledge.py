@@ -117,6 +117,8 @@ def note_pick(thing: int, pickers: int) -> int:
 
     Says whether it did. `pickers` is a mask of the seats that know which thing was picked.
     """
+    if registers[m.UNWATCHED]:
+        return 0
     within = zone(thing)
     if not within or table[within + m.VIEWERS] == data[m.EVERYONE]:
         return 0
@@ -163,6 +165,8 @@ def rename(within: int, picked: int, keeping: int) -> None:
 
     Only the zone's viewers, and the seats in `keeping`, go on knowing what they knew. For a shuffle, `picked` is 0.
     """
+    if registers[m.UNWATCHED]:
+        return
     spend(table[within + m.SIZE] >> 2)
     viewers = table[within + m.VIEWERS]
     if uses.facts and not registers[m.FACTLESS]:

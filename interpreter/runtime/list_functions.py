@@ -59,7 +59,20 @@ def contains(items: int, sought: int) -> int:
 
 
 def contains_thing(items: int, sought: int) -> int:
+    """It is quicker to compare them all than to stop at a place that the processor cannot foresee."""
     spend(lists[items])
+    is_found = 0
+    signs = 0
+    for item in each(lists, items):
+        is_found |= item == sought
+        signs |= item ^ sought
+    if is_found or signs >= 0:
+        return is_found
+    return contains_the_like(items, sought)
+
+
+def contains_the_like(items: int, sought: int) -> int:
+    """Where designs meet things."""
     for item in each(lists, items):
         if same_thing(item, sought):
             return 1

@@ -61,7 +61,8 @@ TOO_MANY_NOTES = 26  # 1 once a secret has gone without one
 SET_ASIDE = 27  # while an earlier table is recalled, 1 + the place in `past` of the present one
 FACTLESS = 28  # 1 if nobody will look at this game or guess at it, so that it need keep no facts and hide no picks
 STRATEGY_SEATS = 29  # in a batch, those that follow a strategy, and so may not have to wait
-REGISTER_COUNT = 30
+UNWATCHED = 30  # 1 if all play at random and no card is banned, so that who knows what makes no difference
+REGISTER_COUNT = 31
 
 RUNNING, WAITING, OVER, UNFINISHED = range(4)  # statuses
 CHANCE = -1

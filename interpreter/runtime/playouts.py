@@ -16,6 +16,7 @@ from rulebender.interpreter.runtime.primitives import (
     table,
     tree,
     truncate,
+    uses,
 )
 from rulebender.interpreter.runtime.search_tree import credit, select
 from rulebender.interpreter.runtime.snapshots import answer, is_waiting, leave_game, restore, save
@@ -39,6 +40,8 @@ def descend(index: int) -> None:
             answer(likely_option() if has_a_choice() else 0)
     elif is_waiting():
         registers[m.RANDOM_SEATS] = data[m.EVERYONE]
+        if not uses.face_down_hooks:  # whose running depends on what the seat that guessed knows
+            registers[m.UNWATCHED] = not data[m.BANNED_SEATS]
         answer(m.AT_RANDOM)
 
 

@@ -51,17 +51,19 @@ def save() -> int:
 
 
 def restore(start: int) -> None:
+    truncate(tallies, 0)
+    copy(tallies, saved, start + m.SIZES_IN_A_COPY + m.REGISTER_COUNT, m.TALLY_SLOTS)
+    restore_all_but_tallies(start)
+
+
+def restore_all_but_tallies(start: int) -> None:
     """An array cannot be passed to a function, so each is written out, in the order of `save`."""
     at = start + m.SIZES_IN_A_COPY
     truncate(notes, saved[start + 10])
 
     truncate(registers, 0)
     copy(registers, saved, at, m.REGISTER_COUNT)
-    at += m.REGISTER_COUNT
-
-    truncate(tallies, 0)
-    copy(tallies, saved, at, m.TALLY_SLOTS)
-    at += m.TALLY_SLOTS
+    at += m.REGISTER_COUNT + m.TALLY_SLOTS
 
     truncate(table, 0)
     copy(table, saved, at, saved[start])

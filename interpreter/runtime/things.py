@@ -22,7 +22,18 @@ from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of
 from rulebender.interpreter.runtime.mentions import holder_id, zone_number
-from rulebender.interpreter.runtime.primitives import RECORDING, copy, data, each, emit, fail, mix, table, uses
+from rulebender.interpreter.runtime.primitives import (
+    RECORDING,
+    copy,
+    data,
+    each,
+    emit,
+    fail,
+    mix,
+    registers,
+    table,
+    uses,
+)
 from rulebender.interpreter.runtime.zones import clear_pointers, link, origin_of, unlink
 
 
@@ -99,7 +110,7 @@ def create(design: int, within: int, owner: int, unseen: int) -> int:
         lay(thing, within, unseen)
         if unseen:
             table[thing + m.KNOWN] = 0
-    if owner != table[within + m.HOLDER]:  # which faces each owner has is no secret
+    if not registers[m.UNWATCHED] and owner != table[within + m.HOLDER]:  # which faces each owner has is no secret
         note_unseen_transfer(thing, within)
     link(thing, within, 0)
     if table[within + m.IN_PLAY]:

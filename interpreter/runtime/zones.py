@@ -13,7 +13,17 @@ from rulebender.interpreter.runtime.lasting_blocks import end_blocks_mentioning
 from rulebender.interpreter.runtime.live_hooks import hook_up, unhook
 from rulebender.interpreter.runtime.lookups import face_of, is_of_kinds, thing_at
 from rulebender.interpreter.runtime.mentions import holder_id, reference, zone_number
-from rulebender.interpreter.runtime.primitives import RECORDING, data, departures, each, emit, fail, table, uses
+from rulebender.interpreter.runtime.primitives import (
+    RECORDING,
+    data,
+    departures,
+    each,
+    emit,
+    fail,
+    registers,
+    table,
+    uses,
+)
 from rulebender.interpreter.runtime.stored_lists import drop_from_lists, reset_list
 
 
@@ -79,25 +89,19 @@ def move(thing: int, within: int, place: int, unseen: int) -> None:
     viewers = table[within + m.VIEWERS]
     if uses.unseen:
         viewers = 0 if unseen else viewers
-    if table[origin + m.MAY_HOLD_PICKS]:
-        hide_among_picks(thing, origin)
-    if table[thing + m.PICKED]:
-        # Whoever learns which thing it was can still tell those apart that stay behind.
-        keeping = data[m.EVERYONE]
-        if viewers != keeping:
-            keeping &= table[thing + m.PICKED]
-        rename(origin, thing, keeping)
-        table[thing + m.PICKED] = 0
+    if not registers[m.UNWATCHED] and (table[origin + m.MAY_HOLD_PICKS] or table[thing + m.PICKED]):
+        cover_tracks(thing, origin, viewers)
 
     unlink(thing, origin)
     following = thing_at(within, place) if place else 0
     link(thing, within, following)
-    table[thing + m.KNOWN] |= viewers
+    if not registers[m.UNWATCHED]:
+        table[thing + m.KNOWN] |= viewers
+        if table[thing + m.KNOWN] != data[m.EVERYONE] and table[origin + m.HOLDER] != table[within + m.HOLDER]:
+            note_unseen_transfer(thing, origin)
+            note_unseen_transfer(thing, within)
     if uses.unseen:
         lay(thing, within, unseen)
-    if table[thing + m.KNOWN] != data[m.EVERYONE] and table[origin + m.HOLDER] != table[within + m.HOLDER]:
-        note_unseen_transfer(thing, origin)
-        note_unseen_transfer(thing, within)
     if RECORDING:
         emit(
             m.MOVED,
@@ -118,6 +122,19 @@ def move(thing: int, within: int, place: int, unseen: int) -> None:
         if not is_noted and data[data[table[thing] + m.OWN_HOOKS]]:
             unhook(thing)
         forget(thing)
+
+
+def cover_tracks(thing: int, origin: int, viewers: int) -> None:
+    """Before a thing leaves a zone in which something was picked unseen. `viewers` see it where it is going."""
+    if table[origin + m.MAY_HOLD_PICKS]:
+        hide_among_picks(thing, origin)
+    if table[thing + m.PICKED]:
+        # Whoever learns which thing it was can still tell those apart that stay behind.
+        keeping = data[m.EVERYONE]
+        if viewers != keeping:
+            keeping &= table[thing + m.PICKED]
+        rename(origin, thing, keeping)
+        table[thing + m.PICKED] = 0
 
 
 def forget(thing: int) -> None:

@@ -13,6 +13,7 @@ A run that fails one of those checks is abandoned, and the Python engine, which 
     stack.py         how much stack a run may use, and which functions check that
     assembly.py      a program as a module of assembly
     functions.py     one function: statements and expressions
+    branchless.py    small pieces of those, without jumps
     arithmetic.py    operators
     arrays.py        reading, writing and resizing the arrays
     instructions.py  instructions, labels and jumps

@@ -84,6 +84,19 @@ class Arrays:
         for offset, value in enumerate(values, arena.START[array]):
             self.store(Item(self.word(offset, end), array), value)
 
+    def push_if(self, truth: str, array: Array, values: Sequence[Operand]) -> None:
+        """The items are written either way, since what follows an array's end is never read."""
+        end = self.size(array)
+        grown = self._out.let(f"add i64 {end}, {self.select(truth, len(values), 0)}")
+        self._out.require(f"ule i64 {grown}, {arena.ROOM[array]}")
+        self.resize(array, grown)
+        for offset, value in enumerate(values, arena.START[array]):
+            self.store(Item(self.word(offset, end), array), value)
+
+    def select(self, truth: str, then: Operand, otherwise: Operand) -> str:
+        """It is marked so that LLVM does not turn it back into a jump."""
+        return self._out.let(f"select i1 {truth}, i64 {then}, i64 {otherwise}, !unpredictable !{_EMPTY}")
+
     def pop(self, array: Array, variables: Sequence[str]) -> None:
         end = self._out.let(f"sub i64 {self.size(array)}, {len(variables)}")
         self._out.require(f"sge i64 {end}, 0")

@@ -27,6 +27,11 @@ _PASSES = (
     "loop_rotate",
     "simplify_cfg",
     "instruction_combine",
+    "loop_simplify",
+    "loop_unroll",
+    "instruction_combine",
+    "simplify_cfg",
+    "new_gvn",
     "dead_store_elimination",
 )
 _TUNING = {"speed_level": 2}

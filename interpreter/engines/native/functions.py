@@ -11,6 +11,7 @@ from rulebender.interpreter.engines.native import arena
 from rulebender.interpreter.engines.native.arena import Header, Outcome
 from rulebender.interpreter.engines.native.arithmetic import COMPARISONS, operate
 from rulebender.interpreter.engines.native.arrays import Arrays, Item
+from rulebender.interpreter.engines.native.branchless import Branchless, counter_values, is_cheap
 from rulebender.interpreter.engines.native.instructions import Instructions, Operand
 from rulebender.interpreter.lowering.passes.resuming import RESUME_AT
 from rulebender.interpreter.runtime import memory_map as m
@@ -37,6 +38,7 @@ class NativeFunction:
         self._assumed = assumed
         self._out = Instructions()
         self._arrays = Arrays(self._out)
+        self._branchless = Branchless(self._out, self._arrays, self._value)
         self._loop_ends: list[str] = []
         for parameter in self._function.parameters:
             self._out.assign(parameter, f"%p.{parameter}")
@@ -64,9 +66,33 @@ class NativeFunction:
     # ------------------------------------------------------------ statements
 
     def _block(self, block: c.Block) -> None:
+        known: dict[str, int] = {}  # the variables that this block has just set to constants
         for statement in block:
-            if self._out.reachable:
+            if not self._out.reachable:
+                break
+            if not self._written_without_jumps(statement, known):
                 self._statement(statement)
+            match statement:
+                case c.Set(variable, int() as value):
+                    known[variable] = value
+                case c.Set(variable):
+                    known.pop(variable, None)
+                case c.If(then=(c.Do(c.Fail()),), otherwise=()) | c.Store() | c.Line():
+                    pass
+                case _:
+                    known.clear()
+
+    def _written_without_jumps(self, statement: c.Statement, known: dict[str, int]) -> bool:
+        if self._assumed.hunts:  # which must know which failure came first
+            return False
+        match statement:
+            case c.If() if self._loop_ends and is_cheap(statement):
+                self._branchless.write_if(statement)
+                return True
+            case c.While() if counting := counter_values(statement, known):
+                self._branchless.write_loop(statement, *counting)
+                return True
+        return False
 
     def _statement(self, statement: c.Statement) -> None:
         match statement:

@@ -57,13 +57,33 @@ full:
   unreachable
 }
 
-; Copying eight words where fewer were asked for is harmless: what follows an array's end is never read.
+; Copying more words than were asked for is harmless: what follows an array's end is never read.
 define internal void @copy(ptr %to, ptr %from, i64 %count) alwaysinline nounwind {
   %few = icmp sle i64 %count, 8
   br i1 %few, label %short, label %long
 short:
   %items = load <8 x i64>, ptr %from, align 8
   store <8 x i64> %items, ptr %to, align 8
+  ret void
+long:
+  call void @copy_many(ptr %to, ptr %from, i64 %count)
+  ret void
+}
+
+; Most records of things are short enough that the C library would spend longer on choosing a method than on copying.
+define internal void @copy_many(ptr %to, ptr %from, i64 %count) noinline nounwind {
+  %few = icmp sle i64 %count, 16
+  br i1 %few, label %short, label %more
+short:
+  %items = load <16 x i64>, ptr %from, align 8
+  store <16 x i64> %items, ptr %to, align 8
+  ret void
+more:
+  %some = icmp sle i64 %count, 32
+  br i1 %some, label %middling, label %long
+middling:
+  %more.items = load <32 x i64>, ptr %from, align 8
+  store <32 x i64> %more.items, ptr %to, align 8
   ret void
 long:
   %bytes = shl i64 %count, 3

@@ -98,6 +98,8 @@ def contains(code: FunctionBuilder, sought: t.Expression, items: t.Expression) -
             # A thing that lies nowhere has the zone 0, but is not in the zone `none`.
             return c.equal(table(thing, m.ZONE), c.either(zone, -1))
     wanted = code.atom_of(sought)
+    if may_be_design(sought.type) and isinstance(items, t.Call):
+        return code.keep(call("contains_thing", code.atom_of(items), wanted))
     if may_be_design(sought.type):
         return _some(code, items, lambda item: are_same(code, item, wanted))
     return _some(code, items, lambda item: c.equal(item, wanted))
