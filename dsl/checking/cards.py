@@ -72,6 +72,8 @@ def _enter(context: Context, declarations: Declarations, declaration: s.Node, de
     is_new_in_sheet = not earlier and isinstance(declaration, s.Sheet)  # a replacing sheet may also bring new cards
     if is_new_in_sheet or declarations.admit(declaration, design.span, f'"{design.name}"', earlier):
         designs[design.name] = design
+    else:
+        context.cards_declared_twice.add(design.name)
 
 
 class CardDeclaration:

@@ -39,6 +39,7 @@ from rulebender.dsl.checking.type_declarations import declare_types
 from rulebender.dsl.diagnostics import Problems, RulesError
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.parsing.imports import Loader
+from rulebender.dsl.parsing.later_cards import Renaming, renaming_for
 from rulebender.dsl.parsing.later_names import with_own_names_kept
 from rulebender.dsl.parsing.tags import Legality
 from rulebender.dsl.program import INT, Design, Param, Program, Role, Routine
@@ -59,23 +60,38 @@ def check(game: str | Path | Files, *, tests: bool = True) -> Program:
 @building_trees()
 def examine(files: Files, *, tests: bool = True) -> tuple[Program, Problems]:
     """As much of a program as can be made out, and its errors. Only a program without errors can be run."""
-    program = Program(files)
-    problems = Problems()
-    loader = Loader(files, problems, tests)
+    loader = Loader(files, Problems(), tests)
     loader.load(files.entry)
-    program.sources = list(loader.sources.values())
     if not loader.complete:
-        return program, problems  # every name from the missing file would be an error
+        return _empty_program(loader), loader.problems  # every name from the missing file would be an error
 
-    context = Context(program, problems, loader.lost)
+    nodes = with_own_names_kept(loader)
+    context = _checked(loader, nodes, None)
+    # The names of cards are known only now, as they may come from a sheet or from a `for`.
+    if context.cards_declared_twice and (renaming := renaming_for(loader, context.cards_declared_twice)):
+        context = _checked(loader, renaming.in_scripts(nodes), renaming)
+    return context.program, context.problems
+
+
+def _checked(loader: Loader, nodes: list[s.Node], renaming: Renaming | None) -> Context:
+    program = _empty_program(loader)
+    problems = Problems()
+    problems.found += loader.problems.found
+    context = Context(program, problems, set(loader.lost), renaming=renaming)
     try:
-        _check_in_rounds(context, Declarations(context, with_own_names_kept(loader)))
+        _check_in_rounds(context, Declarations(context, nodes))
     except RulesError as error:
         problems.found += error.diagnostics
     except RecursionError:
         problems.error(None, "values are defined in terms of one another too deeply", "give them types with `gives`")
     problems.found = taken_words.explained(problems.found, program)
-    return program, problems
+    return context
+
+
+def _empty_program(loader: Loader) -> Program:
+    program = Program(loader.files)
+    program.sources = list(loader.sources.values())
+    return program
 
 
 def _check_in_rounds(context: Context, declarations: Declarations) -> None:

@@ -6,6 +6,7 @@ from attrs import define, field
 
 from rulebender.dsl.diagnostics import Problems
 from rulebender.dsl.parsing import syntax as s
+from rulebender.dsl.parsing.later_cards import Renaming
 from rulebender.dsl.program import (
     BOOL,
     INT,
@@ -49,6 +50,9 @@ class Context:
     menu_hooks: list[Hook] = field(factory=list)
     # The designs written in place. Two that are written alike are one.
     parts: dict[Hashable, Design] = field(factory=dict)
+    # The names that two cards were given, and how a bundled game's cards give way in a second try.
+    cards_declared_twice: set[str] = field(factory=set)
+    renaming: Renaming | None = None
     # The checks that wait until everything else is known.
     postponed: list[Callable[[], None]] = field(factory=list)
 

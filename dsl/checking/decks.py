@@ -33,6 +33,8 @@ def _fill_from_file(context: Context, deck: Deck, path: s.String) -> None:
     files = context.program.files
     try:
         source = files.source(files.beside(path.span, path.text), path.span)
+        if context.renaming:
+            source = context.renaming.in_deck_list(source)
         deck_lists.read_deck(source, deck, context.program, context.problems)
     except RulesError as error:
         context.problems.found += error.diagnostics

@@ -12,6 +12,7 @@ syntax_errors.py      the messages and hints
 syntax.py, tags.py    the nodes, and the enums in them
 prelude.py            the script that every game starts with
 imports.py            a whole game's declarations, from all of its files
+later_cards.py        a script's own cards, where a bundled game has gained their names since
 later_names.py        a script's own names, where a bundled game has taken them up since
 formatter.py          `rulebender fmt`
 """

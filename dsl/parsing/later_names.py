@@ -26,17 +26,14 @@ class Declared(NamedTuple):
 
 def with_own_names_kept(loader: Loader) -> list[s.Node]:
     """The loader's declarations, with the later names of bundled games out of the way of the script's own."""
-    files = loader.files
-    imported = [name for name, path in files.games.items() if path in loader.sources and "@" not in name]
-    folders = {files.folder_of(files.games[name]) for name in imported}
-    if not imported or files.folder_of(files.entry) in folders:
+    bundled = bundled_paths(loader)
+    if not bundled:
         return loader.declarations
 
-    bundled_paths = {path for path in loader.sources if files.folder_of(path) in folders}
-    theirs = set(declared_in(node for node in loader.declarations if node.span.source.path in bundled_paths))
-    ours = set(declared_in(node for node in loader.declarations if node.span.source.path not in bundled_paths))
+    theirs = set(declared_in(node for node in loader.declarations if node.span.source.path in bundled))
+    ours = set(declared_in(node for node in loader.declarations if node.span.source.path not in bundled))
     clashes = {own for own in ours if _clashes(own, theirs)}
-    for name in imported:
+    for name in imported_games(loader):
         if clashes:
             released = declared_in_release_1(name)
             clashes = {own for own in clashes if not _clashes(own, released)}
@@ -46,9 +43,21 @@ def with_own_names_kept(loader: Loader) -> list[s.Node]:
     taken = {declared.word for declared in theirs | ours}
     spellings = {own.word: _unused_spelling(own.word, taken) for own in clashes}
     spellings |= {SETTER_PREFIX + word: SETTER_PREFIX + spelling for word, spelling in spellings.items()}
-    return [
-        _respelt(node, spellings) if node.span.source.path in bundled_paths else node for node in loader.declarations
-    ]
+    return [_respelt(node, spellings) if node.span.source.path in bundled else node for node in loader.declarations]
+
+
+def imported_games(loader: Loader) -> list[str]:
+    """The bundled games that are loaded as they are today."""
+    return [name for name, path in loader.files.games.items() if path in loader.sources and "@" not in name]
+
+
+def bundled_paths(loader: Loader) -> set[str]:
+    """The scripts of those games, or none if the game that is being loaded is one of them."""
+    files = loader.files
+    folders = {files.folder_of(files.games[name]) for name in imported_games(loader)}
+    if not folders or files.folder_of(files.entry) in folders:
+        return set()
+    return {path for path in loader.sources if files.folder_of(path) in folders}
 
 
 def _clashes(one: Declared, others: Iterable[Declared]) -> bool:
@@ -57,12 +66,16 @@ def _clashes(one: Declared, others: Iterable[Declared]) -> bool:
 
 
 def declared_in_release_1(game: str) -> set[Declared]:
+    return set(declared_in(declarations_in_release_1(game)))
+
+
+def declarations_in_release_1(game: str) -> list[s.Node]:
     entry = released_game(f"{game}@1")
     if not entry:
-        return set()
+        return []
     loader = Loader(Files(entry), Problems(), tests=False)
     loader.load(entry)
-    return set(declared_in(loader.declarations))
+    return loader.declarations
 
 
 def declared_in(nodes: Iterable[s.Node]) -> Iterator[Declared]:

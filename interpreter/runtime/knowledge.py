@@ -79,6 +79,12 @@ def note_unseen_transfer(thing: int, within: int) -> None:
         table[holder + m.UNTRACKED] |= data[m.EVERYONE] ^ table[thing + m.KNOWN]
 
 
+def note_unseen_stray(thing: int, owner: int) -> None:
+    """A thing is made outside its owner's zones. Whoever does not know it cannot tell it from one made inside."""
+    if owner:
+        table[owner + m.UNTRACKED] |= data[m.EVERYONE] ^ table[thing + m.KNOWN]
+
+
 def tracked_holder(thing: int, seat: int) -> int:
     """The player in whose zone a thing lies or last lay, if the seat has seen all that player gain and lose; or 0."""
     holder = table[(table[thing + m.ZONE] or table[thing + m.LAST_ZONE]) + m.HOLDER]

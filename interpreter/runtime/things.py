@@ -15,6 +15,7 @@ from rulebender.interpreter.runtime.knowledge import (
     hide_among_picks,
     known_as_told,
     lay,
+    note_unseen_stray,
     note_unseen_transfer,
     rename,
 )
@@ -112,6 +113,7 @@ def create(design: int, within: int, owner: int, unseen: int) -> int:
             table[thing + m.KNOWN] = 0
     if not registers[m.UNWATCHED] and owner != table[within + m.HOLDER]:  # which faces each owner has is no secret
         note_unseen_transfer(thing, within)
+        note_unseen_stray(thing, owner)
     link(thing, within, 0)
     if table[within + m.IN_PLAY]:
         hook_up(data[face + m.OWN_HOOKS], thing)

@@ -10,7 +10,8 @@ import rulebender
 from rulebender.dsl.checking.checker import check, examine
 from rulebender.dsl.diagnostics import Problems
 from rulebender.dsl.parsing.imports import Loader
-from rulebender.dsl.parsing.later_names import Declared, declared_in, declared_in_release_1
+from rulebender.dsl.parsing.later_cards import cards_in
+from rulebender.dsl.parsing.later_names import Declared, declarations_in_release_1, declared_in, declared_in_release_1
 from rulebender.dsl.reading.bundled import released_games
 from rulebender.dsl.reading.files import Files
 from rulebender.interpreter.saves.reopening import reopen
@@ -99,11 +100,15 @@ def test_a_later_built_in_gives_way_to_any_sort_of_name(script, own):
     assert not examine(Files.of(script(f"{own}\n")))[1].found
 
 
-def declared_today(name):
+def declarations_today(name):
     files = Files.of(name)
     loader = Loader(files, Problems(), tests=False)
     loader.load(files.entry)
-    return set(declared_in(loader.declarations))
+    return loader.declarations
+
+
+def declared_today(name):
+    return set(declared_in(declarations_today(name)))
 
 
 @pytest.mark.parametrize("name", released_games(1))
@@ -128,6 +133,32 @@ def test_a_script_may_have_its_own_use_for_each_name_that_a_bundled_game_has_gai
             lines.append(f"kind {word}" if word[0].isupper() else f"value {word} = 0")
     own, plain = rulebender.load(script("\n".join(lines) + "\n")), rulebender.load(name)
     assert own.start(1).play_out().result == plain.start(1).play_out().result
+
+
+@pytest.mark.parametrize("name", released_games(1))
+def test_a_script_may_have_its_own_card_for_each_that_a_bundled_game_has_gained(script, name):
+    gained = sorted(set(cards_in(declarations_today(name))) - set(cards_in(declarations_in_release_1(name))))
+    script("\n".join(["name", "Our Own", *gained[::2]]), "cards.csv")
+    lines = [
+        f'import "{name}"',
+        "kind Ours",
+        'cards of Ours from "cards.csv"',
+        *(f'Ours "{it}"' for it in gained[1::2]),
+    ]
+    own, plain = check(script("\n".join(lines) + "\n")), check(name, tests=False)
+    assert {own.designs[card].kind.name for card in [*gained, "Our Own"]} == {"Ours"}
+    for deck_name, deck in plain.decks.items():
+        cards = [design.name.removesuffix(" (bundled)") for design in own.decks[deck_name].designs]
+        assert cards == [design.name for design in deck.designs]
+
+    scenarios = Scenarios(own)
+    about_them = [test for test in scenarios.tests if any(card in test.name for card in gained)]
+    assert not any(scenarios.run(test).failure for test in about_them)
+
+
+def test_a_card_that_the_bundled_game_always_had_is_still_taken(script):
+    with pytest.raises(rulebender.RulesError, match='"Crosswind" is already declared'):
+        rulebender.load(script('import "cardbending"\nkind Ours\nOurs "Crosswind"\n'))
 
 
 def test_a_script_keeps_its_value_that_is_named_like_a_field_of_release_1(script):

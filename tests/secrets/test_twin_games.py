@@ -46,6 +46,8 @@ def hold_to_the_law(game, examples, **sizes):
     if not has_secrets(rules):
         pytest.skip("it has no secrets")
     assert not secrets_of(rules.program).flaws
+    if not any(rules.start(seed).decision for seed in range(5)):
+        pytest.skip("nobody is asked anything, and twins are compared where a player is asked")
     found = []
 
     @settings(max_examples=examples)
