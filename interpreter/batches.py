@@ -22,7 +22,6 @@ from rulebender.interpreter.rules import Rules
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.search import Strategy, _seat
 
-_WORD_BYTES = 8
 _FEW_GAMES = 100  # random players finish so many sooner than machine code is built
 _VERY_FEW_GAMES = 20
 _FUNCTIONS_BUILT_QUICKLY = 1200
@@ -38,7 +37,7 @@ class Batch:
 
     def records(self) -> list[Record]:
         """In the order of the seeds. That of a game in which the rules failed is blank: see `failed`."""
-        row_bytes = _WORD_BYTES * jobs.row_width(self.rules._settled)
+        row_bytes = jobs.WORD_BYTES * jobs.row_width(self.rules._settled)
         rows = map(operator.itemgetter(0), struct.iter_unpack(f"{row_bytes}s", self._rows))
         outcomes = map(_Outcomes(self.rules).__getitem__, rows)
         fields = map(operator.add, zip(self.seeds), outcomes)
@@ -64,10 +63,13 @@ def play_batch(
     workers: int = 1,
 ) -> Batch:
     """There is a strategy for each seat. The games are the same whatever the engine and the number of workers."""
-    table = rules.empty_table._position.with_registers({m.CHECKING: int(check)})
-    seats = [_seat(strategy, rules) for strategy in strategies]
-    rows = jobs.play_rows(table, seats, seeds, chosen_engine(engine), max(1, workers))
+    rows = jobs.play_rows(lineup_of(rules, strategies, check), seeds, chosen_engine(engine), max(1, workers))
     return Batch(rules, seeds, rows)
+
+
+def lineup_of(rules: Rules, strategies: Sequence[Strategy], check: bool) -> jobs.Lineup:
+    table = rules.empty_table._position.with_registers({m.CHECKING: int(check)})
+    return jobs.Lineup(table, [_seat(strategy, rules) for strategy in strategies])
 
 
 def is_worth_building(rules: Rules, random_games: int) -> bool:

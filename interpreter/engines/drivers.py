@@ -12,6 +12,8 @@ from rulebender.interpreter.runtime import memory_map as m, translate
 
 RANDOM_GAMES = translate.core_name("play_at_random")
 BOT_GAMES = translate.core_name("play_with_bots")
+LIST_SEEDS = translate.core_name("list_seeds")
+COUNT_ALIKE = translate.core_name("count_alike")
 DECIDE = translate.core_name("decide")
 PRACTISE = translate.core_name("practise")
 HUNT = translate.core_name("hunt")
@@ -27,7 +29,7 @@ def with_drivers(compiled: Compiled, *, trained_players: bool = False) -> c.Prog
     functions["metric_count"] = c.Function((), (c.Return(len(compiled.program.metrics)),))
     features = compiled.plan.layout.features
     folder = None
-    waiting = [RANDOM_GAMES, BOT_GAMES, DECIDE]
+    waiting = [RANDOM_GAMES, BOT_GAMES, LIST_SEEDS, COUNT_ALIKE, DECIDE]
     if compiled.plan.probes:
         folder = translate.Folder.HUNT
         waiting = list(HUNTING)

@@ -21,9 +21,11 @@ from rulebender.interpreter.core_language import Array, Program
 from rulebender.interpreter.engines.compiled import Compiled
 from rulebender.interpreter.engines.drivers import (
     BOT_GAMES,
+    COUNT_ALIKE,
     DECIDE,
     HUNT,
     HUNTING,
+    LIST_SEEDS,
     PRACTISE,
     RANDOM_GAMES,
     with_drivers,
@@ -36,7 +38,9 @@ from rulebender.interpreter.runtime import memory_map as m
 
 __all__ = [
     "BOT_GAMES",
+    "COUNT_ALIKE",
     "DECIDE",
+    "LIST_SEEDS",
     "PRACTISE",
     "RANDOM_GAMES",
     "Machine",
@@ -147,8 +151,10 @@ class _Purpose:
         if self.hunts:
             return HUNTING
         if self.trained_players:
-            return BOT_GAMES, DECIDE, PRACTISE
-        return (BOT_GAMES, DECIDE) if self.has_bots else (RANDOM_GAMES,)
+            return BOT_GAMES, DECIDE, PRACTISE, LIST_SEEDS, COUNT_ALIKE
+        if self.has_bots:
+            return BOT_GAMES, DECIDE, LIST_SEEDS, COUNT_ALIKE
+        return RANDOM_GAMES, LIST_SEEDS, COUNT_ALIKE
 
     def assumptions(self) -> Assumptions:
         if self.hunts:

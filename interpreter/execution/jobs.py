@@ -14,7 +14,7 @@ from typing import TypeVar
 from attrs import frozen
 
 from rulebender.interpreter.core_language import Array
-from rulebender.interpreter.engines.machines import BOT_GAMES, DECIDE, RANDOM_GAMES, Machine, machine_for
+from rulebender.interpreter.engines.machines import BOT_GAMES, DECIDE, LIST_SEEDS, RANDOM_GAMES, Machine, machine_for
 from rulebender.interpreter.engines.native.engine import NoRoom
 from rulebender.interpreter.execution.position import SEED_MASK, Position
 from rulebender.interpreter.execution.settled import Settled
@@ -27,6 +27,7 @@ Arrays = Mapping[Array, Sequence[int]]
 Task = Callable[[Machine], T]
 
 AT_RANDOM = 0  # as a seat's budget
+WORD_BYTES = 8
 _PYTHON = "python"
 _WORDS_IN_A_BATCH = 1 << 16
 _BATCHES_FOR_A_WORKER = 8  # several, as some take longer than others
@@ -64,34 +65,53 @@ def row_width(settled: Settled) -> int:
     return m.ROW_HEADER + settled.data[m.SEATS] + len(settled.compiled.program.metrics)
 
 
-def play_rows(table: Position, seats: Sequence[Seat], seeds: Sequence[int], engine: str, workers: int) -> bytes:
-    """The rows of the games that start from this table, end to end."""
-    compiled = table.settled.compiled
-    entry = entry_for(table.settled, seats)
-    random_seats = _mask(seat.is_random for seat in seats)
-    strategy_seats = _mask(bool(seat.orders) for seat in seats)
-    table = table.with_registers({m.RANDOM_SEATS: random_seats, m.STRATEGY_SEATS: strategy_seats})
-    trained = arrays_for(table.settled.reader, [seat.trained for seat in seats])
-    job = _blank_job(table)
-    for number, seat in enumerate(seats):
-        _write_seat(job, number, seat)
+class Lineup:
+    """A table that games start from, and how each seat is answered. Line-ups of equal `code` can share a machine."""
+
+    def __init__(self, table: Position, seats: Sequence[Seat]) -> None:
+        random_seats = _mask(seat.is_random for seat in seats)
+        strategy_seats = _mask(bool(seat.orders) for seat in seats)
+        self._table = table.with_registers({m.RANDOM_SEATS: random_seats, m.STRATEGY_SEATS: strategy_seats})
+        self._entry = entry_for(table.settled, seats)
+        self._check = bool(table.registers[m.CHECKING])
+        self._trained = arrays_for(table.settled.reader, [seat.trained for seat in seats])
+        self._job = _blank_job(table)
+        for number, seat in enumerate(seats):
+            _write_seat(self._job, number, seat)
+        self.width = row_width(table.settled)
+        self.code = (table.settled.compiled, self._entry, self._check, bool(self._trained))
+
+    def machine(self, engine: str) -> Machine:
+        compiled = self._table.settled.compiled
+        return machine_for(compiled, engine, self._entry, self._check, trained_players=bool(self._trained))
+
+    def play(self, machine: Machine, seeds: Sequence[int]) -> bool:
+        """Leaves the games' rows in the machine, and says whether it had room to play them."""
+        try:
+            if isinstance(seeds, range) and seeds.step == 1:
+                load(machine, self._table, [*self._job, seeds.start & SEED_MASK, len(seeds)], self._trained)
+                machine.run(LIST_SEEDS)
+            else:
+                load(machine, self._table, array("q", self._job) + _as_words(seeds), self._trained)
+            finish(machine, self._entry)
+        except NoRoom:
+            return False
+        return True
+
+
+def play_rows(lineup: Lineup, seeds: Sequence[int], engine: str, workers: int) -> bytes:
+    """The rows of the games, end to end."""
 
     def play(machine: Machine, batch: Sequence[int]) -> bytes | None:
-        try:
-            load(machine, table, array("q", job) + _as_words(batch), trained)
-            finish(machine, entry)
-        except NoRoom:
-            return None
-        return machine.read(Array.ROWS)
+        return machine.read(Array.ROWS) if lineup.play(machine, batch) else None
 
-    batches = _batches(seeds, row_width(table.settled), workers)
+    batches = _batches(seeds, lineup.width, workers)
     count = 1 if engine == _PYTHON else max(1, min(workers, len(batches)))
-    check = bool(table.registers[m.CHECKING])
-    machines = [machine_for(compiled, engine, entry, check, trained_players=bool(trained)) for _ in range(count)]
+    machines = [lineup.machine(engine) for _ in range(count)]
     played = run(machines, [partial(play, batch=batch) for batch in batches], engine)
     for index, rows in enumerate(played):
         if rows is None:
-            played[index] = play(machine_for(compiled, _PYTHON, entry, trained_players=bool(trained)), batches[index])
+            played[index] = play(lineup.machine(_PYTHON), batches[index])
     return b"".join(filter(None, played))
 
 

@@ -41,7 +41,7 @@ them are long. A function that only picks a result to return is free, though, si
     notes.py              how the secrets that a script holds were worked out
     guessing.py           a world that a seat cannot tell from the true one; it lists its parts
     snapshots.py          saving and restoring a game's memory
-    batches.py            many games in a row
+    batches.py            many games in a row; counting.py counts those that came out alike
     search.py             the bots' search; playouts.py, search_tree.py and option_keys.py are its parts
     odds.py               the pauses and hints that exact odds need
     learning/             trained players

@@ -53,6 +53,7 @@ def play_with_bots() -> None:
     if job[m.ATTEMPT] == m.ATTEMPTS_AT_A_GUESS:  # they have all failed, and so has the game
         truncate(saved, job[m.REAL])
         job[m.ATTEMPT] = 0
+        registers[m.FUEL] = 0  # if the steps ran out, it was not in the true game
     if not is_deciding():
         take_up_batch()
     while job[m.UNDER_WAY] or has_seeds_left():
@@ -124,9 +125,16 @@ def note_game() -> None:
 
 
 def note_failure() -> None:
-    """Its row is all zeros. It may have a part of one already, if it was a metric that failed."""
+    """It may have a part of a row already, if it was a metric that failed.
+
+    Its row has its seed in place of an ending, and so is like no other, unless it ran out of steps.
+    """
     width = m.ROW_HEADER + data[m.SEATS] + script("metric_count")
     truncate(rows, (job[m.STARTED] - 1) * width)
-    for _ in range(width):
+    if registers[m.FUEL] < 0:
+        push(rows, m.RUNNING, m.OUT_OF_STEPS, registers[m.DECISIONS])
+    else:
+        push(rows, m.RUNNING, job[m.SEEDS + job[m.STARTED] - 1] & m.HUGE - 1, 0)
+    for _ in range(width - m.ROW_HEADER):
         push(rows, 0)
     job[m.UNDER_WAY] = 0

@@ -405,6 +405,11 @@ CAREFUL_HORIZON = 24
 
 # A row is a game's status, ending and decisions, then each payoff and each metric. A failed game has only zeros.
 ROW_HEADER = 3
+OUT_OF_STEPS = -1  # in place of the ending, in the row of a game that failed so
+
+# The job of counting rows. For each word of a seed, it has where the first seed's lies, and then for each a stride.
+SEED_COUNT, CHAIN_COUNT, WORD_STARTS = range(3)
+NEXT_WAY, FIRST_OF_WAY, WAY_TIMES, WAY_WORDS = range(4)  # an entry of its hash table
 
 # ---------------------------------------------------------------- raw events
 # Each is one of these numbers, followed by the words in its comment. A zone is its holder's id and its field's number,

@@ -65,7 +65,7 @@ def test_naming_the_players_sets_their_number_and_shared_wins_are_told(tmp_path)
 
 
 def test_memory_does_not_grow_with_the_games(example, tmp_path, monkeypatch):
-    monkeypatch.setattr("rulebender.workbench.lab.runs.runner._MOST_GAMES_IN_A_BATCH", 50)
+    monkeypatch.setattr("rulebender.workbench.lab.runs.pacing._MOST_SUMMARIES_IN_A_BATCH", 50)
     rules, peaks = example("classics/kuhn_poker"), []
     for games in (150, 600, 3600):
         tracemalloc.start()

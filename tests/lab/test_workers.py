@@ -16,7 +16,7 @@ GAMES = 1200
 
 @pytest.fixture
 def play(duel, tmp_path, monkeypatch):
-    monkeypatch.setattr("rulebender.workbench.lab.runs.runner._MOST_GAMES_IN_A_BATCH", 50)
+    monkeypatch.setattr("rulebender.workbench.lab.runs.pacing._MOST_SUMMARIES_IN_A_BATCH", 50)
 
     def play(**how):
         found = simulate(duel, games=GAMES, seed=5, records=tmp_path / "games.csv", runner=Runner(**how))

@@ -19,7 +19,7 @@ from rulebender.workbench.bots.players import Bot, player_named
 
 def prepare(rules: Rules, players: Sequence[str], engine: str | None = "auto", check: bool = False) -> str:
     """Checks the names, builds what `play_games` will need, and says which engine that is: `native` or `python`."""
-    strategies = _strategies(rules, players)
+    strategies = strategies_of(rules, players)
     engine = chosen_engine(engine)
     if len(strategies) == rules.seats:
         prepare_batch(rules, strategies, engine=engine, check=check)
@@ -53,19 +53,19 @@ def play_games(
     workers: int = 1,
 ) -> list[Record]:
     """A record for each seed, in order, whatever the engine and the workers. One name seats that player everywhere."""
-    strategies = _strategies(rules, players)
+    strategies = strategies_of(rules, players)
     engine = chosen_engine(engine)
 
     if len(strategies) < rules.seats:
-        return [_record_by_stepping(rules, players, seed, check, engine) for seed in seeds]
+        return [record_by_stepping(rules, players, seed, check, engine) for seed in seeds]
     batch = play_batch(rules, strategies, seeds, engine=engine, check=check, workers=workers)
     records = batch.records()
     for index in batch.failed():  # a batch does not say why
-        records[index] = _record_by_stepping(rules, players, seeds[index], check, engine)
+        records[index] = record_by_stepping(rules, players, seeds[index], check, engine)
     return records
 
 
-def _record_by_stepping(rules: Rules, players: Sequence[str], seed: int, check: bool, engine: str) -> Record:
+def record_by_stepping(rules: Rules, players: Sequence[str], seed: int, check: bool, engine: str) -> Record:
     try:
         return record_of(play_game(rules, players, seed, check, engine), seed)
     except GameError as error:
@@ -74,7 +74,7 @@ def _record_by_stepping(rules: Rules, players: Sequence[str], seed: int, check: 
         return Record(seed, "", decisions, no_payoffs, finished=False, error=str(error))
 
 
-def _strategies(rules: Rules, players: Sequence[str]) -> list[Strategy]:
+def strategies_of(rules: Rules, players: Sequence[str]) -> list[Strategy]:
     """Of the seats that the engine can play by itself, which leaves out those where a user's class sits."""
     rules.need_game()
     seated = [player_named(name, rules=rules) for name in _seated(rules, players)]

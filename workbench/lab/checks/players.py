@@ -189,8 +189,8 @@ class _Examiner:
         """A bot that loses at once says little about how long a better player's games are."""
         shallowest = _SEARCHES[-1]
         seeds = self._pay_for(self._work([shallowest]), _QUICK_PART, fewest=1, most=_PILOT_GAMES)
-        for rows in self.session.play([self.base.with_players([shallowest])], seeds):
-            self.length = max(self.length, *(record.decisions for (record,) in rows))
+        for ways in self.session.play([self.base.with_players([shallowest])], seeds):
+            self.length = max(self.length, *(way.row[0].decisions for way in ways))
 
     def _ask_again(self, claim: Claim, bot: str, stronger: str) -> Check:
         work = claim.games_a_seed * self._work([stronger])

@@ -1,5 +1,6 @@
 """Playing a game with and without each card, on the same seeds, and crediting the difference to whoever had it."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from contextlib import closing
@@ -15,7 +16,7 @@ from rulebender.workbench.lab.statistics.card_moves import CardMoves, moves_in
 from rulebender.workbench.lab.statistics.intervals import Estimate
 from rulebender.workbench.lab.statistics.measures import success
 from rulebender.workbench.lab.statistics.outcomes import verdict_of
-from rulebender.workbench.lab.statistics.pairing import Contrast
+from rulebender.workbench.lab.statistics.pairing import Contrast, against_the_first
 from rulebender.workbench.lab.statistics.scoring import is_played_together
 
 
@@ -58,19 +59,32 @@ def _play_turn(session: Session, as_it_stands: Contrast, trials: Sequence[CardTr
     measures = [success(base, seat) for seat in range(base.seats)]
     has_rivals = not is_played_together(base.rules)
 
-    with closing(session.play(configs, seeds)) as batches:
-        for rows in batches:
-            for row in rows:
-                as_it_stands.add(row[0], row[0])
+    def add(trial: CardTrial, holder: int | None, before: Record, after: Record, times: int) -> None:
+        trial.contrast.count(before, after, times)
+        if holder is None:
+            trial.contrast.main.add_readings(0, 0, before.seed, times)
+        else:
+            trial.contrast.main.add(before, after, times, measures[holder])
+
+    if has_rivals and any(trial.suspect.source is Source.DEALT for trial in trials):
+        # Who was dealt a card differs between seeds that came out alike.
+        with closing(session.play_rows(configs, seeds)) as batches:
+            for row in itertools.chain.from_iterable(batches):
+                as_it_stands.add(row[0], row[0], times=1)
                 for trial, seat, column in zip(trials, seats, columns, strict=True):
                     holder: int | None = seat
-                    if has_rivals and trial.suspect.source is Source.DEALT:
+                    if trial.suspect.source is Source.DEALT:
                         holder = _holder(base, trial.suspect.card, row[0], row[column])
-                    trial.contrast.count(row[0], row[column])
-                    if holder is None:
-                        trial.contrast.main.add_readings(0, 0, row[0].seed)
-                    else:
-                        trial.contrast.main.add(row[0], row[column], measures[holder])
+                    add(trial, holder, row[0], row[column], times=1)
+        return
+
+    with closing(session.play_groups(against_the_first(configs), seeds)) as lots:
+        for lot in lots:
+            for row, times in lot[0]:
+                as_it_stands.add(row[0], row[0], times)
+            for trial, seat, column in zip(trials, seats, columns, strict=True):
+                for row, times in lot[column]:
+                    add(trial, seat, row[0], row[-1], times)
 
 
 def _holder(base: Configuration, card: str, before: Record, after: Record) -> int | None:

@@ -19,6 +19,7 @@ from rulebender.workbench.lab.errors import QuestionError
 from rulebender.workbench.lab.experiments.ladder_findings import Ranking, answer_of
 from rulebender.workbench.lab.results.findings import NO_GAMES, Findings
 from rulebender.workbench.lab.results.provenance import Provenance
+from rulebender.workbench.lab.runs.batches import Schedule
 from rulebender.workbench.lab.runs.configurations import Configuration, GameLike, Players, player_names
 from rulebender.workbench.lab.runs.runner import Runner, Session
 from rulebender.workbench.lab.runs.seeds import MOST_GAMES, seeds_of
@@ -97,7 +98,7 @@ def _rungs(base: Configuration, players: Players | None, also: Players | None) -
 
 
 def _usual_length(session: Session, base: Configuration, seed: int) -> float:
-    for _rows in session.play([base.with_players(["greedy"])], seeds_of(seed, _PILOT_GAMES)):
+    for _ways in session.play([base.with_players(["greedy"])], seeds_of(seed, _PILOT_GAMES)):
         pass
     return max(1.0, session.decisions / max(1, session.played))
 
@@ -122,8 +123,8 @@ def _play_as_rivals(session: Session, matches: Sequence[Match], games: int | Non
 def _play_together(session: Session, matches: Sequence[Match], rungs: Sequence[str], seeds: range) -> None:
     configs = [matches[0].base.with_players([name]) for name in rungs]
     session.plan(len(configs) * len(seeds))
-    with closing(session.play(configs, seeds)) as batches:
-        for rows in batches:
-            columns = dict(zip(rungs, zip(*rows, strict=True), strict=True))
-            for match in matches:
-                match.add(list(zip(columns[match.challenger], columns[match.defender], strict=True)))
+    pairs = [(rungs.index(match.challenger), rungs.index(match.defender)) for match in matches]
+    with closing(session.play_groups(Schedule(configs, pairs), seeds)) as lots:
+        for lot in lots:
+            for match, ways in zip(matches, lot, strict=True):
+                match.add(ways)

@@ -23,10 +23,10 @@ from rulebender.workbench.lab.params import choices_of, seat_params
 from rulebender.workbench.lab.results.csv_records import recording
 from rulebender.workbench.lab.results.findings import Findings
 from rulebender.workbench.lab.results.provenance import Provenance
-from rulebender.workbench.lab.runs.batches import Row
 from rulebender.workbench.lab.runs.configurations import Configuration, GameLike, Players
 from rulebender.workbench.lab.runs.runner import Runner, Session
 from rulebender.workbench.lab.runs.seeds import MOST_GAMES, seeds_of
+from rulebender.workbench.lab.runs.ways import Row
 from rulebender.workbench.lab.statistics.intervals import Z
 from rulebender.workbench.lab.statistics.tally import Tally
 
@@ -68,15 +68,19 @@ def simulate(
 
     tally = Tally(configs)
     with (runner or Runner()).session() as session:
-        with recording(records, configs) as write, closing(session.play(configs, seeds)) as batches:
-            wanted: Iterator[Sequence[Row]] = batches
-            if within:
-                wanted = _until_precise(batches, tally, session, within, games)
-            else:
-                session.plan(len(seeds) * len(configs))
-            for rows in wanted:
-                tally.add(rows)
-                write(rows)
+        if within or records is not None:
+            with recording(records, configs) as write, closing(session.play_rows(configs, seeds)) as batches:
+                wanted: Iterator[Sequence[Row]] = batches
+                if within:
+                    wanted = _until_precise(batches, tally, session, within, games)
+                else:
+                    session.plan(len(seeds) * len(configs))
+                for rows in wanted:
+                    tally.add_rows(rows)
+                    write(rows)
+        else:
+            session.plan(len(seeds) * len(configs))
+            tally.play(session, seeds)
         findings = findings_of(tally, Provenance.of(base, seed, session), session)
         session.count_only(tally.games, tally.decisions)
         checks = examine_players(session, base, seed, claim_of(tally, session), check_players)

@@ -1,7 +1,6 @@
 """The figure of a simulation that is put again to a stronger player."""
 
 from collections.abc import Callable
-from contextlib import closing
 
 from rulebender.workbench.lab.checks.claims import Claim
 from rulebender.workbench.lab.runs.runner import Session
@@ -16,9 +15,7 @@ def claim_of(tally: Tally, session: Session) -> Claim:
     def claim(what: str, read: Callable[[Tally], Estimate], even: float | None) -> Claim:
         def measure_again(player: str, seeds: range) -> Estimate:
             again = Tally([config.with_players([player]) for config in tally.configs])
-            with closing(session.play(again.configs, seeds)) as batches:
-                for rows in batches:
-                    again.add(rows)
+            again.play(session, seeds)
             return read(again)
 
         return Claim(what, read(tally), even, len(tally.configs), measure_again)

@@ -83,12 +83,12 @@ class TrialPlayer:
     def _play(
         self, settings: Mapping[str, Setting], config: Configuration, tally: Tally, readings: Ratio, seeds: range
     ) -> Trial:
-        with closing(self.session.play([config], seeds)) as batches:
-            for rows in batches:
-                tally.add(rows)
-                for (record,) in rows:
+        with closing(self.session.play([config], seeds)) as lots:
+            for ways in lots:
+                tally.add([ways])
+                for (record,), times in ways:
                     reading = self.measure.read(record)
                     if reading is not None:
-                        readings.add(reading)
+                        readings.add(reading, times=times)
         level = readings.rate(self.comparisons) if self.measure.is_rate else readings.mean(self.comparisons)
         return Trial(settings, config, level, tally, readings)

@@ -9,8 +9,8 @@ from pathlib import Path
 from rulebender.interpreter.output import output_file
 from rulebender.workbench.bots import Record
 from rulebender.workbench.lab.params import spell_setting
-from rulebender.workbench.lab.runs.batches import Row
 from rulebender.workbench.lab.runs.configurations import Configuration
+from rulebender.workbench.lab.runs.ways import Row
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

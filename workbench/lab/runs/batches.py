@@ -1,55 +1,71 @@
-"""A batch of games: the unit of work that a worker plays, and that the journal keeps."""
+"""A batch of games: the unit of work that a worker plays, and that the journal keeps.
+
+It has no record of each game. It has the different ways in which its seeds came out, and how often each did.
+"""
 
 import time
-from collections.abc import Sequence
-from itertools import chain
-from operator import attrgetter
+from collections.abc import Iterator, Sequence
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from rulebender.workbench.bots import Record, play_games, prepare
+from rulebender.interpreter.summaries import DECISIONS, Count, Summary
+from rulebender.workbench.bots import prepare
+from rulebender.workbench.bots.counts import Fixture, count_games
 from rulebender.workbench.lab.runs.configurations import Configuration
 
-# The games of one seed: a record for each configuration.
-Row = tuple[Record, ...]
+
+@frozen
+class Schedule:
+    """Every seed is played in each of the `configs`.
+
+    A group lists, by index, the configurations whose games of one seed must be seen together. The smaller the groups,
+    the fewer ways there are for them to come out. With `one_by_one`, no two seeds are counted together.
+    """
+
+    configs: Sequence[Configuration]
+    groups: Sequence[Sequence[int]]
+    one_by_one: bool = False
 
 
 @frozen
 class Batch:
-    """There is a row for each seed, in order. `began` and `seconds` time the playing alone, and not the compiling."""
+    """There are `counts` for each group. `began` and `seconds` time the playing alone, and not the compiling."""
 
-    rows: Sequence[Row]
+    seeds: range
+    counts: Sequence[Sequence[Count]]
+    games: int
+    decisions: int
     engine: str
     began: float
     seconds: float
 
-    @property
-    def games(self) -> int:
-        return len(self.rows) * len(self.rows[0])
-
-    @property
-    def decisions(self) -> int:
-        return sum(map(attrgetter("decisions"), chain.from_iterable(self.rows)))
-
-    @property
-    def seeds(self) -> range:
-        """Those of the first configuration."""
-        first = self.rows[0][0].seed
-        return range(first, first + len(self.rows))
-
-    def part(self, start: int, stop: int) -> "Batch":
-        """Some of the rows, with their share of the time."""
-        rows = self.rows[start:stop]
-        return evolve(self, rows=rows, seconds=self.seconds * len(rows) / len(self.rows))
+    def summaries(self, schedule: Schedule) -> Iterator[tuple[Configuration, Summary]]:
+        """Each that was seen, at least once."""
+        for group, counts in zip(schedule.groups, self.counts, strict=True):
+            for place, column in enumerate(group):
+                for _, _, summaries in counts:
+                    yield schedule.configs[column], summaries[place]
 
 
-def play_batch(configs: Sequence[Configuration], seeds: range, engine: str, check: bool) -> Batch:
-    engines_used = [prepare(config.rules, config.players, engine=engine, check=check) for config in configs]
+def play_batch(schedule: Schedule, seeds: range, engine: str, check: bool) -> Batch:
+    engines_used = [prepare(config.rules, config.players, engine=engine, check=check) for config in schedule.configs]
     began = time.time()
     clock = time.perf_counter()
-    columns = []
-    for config in configs:
+    fixtures = []
+    for config in schedule.configs:
         shifted = range(seeds.start + config.seed_shift, seeds.stop + config.seed_shift)
-        columns.append(play_games(config.rules, config.players, shifted, engine=engine, check=check))
-    rows = list(zip(*columns, strict=True))
-    return Batch(rows, engines_used[0], began, time.perf_counter() - clock)
+        fixtures.append(Fixture(config.rules, config.players, shifted))
+    counts = count_games(fixtures, schedule.groups, engine=engine, check=check, one_by_one=schedule.one_by_one)
+    games = len(seeds) * len(fixtures)
+    decisions = _decisions_in(counts, schedule)
+    return Batch(seeds, counts, games, decisions, engines_used[0], began, time.perf_counter() - clock)
+
+
+def _decisions_in(counted: Sequence[Sequence[Count]], schedule: Schedule) -> int:
+    """A configuration that is in several groups counts once."""
+    by_column = {}
+    for group, counts in zip(schedule.groups, counted, strict=True):
+        for place, column in enumerate(group):
+            if column not in by_column:
+                by_column[column] = sum(times * summaries[place][DECISIONS] for _, times, summaries in counts)
+    return sum(by_column.values())

@@ -19,14 +19,12 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from rulebender.dsl.cache.store import cache_folder
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.output import write_output
 from rulebender.version import VERSION
-from rulebender.workbench.bots import Record
-from rulebender.workbench.lab.runs.batches import Batch
+from rulebender.workbench.lab.runs.batches import Batch, Schedule
 from rulebender.workbench.lab.runs.configurations import Configuration
 
 _HEADING = b'"Rulebender: the games of an unfinished experiment"'
@@ -34,22 +32,22 @@ _KEPT_SECONDS = 30 * 24 * 3600
 
 
 class Journal:
-    def __init__(self, configs: Sequence[Configuration], first_seed: int, check: bool) -> None:
-        # A failed game's record names its script, so a copy of the game elsewhere is another question.
-        paths = [config.files.entry for config in configs]
-        question = (VERSION, configs, paths, first_seed, check, _player_files(configs))
+    def __init__(self, schedule: Schedule, first_seed: int, check: bool) -> None:
+        # A failed game's error names its script, so a copy of the game elsewhere is another question.
+        paths = [config.files.entry for config in schedule.configs]
+        question = (VERSION, schedule, paths, first_seed, check, _player_files(schedule.configs))
         name = hashlib.sha256(ascii(question).encode("ascii")).hexdigest()[:24]
         self._path = cache_folder() / "runs" / f"{name}.jsonl"
         self._first_seed = first_seed
 
-    def read(self) -> Iterator[Batch]:
-        """The batches that follow on from the first seed without a gap. Those of two runs may overlap."""
+    def read(self, stop: int) -> Iterator[Batch]:
+        """The batches that follow on from the first seed, short of `stop`, with no gap and no overlap."""
         next_seed = self._first_seed
         with suppress(OSError), self._path.open(encoding="ascii", errors="replace") as file:
             for line in file:
                 batch = _decode(line)
-                if batch and next_seed in batch.seeds:
-                    yield batch.part(next_seed - batch.seeds.start, len(batch.rows))
+                if batch and batch.seeds.start == next_seed and batch.seeds.stop <= stop:
+                    yield batch
                     next_seed = batch.seeds.stop
 
     def add(self, batch: Batch) -> None:
@@ -89,26 +87,18 @@ def _player_files(configs: Sequence[Configuration]) -> list[bytes]:
 
 
 def _encode(batch: Batch) -> bytes:
-    rows = [list(map(_encode_record, row)) for row in batch.rows]
-    return json.dumps([batch.engine, batch.began, batch.seconds, rows], separators=(",", ":")).encode("ascii")
-
-
-def _encode_record(record: Record) -> list[object]:
-    metrics = dict(record.metrics)
-    return [record.seed, record.ending, record.decisions, record.payoffs, metrics, record.finished, record.error]
+    seeds = batch.seeds
+    fields = [seeds.start, seeds.stop, batch.counts, batch.games, batch.decisions]
+    fields += [batch.engine, batch.began, batch.seconds]
+    return json.dumps(fields, separators=(",", ":"), check_circular=False).encode("ascii")
 
 
 def _decode(line: str) -> Batch | None:
     try:
-        engine, began, seconds, encoded_rows = json.loads(line)
-        rows = [tuple(map(_decode_record, row)) for row in encoded_rows]
+        start, stop, groups, games, decisions, engine, began, seconds = json.loads(line)
+        counts = []
+        for group in groups:
+            counts.append([(index, times, tuple(map(tuple, summaries))) for index, times, summaries in group])
+        return Batch(range(start, stop), counts, games, decisions, engine, began, seconds)
     except (ValueError, TypeError):
         return None
-    if not rows or not all(rows):
-        return None
-    return Batch(rows, engine, began, seconds)
-
-
-def _decode_record(fields: list[Any]) -> Record:
-    seed, ending, decisions, payoffs, metrics, finished, error = fields
-    return Record(seed, ending, decisions, tuple(payoffs), metrics, finished, error)

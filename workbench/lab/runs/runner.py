@@ -1,13 +1,13 @@
-"""Plays an experiment's games, here or elsewhere, and hands them over in the order of their seeds.
+"""Plays an experiment's games, here or elsewhere, and hands over how they came out, in the order of their seeds.
 
 A game follows from its configuration and its seed alone. So how the seeds are cut into batches, and which process plays
 each, changes nothing in the result. That leaves the runner free to go by the clock:
 
-- A batch is sized to take a fraction of a second, at the pace measured so far. That keeps the progress bar moving and
-  Ctrl-C quick, whether a game takes a microsecond or a minute.
+- A batch is sized to take a fraction of a second (pacing.py). That keeps the progress bar moving and Ctrl-C quick,
+  whether a game takes a microsecond or a minute.
 - Starting processes takes seconds, so unless the user names a number of workers, a run begins in this process. It moves
   to a pool once the games that are left look like taking long enough.
-- Only a few batches are under way at once, and each is handed over and forgotten. More games need no more memory.
+- Only a few batches are under way at once, and each is counted (ways.py) and forgotten. More games need no more memory.
 
 Each batch is also added to a journal (journal.py). After Ctrl-C the games simply run out early, and the experiment
 reports on those that it got. To go on, the experiment is run again from its start, and its first games come from the
@@ -21,21 +21,21 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 from attrs import define, field
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.interpreter.batches import is_worth_building
+from rulebender.interpreter.summaries import PAYOFFS
 from rulebender.workbench.lab.errors import QuestionError
-from rulebender.workbench.lab.runs.batches import Batch, Row, play_batch
+from rulebender.workbench.lab.runs.batches import Batch, Schedule, play_batch
 from rulebender.workbench.lab.runs.configurations import Configuration
 from rulebender.workbench.lab.runs.journal import Journal
+from rulebender.workbench.lab.runs.pacing import Pace
+from rulebender.workbench.lab.runs.ways import Row, Way, gather
 from rulebender.workbench.lab.runs.workers import Pool, WorkersLostError, cluster_pool, count_cores, local_pool
 
-_BATCH_SECONDS = 0.4
-_MOST_GAMES_IN_A_BATCH = 2000
-_MOST_GROWTH = 8  # from one batch to the next, since the first few games say little about the rest
 _BATCHES_FOR_A_WORKER = 2  # one to play, and one to go on with
 _SECONDS_WORTH_A_POOL = 6
 _SECONDS_TO_FIND_THE_PACE = 1  # the Python engine compiles as it goes, so its first games are slow
@@ -122,37 +122,51 @@ class Session:
         if self.runner.progress:
             self.runner.progress(self.played, self.planned)
 
-    def play(self, configs: Sequence[Configuration], seeds: range) -> Generator[Sequence[Row], None, None]:
-        """A row of records for each seed, some rows at a time. A caller that stops early must close the generator."""
-        for config in configs:
+    def play(self, configs: Sequence[Configuration], seeds: range) -> Generator[Sequence[Way], None, None]:
+        """The ways in which the seeds came out, some at a time. A caller that stops early must close the generator."""
+        with closing(self.play_groups(Schedule(configs, [range(len(configs))]), seeds)) as lots:
+            for (ways,) in lots:
+                yield ways
+
+    def play_rows(self, configs: Sequence[Configuration], seeds: range) -> Generator[Sequence[Row], None, None]:
+        """Likewise, a row of records for every seed. That takes longer than playing a small game does."""
+        with closing(self.play_groups(Schedule(configs, [range(len(configs))], one_by_one=True), seeds)) as lots:
+            for (ways,) in lots:
+                yield [way.row for way in ways]
+
+    def play_groups(self, schedule: Schedule, seeds: range) -> Generator[Sequence[Sequence[Way]], None, None]:
+        """Likewise, the ways of each group of configurations."""
+        for config in schedule.configs:
             self.unfair_guesses |= dict.fromkeys(config.unfair_guesses())
+        with closing(self._batches(schedule, seeds)) as batches:
+            yield from gather(batches, schedule, self.runner.check)
+
+    def _batches(self, schedule: Schedule, seeds: range) -> Generator[Batch, None, None]:
         journal = None
         if self.runner.resume:
-            journal = Journal(configs, seeds.start, self.runner.check)
+            journal = Journal(schedule, seeds.start, self.runner.check)
             self.journals.append(journal)
-            for kept in journal.read():
-                if self.interrupted or not seeds:
+            for batch in journal.read(seeds.stop):
+                if self.interrupted:
                     return
-                batch = kept.part(0, len(seeds))
-                seeds = seeds[len(batch.rows) :]
+                seeds = seeds[len(batch.seeds) :]
                 self.resumed += batch.games
-                self._count(batch)
-                yield batch.rows
-        for batch in self._new_batches(configs, seeds):
+                self._count(batch, schedule)
+                yield batch
+        for batch in self._new_batches(schedule, seeds):
             if journal:
                 journal.add(batch)
-            self._seconds_a_game[configs[0].players] = batch.seconds / batch.games
-            self._count(batch)
-            yield batch.rows
+            self._count(batch, schedule)
+            yield batch
 
     # ------------------------------------------------------------ keeping count
 
-    def _count(self, batch: Batch) -> None:
+    def _count(self, batch: Batch, schedule: Schedule) -> None:
         self.engine = batch.engine
         self.played += batch.games
         self.decisions += batch.decisions
         self._count_time(batch)
-        self._note_co_operation(batch)
+        self._note_co_operation(batch, schedule)
         self.plan(max(0, self.planned - self.played))
 
     def _count_time(self, batch: Batch) -> None:
@@ -162,13 +176,11 @@ class Session:
         self.seconds += max(0.0, not_yet_counted)
         self._busy_until = max(self._busy_until, ended)
 
-    def _note_co_operation(self, batch: Batch) -> None:
-        if self._seen_rivals:
-            return
-        seen: set[tuple[int, ...]] = set()
-        for row in batch.rows:
-            seen.update(record.payoffs for record in row)
-        for payoffs in seen:
+    def _note_co_operation(self, batch: Batch, schedule: Schedule) -> None:
+        for config, summary in batch.summaries(schedule):
+            if self._seen_rivals:
+                return
+            payoffs = summary[PAYOFFS : PAYOFFS + config.seats]
             if len(set(payoffs)) > 1:
                 self._seen_rivals = True
             elif len(payoffs) > 1 and any(payoffs):
@@ -176,26 +188,26 @@ class Session:
 
     # ------------------------------------------------------------ sharing out the work
 
-    def _new_batches(self, configs: Sequence[Configuration], seeds: range) -> Iterator[Batch]:
-        engine = self._engine_for(configs)
+    def _new_batches(self, schedule: Schedule, seeds: range) -> Iterator[Batch]:
+        engine = self._engine_for(schedule.configs)
+        pace = Pace(schedule, self._seconds_a_game)
         under_way: deque[Future[Batch]] = deque()
-        size = 0
         with self._watching(under_way):
             while (seeds or under_way) and not self.interrupted:
-                pool = self._pool_for(configs)
+                pool = self._pool_for(schedule.configs)
                 is_busy = pool is not None and len(under_way) >= _BATCHES_FOR_A_WORKER * pool.size
                 if is_busy or not seeds:
                     # Only the oldest will do, as the batches must come out in order.
                     if wait([under_way[0]], timeout=_SECONDS_BETWEEN_LOOKS).done:
-                        yield under_way.popleft().result()
+                        yield pace.noted(under_way.popleft().result())
                     continue
-                size = self._next_size(configs, size)
+                size = pace.next_size(len(seeds), pool.size if pool else 1)
                 batch_seeds = seeds[:size]
                 seeds = seeds[size:]
                 if pool:
-                    under_way.append(pool.executor.submit(play_batch, configs, batch_seeds, engine, self.runner.check))
+                    under_way.append(pool.executor.submit(play_batch, schedule, batch_seeds, engine, self.runner.check))
                 else:
-                    yield play_batch(configs, batch_seeds, engine, self.runner.check)
+                    yield pace.noted(play_batch(schedule, batch_seeds, engine, self.runner.check))
 
     @contextmanager
     def _watching(self, under_way: deque[Future[Batch]]) -> Iterator[None]:
@@ -226,17 +238,6 @@ class Session:
         if self.runner.engine == "auto" and all_random and not is_worth_building(configs[0].rules, self.planned):
             return "python"
         return self.runner.engine
-
-    def _next_size(self, configs: Sequence[Configuration], last_size: int) -> int:
-        """How many seeds the next batch should have. The first has a `last_size` of 0."""
-        pace = self._seconds_a_game.get(configs[0].players)
-        if pace is None:
-            return 1
-        games = min(_MOST_GAMES_IN_A_BATCH, _BATCH_SECONDS / max(pace, 1e-9))
-        size = int(games / len(configs))
-        if last_size:
-            size = min(size, _MOST_GROWTH * last_size)
-        return max(1, size)
 
     def _pool_for(self, configs: Sequence[Configuration]) -> Pool | None:
         """None means playing in this process. Once started, a pool serves the rest of the session."""

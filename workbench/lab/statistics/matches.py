@@ -16,9 +16,9 @@ from contextlib import closing
 from attrs import define, evolve, field
 
 from rulebender.dsl.diagnostics import plural
-from rulebender.workbench.lab.runs.batches import Row
 from rulebender.workbench.lab.runs.configurations import Configuration
 from rulebender.workbench.lab.runs.runner import Session
+from rulebender.workbench.lab.runs.ways import Way
 from rulebender.workbench.lab.statistics.intervals import Estimate, Ratio, Unit
 from rulebender.workbench.lab.statistics.scoring import is_played_for_a_score, is_played_together
 
@@ -60,18 +60,19 @@ class Match:
         return [self.base.with_players(seating) for seating in seatings]
 
     def play(self, session: Session, seeds: range) -> None:
-        with closing(session.play(self.configs, seeds)) as batches:
-            for rows in batches:
-                self.add(rows)
+        with closing(session.play(self.configs, seeds)) as lots:
+            for ways in lots:
+                self.add(ways)
 
-    def add(self, rows: Sequence[Row]) -> None:
-        """A row has a record for each of the `configs`. Between rivals, a game that did not finish is a tie."""
-        records = [record for row in rows for record in row]
-        self.games += len(records)
-        self.errors += sum(record.error is not None for record in records)
-        self.unfinished += sum(not record.finished and record.error is None for record in records)
-        ways = Counter(tuple(record.payoffs for record in row) for row in rows)
-        for payoffs, times in ways.items():
+    def add(self, ways: Sequence[Way]) -> None:
+        """A way has a record for each of the `configs`. Between rivals, a game that did not finish is a tie."""
+        by_payoffs: Counter[tuple[tuple[int, ...], ...]] = Counter()
+        for row, times in ways:
+            self.games += times * len(row)
+            self.errors += times * sum(record.error is not None for record in row)
+            self.unfinished += times * sum(not record.finished and record.error is None for record in row)
+            by_payoffs[tuple(record.payoffs for record in row)] += times
+        for payoffs, times in by_payoffs.items():
             self._add_seed(self._pairs(payoffs), times)
 
     def _pairs(self, games: Sequence[Sequence[int]]) -> list[tuple[int, int]]:

@@ -20,6 +20,7 @@ from attrs import define, field
 
 from rulebender.dsl.diagnostics import plural
 from rulebender.workbench.bots import Record
+from rulebender.workbench.lab.runs.batches import Schedule
 from rulebender.workbench.lab.runs.configurations import Configuration
 from rulebender.workbench.lab.runs.runner import Session
 from rulebender.workbench.lab.statistics.intervals import Estimate, Ratio
@@ -43,21 +44,24 @@ class PairedMeasure:
     fell: int = 0
     first_fall: int | None = None
 
-    def add(self, base: Record, other: Record, measure: Measure | None = None) -> None:
-        """`measure` is read in place of its own, where the seat that matters differs from game to game."""
+    def add(self, base: Record, other: Record, times: int, measure: Measure | None = None) -> None:
+        """So many seeds came out like this pair, which is the first of them.
+
+        `measure` is read in place of its own, where the seat that matters differs from game to game.
+        """
         before = (measure or self.measure).read(base)
         after = (measure or self.measure).read(other)
         if before is not None and after is not None:
-            self.add_readings(before, after, base.seed)
+            self.add_readings(before, after, base.seed, times)
 
-    def add_readings(self, before: int, after: int, seed: int) -> None:
-        self.before.add(before)
-        self.after.add(after)
-        self.differences.add(after - before)
+    def add_readings(self, before: int, after: int, seed: int, times: int) -> None:
+        self.before.add(before, times=times)
+        self.after.add(after, times=times)
+        self.differences.add(after - before, times=times)
         if after > before:
-            self.rose += 1
+            self.rose += times
         elif after < before:
-            self.fell += 1
+            self.fell += times
             if self.first_fall is None:
                 self.first_fall = seed
 
@@ -99,23 +103,23 @@ class Contrast:
         """The first measure, which is the one that the user asked about."""
         return self.measures[0]
 
-    def add(self, base: Record, other: Record) -> None:
-        self.count(base, other)
+    def add(self, base: Record, other: Record, times: int) -> None:
+        self.count(base, other, times)
         for paired in self.measures:
-            paired.add(base, other)
+            paired.add(base, other, times)
 
-    def count(self, base: Record, other: Record) -> None:
-        """Counts a pair of games, but measures nothing."""
+    def count(self, base: Record, other: Record, times: int) -> None:
+        """Counts so many like pairs of games, but measures nothing."""
         verdict = verdict_of(other)
-        self.games += 1
+        self.games += times
         if other != base:
-            self.altered += 1
+            self.altered += times
         if verdict != verdict_of(base):
-            self.upset += 1
+            self.upset += times
         if verdict.outcome is Outcome.UNFINISHED:
-            self.unfinished += 1
+            self.unfinished += times
         elif verdict.outcome is Outcome.FAILED:
-            self.errors += 1
+            self.errors += times
             self.first_failure = self.first_failure or other
 
     def warnings(self, name: str) -> list[str]:
@@ -137,15 +141,19 @@ def play_in_pairs(session: Session, seeds: range, base: Contrast, others: Sequen
     configs = list(dict.fromkeys(contrast.config for contrast in contrasts))
     columns = [configs.index(contrast.config) for contrast in contrasts]
     session.plan(len(configs) * len(seeds))
-    with closing(session.play(configs, seeds)) as batches:
-        for rows in batches:
-            for row in rows:
-                base_record = row[0]
-                for contrast, column in zip(contrasts, columns, strict=True):
-                    contrast.add(base_record, row[column])
+    with closing(session.play_groups(against_the_first(configs), seeds)) as lots:
+        for lot in lots:
+            for contrast, column in zip(contrasts, columns, strict=True):
+                for row, times in lot[column]:
+                    contrast.add(row[0], row[-1], times)
     for contrast in contrasts:
         for paired in contrast.measures:
             paired.measure = paired.measure.worded_for(session)
+
+
+def against_the_first(configs: Sequence[Configuration]) -> Schedule:
+    """It has a group for each configuration, whose rows start with the first one's game and end with its own."""
+    return Schedule(configs, [(0,), *((0, column) for column in range(1, len(configs)))])
 
 
 def count_errors(contrasts: Sequence[Contrast]) -> int:

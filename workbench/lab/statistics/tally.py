@@ -3,12 +3,13 @@
 Every figure is a `Ratio`, which must be told about all the games of one seed together, because they share their luck
 (see intervals.py). So the games are grouped by seed before they are counted.
 
-A simple game is played faster than Python can update dozens of ratios. But seeds come out in only a few ways, so those
-that came out alike are counted first, and each way is then added once, with its number.
+A simple game is played faster than Python can update dozens of ratios. But seeds come out in only a few ways, so the
+engine counts those that came out alike, and each way is added once, with its number.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import closing
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,8 +17,10 @@ from attrs import define, field
 
 from rulebender.dsl.program import INT
 from rulebender.workbench.bots import Record
-from rulebender.workbench.lab.runs.batches import Row
+from rulebender.workbench.lab.runs.batches import Schedule
 from rulebender.workbench.lab.runs.configurations import Configuration
+from rulebender.workbench.lab.runs.runner import Session
+from rulebender.workbench.lab.runs.ways import Row, Way
 from rulebender.workbench.lab.statistics.histograms import Histogram
 from rulebender.workbench.lab.statistics.intervals import Ratio
 from rulebender.workbench.lab.statistics.measures import GAME_LENGTH, SCORE
@@ -109,18 +112,37 @@ class Tally:
 
     odd_games: OddGames = field(factory=OddGames)
 
-    def add(self, rows: Sequence[Row]) -> None:
-        self.games += len(rows) * len(self.configs)
-        for columns in self._columns_that_share_seeds():
-            seeds = [_pick(row, columns) for row in rows]
-            self._add_rates(seeds, [self.configs[column] for column in columns])
-            self._add_numbers(seeds)
+    def play(self, session: Session, seeds: range) -> None:
+        with closing(session.play_groups(Schedule(self.configs, self._columns_that_share_seeds()), seeds)) as lots:
+            for lot in lots:
+                self.add(lot)
+
+    def add_rows(self, rows: Sequence[Row]) -> None:
+        """A row has a record for each configuration."""
+        self.add([[Way(_pick(row, columns), 1) for row in rows] for columns in self._columns_that_share_seeds()])
+
+    def add(self, lot: Sequence[Sequence[Way]]) -> None:
+        """It has the ways of each group of configurations that share their seeds."""
+        groups = self._columns_that_share_seeds()
+        self._add_rates(lot, groups)
+        for columns, ways in zip(groups, lot, strict=True):
+            self._add_numbers(ways)
             if not self.has_rivals:
-                self._add_scores_by_deck(rows, columns)
-        for row in rows:
-            for config, record in zip(self.configs, row, strict=True):
-                self.decisions += record.decisions
-                self.odd_games.consider(config, record)
+                self._add_scores_by_deck(ways, columns)
+        self._add_games(lot, groups)
+
+    def _add_games(self, lot: Sequence[Sequence[Way]], groups: Sequence[Sequence[int]]) -> None:
+        """In the order of play, since the earlier of two games that are equally odd is the one to watch."""
+        games = []
+        for columns, ways in zip(groups, lot, strict=True):
+            shift = self.configs[columns[0]].seed_shift
+            for row, times in ways:
+                for column, record in zip(columns, row, strict=True):
+                    self.games += times
+                    self.decisions += record.decisions * times
+                    games.append((record.seed - shift, column, record))
+        for _, column, record in sorted(games):
+            self.odd_games.consider(self.configs[column], record)
 
     def count(self, outcome: Outcome) -> int:
         return self.outcomes[outcome].total
@@ -159,9 +181,15 @@ class Tally:
 
     # ------------------------------------------------------------ rates
 
-    def _add_rates(self, seeds: Sequence[Sequence[Record]], configs: Sequence[Configuration]) -> None:
-        ways = Counter(tuple(map(_finish_of, records)) for records in seeds)
-        for finishes, times in ways.items():
+    def _add_rates(self, lot: Sequence[Sequence[Way]], groups: Sequence[Sequence[int]]) -> None:
+        """In the order of play, so that the order of the keys does not depend on the batches."""
+        alike: dict[tuple[int, tuple[_Finish, ...]], list[int]] = {}  # the first seed, and how many there were
+        for group, ways in enumerate(lot):
+            shift = self.configs[groups[group][0]].seed_shift
+            for row, times in ways:
+                alike.setdefault((group, tuple(map(_finish_of, row))), [row[0].seed - shift, 0])[1] += times
+        for (group, finishes), (_, times) in sorted(alike.items(), key=lambda item: item[1][0]):
+            configs = [self.configs[column] for column in groups[group]]
             counts = _SeedCounts()
             for finish, config in zip(finishes, configs, strict=True):
                 self._count_finish(counts, finish, config)
@@ -203,13 +231,13 @@ class Tally:
 
     # ------------------------------------------------------------ means
 
-    def _add_numbers(self, seeds: Sequence[Sequence[Record]]) -> None:
+    def _add_numbers(self, ways: Sequence[Way]) -> None:
         """A game that failed has no metrics, and its length says nothing about the rules."""
         sound = _Sample()
         finished = _Sample()
-        for records in seeds:
-            sound.add_seed([record for record in records if record.error is None])
-            finished.add_seed([record for record in records if record.finished])
+        for row, times in ways:
+            sound.add_seed([record for record in row if record.error is None], times)
+            finished.add_seed([record for record in row if record.finished], times)
         for seat in range(self.configs[0].seats):
             finished.add_to_mean(self.payoffs[seat], [record.payoffs[seat] for record in finished.records])
         if not self.has_rivals:
@@ -223,15 +251,15 @@ class Tally:
             for member in members:
                 sound.add_to_mean(self.members[name, member], [value == member for value in values])
 
-    def _add_scores_by_deck(self, rows: Sequence[Row], columns: Sequence[int]) -> None:
-        columns_by_deck = defaultdict(list)
-        for column in columns:
+    def _add_scores_by_deck(self, ways: Sequence[Way], columns: Sequence[int]) -> None:
+        places_by_deck = defaultdict(list)
+        for place, column in enumerate(columns):
             for deck in set(self.configs[column].decks):
-                columns_by_deck[deck].append(column)
-        for deck, own_columns in columns_by_deck.items():
+                places_by_deck[deck].append(place)
+        for deck, places in places_by_deck.items():
             finished = _Sample()
-            for row in rows:
-                finished.add_seed([record for record in _pick(row, own_columns) if record.finished])
+            for row, times in ways:
+                finished.add_seed([record for record in _pick(row, places) if record.finished], times)
             finished.add_to_mean(self.scores_by_deck[deck], [record.payoffs[0] for record in finished.records])
 
 
@@ -240,28 +268,35 @@ class _Sample:
     """Some games in one list, and the slice of it that each seed has. Its methods take a value for each game."""
 
     records: list[Record] = field(factory=list)
-    _seeds: list[slice] = field(factory=list)
+    _seeds: list[tuple[slice, int]] = field(factory=list)
+    _times: list[int] = field(factory=list)  # for each game
 
-    def add_seed(self, records: Sequence[Record]) -> None:
+    def add_seed(self, records: Sequence[Record], times: int) -> None:
+        """`times` is the number of seeds that came out just like it."""
         start = len(self.records)
         self.records += records
-        self._seeds.append(slice(start, len(self.records)))
+        self._times += [times] * len(records)
+        self._seeds.append((slice(start, len(self.records)), times))
 
     def add_to_mean(self, ratio: Ratio, values: Sequence[int]) -> None:
-        ways = Counter((sum(values[seed]), seed.stop - seed.start) for seed in self._seeds)
-        for (total, games), times in ways.items():
+        alike: defaultdict[tuple[int, int], int] = defaultdict(int)
+        for seed, times in self._seeds:
+            alike[sum(values[seed]), seed.stop - seed.start] += times
+        for (total, games), times in alike.items():
             ratio.add(total, games, times)
 
     def add_to_spread(self, spread: Spread, values: Sequence[int]) -> None:
         self.add_to_mean(spread.overall, values)
-        endings = [record.ending for record in self.records]
-        for (value, ending), times in Counter(zip(values, endings, strict=True)).items():
+        alike: defaultdict[tuple[int, str], int] = defaultdict(int)
+        for value, record, times in zip(values, self.records, self._times, strict=True):
+            alike[value, record.ending] += times
+        for (value, ending), times in alike.items():
             spread.histogram.add(int(value), ending or "unfinished", times)
             spread.by_ending[ending].add(value, times=times)
 
 
-def _pick(row: Row, columns: Sequence[int]) -> list[Record]:
-    return [row[column] for column in columns]
+def _pick(row: Row, columns: Sequence[int]) -> Row:
+    return tuple([row[column] for column in columns])
 
 
 def _finish_of(record: Record) -> _Finish:
