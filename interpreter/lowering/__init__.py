@@ -16,6 +16,7 @@ be put in words. Settings change only the data, so a program is lowered once how
     lower.py       writes each function that something calls, and then runs the passes
     builder.py     one function while it is being written
     memory.py      shorthand for reading a game's memory
+    sweeping.py    frees the lists that a loop has dropped
     old_values.py  makes code read the past, for `old(...)`
     probes.py      what the marks of a program that is lowered for the guided hunt stand for
     order_blindness.py  finds the code that does not depend on the order of a zone, for exact odds

@@ -20,6 +20,7 @@ from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.lowering.catalog import Failure, Site, SiteRole, enter
 from rulebender.interpreter.lowering.memory import spending
 from rulebender.interpreter.lowering.plan import Plan
+from rulebender.interpreter.lowering.sweeping import sweeping
 from rulebender.interpreter.runtime.translate import call
 
 # The parameter that holds the card which some code belongs to, or the record of its lasting block.
@@ -42,6 +43,15 @@ class KeptCall:
     known: str  # whether it has been yet
     value: str
     floor: str | None  # see `FunctionBuilder.floors`
+
+
+@frozen
+class _AssignedList:
+    """A variable that has been given a list, which `may_move` if nothing else needs its address."""
+
+    variable: c.Expr
+    number: int
+    may_move: bool = False
 
 
 class FunctionBuilder:
@@ -95,7 +105,7 @@ class FunctionBuilder:
         self._epilogue: list[c.Statement] = []
         self._variable_numbers: dict[c.Expr, int] = {}
         self._lists_made = 0
-        self._assigned_lists: list[int] = []  # the number of each variable that a list has been assigned to
+        self._assigned_lists: list[_AssignedList] = []
 
     # ------------------------------------------------------------ expressions and variables
 
@@ -229,12 +239,15 @@ class FunctionBuilder:
         with self.collecting() as block:
             yield
         assigned = self._assigned_lists[assignments_before:]
-        a_list_escapes = any(number <= last_outer_variable for number in assigned)
-        if self._lists_made > lists_before and not a_list_escapes:
+        escaping = [it for it in assigned if it.number <= last_outer_variable]
+        if self._lists_made > lists_before and not escaping:
             size: c.Expr = self.keep(c.Size(Array.LISTS))
             for floor in self.floors:
                 size = c.Cond(c.greater(floor, size), floor, size)
             block.append(c.Truncate(Array.LISTS, size))
+        elif self._lists_made > lists_before and not self.floors and all(it.may_move for it in escaping):
+            variables = list(dict.fromkeys(str(it.variable) for it in escaping))
+            block.append(sweeping(variables, self.keep(c.Size(Array.LISTS)), self.variable))
         self.add(c.While(test, tuple(block)))
 
     @contextmanager
@@ -267,12 +280,13 @@ class FunctionBuilder:
 
     def assigned_a_list_to(self, local: Local) -> None:
         if local in self.lazy:
-            self._assigned_lists.append(0)  # its variable is set before every loop, whatever its number
+            self._assigned_lists.append(_AssignedList(0, 0))  # its variable is set before every loop
         else:
-            self.assigned_a_list_to_variable(self.places[local])
+            self.assigned_a_list_to_variable(self.places[local], may_move=not self.plan.is_carrier(local))
 
-    def assigned_a_list_to_variable(self, variable: c.Expr) -> None:
-        self._assigned_lists.append(self._variable_numbers.get(variable, 0))
+    def assigned_a_list_to_variable(self, variable: c.Expr, *, may_move: bool = False) -> None:
+        number = self._variable_numbers.get(variable, 0)
+        self._assigned_lists.append(_AssignedList(variable, number, may_move and isinstance(variable, str)))
 
     # ------------------------------------------------------------ the whole function
 

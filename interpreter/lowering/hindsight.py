@@ -24,7 +24,7 @@ from rulebender.dsl.program import (
     tree as t,
 )
 
-_ORDER_OF_TRIGGERS = ("trigger_rank", "trigger_chooser")
+ORDER_OF_TRIGGERS = ("trigger_rank", "trigger_chooser")
 
 
 class Hindsight:
@@ -149,7 +149,7 @@ class Hindsight:
         program = self._program
         if "has_abilities" in self._changed:
             yield program.kinds["Thing"]
-        if any(name in self._changed for name in _ORDER_OF_TRIGGERS):
+        if any(name in self._changed for name in ORDER_OF_TRIGGERS):
             yield from (kind for kind in self._kinds if any(hook.routine in self._triggered for hook in kind.hooks))
         for routine in self._reached:
             in_guard = set(t.walk(routine.guard))

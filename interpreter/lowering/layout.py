@@ -39,7 +39,7 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.program.program import code_of
 from rulebender.dsl.secrets import Findings, may_lie_in, secrets_of
-from rulebender.interpreter.lowering.hindsight import Hindsight
+from rulebender.interpreter.lowering.hindsight import ORDER_OF_TRIGGERS, Hindsight
 from rulebender.interpreter.lowering.keyed_fields import key_counts
 from rulebender.interpreter.lowering.menu_changes import ChangedMenus
 from rulebender.interpreter.lowering.topics import topics_in
@@ -131,6 +131,8 @@ class Layout:
         self.menus = ChangedMenus(self.hooks)
         changed = self._changed_built_ins()
         self.hindsight = Hindsight(program, self.hooks, self.blocks, changed)
+        if any(name in changed for name in ORDER_OF_TRIGGERS):
+            self.features |= {"trigger_order"}
         # The value `has_abilities`, if anything can make it false.
         self.abilities = changed.get("has_abilities")
         # Whether `at once` has anything to hold back.

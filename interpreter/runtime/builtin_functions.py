@@ -5,14 +5,14 @@ lowering fuses them into their query.
 """
 
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.budget import spend_on_pass, spend_on_scan
 from rulebender.interpreter.runtime.list_functions import built
-from rulebender.interpreter.runtime.primitives import building, data, each, fail, lists, push, table
+from rulebender.interpreter.runtime.primitives import building, data, each, fail, lists, push, sort, table, truncate
 
 
 def reversed(items: int) -> int:
     count = lists[items]
-    spend(count)
+    spend_on_scan(count)
     start = len(building)
     for from_end in range(count):
         push(building, lists[items + count - from_end])
@@ -20,14 +20,39 @@ def reversed(items: int) -> int:
 
 
 def distinct(items: int) -> int:
+    if lists[items] > m.LONGEST_SEARCHED:
+        return distinct_by_sorting(items)
     start = len(building)
     for item in each(lists, items):
-        spend(len(building) - start + 1)
+        spend_on_scan(len(building) - start + 1)
         at = start
         while at < len(building) and building[at] != item:
             at += 1
         if at == len(building):
             push(building, item)
+    return built(start)
+
+
+def distinct_by_sorting(items: int) -> int:
+    """Each item is sorted with its place below it, which brings its first place to the front of its copies."""
+    count = lists[items]
+    spend_on_pass(count)
+    start = len(building)
+    for place in range(1, count + 1):
+        push(building, lists[items + place] * (m.OFFSET_MASK + 1) + place)
+    sort(building, start)
+    end = start
+    last_place = 0
+    for at in range(start, start + count):
+        place = building[at] & m.OFFSET_MASK
+        if not last_place or lists[items + place] != lists[items + last_place]:
+            building[end] = place
+            end += 1
+        last_place = place
+    truncate(building, end)
+    sort(building, start)
+    for at in range(start, end):
+        building[at] = lists[items + building[at]]
     return built(start)
 
 
@@ -58,8 +83,12 @@ def controller(thing: int) -> int:
     if thing <= 0:
         return 0
     outermost = thing
+    depth = 0
     while table[outermost + m.ZONE]:
         outermost = table[table[outermost + m.ZONE] + m.HOLDER]
+        depth += 1
+    if depth > m.USUAL_DEPTH:
+        spend_on_pass(depth)
     if table[outermost + m.OWNER] == outermost:  # only a player is its own owner
         return outermost
     return table[thing + m.OWNER]
@@ -71,7 +100,7 @@ def position(thing: int) -> int:
         while thing:
             place += 1
             thing = table[thing + m.PREVIOUS]
-    spend(place)
+    spend_on_scan(place)
     return place
 
 

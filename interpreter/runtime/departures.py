@@ -11,6 +11,7 @@ which tells the hooks that were there from those that came later.
 
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.budget import spend_on_scan
 from rulebender.interpreter.runtime.builtin_functions import controller
 from rulebender.interpreter.runtime.primitives import (
     copy,
@@ -53,11 +54,13 @@ def note_departure(thing: int) -> None:
 
 
 def place_in_zone(thing: int) -> int:
-    """As `position`, but the script pays no steps for it."""
+    """As `position`, but the script pays steps only in a very large zone."""
     place = 0
     while thing:
         place += 1
         thing = table[thing + m.PREVIOUS]
+    if place > limits.LONG_PASS:
+        spend_on_scan(place)
     return place
 
 

@@ -8,9 +8,10 @@ Those who see into a zone know all that it holds, but for the things that were p
 so until it is moved again, or shown to all of them at once.
 """
 
+from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.blurring import blur_facts
-from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.budget import spend_on_pass, spend_on_scan
 from rulebender.interpreter.runtime.builtin_functions import zone
 from rulebender.interpreter.runtime.mentions import holder_id, zone_number
 from rulebender.interpreter.runtime.primitives import (
@@ -149,6 +150,8 @@ def hide_among_picks(thing: int, within: int) -> None:
     if table[within + m.MAY_HOLD_PICKS] >> m.PICKED_AT_SHIFT == now:
         pickers &= table[within + m.MAY_HOLD_PICKS]
     knowers = 0
+    if table[within + m.SIZE] > limits.LONG_PASS:
+        spend_on_scan(table[within + m.SIZE])
     other = table[within + m.FIRST]
     while other:
         knowers |= table[other + m.KNOWN]
@@ -173,7 +176,7 @@ def rename(within: int, picked: int, keeping: int) -> None:
     """
     if registers[m.UNWATCHED]:
         return
-    spend(table[within + m.SIZE] >> 2)
+    spend_on_pass(table[within + m.SIZE] >> 2)
     viewers = table[within + m.VIEWERS]
     if uses.facts and not registers[m.FACTLESS]:
         followers = (viewers | table[picked + m.PICKED]) & data[m.EVERYONE] if picked else 0

@@ -2,7 +2,7 @@
 
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.budget import spend_on_scan
 from rulebender.interpreter.runtime.chance import draw
 from rulebender.interpreter.runtime.lookups import same_thing
 from rulebender.interpreter.runtime.primitives import (
@@ -51,7 +51,7 @@ def ordered(start: int) -> int:
 
 
 def contains(items: int, sought: int) -> int:
-    spend(lists[items])
+    spend_on_scan(lists[items])
     for item in each(lists, items):
         if item == sought:
             return 1
@@ -60,7 +60,7 @@ def contains(items: int, sought: int) -> int:
 
 def contains_thing(items: int, sought: int) -> int:
     """It is quicker to compare them all than to stop at a place that the processor cannot foresee."""
-    spend(lists[items])
+    spend_on_scan(lists[items])
     is_found = 0
     signs = 0
     for item in each(lists, items):
@@ -81,7 +81,7 @@ def contains_the_like(items: int, sought: int) -> int:
 
 def same_items(one: int, other: int, are_things: int) -> int:
     count = lists[one]
-    spend(count)
+    spend_on_scan(count)
     if count != lists[other]:
         return 0
     for position in range(1, count + 1):

@@ -10,7 +10,7 @@ like `after draw(self)`, acts wherever the card is. It is found through the effe
 """
 
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.budget import spend_on_pass
 from rulebender.interpreter.runtime.lookups import face_of
 from rulebender.interpreter.runtime.primitives import data, dispatch, each, hooks, lists, push, table, truncate
 
@@ -23,7 +23,7 @@ def hook_up(own_hooks: int, this: int) -> None:
 
 
 def unhook(this: int) -> None:
-    spend(len(hooks) >> 3)
+    spend_on_pass(len(hooks) >> 3)
     kept = 0
     for entry in range(0, len(hooks), m.ENTRY_SIZE):
         if hooks[entry + m.ENTRY_THIS] == this:
@@ -44,7 +44,7 @@ def candidates(point: int, arguments: int, about: int) -> None:
     calls `self`: those bring their hooks even when out of play.
     """
     if table[m.LIVE + point]:
-        spend(len(hooks) >> 3)
+        spend_on_pass(len(hooks) >> 3)
         for entry in range(0, len(hooks), m.ENTRY_SIZE):
             if hooks[entry + m.ENTRY_POINT] == point:
                 push(lists, hooks[entry + m.ENTRY_HOOK], hooks[entry + m.ENTRY_THIS])

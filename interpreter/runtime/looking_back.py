@@ -6,6 +6,7 @@ put back. Such code is pure, so it needs no twin for the purpose, as the code of
 """
 
 from rulebender.interpreter.runtime import memory_map as m
+from rulebender.interpreter.runtime.budget import spend_on_pass
 from rulebender.interpreter.runtime.builtin_functions import controller, position, zone
 from rulebender.interpreter.runtime.departures import is_still_out
 from rulebender.interpreter.runtime.lookups import in_play
@@ -216,6 +217,10 @@ def put_back_fields(thing: int, was: int) -> None:
 
 def is_inside(within: int, thing: int) -> int:
     """Whether a zone is the thing's own, or that of something which it holds."""
+    depth = 0
     while within and table[within + m.HOLDER] != thing:
         within = table[table[within + m.HOLDER] + m.ZONE]
+        depth += 1
+    if depth > m.USUAL_DEPTH:
+        spend_on_pass(depth)
     return within != 0

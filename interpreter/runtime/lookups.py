@@ -1,7 +1,7 @@
 """Finding things, and comparing them. Wherever a thing is wanted, a design or `none` may come too."""
 
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.budget import spend_on_scan
 from rulebender.interpreter.runtime.primitives import data, table
 
 
@@ -41,7 +41,7 @@ def lies_in(thing: int, within: int) -> int:
 
 
 def holds_design(within: int, design: int) -> int:
-    spend(table[within + m.SIZE])
+    spend_on_scan(table[within + m.SIZE])
     face = -design
     thing = table[within + m.FIRST]
     while thing and table[thing] != face:
@@ -53,7 +53,7 @@ def thing_at(within: int, place: int) -> int:
     """The thing at a place in a zone, from 1, or `none`."""
     if place < 1 or place > table[within + m.SIZE]:
         return 0
-    spend(place)
+    spend_on_scan(place)
     thing = table[within + m.FIRST]
     for _ in range(1, place):
         thing = table[thing + m.NEXT]
@@ -63,9 +63,11 @@ def thing_at(within: int, place: int) -> int:
 def oldest(face: int) -> int:
     """The first thing that was made with this face and has not been destroyed, or `none`."""
     thing = table[data[face + m.FAMILY] + m.OLDEST]
+    passed = 0
     while thing and (table[thing] != face or not table[thing + m.ID]):
-        spend(1)
+        passed += 1
         thing = table[thing + m.SIBLING]
+    spend_on_scan(passed)
     return thing
 
 

@@ -340,6 +340,9 @@ OLD_TABLE_SIZE, OLD_HOOKS_SIZE, OLD_TABLE = range(3)
 OFFSET_BITS = 24
 OFFSET_MASK = (1 << OFFSET_BITS) - 1
 
+LONGEST_SEARCHED = 64  # `distinct` sorts a longer list
+USUAL_DEPTH = 4  # to go through so many things that lie one inside another costs no steps
+
 # The phrases and branches that the runtime itself needs. lowering/catalog.py has them in this order.
 THING_TEXT, HOOK_TEXT, SHUFFLE_PROMPT, TRIGGER_PROMPT, REPLACEMENT_PROMPT = range(5)
 SHUFFLE_BRANCH, HOOK_BRANCH = range(2)

@@ -5,7 +5,7 @@ are the effect's, the player who is asked, whether nothing else is left to choos
 """
 
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.budget import spend_on_pass
 from rulebender.interpreter.runtime.live_hooks import applies, candidates
 from rulebender.interpreter.runtime.primitives import data, dispatch, each, lists, options, push, table, truncate
 
@@ -54,7 +54,7 @@ def roaming_candidates(point: int, family: int) -> None:
                 push(lists, hook, thing)
         thing = table[thing + m.SIBLING]
         looked_at += 1
-    spend(looked_at >> 2)
+    spend_on_pass(looked_at >> 2)
 
 
 def is_at_spot(hook: int, spot: int) -> int:
@@ -66,7 +66,7 @@ def is_at_spot(hook: int, spot: int) -> int:
 
 def is_on_offer(branch: int, arguments: int, width: int) -> int:
     """Whether there is an option of this branch with the arguments that end `lists`. It takes them off."""
-    spend(len(options) // width)
+    spend_on_pass(len(options) // width)
     count = len(lists) - arguments
     found = 0
     for record in range(0, len(options), width):

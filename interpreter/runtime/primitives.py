@@ -50,6 +50,7 @@ class uses:
     stored_lists: bool  # lists in `var` fields or in lasting blocks
     strategies: bool  # the script declares any
     trained_players: bool  # not of the game, but of who plays it
+    trigger_order: bool  # the script changes `trigger_rank` or `trigger_chooser`
     triggers: bool  # `after` hooks, or `afterwards` blocks, which may wait among them
     unseen: bool  # things that lie unseen in a zone which somebody sees into
     wider_secrets: bool  # zones or fields that are `private to team` or `hidden from owner`

@@ -5,7 +5,7 @@ the rest alone, and two variants on one seed are dealt nearly the same hands.
 """
 
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.budget import spend_on_pass
 from rulebender.interpreter.runtime.chance import draw
 from rulebender.interpreter.runtime.choices import ask
 from rulebender.interpreter.runtime.knowledge import rename
@@ -32,7 +32,7 @@ from rulebender.interpreter.runtime.zones import link
 def shuffle(within: int) -> None:
     if not table[within + m.SIZE]:
         return
-    spend(table[within + m.SIZE])
+    spend_on_pass(table[within + m.SIZE])
     if uses.shuffled_pointers and is_noting():
         follow_pointers(within)
     key = data[table[within + m.FIELD] + m.FIELD_KEY] ^ (table[table[within + m.HOLDER] + m.KEY] >> 1)

@@ -14,7 +14,7 @@ so the first change makes a copy.
 
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.budget import spend_on_scan
 from rulebender.interpreter.runtime.lasting_blocks import announce_block
 from rulebender.interpreter.runtime.list_functions import contains, contains_thing
 from rulebender.interpreter.runtime.lookups import is_of_kinds
@@ -82,7 +82,7 @@ def set_list(cell: int, items: int, are_things: int) -> None:
 
 def append_to_list(cell: int, items: int, are_things: int) -> None:
     """A local may still name a thing that has been destroyed, but the table must not, so that is left out."""
-    spend(lists[items])
+    spend_on_scan(lists[items])
     for item in each(lists, items):
         if not are_things or item <= 0 or table[item + m.ID]:
             make_room(cell, table[table[cell]] + 1)
@@ -96,7 +96,7 @@ def remove_from_list(cell: int, items: int, are_things: int) -> None:
     """Every copy goes, and a design takes with it each thing that was made from it."""
     make_room(cell, table[table[cell]])
     own = table[cell]
-    spend(table[own])
+    spend_on_scan(table[own])
     kept = 0
     for at in range(1, table[own] + 1):
         is_unwanted = contains_thing(items, table[own + at]) if are_things else contains(items, table[own + at])
@@ -150,12 +150,15 @@ def drop_from_lists(thing: int) -> None:
 
 def drop_from_field(thing: int, field: int) -> None:
     other = table[data[field + m.FIELD_FAMILY] + m.OLDEST]
+    looked_at = 0
     while other:
+        looked_at += 1
         has_field = table[other + m.ID] and is_of_kinds(data[table[other] + m.KIND], field)
         dropped = has_field and drop_from_list(thing, table[other + data[field + m.SLOT]])
         if RECORDING and dropped:
             announce_list(m.CHANGED, other, field, 0, 1)
         other = table[other + m.SIBLING]
+    spend_on_scan(looked_at >> 2)
 
 
 def drop_from_block(thing: int, record: int) -> None:
@@ -174,7 +177,7 @@ def drop_from_list(thing: int, items: int) -> int:
     if not room_of(items):
         return 0
     count = table[items]
-    spend(count >> 2)
+    spend_on_scan(count >> 2)
     kept = 0
     for at in range(1, count + 1):
         if table[items + at] != thing:

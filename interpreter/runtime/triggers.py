@@ -9,7 +9,7 @@ trigger through the effect `resolve_trigger`, which a script may hook like any o
 
 from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.budget import spend, spend_on_pass
 from rulebender.interpreter.runtime.departures import drop_departures
 from rulebender.interpreter.runtime.lasting_blocks import afterwards, stop_block
 from rulebender.interpreter.runtime.live_hooks import applies, candidates, is_live, source_of
@@ -26,6 +26,7 @@ from rulebender.interpreter.runtime.primitives import (
     table,
     triggers,
     truncate,
+    uses,
 )
 from rulebender.interpreter.runtime.running_hooks import choose_hook, run_hook
 from rulebender.interpreter.runtime.watchers import departure_of_an_argument, list_watchers
@@ -91,14 +92,14 @@ def resolve_triggers(start: int) -> None:
     record = start
     is_alone = start + triggers[start + m.TRIGGER_SIZE] == len(triggers)
     if not is_alone or triggers[start + m.DONE]:  # a lone trigger needs no ranking
-        record = next_trigger(start)
+        record = next_trigger(start, start)
     while record != m.NO_TRIGGER:
         triggers[record + m.DONE] = 1
         registers[m.TRIGGER] = record
         script("resolve_trigger", trigger_source(record))
         if data[triggers[record + m.TRIGGER_HOOK] + m.ONCE]:
             afterwards(triggers[record + m.THIS])
-        record = next_trigger(start)
+        record = next_trigger(start, record)
     registers[m.TRIGGER] = outer
     truncate(triggers, start)
     if len(departures):
@@ -109,7 +110,19 @@ def trigger_source(record: int) -> int:
     return source_of(triggers[record + m.TRIGGER_HOOK], triggers[record + m.THIS])
 
 
-def next_trigger(record: int) -> int:
+def next_trigger(start: int, latest: int) -> int:
+    """Of those from `start` on, or NO_TRIGGER. If they go in order, none before the `latest` is left."""
+    if uses.trigger_order:
+        return first_in_rank(start)
+    while latest < len(triggers):
+        spend(1)
+        if not triggers[latest + m.DONE]:
+            return latest
+        latest += triggers[latest + m.TRIGGER_SIZE]
+    return m.NO_TRIGGER
+
+
+def first_in_rank(record: int) -> int:
     """Of the unresolved triggers from `record` on, the oldest of the lowest rank; or NO_TRIGGER.
 
     If that one has a chooser, the chooser picks among all those of its rank that are theirs to order.
@@ -117,8 +130,9 @@ def next_trigger(record: int) -> int:
     first = len(lists)
     lowest = m.HUGE
     chooser = 0
+    looked_at = 0
     while record < len(triggers):
-        spend(1)
+        looked_at += 1
         if not triggers[record + m.DONE]:
             source = trigger_source(record)
             present = m.NO_DEPARTURE
@@ -140,6 +154,7 @@ def next_trigger(record: int) -> int:
             if is_in_the_running:
                 push(lists, record, triggers[record + m.TRIGGER_HOOK], triggers[record + m.THIS])
         record += triggers[record + m.TRIGGER_SIZE]
+    spend_on_pass(looked_at)
 
     if len(lists) == first:
         return m.NO_TRIGGER

@@ -5,7 +5,7 @@ A zone is a doubly linked list through the records of its things, so that it nee
 """
 
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.budget import spend
+from rulebender.interpreter.runtime.budget import spend_on_pass
 from rulebender.interpreter.runtime.departures import is_watched, note_departure, note_return
 from rulebender.interpreter.runtime.facts import lapse
 from rulebender.interpreter.runtime.knowledge import hide_among_picks, known_as_told, lay, note_unseen_transfer, rename
@@ -75,11 +75,15 @@ def move(thing: int, within: int, place: int, unseen: int) -> None:
     if not holder_id(within):  # its holder has been destroyed
         return
     outer = within
+    depth = 0
     while outer:
         outer_holder = table[outer + m.HOLDER]
         if outer_holder == thing:
             fail(m.INSIDE_ITSELF)
         outer = table[outer_holder + m.ZONE]
+        depth += 1
+    if depth > m.USUAL_DEPTH:
+        spend_on_pass(depth)
 
     entering = table[within + m.IN_PLAY] - table[origin + m.IN_PLAY]  # or -1 for leaving
     is_noted = uses.triggers and entering < 0 and is_watched()
@@ -178,4 +182,4 @@ def clear_pointers(thing: int) -> None:
                     reset(other, field, 0)
             other = table[other + m.SIBLING]
             looked_at += 1
-        spend(looked_at >> 2)
+        spend_on_pass(looked_at >> 2)

@@ -10,7 +10,7 @@ from rulebender.dsl.program import BOOL, Enum, Kind, ListOf, Operator, Type, tre
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.lowering.builder import FunctionBuilder
 from rulebender.interpreter.lowering.constructs.arithmetic import all_unchecked, within_limit
-from rulebender.interpreter.lowering.constructs.sequences import Going, StoredList, each, fixtures, stored
+from rulebender.interpreter.lowering.constructs.sequences import Going, Search, StoredList, each, fixtures, stored
 from rulebender.interpreter.lowering.constructs.things import are_same, may_be_design
 from rulebender.interpreter.lowering.memory import table
 from rulebender.interpreter.runtime import memory_map as m
@@ -100,9 +100,13 @@ def contains(code: FunctionBuilder, sought: t.Expression, items: t.Expression) -
     wanted = code.atom_of(sought)
     if may_be_design(sought.type) and isinstance(items, t.Call):
         return code.keep(call("contains_thing", code.atom_of(items), wanted))
-    if may_be_design(sought.type):
-        return _some(code, items, lambda item: are_same(code, item, wanted))
-    return _some(code, items, lambda item: c.equal(item, wanted))
+
+    def is_wanted(item: c.Expr) -> c.Expr:
+        return are_same(code, item, wanted) if may_be_design(sought.type) else c.equal(item, wanted)
+
+    found = code.keep(0)
+    each(code, items, Search(code, found, is_wanted), c.negated(found), repeatable=True)
+    return found
 
 
 def item_at(code: FunctionBuilder, items: t.Expression, position: t.Expression, type_: Type) -> c.Expr:

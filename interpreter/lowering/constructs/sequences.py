@@ -20,7 +20,7 @@ from rulebender.interpreter.lowering.builder import FunctionBuilder
 from rulebender.interpreter.lowering.constructs import notes, odds, things
 from rulebender.interpreter.lowering.constructs.kept_calls import keeping_calls
 from rulebender.interpreter.lowering.constructs.operands import in_written_order
-from rulebender.interpreter.lowering.memory import data, lists, table
+from rulebender.interpreter.lowering.memory import data, lists, steps_of_pass, steps_of_scan, table
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.translate import call
 
@@ -29,6 +29,21 @@ Consume = Callable[[c.Expr], None]
 
 # A test that is made before each item, and that ends the loop early once it fails.
 Going = c.Expr | None
+
+# The steps that it takes to go through so many items.
+Price = Callable[[c.Expr], c.Expr]
+
+
+@frozen
+class Search:
+    """A `Consume` that only compares each item with something, and so costs little."""
+
+    code: FunctionBuilder
+    found: str
+    is_wanted: Callable[[c.Expr], c.Expr]
+
+    def __call__(self, item: c.Expr) -> None:
+        self.code.add(c.Set(self.found, self.is_wanted(item)))
 
 
 @frozen
@@ -110,6 +125,10 @@ def each(
         case t.Apply(name=Operator.LIST, arguments=written) if repeatable and going is None:
             for item in written:
                 consume(code.atom_of(item))
+        case _ if isinstance(consume, _Gatherer) and going is None:
+            consume.take_all(stored(code, node))
+        case _ if isinstance(consume, Search):
+            each_stored(code, stored(code, node), consume, going, steps_of_scan)
         case _:
             each_stored(code, stored(code, node), consume, going)
 
@@ -134,12 +153,14 @@ def can_be_disturbed(code: FunctionBuilder, node: t.Expression) -> bool:
     return code.is_in_the_table(node)
 
 
-def each_stored(code: FunctionBuilder, items: StoredList, consume: Consume, going: Going = None) -> None:
+def each_stored(
+    code: FunctionBuilder, items: StoredList, consume: Consume, going: Going = None, price: Price = steps_of_pass
+) -> None:
     def fetch(address: c.Expr) -> None:
         consume(code.keep(c.Load(items.array, address)))
 
     first = c.add(items.address, 1)
-    _count(code, first, c.add(first, items.count), 1, fetch, going)
+    _count(code, first, c.add(first, items.count), 1, fetch, going, price)
 
 
 def each_fixture(code: FunctionBuilder, records: things.Fixtures, consume: Consume, going: Going = None) -> None:
@@ -155,24 +176,32 @@ def _while_going(test: c.Expr, going: Going) -> c.Expr:
     return test if going is None else c.both(test, going)
 
 
-def _count(code: FunctionBuilder, start: c.Expr, stop: c.Expr, step: int, consume: Consume, going: Going) -> None:
+def _count(
+    code: FunctionBuilder,
+    start: c.Expr,
+    stop: c.Expr,
+    step: int,
+    consume: Consume,
+    going: Going,
+    price: Price = steps_of_pass,
+) -> None:
     """Goes through the numbers of Python's `range(start, stop, step)`."""
     number = code.keep(start)
     stop = code.fixed(stop)
     if isinstance(start, int) and isinstance(stop, int):
-        code.spend(max(0, stop - start) // step)
+        code.spend(price(max(0, stop - start) // step))
     else:
         turns = c.subtract(stop, number)
         if step != 1:
             turns = c.Op(c.Operator.DIVIDE, turns, step)
-        code.spend(c.Cond(c.greater(stop, number), turns, 0))
+        code.spend(c.Cond(c.greater(stop, number), price(turns), 0))
     with code.loop(_while_going(c.less(number, stop), going)):
         consume(number)
         code.increase(number, step)
 
 
 def _each_in_zone(code: FunctionBuilder, zone: c.Expr, consume: Consume, going: Going) -> None:
-    code.spend(table(zone, m.SIZE))
+    code.spend(steps_of_pass(table(zone, m.SIZE)))
     thing = code.keep(table(zone, m.FIRST))
     code.solid.add(thing)
     with code.loop(_while_going(thing, going)):
@@ -188,7 +217,8 @@ def _each_thing(code: FunctionBuilder, kind: Kind, consume: Consume, going: Goin
         thing = code.keep(table(family, m.OLDEST))
         code.solid.add(thing)
         # Chains are not counted, so the size of the table stands in for the length.
-        code.spend(c.Op(c.Operator.SHIFT_RIGHT, c.Size(Array.TABLE), 5))
+        words = c.subtract(c.Size(Array.TABLE), _words_of_other_cells(code, kind))
+        code.spend(steps_of_pass(code.keep(c.Op(c.Operator.SHIFT_RIGHT, words, 5))))
         with code.loop(_while_going(thing, going)):
             wanted: c.Expr = table(thing, m.ID)
             if kind is not kind.root:
@@ -202,6 +232,12 @@ def _each_thing(code: FunctionBuilder, kind: Kind, consume: Consume, going: Goin
     else:
         families = StoredList(Array.DATA, code.keep(data(m.FAMILIES)))
         each_stored(code, families, each_in_family, going)
+
+
+def _words_of_other_cells(code: FunctionBuilder, kind: Kind) -> int:
+    """The part of the table that has cells which are in no chain of this kind."""
+    grids = [grid for grid in code.layout.grids if kind.parent and grid.kind.root is not kind.root]
+    return sum(grid.columns * grid.rows * code.layout.record_size[grid.kind.root] for grid in grids)
 
 
 def _each_printed(code: FunctionBuilder, kind: Kind, consume: Consume, going: Going) -> None:
@@ -298,7 +334,22 @@ def start_building(code: FunctionBuilder) -> str:
 
 
 def gather(code: FunctionBuilder, node: t.Expression) -> None:
-    each(code, node, lambda item: code.add(c.Push(Array.BUILDING, (item,))), repeatable=True)
+    each(code, node, _Gatherer(code), repeatable=True)
+
+
+@frozen
+class _Gatherer:
+    """A `Consume` that keeps each item, and so can take a whole list at once."""
+
+    code: FunctionBuilder
+
+    def __call__(self, item: c.Expr) -> None:
+        self.code.add(c.Push(Array.BUILDING, (item,)))
+
+    def take_all(self, items: StoredList) -> None:
+        count = self.code.keep(items.count)
+        self.code.spend(steps_of_scan(count))
+        self.code.add(c.Copy(Array.BUILDING, items.array, c.add(items.address, 1), count))
 
 
 def _gather_best(code: FunctionBuilder, query: t.Query, key: t.Expression, start: str) -> None:
