@@ -11,6 +11,7 @@ from typing import Any
 from attrs import frozen
 
 from rulebender.dsl.program import Enum
+from rulebender.dsl.recursion_limit import building_trees
 from rulebender.interpreter.batches import chosen_engine, lineup_of
 from rulebender.interpreter.execution import jobs
 from rulebender.interpreter.execution.counting import count_rows
@@ -40,6 +41,7 @@ class Series:
     seeds: range
 
 
+@building_trees()  # or the cycle collector would go over all the rules again and again
 def count_summaries(
     series: Sequence[Series], groups: Sequence[Sequence[int]], *, engine: str | None, check: bool
 ) -> list[list[Count]]:

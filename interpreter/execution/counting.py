@@ -7,6 +7,7 @@ stretch and each different outcome, and not for each game.
 import struct
 from array import array
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 
 from rulebender.interpreter.core_language import Array
@@ -31,22 +32,24 @@ def count_rows(
     widths = [lineup.width for lineup in lineups]
     widest = max(sum(widths[column] for column in group) for group in groups)
     size = max(1, min(_WORDS_OF_A_GROUP // widest, _WORDS_OF_A_STRETCH // sum(widths)))
-    machines = _Machines(engine)
     counts: list[Counts] = [{} for _ in groups]
-    for start in range(0, len(seeds[0]), size):
-        stretches = [own[start : start + size] for own in seeds]
-        tables = _count_stretch(machines, lineups, stretches, groups)
-        for found, ways in zip(counts, tables, strict=True):
-            for first, times, rows in ways:
-                found.setdefault(rows, [start + first, 0])[1] += times
+    with ThreadPoolExecutor(1) as thread:
+        machines = _Machines(engine, thread)
+        for start in range(0, len(seeds[0]), size):
+            stretches = [own[start : start + size] for own in seeds]
+            tables = _count_stretch(machines, lineups, stretches, groups)
+            for found, ways in zip(counts, tables, strict=True):
+                for first, times, rows in ways:
+                    found.setdefault(rows, [start + first, 0])[1] += times
     return counts
 
 
 class _Machines:
     """Line-ups that run the same code share a machine."""
 
-    def __init__(self, engine: str) -> None:
+    def __init__(self, engine: str, thread: Executor) -> None:
         self._engine = engine
+        self._thread = thread
         self._kept: dict[object, Machine] = {}
 
     def play(self, lineup: Lineup, seeds: range) -> Machine:
@@ -54,7 +57,10 @@ class _Machines:
         machine = self._kept.get(lineup.code) or lineup.machine(self._engine)
         if len(self._kept) < _MOST_MACHINES:
             self._kept[lineup.code] = machine
-        (had_room,) = jobs.run([machine], [partial(lineup.play, seeds=seeds)], self._engine)
+        if self._engine == "python":
+            had_room = lineup.play(machine, seeds)
+        else:
+            (had_room,) = jobs.results_of(self._thread, [partial(lineup.play, machine, seeds)], [machine])
         if not had_room:
             machine = lineup.machine("python")
             lineup.play(machine, seeds)
@@ -66,7 +72,7 @@ def _count_stretch(
 ) -> Iterator[Iterator[tuple[int, int, bytes]]]:
     count = len(seeds[0])
     if len(lineups) == len(groups) == len(groups[0]) == 1:  # the rows can be counted where they lie
-        yield _count(machines.play(lineups[0], seeds[0]), [lineups[0].width], count)
+        yield _count(machines.play(lineups[0], seeds[0]), count, lineups[0].width)
         return
     played = []
     for lineup, own_seeds in zip(lineups, seeds, strict=True):
@@ -76,20 +82,17 @@ def _count_stretch(
         rows = array("q")
         for column in group:
             rows.frombytes(played[column])
-        machine.write(Array.ROWS, rows)
-        yield _count(machine, [lineups[column].width for column in group], count)
+        machine.write(Array.SAVED, rows)
+        widths = [lineups[column].width for column in group]
+        yield _count(machine, count, sum(widths), widths)
 
 
-def _count(machine: Machine, widths: Sequence[int], seeds: int) -> Iterator[tuple[int, int, bytes]]:
-    """The machine has all the rows of one line-up, then all those of the next, and so on."""
-    starts: list[int] = []
-    strides: list[int] = []
-    for width in widths:
-        first_row = len(starts) * seeds
-        starts += range(first_row, first_row + width)
-        strides += [width] * width
+def _count(
+    machine: Machine, seeds: int, width: int, joined_from: Sequence[int] = ()
+) -> Iterator[tuple[int, int, bytes]]:
+    """Counts the machine's rows, or else those that it makes by joining rows of some widths, which it has in SAVED."""
     chains = min(_MOST_CHAINS, 1 << seeds.bit_length())
-    machine.write(Array.JOB, [seeds, chains, *starts, *strides])
+    machine.write(Array.JOB, [seeds, chains, width, *joined_from])
     machine.run(COUNT_ALIKE)
     entries = machine.read(Array.TREE)[jobs.WORD_BYTES * chains :]
-    return struct.iter_unpack(f"{jobs.WORD_BYTES * m.FIRST_OF_WAY}xqq{jobs.WORD_BYTES * len(starts)}s", entries)
+    return struct.iter_unpack(f"{jobs.WORD_BYTES * m.FIRST_OF_WAY}xqq{jobs.WORD_BYTES * width}s", entries)

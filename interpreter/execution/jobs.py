@@ -6,7 +6,7 @@ a fixed amount of memory. Work that outgrows it is done again on the Python engi
 
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from functools import partial
 from queue import SimpleQueue
 from typing import TypeVar
@@ -197,7 +197,15 @@ def run(machines: list[Machine], tasks: Sequence[Task[T]], engine: str) -> list[
 
     pool = ThreadPoolExecutor(len(machines))
     try:
-        futures = [pool.submit(work, task) for task in tasks]
+        return results_of(pool, [partial(work, task) for task in tasks], machines)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def results_of(pool: Executor, calls: Sequence[Callable[[], T]], machines: Iterable[Machine]) -> list[T]:
+    """The machines that the calls use are stopped if the wait is cut short."""
+    try:
+        futures = [pool.submit(call) for call in calls]
         while wait(futures, timeout=0.1).not_done:  # on Windows, only a wait that ends lets Ctrl-C through
             pass
         return [future.result() for future in futures]
@@ -205,5 +213,3 @@ def run(machines: list[Machine], tasks: Sequence[Task[T]], engine: str) -> list[
         for machine in machines:
             machine.stop()
         raise
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -4,7 +4,7 @@ A small game is played in less time than Python takes to touch one number, so ne
 """
 
 from rulebender.interpreter.runtime import memory_map as m
-from rulebender.interpreter.runtime.primitives import job, mix, push, rows, tree, truncate
+from rulebender.interpreter.runtime.primitives import copy, job, push, rows, saved, tree, truncate
 
 
 def list_seeds() -> None:
@@ -17,43 +17,50 @@ def list_seeds() -> None:
 
 
 def count_alike() -> None:
-    """Makes a hash table in `tree`, with an entry for each way in which a seed came out, in the order of first sight.
-
-    A seed may have been played in several ways, and so have several rows. `job` says where each of its words lies.
-    """
+    """Makes a hash table in `tree`, with an entry for each different row, in the order of first sight."""
+    if len(job) > m.ROW_WIDTHS:
+        join_rows()
     chains = job[m.CHAIN_COUNT]
-    width = (len(job) - m.WORD_STARTS) // 2
+    width = job[m.WORDS_OF_A_SEED]
     truncate(tree, 0)
     for _ in range(chains):
         push(tree, 0)
     for index in range(job[m.SEED_COUNT]):
-        digest = 0
-        for word in range(width):
-            digest = (digest * 1021 + (word_of_seed(index, word, width) & 0xFFFFFFFF)) & 0xFFFFFFFFFFFF
-        chain = mix(digest, 0) & chains - 1
+        row = index * width
+        chain = hash_of_row(row, width) & chains - 1
         entry = tree[chain]
-        while entry and not came_out_as(index, entry, width):
+        while entry and not is_way_of_row(entry, row, width):
             entry = tree[entry + m.NEXT_WAY]
         if entry:
             tree[entry + m.WAY_TIMES] += 1
         else:
-            add_way(index, chain, width)
+            entry = len(tree)
+            push(tree, tree[chain], index, 1)
+            copy(tree, rows, row, width)
+            tree[chain] = entry
 
 
-def word_of_seed(index: int, word: int, width: int) -> int:
-    return rows[job[m.WORD_STARTS + word] + index * job[m.WORD_STARTS + width + word]]
+def join_rows() -> None:
+    """Makes one row of all that a seed has. `saved` has every seed's first row, then every seed's second, and so on."""
+    truncate(rows, 0)
+    seeds = job[m.SEED_COUNT]
+    for index in range(seeds):
+        start = 0
+        for column in range(m.ROW_WIDTHS, len(job)):
+            copy(rows, saved, start + index * job[column], job[column])
+            start += seeds * job[column]
 
 
-def came_out_as(index: int, entry: int, width: int) -> int:
-    differences = 0
+def hash_of_row(row: int, width: int) -> int:
+    """It stays far below 64 bits, so both engines agree on it."""
+    digest = 0
+    for at in range(row, row + width):
+        digest = ((digest + rows[at]) & 0xFFFFFFFF) * 0x3779B1
+    return digest >> 19
+
+
+def is_way_of_row(entry: int, row: int, width: int) -> int:
     for word in range(width):
-        differences |= tree[entry + m.WAY_WORDS + word] ^ word_of_seed(index, word, width)
-    return differences == 0
-
-
-def add_way(index: int, chain: int, width: int) -> None:
-    entry = len(tree)
-    push(tree, tree[chain], index, 1)
-    for word in range(width):
-        push(tree, word_of_seed(index, word, width))
-    tree[chain] = entry
+        if tree[entry + m.WAY_WORDS + word] != rows[row + word]:
+            return 0
+    return 1

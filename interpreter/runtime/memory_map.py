@@ -410,8 +410,8 @@ CAREFUL_HORIZON = 24
 ROW_HEADER = 3
 OUT_OF_STEPS = -1  # in place of the ending, in the row of a game that failed so
 
-# The job of counting rows. For each word of a seed, it has where the first seed's lies, and then for each a stride.
-SEED_COUNT, CHAIN_COUNT, WORD_STARTS = range(3)
+# The job of counting rows. It ends with the width of each of a seed's rows.
+SEED_COUNT, CHAIN_COUNT, WORDS_OF_A_SEED, ROW_WIDTHS = range(4)
 NEXT_WAY, FIRST_OF_WAY, WAY_TIMES, WAY_WORDS = range(4)  # an entry of its hash table
 
 # ---------------------------------------------------------------- raw events

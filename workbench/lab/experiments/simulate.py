@@ -1,7 +1,7 @@
 """Who wins, how, and how soon?
 
-This module decides which games are played, and when there have been enough. statistics/tally.py counts them, and
-simulate_findings.py puts the counts into words.
+This module decides which games are played, and simulate_precision.py when there have been enough. statistics/tally.py
+counts them, and simulate_findings.py puts the counts into words.
 """
 
 import itertools
@@ -18,6 +18,7 @@ from rulebender.workbench.lab.checks.players import examine_players
 from rulebender.workbench.lab.errors import QuestionError
 from rulebender.workbench.lab.experiments.simulate_claim import claim_of
 from rulebender.workbench.lab.experiments.simulate_findings import findings_of
+from rulebender.workbench.lab.experiments.simulate_precision import Precision, widest_margin
 from rulebender.workbench.lab.param_ranges import combinations, count_combinations
 from rulebender.workbench.lab.params import choices_of, seat_params
 from rulebender.workbench.lab.results.csv_records import recording
@@ -26,11 +27,8 @@ from rulebender.workbench.lab.results.provenance import Provenance
 from rulebender.workbench.lab.runs.configurations import Configuration, GameLike, Players
 from rulebender.workbench.lab.runs.runner import Runner, Session
 from rulebender.workbench.lab.runs.seeds import MOST_GAMES, seeds_of
-from rulebender.workbench.lab.runs.ways import Row
-from rulebender.workbench.lab.statistics.intervals import Z
 from rulebender.workbench.lab.statistics.tally import Tally
 
-_SEEDS_BETWEEN_LOOKS = 100
 _MOST_CONFIGURATIONS = 400
 
 
@@ -68,62 +66,38 @@ def simulate(
 
     tally = Tally(configs)
     with (runner or Runner()).session() as session:
-        if within or records is not None:
-            with recording(records, configs) as write, closing(session.play_rows(configs, seeds)) as batches:
-                wanted: Iterator[Sequence[Row]] = batches
-                if within:
-                    wanted = _until_precise(batches, tally, session, within, games)
-                else:
-                    session.plan(len(seeds) * len(configs))
-                for rows in wanted:
-                    tally.add_rows(rows)
-                    write(rows)
-        else:
-            session.plan(len(seeds) * len(configs))
-            tally.play(session, seeds)
+        precision = Precision(tally, session, within, games) if within else None
+        _play(tally, session, seeds, precision, records)
         findings = findings_of(tally, Provenance.of(base, seed, session), session)
         session.count_only(tally.games, tally.decisions)
         checks = examine_players(session, base, seed, claim_of(tally, session), check_players)
 
     findings = checks.added_to(evolve(findings, provenance=Provenance.of(base, seed, session)))
-    widest = _widest_margin(tally)
+    widest = widest_margin(tally)
     if within and widest > within:
         warning = f"The widest interval still reaches {widest:.1%} either way, not {within:.1%}."
         return evolve(findings, warnings=[*findings.warnings, warning])
     return findings
 
 
-# ---------------------------------------------------------------- when to stop
-
-
-def _until_precise(
-    batches: Iterator[Sequence[Row]], tally: Tally, session: Session, within: float, most_games: int
-) -> Iterator[Sequence[Row]]:
-    """The rows, until the tally to which the caller adds them is precise enough.
-
-    The size of a batch depends on the machine, and where a run stops must not. So the rows are regrouped evenly.
-    """
-    needed_for_an_even_game = math.ceil((Z / within) ** 2 / 4)
-    session.plan(min(most_games, needed_for_an_even_game))
-    rows = itertools.chain.from_iterable(batches)
-    while group := list(itertools.islice(rows, _SEEDS_BETWEEN_LOOKS)):
-        yield group
-        widest = _widest_margin(tally)
-        if widest <= within:
+def _play(
+    tally: Tally, session: Session, seeds: range, precision: Precision | None, records: str | Path | None
+) -> None:
+    """A record is made of a game only if something needs it."""
+    if precision:
+        precision.plan()
+    else:
+        session.plan(len(seeds) * len(tally.configs))
+    if records is None:
+        if not precision:
+            tally.play(session, seeds)
             return
-        # An interval narrows with the square root of the number of games.
-        needed = math.ceil(tally.games * (widest / within) ** 2)
-        session.plan(min(most_games, needed) - tally.games)
+        seeds = precision.play_those_surely_needed(seeds)
 
-
-def _widest_margin(tally: Tally) -> float:
-    win_rates = [
-        *tally.wins_by_seat.values(),
-        *tally.wins_by_deck.values(),
-        *tally.wins_by_turn.values(),
-        *tally.wins_by_player.values(),
-    ]
-    return max((ratio.rate().margin for ratio in win_rates), default=0.5)
+    with recording(records, tally.configs) as write, closing(session.play_rows(tally.configs, seeds)) as batches:
+        for rows in precision.until_reached(batches) if precision else batches:
+            tally.add_rows(rows)
+            write(rows)
 
 
 # ---------------------------------------------------------------- the ways in which each seed is played

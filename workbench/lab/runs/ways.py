@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from rulebender.dsl.recursion_limit import building_trees
 from rulebender.interpreter.summaries import OUT_OF_STEPS, RecordMaker, Summary
 from rulebender.workbench.bots import Record
 from rulebender.workbench.bots.runs import record_by_stepping
@@ -10,6 +11,9 @@ from rulebender.workbench.lab.runs.batches import Batch, Schedule
 
 # The games of one seed: a record for each configuration.
 Row = tuple[Record, ...]
+
+# For the summaries of a seed's games: the first seed that had them, and how many did.
+_Seen = dict[tuple[Summary, ...], list[int]]
 
 _MOST_WAYS_HELD = 20_000
 
@@ -30,18 +34,23 @@ def gather(batches: Iterable[Batch], schedule: Schedule, check: bool) -> Iterato
             yield records.of_batch(batch)
         return
 
-    held: list[dict[tuple[Summary, ...], list[int]]] = [{} for _ in schedule.groups]
+    held: list[_Seen] = [{} for _ in schedule.groups]
     for batch in batches:
         records.engine = batch.engine
-        start = batch.seeds.start
-        for seen, counts in zip(held, batch.counts, strict=True):
-            for index, times, summaries in counts:
-                seen.setdefault(summaries, [start + index, 0])[1] += times
+        _merge(batch, held)
         if sum(map(len, held)) > _MOST_WAYS_HELD:
             yield records.of_held(held)
             held = [{} for _ in schedule.groups]
     if any(held):
         yield records.of_held(held)
+
+
+@building_trees()  # or the cycle collector would take longer than the merging
+def _merge(batch: Batch, held: Sequence[_Seen]) -> None:
+    start = batch.seeds.start
+    for seen, counts in zip(held, batch.counts, strict=True):
+        for index, times, summaries in counts:
+            seen.setdefault(summaries, [start + index, 0])[1] += times
 
 
 class _Records:
@@ -57,13 +66,15 @@ class _Records:
         self._makers = [RecordMaker(config.rules) for config in schedule.configs]
         self._endless_errors: dict[int, str | None] = {}
 
+    @building_trees()
     def of_batch(self, batch: Batch) -> list[list[Way]]:
         found = []
         for group, counts in zip(self._schedule.groups, batch.counts, strict=True):
             found.append([self._way(group, summaries, batch.seeds[index], times) for index, times, summaries in counts])
         return found
 
-    def of_held(self, held: Sequence[dict[tuple[Summary, ...], list[int]]]) -> list[list[Way]]:
+    @building_trees()
+    def of_held(self, held: Sequence[_Seen]) -> list[list[Way]]:
         found = []
         for group, seen in zip(self._schedule.groups, held, strict=True):
             found.append([self._way(group, summaries, seed, times) for summaries, (seed, times) in seen.items()])

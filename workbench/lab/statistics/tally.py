@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from attrs import define, field
 
 from rulebender.dsl.program import INT
+from rulebender.dsl.recursion_limit import building_trees
 from rulebender.workbench.bots import Record
 from rulebender.workbench.lab.runs.batches import Schedule
 from rulebender.workbench.lab.runs.configurations import Configuration
@@ -121,6 +122,7 @@ class Tally:
         """A row has a record for each configuration."""
         self.add([[Way(_pick(row, columns), 1) for row in rows] for columns in self._columns_that_share_seeds()])
 
+    @building_trees()  # or the cycle collector would take as long as the adding
     def add(self, lot: Sequence[Sequence[Way]]) -> None:
         """It has the ways of each group of configurations that share their seeds."""
         groups = self._columns_that_share_seeds()
