@@ -1,24 +1,24 @@
-"""The Python engine beside RLCard's hand-written UNO, taking turns in one run, in CPU time. pip install rlcard
+"""Stepping from Python beside RLCard's hand-written UNO, taking turns in one run, in CPU time. pip install rlcard
 
-All play at random. Cardbending is played in whole games, as `simulate` does, and a step at a time, which also makes an
-immutable game, its events and its labels at each decision. Also: one game's memory, and the time of `check`.
+All play at random. Cardbending is played in whole games on the Python engine, and a step at a time with `choose`: before
+and after that moves to machine code, and with something read at each decision. Also: one game's memory.
 """
 
-import os
 import random
-import subprocess
-import sys
 import time
 import tracemalloc
 
 import rlcard
 
 import rulebender
+from rulebender.interpreter.execution.steps import UNREAD_BEFORE_BUILDING
 
 
-def cardbending(rules, seed):
+def cardbending(rules, seed, read=None):
     game = rules.start(seed)
     while game.decision:
+        if read:
+            read(game, game.decision.player)
         game = game.choose(random.randrange(len(game.decision.options)))
     return game
 
@@ -30,26 +30,46 @@ def uno(environment):
     return steps
 
 
+def labels(game, _seat):
+    return [option.label for option in game.decision.options]
+
+
+def measure(name, play, games, environment):
+    """The first fifth of the games only warm it up."""
+    plays = (play, lambda _: sum(uno(environment) for _ in range(5)))
+    decisions, seconds = [0, 0], [0.0, 0.0]
+    for seed in range(games):
+        for index, each in enumerate(plays):
+            start = time.process_time()
+            made = each(seed)
+            if seed >= games // 5:
+                decisions[index] += made
+                seconds[index] += time.process_time() - start
+    ours, theirs = (made / spent for made, spent in zip(decisions, seconds, strict=True))
+    print(f"{name}: {ours:,.0f} decisions a second, {ours / theirs:.2f} of UNO's {theirs:,.0f}", flush=True)
+
+
 def main():
     rules, environment = rulebender.load("cardbending"), rlcard.make("uno", config={"seed": 0})
-    plays = {
-        "Cardbending, whole games": lambda seed: (
-            rulebender.play_games(rules, ["random"], [seed], engine="python")[0].decisions
-        ),
-        "Cardbending, by `choose`": lambda seed: cardbending(rules, seed).decisions,
-        "RLCard UNO": lambda _: sum(uno(environment) for _ in range(5)),
-    }
-    totals = {name: [0, 0.0] for name in plays}
-    for seed in range(160):
-        for name, play in plays.items():
-            start = time.process_time()
-            decisions = play(seed)
-            if seed >= 10:
-                totals[name][0] += decisions
-                totals[name][1] += time.process_time() - start
-    rates = {name: decisions / seconds for name, (decisions, seconds) in totals.items()}
-    for name, rate in rates.items():
-        print(f"{name}: {rate:,.0f} decisions a second, {rate / rates['RLCard UNO']:.2f} of UNO's")
+
+    def whole(seed):
+        return rulebender.play_games(rules, ["random"], [seed], engine="python")[0].decisions
+
+    def stepping(read=None):
+        return lambda seed: cardbending(rules, seed, read).decisions
+
+    measure("whole games on the Python engine", whole, 80, environment)
+    measure(f"`choose`, in the first {UNREAD_BEFORE_BUILDING:,} steps", stepping(), 50, environment)
+    start, steps = time.process_time(), 0
+    while steps < UNREAD_BEFORE_BUILDING:
+        steps += cardbending(rules, steps).decisions
+    print(
+        f"{steps:,} more steps, which build machine code or find it in the cache: {time.process_time() - start:.1f} s"
+    )
+    measure("`choose`", stepping(), 300, environment)
+    measure("`choose`, with every option's label", stepping(labels), 25, environment)
+    measure("`choose`, with `view(seat)`", stepping(rulebender.Game.view), 25, environment)
+    measure("`choose`, with `log(seat)`", stepping(rulebender.Game.log), 15, environment)
 
     rulebender.fold(cardbending(rules, 0).events)
     tracemalloc.start()
@@ -59,14 +79,6 @@ def main():
     read = tracemalloc.get_traced_memory()[0]
     print(f"one game: {bare / 1e6:.2f} MB; with its {len(events)} events read: {read / 1e6:.2f} MB")
     tracemalloc.stop()
-
-    command = [sys.executable, "-P", "-c", "from rulebender.workbench.cli import main; main()", "check", "cardbending"]
-    times = []
-    for _ in range(3):
-        start = sum(os.times()[2:4])
-        subprocess.run(command, check=True, capture_output=True)
-        times.append(sum(os.times()[2:4]) - start)
-    print(f"check cardbending: {min(times):.2f} s (the best of three, in CPU time)")
 
 
 if __name__ == "__main__":

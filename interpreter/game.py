@@ -21,16 +21,17 @@ from rulebender.interpreter.commands import play_command
 from rulebender.interpreter.core_language import mix
 from rulebender.interpreter.decisions import Decision, Option
 from rulebender.interpreter.decoding.journal import Journal
-from rulebender.interpreter.decoding.options import OptionReader
-from rulebender.interpreter.decoding.raw_events import answers_in, happenings_in
+from rulebender.interpreter.decoding.raw_events import happenings_in
+from rulebender.interpreter.decoding.reader import Reader
+from rulebender.interpreter.decoding.readings import Readings
 from rulebender.interpreter.engines.python_engine import Memory
 from rulebender.interpreter.errors import GameError, IllegalAnswer
 from rulebender.interpreter.execution.crashes import diagnose
 from rulebender.interpreter.execution.position import PLAY, SEED_MASK, Argument, Crashed, Entry, Position, Ran
+from rulebender.interpreter.execution.steps import Step
 from rulebender.interpreter.execution.values import value_of, word_for
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.state import Frozen, Result, State, Thing, Value
-from rulebender.interpreter.history.views import log_of, view_of
 from rulebender.interpreter.history.words import Mention, say, words_for
 from rulebender.interpreter.runtime import memory_map as m
 
@@ -52,21 +53,23 @@ class Modifier:
     line: int
 
 
+def _as_step(where: Position | Step) -> Step:
+    return where if isinstance(where, Step) else Step(where)
+
+
 @frozen(eq=False, repr=False, slots=False)
 class Game:
     """Two games are equal if they have the same rules, seed and history. `seed` is None in a guessed world."""
 
     rules: Rules
     seed: int | None
-    _position: Position
+    _step: Step = field(converter=_as_step)
+    _readings: Readings = field(factory=Readings)
     decision: Decision | None = field(init=False)
 
     @decision.default
     def _decision(self) -> Decision | None:
-        position = self._position
-        if not position.is_waiting:
-            return None
-        return Decision(OptionReader(position.settled.reader, position.memory))
+        return Decision(self._step) if self._step.is_waiting else None
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
@@ -98,15 +101,20 @@ class Game:
         """The game after an option, given by its index, its label or itself. Raises `IllegalAnswer` or `GameError`."""
         if not self.decision:
             raise IllegalAnswer("the game is over" if self.result else "the game is not waiting for an answer")
-        return self._at(self._resume(self.decision.index_of(answer)).position)
+        try:
+            step = self._step.after(self.decision.index_of(answer))
+        except Crashed as crash:
+            raise self._error(crash) from None
+        return Game(self.rules, self.seed, step, self._readings.next())
 
     def random_option(self, seed: int | None = None) -> int:
         """What a random player answers here. Its seed is apart from chance, and by default follows from the game's."""
         if not self.decision:
             raise IllegalAnswer("the game is not waiting for an answer")
+        position = self._step.bare_position()
         if seed is None:
-            return self._position.random_option(self._position.registers[m.RANDOM_SEED])
-        return self._position.random_option(whole(seed, "a seed") & SEED_MASK)
+            return position.random_option(position.registers[m.RANDOM_SEED])
+        return position.random_option(whole(seed, "a seed") & SEED_MASK)
 
     def play_out(self) -> Game:
         """The game after random players have finished it, or have reached the limit on decisions."""
@@ -145,45 +153,49 @@ class Game:
 
     @property
     def result(self) -> Result | None:
-        return self._position.settled.reader.result(self._position.memory)
+        return None if self.decision else self._reader.result(self._step.memory())
 
     @property
     def decisions(self) -> int:
         """How many the players have made."""
-        return int(self._position.registers[m.DECISIONS])
+        return int(self._step.decisions)
 
     @property
     def manual_chance(self) -> bool:
-        return bool(self._position.registers[m.MANUAL_CHANCE])
+        return bool(self._step.bare_position().registers[m.MANUAL_CHANCE])
 
     @property
     def checks_invariants(self) -> bool:
-        return bool(self._position.registers[m.CHECKING])
+        return bool(self._step.bare_position().registers[m.CHECKING])
 
     @property
     def answers(self) -> tuple[int, ...]:
         """The index of every option taken. With the seed, they are the whole game."""
-        return tuple(answers_in(self._position.journal.all_raw()))
+        return tuple(self._step.answers())
 
     @cached_property
     def state(self) -> State:
         """The referee's table, with everything showing."""
-        return self._position.settled.reader.state(self._position.memory)
+        return self._readings.state(self._step.memory(), self._reader)
 
     @property
     def events(self) -> tuple[e.Event, ...]:
-        return self._position.journal.decoded(self._position.settled.reader).events
+        return self._readings.events(self._position.journal, self._reader)
+
+    def events_from(self, start: int) -> list[e.Event]:
+        """`events[start:]`, at a cost that does not grow with the earlier ones."""
+        return self._position.journal.events_from(self._reader, start)
 
     def view(self, seat: int) -> State:
-        return view_of(self.state, self._seat(seat))
+        return self._readings.view(self.state, self._seat(seat))
 
     def log(self, seat: int) -> tuple[e.Event, ...]:
         """The events as that seat witnessed them."""
-        return log_of(self.events, self._seat(seat))
+        return self._readings.log(self._position.journal, self._reader, self._seat(seat))
 
     def phases(self, seat: int | None = None) -> tuple[str, ...]:
         """The headings of the phases under way, outermost first, in words that the seat may read."""
-        cause = self._position.journal.decoded(self._position.settled.reader).whereabouts.cause
+        cause = self._position.journal.decoded(self._reader).whereabouts.cause
         return tuple(say(words_for(heading, seat)) for heading in e.headings(cause))
 
     def command(self) -> str | None:
@@ -241,6 +253,17 @@ class Game:
         return seat
 
     # ------------------------------------------------------------ for the interpreter's other modules
+
+    @property
+    def _position(self) -> Position:
+        try:
+            return self._step.position()
+        except Crashed as crash:
+            raise self._error(crash) from None
+
+    @property
+    def _reader(self) -> Reader:
+        return self._step.settled.reader
 
     def _at(self, position: Position) -> Game:
         return Game(self.rules, self.seed, position)

@@ -7,5 +7,6 @@ lasting.py        the effects in force; secret_blocks.py finds those that no sea
 block_starters.py which card or icon started each of them
 facts.py          what the seats have been told
 journal.py        a game's past, as raw events
+readings.py       what has been read of a game, for the next one to start from
 event_decoder.py  raw events as events; raw_events.py reads a few of them quickly
 """

@@ -4,7 +4,6 @@ from attrs import Factory, evolve, frozen
 
 from rulebender.dsl.parsing.prelude import prelude
 from rulebender.dsl.program import INT, ListOf, Operation, Role, Routine, Timing
-from rulebender.dsl.program.log_lines import SpokenFor
 from rulebender.interpreter.decoding.block_starters import FIXTURES, BlockStarters, starts_afresh
 from rulebender.interpreter.decoding.credits import Flow, NumberUse
 from rulebender.interpreter.decoding.reader import Reader
@@ -14,6 +13,7 @@ from rulebender.interpreter.history.state import Result
 from rulebender.interpreter.runtime import memory_map as m
 
 _TIMERS = (Timing.STARTS, Timing.ENDS)
+_OF_BLOCKS = (m.LASTING_BEGAN, m.LASTING_ENDED)
 
 
 @frozen
@@ -44,19 +44,25 @@ class EventDecoder:
         return Whereabouts(self._cause_now(), self._flow, self._blocks, self._choice)
 
     def _cause_now(self) -> e.Cause | None:
-        if self._cause and self._site is not None:
-            site = self._reader.catalog.sites[self._site]
-            spoken_for = self._reader.spoken_for(site.routine).get(site.span, SpokenFor())
-            self._cause = evolve(
-                self._cause,
-                file=site.span.source.name,
-                line=site.span.line,
-                tells=spoken_for.changes,
-                will_tell=spoken_for.choices,
+        cause = self._cause
+        if cause and self._site is not None:
+            file, line, tells, will_tell = self._reader.line_at(self._site)
+            self._cause = e.Cause(
+                cause.name,
+                cause.role,
+                file,
+                line,
+                cause.source,
+                cause.heading,
+                tells,
+                will_tell,
+                cause.parent,
+                cause.card,
+                self._flow.of_line,
             )
             self._site = None
-        if self._cause and self._cause.credits != self._flow.of_line:
-            self._cause = evolve(self._cause, credits=self._flow.of_line)
+        elif cause and cause.credits != self._flow.of_line:
+            self._cause = evolve(cause, credits=self._flow.of_line)
         return self._cause
 
     def decode(self, raw: RawEvent) -> e.Event | None:
@@ -79,7 +85,8 @@ class EventDecoder:
                     self._cause = evolve(self._cause, heading=self._reader.words(iter(words)) or ("",))
                 return e.Began(cause=self._cause)
             case _:
-                self._follow_blocks(raw)
+                if raw[0] in _OF_BLOCKS:
+                    self._follow_blocks(raw)
                 return self._follow_choices(event_of(raw, self._reader, self._cause_now()))
         return None
 

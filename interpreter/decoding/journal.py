@@ -7,6 +7,7 @@ games that fork share what they have in common, decoding included.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from attrs import evolve, frozen
 
@@ -19,10 +20,11 @@ from rulebender.interpreter.history.state import Frozen, Place, State, Thing
 
 @frozen
 class Decoded:
-    """Some events, and where in the scripts the game is after them."""
+    """Some events, and where in the scripts the game is after them. `end` counts the earlier events too."""
 
     events: tuple[e.Event, ...]
     whereabouts: Whereabouts
+    end: int
 
 
 class Journal:
@@ -59,17 +61,29 @@ class Journal:
             found += stretch.raw
         return found
 
-    def decoded(self, reader: Reader) -> Decoded:
-        events: list[e.Event] = []
-        whereabouts = Whereabouts()
-        for stretch in self.stretches():
-            if stretch._decoded is None:
-                stretch._decoded = stretch._decode(reader, whereabouts)
-            events += stretch._decoded.events
-            whereabouts = stretch._decoded.whereabouts
-        return Decoded(tuple(events), whereabouts)
+    def events_from(self, reader: Reader, start: int) -> list[e.Event]:
+        """The game's events but for so many at its start, which cost nothing once they have been decoded."""
+        pieces = []
+        stretch: Journal | None = self
+        while stretch and (decoded := stretch.decoded(reader)).end > start:
+            earlier = decoded.end - len(decoded.events)
+            pieces.append(decoded.events[max(0, start - earlier) :])
+            stretch = stretch.parent
+        return list(chain.from_iterable(reversed(pieces)))
 
-    def _decode(self, reader: Reader, whereabouts: Whereabouts) -> Decoded:
+    def decoded(self, reader: Reader) -> Decoded:
+        """This stretch alone, although all before it must be decoded first."""
+        undecoded = []
+        stretch: Journal | None = self
+        while stretch and stretch._decoded is None:
+            undecoded.append(stretch)
+            stretch = stretch.parent
+        latest = (stretch and stretch._decoded) or Decoded((), Whereabouts(), 0)
+        for stretch in reversed(undecoded):
+            latest = stretch._decoded = stretch._decode(reader, latest.whereabouts, latest.end)
+        return latest
+
+    def _decode(self, reader: Reader, whereabouts: Whereabouts, earlier: int = 0) -> Decoded:
         events: list[e.Event] = []
         if self.opening is not None:
             events += _laid_out(reader.state(self.opening))
@@ -77,7 +91,7 @@ class Journal:
             events.append(e.Started(reader.box))
         decoder = EventDecoder(reader, whereabouts)
         events += filter(None, map(decoder.decode, self.raw))
-        return Decoded(tuple(events), decoder.whereabouts())
+        return Decoded(tuple(events), decoder.whereabouts(), earlier + len(events))
 
 
 def _laid_out(state: State) -> Iterator[e.Event]:

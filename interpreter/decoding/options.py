@@ -25,12 +25,16 @@ _OPTIONS = int(Array.OPTIONS)
 
 
 class OptionReader:
-    """Options go by their index. `seat` is that of the player who is asked, or None for chance."""
+    """Options go by their index. `seat` is that of the player who is asked, or None for chance.
 
-    def __init__(self, reader: Reader, memory: Memory) -> None:
+    If the memory may lack its labels, `labelled_memory` gives it with them.
+    """
+
+    def __init__(self, reader: Reader, memory: Memory, labelled_memory: Callable[[], Memory] | None = None) -> None:
         registers = memory[_REGISTERS]
         self._reader = reader
         self._memory = memory
+        self._labelled_memory = labelled_memory or (lambda: memory)
         self._table = memory[_TABLE]
         self._records = memory[_OPTIONS]
         self._width = registers[m.WIDTH]
@@ -81,8 +85,9 @@ class OptionReader:
         return self._reader.words(self._stream(number))
 
     def _stream(self, number: int) -> Iterator[int]:
-        words = self._memory[Array.WORDS]
-        start = self._memory[Array.LABELS][number]
+        memory = self._labelled_memory()
+        words = memory[Array.WORDS]
+        start = memory[Array.LABELS][number]
         return (words[at] for at in range(start, len(words)))
 
     @cached_property

@@ -5,11 +5,13 @@ runtime/memory_map.py.
 """
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from operator import attrgetter
+from typing import NamedTuple
 
 from rulebender.dsl.cache.memos import Memo
 from rulebender.dsl.program import BOOL, NONE, TEXT, Enum, Field, FieldRole, Kind, ListOf, Member, Routine, Type, ZoneOf
-from rulebender.dsl.program.log_lines import last_lines, spoken_for
+from rulebender.dsl.program.log_lines import SpokenFor, last_lines, spoken_for
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.decoding.box import box_of, changing_fields
@@ -32,12 +34,24 @@ from rulebender.interpreter.history.state import (
     Thing,
     Value,
     label_in,
+    refers_elsewhere,
 )
 from rulebender.interpreter.history.words import Mention, Word, Words, with_article
 from rulebender.interpreter.lowering.catalog import Numbering
 from rulebender.interpreter.lowering.keyed_fields import indexes_in_use
 from rulebender.interpreter.lowering.plan import Plan
 from rulebender.interpreter.runtime import memory_map as m
+
+_PLACES_KEPT = 1024
+_ID = attrgetter("id")
+
+
+class TableReading(NamedTuple):
+    """The things on a table. Those that are told wholly by their own records are also there by their addresses."""
+
+    table: list[int]
+    things: list[Thing]
+    self_contained: dict[int, Thing]
 
 
 class Reader:
@@ -60,6 +74,8 @@ class Reader:
         self.lasting = LastingReader(self)
         self.facts = FactReader(self)
         self.spoken_for = cache(spoken_for)
+        self.line_at = cache(self._line_at)
+        self.place = lru_cache(_PLACES_KEPT)(self._place)
         self.number_uses = cache(number_uses)
         self._changing_fields = cache(changing_fields)
         self.keys_of = cache(self._keys_of)
@@ -76,6 +92,12 @@ class Reader:
     @cached_property
     def secret_hooks(self) -> frozenset[Routine]:
         return secret_hooks(self.program)
+
+    def _line_at(self, number: int) -> tuple[str, int, bool, bool]:
+        """A site's file and line, and whether a `log` line speaks for its changes, and for its choices."""
+        site = self.catalog.sites[number]
+        spoken = self.spoken_for(site.routine).get(site.span, SpokenFor())
+        return site.span.source.name, site.span.line, spoken.changes, spoken.choices
 
     def _last_lines_in(self, file: str) -> dict[tuple[str, int], int]:
         routines = [routine for routine in self.program.all_routines() if routine.span.source.name == file]
@@ -98,7 +120,7 @@ class Reader:
         """As `Box.label`, without the cost of wording every card for the box."""
         return label_in(self.program.styles, name)
 
-    def place(self, holder: int, zone: int) -> Place:
+    def _place(self, holder: int, zone: int) -> Place:
         return Place(holder, self.catalog.fields.at(zone).name)
 
     def ending(self, number: int) -> Member:
@@ -179,12 +201,32 @@ class Reader:
         owner = seat if seat >= 0 else None
         return Thing(id_, face, face.kinds[-1], owner, known, Frozen(fields), unseen=unseen)
 
-    def state(self, memory: Memory) -> State:
-        table = memory[Array.TABLE]
-        things = [self._thing(table, address) for address in self.addresses(table)]
-        things.sort(key=lambda thing: thing.id)
-        by_id = Frozen({thing.id: thing for thing in things})
+    def state(self, memory: Memory, table: TableReading | None = None) -> State:
+        table = table or self.read_table(memory[Array.TABLE])
+        by_id = Frozen({thing.id: thing for thing in sorted(table.things, key=_ID)})
         return State(self.box, by_id, self.result(memory), self.lasting.in_force(memory))
+
+    def read_table(self, table: list[int], earlier: TableReading | None = None) -> TableReading:
+        """A thing whose record is as it was in the `earlier` table is not read again, if that is all there is to it."""
+        layout = self.plan.layout
+        old_table = earlier.table if earlier else []
+        reusable = earlier.self_contained if earlier else {}
+        reading = TableReading(table, [], {})
+        for root, family in layout.families.items():
+            size = layout.record_size[root]
+            address = table[family]
+            while address:
+                thing = reusable.get(address)
+                if thing and table[address : address + size] == old_table[address : address + size]:
+                    reading.things.append(thing)
+                    reading.self_contained[address] = thing
+                elif table[address + m.ID]:
+                    thing = self._thing(table, address)
+                    reading.things.append(thing)
+                    if not (layout.topics or thing.zones or any(map(refers_elsewhere, thing.fields.values()))):
+                        reading.self_contained[address] = thing
+                address = table[address + m.SIBLING]
+        return reading
 
     def _thing(self, table: list[int], address: int) -> Thing:
         number = self.face_number(table, address)
@@ -194,8 +236,9 @@ class Reader:
             slot = address + self.plan.layout.slots[field]
             if field.role is FieldRole.VAR:
                 fields[field.name] = self._field_value(table, slot, field)
-            elif held := contents(table, slot):
-                zones[field.name] = tuple(table[thing + m.ID] for thing in held)
+            elif table[slot + m.FIRST]:
+                held = contents(table, slot)
+                zones[field.name] = tuple([table[thing + m.ID] for thing in held])
         face = self.box.faces[number]
         return Thing(
             id=table[address + m.ID],

@@ -7,8 +7,10 @@ field needs a default.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
+from typing import Self
 
-from attrs import field, frozen
+from attrs import field, fields, frozen
 
 from rulebender.interpreter.history.state import Box, Fact, Key, Lasting, Place, Result, Thing, Value
 from rulebender.interpreter.history.words import (
@@ -80,6 +82,17 @@ class Event:
     def phases(self) -> tuple[str, ...]:
         """The headings of the phases under way, outermost first."""
         return tuple(map(say, headings(self.cause)))
+
+    def with_cause(self, cause: Cause | None) -> Self:
+        """As `evolve`, but quicker."""
+        sort: type = type(self)
+        event: Self = sort(*[getattr(self, name) for name in _own_fields(sort)], cause=cause)
+        return event
+
+
+@cache
+def _own_fields(sort: type[Event]) -> tuple[str, ...]:
+    return tuple(it.name for it in fields(sort) if it.name != "cause")
 
 
 # ---------------------------------------------------------------- changes to the table

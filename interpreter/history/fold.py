@@ -52,6 +52,16 @@ class Table:
         self.in_force: list[Lasting] = []
         self.result: Result | None = None
 
+    def copy(self) -> "Table":
+        other = Table()
+        if hasattr(self, "box"):
+            other.box = self.box
+        other.things = self.things.copy()
+        other.pointing = self.pointing.copy()
+        other.in_force = self.in_force.copy()
+        other.result = self.result
+        return other
+
     def state(self) -> State:
         return State(self.box, Frozen(self.things), self.result, tuple(self.in_force))
 
@@ -65,14 +75,16 @@ class Table:
 
     def apply(self, event: e.Event) -> None:
         match event:
-            case e.Started():
-                self.box = event.box
-            case e.Created():
-                self._create(event)
             case e.Moved():
                 self._move(event)
             case e.Changed():
                 self._change(event)
+            case e.Said() | e.Chose() | e.Began():
+                pass  # as common as those two, and so not left to fall through all the rest
+            case e.Started():
+                self.box = event.box
+            case e.Created():
+                self._create(event)
             case e.Appended():
                 self._append(event)
             case e.Shown(id_, known, turned_up):
@@ -111,7 +123,7 @@ class Table:
         held = self.contents(event.place)
         index = event.position - 1 if event.position else len(held)
         self._fill(event.place, (*held[:index], event.thing, *held[index:]))
-        self.things[event.thing] = evolve(self.things[event.thing], known=event.known, unseen=event.unseen)
+        self.things[event.thing] = self.things[event.thing].known_as(event.thing, event.known, event.unseen)
 
     def _change(self, event: e.Changed) -> None:
         thing = self.things[event.thing]
@@ -145,7 +157,7 @@ class Table:
             if not isinstance(values, Keyed) or key not in values:
                 raise ValueError(f"`{name}` has no such key")
             fields[name] = Keyed({**values, key: value})
-        self.things[thing.id] = evolve(thing, fields=Frozen(fields))
+        self.things[thing.id] = thing.with_fields(Frozen(fields), face=thing.face)
 
     def _put_fact(self, thing: Thing, fact: Fact, *, keeps_earlier: bool) -> None:
         facts = {(known.seat, known.topic): known for known in thing.facts}
@@ -165,7 +177,7 @@ class Table:
             if thing.unseen:
                 onlookers &= thing.known if event.picked else 0
             known = thing.known & event.keeping | onlookers
-            renamed.append(evolve(thing, id=new_ids[old], known=known))
+            renamed.append(thing.known_as(new_ids[old], known, thing.unseen))
         self._replace(event.place, renamed)
         self._repoint_fields(new_ids)
         self._repoint_effects(new_ids)
@@ -184,7 +196,7 @@ class Table:
         zones = {**holder.zones, place.zone: ids}
         if not ids:
             del zones[place.zone]
-        self.things[place.holder] = evolve(holder, zones=Frozen(zones))
+        self.things[place.holder] = holder.with_zones(Frozen(zones))
 
     def _take(self, id_: int, place: Place) -> None:
         held = self.contents(place)

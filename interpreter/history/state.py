@@ -86,6 +86,13 @@ def values_in(value: FieldValue) -> list[Value]:
     return [value]
 
 
+def refers_elsewhere(value: FieldValue) -> bool:
+    """Whether a field holds a thing or a list, which can change while the field itself is left alone."""
+    if isinstance(value, Keyed):
+        return any(map(refers_elsewhere, value.values()))
+    return isinstance(value, (Ref, tuple))
+
+
 def with_each(value: FieldValue, change: Callable[[Value], Value]) -> FieldValue:
     """What a field holds, with each single value changed."""
     if isinstance(value, Keyed):
@@ -238,6 +245,19 @@ class Thing:
 
     def is_known_to(self, seat: int) -> bool:
         return bool(self.known >> seat & 1)
+
+    # These three are `evolve`, at a third of the cost: a game's log makes dozens of things for each decision.
+
+    def with_zones(self, zones: Frozen[str, tuple[int, ...]]) -> Thing:
+        return Thing(self.id, self.face, self.kind, self.owner, self.known, self.fields, zones, self.unseen, self.facts)
+
+    def with_fields(self, fields: Frozen[str, FieldValue], *, face: Face | None) -> Thing:
+        return Thing(self.id, face, self.kind, self.owner, self.known, fields, self.zones, self.unseen, self.facts)
+
+    def known_as(self, id_: int, known: int, unseen: bool) -> Thing:
+        if id_ == self.id and known == self.known and unseen == self.unseen:
+            return self
+        return Thing(id_, self.face, self.kind, self.owner, known, self.fields, self.zones, unseen, self.facts)
 
     def value_at(self, name: str, key: Key | None) -> FieldValue:
         """A field's value for a key, or with None, the whole field."""

@@ -6,7 +6,7 @@ otherwise part. So a log always folds to the view, and can hold nothing that the
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import takewhile
+from copy import copy
 from typing import cast
 
 from attrs import evolve
@@ -29,6 +29,7 @@ from rulebender.interpreter.history.state import (
     Thing,
     Value,
     key_parts,
+    refers_elsewhere,
     values_in,
 )
 from rulebender.interpreter.history.teams import are_teammates, has_secret_teams, known_only_to
@@ -36,12 +37,28 @@ from rulebender.interpreter.history.words import words_for
 
 Things = Mapping[int, Thing]
 
+_ALL = SeenBy.ALL.value
 
-def view_of(state: State, seat: int) -> State:
-    things = {id_: _seen_thing(thing, seat, state.things) for id_, thing in state.things.items()}
+
+def view_of(state: State, seat: int, earlier: tuple[State, State] | None = None) -> State:
+    """`earlier` is some other state and the seat's view of it, from which what has not changed is taken."""
+    unchanged = _unchanged_sights(state, *earlier) if earlier else {}
+    things = {id_: unchanged.get(id_) or _seen_thing(thing, seat, state.things) for id_, thing in state.things.items()}
     in_force = _seen_effects(state.in_force, seat, state.things)
     view = evolve(state, things=Frozen(things), in_force=tuple(in_force))
     return known_only_to(seat, view) if has_secret_teams(state.box) else view
+
+
+def _unchanged_sights(state: State, old_state: State, old_view: State) -> dict[int, Thing]:
+    """How a thing is seen depends on others only through teams, and the things that it points at."""
+    if TEAM in state.players[0].fields:
+        return {}
+    old_things = old_state.things
+    return {
+        id_: old_view.things[id_]
+        for id_, thing in state.things.items()
+        if old_things.get(id_) is thing and not (thing.fields and any(map(refers_elsewhere, thing.fields.values())))
+    }
 
 
 def log_of(events: Iterable[e.Event], seat: int) -> tuple[e.Event, ...]:
@@ -56,26 +73,35 @@ def log_of(events: Iterable[e.Event], seat: int) -> tuple[e.Event, ...]:
 def _seen_thing(thing: Thing, seat: int, things: Things) -> Thing:
     if thing.facts:
         thing = evolve(thing, facts=tuple(fact for fact in thing.facts if fact.seat in (None, seat)))
-    is_known = thing.is_known_to(seat)
-    slots = thing.face.slots if thing.face else Frozen()
     fields: dict[str, FieldValue] = {}
     for name, value in thing.fields.items():
-        if not slots or not (is_known or slots[name].shared):
-            continue
-        slot = slots[name]
-        if isinstance(value, Keyed):
-            seen = {
-                key: _seen(part, _may_read(slot, thing, seat, key, things), seat, things) for key, part in value.items()
-            }
-            fields[name] = Keyed(seen)
-        else:
-            fields[name] = _seen(value, _may_read(slot, thing, seat, None, things), seat, things)
+        if _shows(thing, name, seat):
+            if isinstance(value, Keyed):
+                fields[name] = Keyed({key: _seen_part(thing, name, key, seat, things) for key in value})
+            else:
+                fields[name] = _seen_part(thing, name, None, seat, things)
 
-    if not is_known:
-        return evolve(thing, face=None, fields=Frozen(fields))
+    if not thing.is_known_to(seat):
+        return thing.with_fields(Frozen(fields), face=None)
     if fields == thing.fields:
         return thing
-    return evolve(thing, fields=Frozen(fields))
+    return thing.with_fields(Frozen(fields), face=thing.face)
+
+
+def _shows(thing: Thing, name: str, seat: int) -> bool:
+    """Whether a field is in the seat's view at all, if only as `HIDDEN`."""
+    return thing.face is not None and bool(thing.known >> seat & 1 or thing.face.slots[name].shared)
+
+
+def _seen_part(thing: Thing, name: str, key: Key | None, seat: int, things: Things) -> Value | tuple[Value, ...]:
+    """The value of a field that shows, or of one of its keys."""
+    assert thing.face
+    slot = thing.face.slots[name]
+    value = cast("Value | tuple[Value, ...]", thing.value_at(name, key))
+    is_open = slot.seen_by == _ALL and slot.private_key is None
+    if is_open and not isinstance(value, (Ref, tuple)):
+        return value
+    return _seen(value, _may_read(slot, thing, seat, key, things), seat, things)
 
 
 def _seen(value: Value | tuple[Value, ...], may_read: bool, seat: int, things: Things) -> Value | tuple[Value, ...]:
@@ -150,19 +176,31 @@ class Witness:
         self.true = Table()
         self.own = Table()
         self._phases_of: dict[e.Cause, e.Cause | None] = {}
+        self._last_cause: e.Cause | None = None
+        self._last_cause_as_seen: e.Cause | None = None
         self._has_secret_teams = False
         self._missed_choice = False  # whether a line is part of a secret option would tell which was taken
+
+    def copy(self) -> "Witness":
+        """One that can go on without changing this one. They share only what is true of every line of play."""
+        other = copy(self)
+        other.true = self.true.copy()
+        other.own = self.own.copy()
+        return other
 
     def see(self, event: e.Event) -> list[e.Event]:
         self.true.apply(event)
         if isinstance(event, e.Started):
             self._has_secret_teams = has_secret_teams(event.box)
-        cause = self._seen_cause(event.cause)
+        if event.cause is not self._last_cause:
+            self._last_cause = event.cause
+            self._last_cause_as_seen = self._seen_cause(event.cause)
+        cause = self._last_cause_as_seen
         told = []
         # Each version is applied before the next is made, as that depends on what the seat has been told so far.
         for seen in self._versions(event):
             if not self._would_give_a_team_away(seen):
-                told.append(evolve(seen, cause=_without_credits(cause) if _is_secret_change(seen) else cause))
+                told.append(seen.with_cause(_without_credits(cause) if _is_secret_change(seen) else cause))
             self.own.apply(seen)
         if self._has_secret_teams:
             return [known_only_to(self.seat, seen) for seen in told]
@@ -196,7 +234,11 @@ class Witness:
         return bool(card.known >> self.seat & 1)
 
     def _phases(self, cause: e.Cause) -> e.Cause | None:
-        unmet = list(takewhile(lambda link: link not in self._phases_of, cause.chain()))
+        unmet = []
+        inner: e.Cause | None = cause
+        while inner and inner not in self._phases_of:
+            unmet.append(inner)
+            inner = inner.parent
         for link in reversed(unmet):
             outer = self._phases_of[link.parent] if link.parent else None
             if link.heading:
@@ -252,14 +294,14 @@ class Witness:
             yield event
             yield from self._catch_up([event.thing])
             return
-        sight = self._sight(event.thing)
-        if event.field not in sight.fields:
+        thing = self.true.things[event.thing]
+        if not _shows(thing, event.field, self.seat):
             return
-        value = sight.value_at(event.field, event.key)
+        value = _seen_part(thing, event.field, event.key, self.seat, self.true.things)
         # That a secret was reset would tell that it had been set.
         if event.forgotten and value == self.own.things[event.thing].value_at(event.field, event.key):
             return
-        yield evolve(event, value=cast(Value | tuple[Value, ...], value))
+        yield event if value is event.value else evolve(event, value=value)
         if event.field == TEAM:
             yield from self._catch_up(self.true.things)
 

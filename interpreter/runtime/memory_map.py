@@ -64,6 +64,8 @@ STRATEGY_SEATS = 29  # in a batch, those that follow a strategy, and so may not 
 UNWATCHED = 30  # 1 if all play at random and no card is banned, so that who knows what makes no difference
 REGISTER_COUNT = 31
 
+OFF_IN_PLAIN_PLAY = (MANUAL_CHANCE, CHECKING, RANDOM_SEATS, STRATEGY_SEATS)  # where only players are waited for
+
 RUNNING, WAITING, OVER, UNFINISHED = range(4)  # statuses
 CHANCE = -1
 NOBODY_ASKED, SHUFFLER = -2, -3  # what is ASKED at the pauses of odds.py

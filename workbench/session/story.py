@@ -22,7 +22,7 @@ class _Mark:
 
 
 class Story:
-    """With no seat, it is the referee's. Use either `follow` or `lines_at` on one story, not both."""
+    """With no seat, it is the referee's. On one story, either follow or use `lines_at`, not both."""
 
     def __init__(self, seat: int | None = None, *, trace: bool = False) -> None:
         self.seat = seat
@@ -47,20 +47,27 @@ class Story:
 
     def follow(self, events: Sequence[e.Event]) -> None:
         """Catches up with all the events of a game so far."""
-        for index in range(self._followed, len(events)):
-            witnessed = self._witness.see(events[index]) if self._witness else [events[index]]
+        self._hear(events[self._followed :])
+
+    def follow_game(self, game: Game) -> None:
+        """The same, at the cost of only the new events."""
+        self._hear(game.events_from(self._followed))
+
+    def _hear(self, news: Sequence[e.Event]) -> None:
+        for index, true_event in enumerate(news, self._followed):
+            witnessed = self._witness.see(true_event) if self._witness else [true_event]
             for event in witnessed:
                 self._narrator.hear(event)
                 self._heard.append(event)
                 self._origins.append(index)
-        self._followed = len(events)
+        self._followed += len(news)
 
     def lines_at(self, timeline: Timeline, position: int) -> list[Line]:
         """The log as it stood at a position. The timeline may have branched since the last call."""
         if not self._lies_on(timeline):
             self._start_afresh()
         for game in timeline.games[len(self._marks) : position + 1]:
-            self.follow(game.events)
+            self.follow_game(game)
             self._marks.append(_Mark(game, max(0, len(self.lines) - UNSETTLED_LINES), self.lines[-UNSETTLED_LINES:]))
         mark = self._marks[position]
         return self.lines[: mark.settled_lines] + mark.last_lines

@@ -122,7 +122,7 @@ class Dialogue:
     def _log(self, game: Game) -> LogPrinter:
         """The viewer's, brought up to date."""
         log = self._logs[self._viewer]
-        log.story.follow(game.events)
+        log.story.follow_game(game)
         return log
 
     def _tell(self, game: Game) -> None:
@@ -134,7 +134,7 @@ class Dialogue:
         self._logs = self._new_logs()
         self._drawn = None
         for log in self._logs.values():
-            log.story.follow(self._session.game.events)
+            log.story.follow_game(self._session.game)
             log.skip(but=lines)
 
     def _draw(self, sight: Sight) -> None:

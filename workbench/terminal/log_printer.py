@@ -32,17 +32,19 @@ class LogPrinter:
 
     def news(self) -> list[Line]:
         """The lines not yet told, which from now on count as told."""
-        return self._new_among(self.story.lines)
+        return self._new_among(len(self.story.lines))
 
     def settled_news(self) -> list[Line]:
         """As `news`, but for the last line, which the next event may still add to."""
-        return self._new_among(self.story.lines[:-1])
+        return self._new_among(max(0, len(self.story.lines) - 1))
 
-    def _new_among(self, lines: list[Line]) -> list[Line]:
+    def _new_among(self, count: int) -> list[Line]:
+        """Among the story's first so many lines."""
+        lines = self.story.lines
         last = len(self._told) - 1
-        if self._told and lines[last : last + 1] != self._told[last:]:
+        if self._told and lines[last : min(last + 1, count)] != self._told[last:]:
             self._told.pop()  # it has been rewritten, so it is new again
-        fresh = lines[len(self._told) :]
+        fresh = lines[len(self._told) : count]
         self._told += fresh
         return fresh
 

@@ -23,6 +23,11 @@ from rulebender.interpreter.engines.native.functions import Assumptions
 # The type of `enter` in support.ll, which takes an arena and an entry. ctypes lets go of the GIL during the call.
 _ENTER = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 
+# For `exchange`. Plain numbers are faster than an enum's members, and the last two are in bytes.
+_JOB, _OUTCOME, _STACK_ROOM, _FINE = map(int, (Array.JOB, Header.OUTCOME, Header.STACK_ROOM, Outcome.FINE))
+_JOB_START = 8 * arena.START[Array.JOB]
+_JOB_ROOM = 8 * arena.ROOM[Array.JOB]
+
 
 class NoRoom(Exception):
     """The run needs more than the arena or the stack has. The Python engine has no such limit."""
@@ -63,6 +68,7 @@ class NativeMachine:
         self._engine = engine
         block = mmap.mmap(-1, 8 * engine.arena_size, access=mmap.ACCESS_COPY)
         self._address = ctypes.addressof(ctypes.c_char.from_buffer(block))
+        self._block = block
         self._words = memoryview(block).cast("q")
         self._words[Header.SET_JUMP], self._words[Header.LONG_JUMP] = _jump_addresses()
 
@@ -106,6 +112,23 @@ class NativeMachine:
                 raise Stopped
             case _:
                 assert_never(outcome)
+
+    def exchange(self, entry: str, job: bytes) -> bytes | None:
+        """Writes JOB, runs and reads JOB, for runs so short that the other methods would take most of the time.
+
+        It gives None if the run does not come out fine.
+        """
+        if len(job) > _JOB_ROOM:
+            return None
+        words = self._words
+        self._block[_JOB_START : _JOB_START + len(job)] = job
+        words[_JOB] = len(job) >> 3
+        words[_OUTCOME] = _FINE
+        words[_STACK_ROOM] = stack.room()
+        self._engine.enter(self._address, entry)
+        if words[_OUTCOME] != _FINE:
+            return None
+        return self._block[_JOB_START : _JOB_START + 8 * words[_JOB]]
 
     def stop(self) -> None:
         self._words[Header.STOP] = 1
