@@ -6,6 +6,6 @@ python_engine.py  runs the core language as Python; it is the only engine that m
 python_source.py  writes a core function as Python
 native/           runs it as machine code
 machines.py       either engine behind one interface, for batches of games and for the bots' search
-packed_steps.py   takes single steps in machine code
+packed_steps.py   takes single steps of a `Game` in machine code
 drivers.py        adds the functions that those need to a lowered program
 """
