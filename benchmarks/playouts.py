@@ -12,7 +12,6 @@ import math
 import os
 import subprocess
 import sys
-import sysconfig
 import time
 from collections.abc import Callable
 from functools import partial
@@ -34,7 +33,7 @@ RIVALS = {
     "hearts": "hearts",
 }
 BUNDLED = ("cardbending", "equalist-uprising", "pro-bending")
-RULEBENDER = str(Path(sysconfig.get_path("scripts")) / "rulebender")
+RULEBENDER = [sys.executable, "-P", "-c", "from rulebender.workbench.cli import main; main()"]
 SAMPLES = 3
 FEW_GAMES = 9
 RIVAL_SECONDS = 0.25
@@ -83,7 +82,7 @@ def games_in(seconds: float, play: Play) -> int:
 
 
 def seconds_of_command(game: str, games: int) -> float:
-    command = [RULEBENDER, "simulate", game, "--games", str(games), "--json"]
+    command = [*RULEBENDER, "simulate", game, "--games", str(games), "--json"]
     command += ["--workers", "1", "--engine", "native"]
     before = os.times()
     printed = subprocess.run(command, check=True, capture_output=True).stdout

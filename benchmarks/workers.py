@@ -11,7 +11,6 @@ import json
 import os
 import subprocess
 import sys
-import sysconfig
 import tempfile
 import time
 from pathlib import Path
@@ -20,7 +19,7 @@ from typing import NamedTuple
 from distributed import LocalCluster
 
 CLASSICS = Path(__file__).parent.parent / "examples" / "classics"
-RULEBENDER = str(Path(sysconfig.get_path("scripts")) / "rulebender")
+RULEBENDER = [sys.executable, "-P", "-c", "from rulebender.workbench.cli import main; main()"]
 SAMPLES = 2
 FEW_GAMES = 1000
 BYTES_IN_A_UNIT = 1 if sys.platform == "darwin" else 1024  # of `ru_maxrss`
@@ -42,7 +41,7 @@ class Run(NamedTuple):
 
 
 def simulate(game: Path, games: int, *options: str) -> Run:
-    command = [RULEBENDER, "simulate", str(game), "--games", str(games), "--json", *options]
+    command = [*RULEBENDER, "simulate", str(game), "--games", str(games), "--json", *options]
     with tempfile.TemporaryFile() as printed:
         began = time.perf_counter()
         process = subprocess.Popen(command, stdout=printed)
@@ -99,5 +98,5 @@ def show_memory(most_games: int) -> None:
 
 
 if __name__ == "__main__":
-    show_workers(int(sys.argv[1]) if sys.argv[1:] else 20_000_000)
+    show_workers(int(sys.argv[1]) if sys.argv[1:] else 12_000_000)
     show_memory(int(sys.argv[2]) if sys.argv[2:] else 100_000_000)
