@@ -100,7 +100,7 @@ def command(
 
 def _variants(rules: "Rules", vary: list[str] | None) -> list["Rules"]:
     """Each legal combination of the values of --vary."""
-    from rulebender.dsl.settings import SettingError
+    from rulebender.dsl.diagnostics import RulesError
     from rulebender.workbench.lab.errors import QuestionError
     from rulebender.workbench.lab.param_ranges import combinations, count_combinations, settle_ranges
 
@@ -115,8 +115,8 @@ def _variants(rules: "Rules", vary: list[str] | None) -> list["Rules"]:
     for params in combinations(ranges):
         try:
             variants.append(rules.with_params(params))
-        except SettingError as error:
-            note(f"Left out: {str(error).splitlines()[0].removeprefix('error: ')}")
+        except RulesError as error:
+            note(f"Left out: {error.diagnostics[0].message}")
     if not variants:
         raise bad_usage("no combination of these values is legal", "--vary")
     return variants
