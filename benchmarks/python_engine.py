@@ -1,7 +1,7 @@
 """Stepping from Python beside RLCard's hand-written UNO, taking turns in one run, in CPU time. pip install rlcard
 
-All play at random. Cardbending is played in whole games on the Python engine, and a step at a time with `choose`: before
-and after that moves to machine code, and with something read at each decision. Also: one game's memory.
+All play at random. Cardbending is played in whole games on the Python engine, and a step at a time with `choose`:
+before and after that moves to machine code, and with something read at each decision. Also: one game's memory.
 """
 
 import random

@@ -88,11 +88,13 @@ class OptionReader:
         memory = self._labelled_memory()
         words = memory[Array.WORDS]
         start = memory[Array.LABELS][number]
-        return (words[at] for at in range(start, len(words)))
+        return map(words.__getitem__, range(start, len(words)))
 
     @cached_property
     def labels(self) -> list[str]:
         """Options that read the same, and differ, are numbered from the second on."""
+        if len(set(self._texts)) == len(self._texts):
+            return self._texts
         return self._numbered(self._with_details())
 
     @cached_property
@@ -151,7 +153,7 @@ class OptionReader:
     def _texts(self) -> list[str]:
         texts = []
         for index in self.indexes:
-            seen = tuple(self._as_seen(word, index) for word in self.words(index))
+            seen = tuple([word if isinstance(word, str) else self._as_seen(word, index) for word in self.words(index)])
             texts.append(say(seen[:1] if self._is_of_an_unknown_hook(index) else seen))
         return texts
 
@@ -283,9 +285,8 @@ class OptionReader:
         data = self._reader.data
         found: set[int] = set()
         for thing in self._reader.addresses(table):
-            for field in self._fields(thing, m.VARS):
-                if data[field + m.HOLDS] == m.THING:
-                    found.update(self._held(thing, field))
+            for field in self._reader.pointer_fields(table[thing + m.FACE]):
+                found.update(self._held(thing, field))
         for record in live_records(self._memory):
             slots = self._reader.listed(data[table[record + m.BLOCK] + m.MENTIONS])
             found.update(table[record + slot] for slot in slots)

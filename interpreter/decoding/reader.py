@@ -10,7 +10,21 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from rulebender.dsl.cache.memos import Memo
-from rulebender.dsl.program import BOOL, NONE, TEXT, Enum, Field, FieldRole, Kind, ListOf, Member, Routine, Type, ZoneOf
+from rulebender.dsl.program import (
+    BOOL,
+    INT,
+    NONE,
+    TEXT,
+    Enum,
+    Field,
+    FieldRole,
+    Kind,
+    ListOf,
+    Member,
+    Routine,
+    Type,
+    ZoneOf,
+)
 from rulebender.dsl.program.log_lines import SpokenFor, last_lines, spoken_for
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.core_language import Array
@@ -77,7 +91,8 @@ class Reader:
         self.line_at = cache(self._line_at)
         self.place = lru_cache(_PLACES_KEPT)(self._place)
         self.number_uses = cache(number_uses)
-        self._changing_fields = cache(changing_fields)
+        self.pointer_fields = cache(self._pointer_fields)
+        self._parts_of = cache(self._parts_of_face)
         self.keys_of = cache(self._keys_of)
         self.last_lines_in = cache(self._last_lines_in)
         self._var_slots: dict[int, list[int]] = {}
@@ -184,6 +199,17 @@ class Reader:
             self._var_slots[face] = [self.data[field + m.SLOT] for field in fields]
         return self._var_slots[face]
 
+    def _pointer_fields(self, face: int) -> list[int]:
+        """The descriptions of those of them that hold things."""
+        return [field for field in self.listed(self.data[face + m.VARS]) if self.data[field + m.HOLDS] == m.THING]
+
+    def _parts_of_face(self, number: int) -> tuple[list[tuple[Field, int]], list[tuple[str, int]]]:
+        """The `var` fields, and the names of the zones, each with its slot."""
+        slots = self.plan.layout.slots
+        fields = changing_fields(self.catalog.designs.at(number).kind)
+        variables = [(field, slots[field]) for field in fields if field.role is FieldRole.VAR]
+        return variables, [(field.name, slots[field]) for field in fields if field.role is not FieldRole.VAR]
+
     # ------------------------------------------------------------ the table
 
     def addresses(self, table: list[int]) -> Iterator[int]:
@@ -230,15 +256,9 @@ class Reader:
 
     def _thing(self, table: list[int], address: int) -> Thing:
         number = self.face_number(table, address)
-        fields: dict[str, FieldValue] = {}
-        zones: dict[str, tuple[int, ...]] = {}
-        for field in self._changing_fields(self.catalog.designs.at(number).kind):
-            slot = address + self.plan.layout.slots[field]
-            if field.role is FieldRole.VAR:
-                fields[field.name] = self._field_value(table, slot, field)
-            elif table[slot + m.FIRST]:
-                held = contents(table, slot)
-                zones[field.name] = tuple([table[thing + m.ID] for thing in held])
+        variables, own_zones = self._parts_of(number)
+        fields = {field.name: self._field_value(table, address + slot, field) for field, slot in variables}
+        zones = {name: _ids_in(table, address + slot) for name, slot in own_zones if table[address + slot + m.FIRST]}
         face = self.box.faces[number]
         return Thing(
             id=table[address + m.ID],
@@ -257,7 +277,7 @@ class Reader:
 
     def _field_value(self, table: list[int], slot: int, field: Field) -> FieldValue:
         if not field.keys:
-            return self._held(table, table[slot], field.type)
+            return int(table[slot]) if field.type is INT else self._held(table, table[slot], field.type)
         keys = self.keys_of(field)
         return Keyed({key: self._held(table, table[slot + index], field.type) for index, key in keys.items()})
 
@@ -346,6 +366,10 @@ def contents(table: list[int], zone: int) -> list[int]:
         things.append(thing)
         thing = table[thing + m.NEXT]
     return things
+
+
+def _ids_in(table: list[int], zone: int) -> tuple[int, ...]:
+    return tuple([table[thing + m.ID] for thing in contents(table, zone)])
 
 
 def owner_seat(table: list[int], thing: int) -> int | None:
