@@ -19,7 +19,7 @@ from rulebender.workbench.lab.statistics.intervals import wilson
 
 MILLRACE = str(Path(__file__).parent.parent / "examples" / "originals" / "millrace")
 STRONGEST_STRATEGY = {"river": "river_guilds", "hill": "hill_fairs"}
-GAMES = {"cardbending": 200, "pro-bending": 200, "equalist-uprising": 100}
+GAMES = {"cardbending": 200, "pro-bending": 200, "equalist-uprising": 60}
 FIRST_GUESS = 60  # of the iterations that fit
 TIMED_SEEDS = range(10**6, 10**6 + 4)
 

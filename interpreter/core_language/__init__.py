@@ -26,7 +26,7 @@ Other modules import this package as `c`, since its names are also those of the 
 """
 
 from rulebender.interpreter.core_language.arrays import Array
-from rulebender.interpreter.core_language.operators import Operator, mix
+from rulebender.interpreter.core_language.operators import Measure, Operator, mix
 from rulebender.interpreter.core_language.program import Function, Program
 from rulebender.interpreter.core_language.shorthand import (
     add,
@@ -75,6 +75,7 @@ from rulebender.interpreter.core_language.syntax import (
     Store,
     Suspend,
     Truncate,
+    Unary,
     While,
 )
 from rulebender.interpreter.core_language.traversal import nodes, rewrite, with_epilogue
@@ -98,6 +99,7 @@ __all__ = [
     "If",
     "Line",
     "Load",
+    "Measure",
     "Op",
     "Operator",
     "Pop",
@@ -112,6 +114,7 @@ __all__ = [
     "Store",
     "Suspend",
     "Truncate",
+    "Unary",
     "While",
     "add",
     "assign",

@@ -33,6 +33,13 @@ class Operator(StrEnum):
     MIX = "mix"
 
 
+class Measure(StrEnum):
+    """The operations on one number."""
+
+    SQUARE_ROOT = "square_root"  # rounded down
+    BIT_LENGTH = "bit_length"
+
+
 def mix(a: int, b: int) -> int:
     """SplitMix64's output for stream `a` at counter `b`, less its two lowest bits, so that it is never negative."""
     z = (a + (b + 1) * 0x9E3779B97F4A7C15) & _64_BITS

@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import frozen
 
 from rulebender.interpreter.core_language.arrays import Array
-from rulebender.interpreter.core_language.operators import Operator
+from rulebender.interpreter.core_language.operators import Measure, Operator
 
 ROW = 64  # how many items `Dot` and `AddRow` work on at once
 
@@ -45,6 +45,14 @@ class Op:
 
 
 @frozen
+class Unary:
+    """Of a number from 0 up to 2 to the 50th."""
+
+    measure: Measure
+    operand: Expr
+
+
+@frozen
 class Cond:
     """Works out only one of its two values. Any test but 0 is true."""
 
@@ -76,7 +84,7 @@ class Fail:
 
 
 # An int is a constant, and a str is the name of a variable.
-Expr = int | str | Load | Size | Dot | Op | Cond | Call | Dispatch | Fail
+Expr = int | str | Load | Size | Dot | Op | Unary | Cond | Call | Dispatch | Fail
 
 
 # ---------------------------------------------------------------- statements

@@ -14,6 +14,7 @@ _CHILDREN: dict[type, tuple[str, ...]] = {
     c.Load: ("index",),
     c.Dot: ("at", "start"),
     c.Op: ("left", "right"),
+    c.Unary: ("operand",),
     c.Cond: ("test", "then", "otherwise"),
     c.Call: ("arguments",),
     c.Dispatch: ("index", "arguments"),

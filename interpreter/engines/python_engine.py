@@ -11,6 +11,7 @@ Failures need no bookkeeping while all goes well. Each line of generated source 
 script, so Python's own traceback gives the script's call stack.
 """
 
+import math
 import operator
 import threading
 from collections.abc import Callable, Sequence
@@ -59,6 +60,8 @@ class PythonEngine:
         self._globals: dict[str, Any] = {
             "__builtins__": {"len": len, "sorted": sorted},
             "mix": c.mix,
+            c.Measure.SQUARE_ROOT.value: math.isqrt,
+            c.Measure.BIT_LENGTH.value: int.bit_length,
             "dot": _dot,
             "add_row": _add_row,
             "fail": _fail,

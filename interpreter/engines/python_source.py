@@ -1,7 +1,7 @@
 """Writes a function of the core language as Python source.
 
 The source takes these names from its globals: each array, each function and table of the program, the list `EVENTS`,
-and the functions `mix`, `dot`, `add_row`, `fail` and `cover`.
+and the functions: each `Measure`, `mix`, `dot`, `add_row`, `fail` and `cover`.
 """
 
 from typing import assert_never
@@ -138,6 +138,8 @@ def _value(node: c.Expr) -> str:
             return f"len({array.name})"
         case c.Dot(array, at, source, start):
             return f"dot({array.name}, {_value(at)}, {source.name}, {_value(start)})"
+        case c.Unary(measure, operand):
+            return f"{measure}({_value(operand)})"
         case c.Fail(failure):
             return f"fail({failure})"
         case _:

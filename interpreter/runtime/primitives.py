@@ -80,6 +80,10 @@ dot: Callable[[list[int], int, list[int], int], int]
 # `mix(a, b)` is a hash of two numbers, and is never negative.
 mix: Callable[[int, int], int]
 
+# These are of a number from 0 up to 2 to the 50th. The root is rounded down.
+square_root: Callable[[int], int]
+bit_length: Callable[[int], int]
+
 # `fail(m.FAILURE)` abandons the run.
 fail: Callable[[int], NoReturn]
 

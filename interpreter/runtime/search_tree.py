@@ -11,6 +11,7 @@ from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.option_keys import option_key
 from rulebender.interpreter.runtime.primitives import (
+    bit_length,
     copy,
     data,
     job,
@@ -19,6 +20,7 @@ from rulebender.interpreter.runtime.primitives import (
     push,
     registers,
     saved,
+    square_root,
     tree,
     truncate,
 )
@@ -101,10 +103,12 @@ def worth(node: int) -> int:
     """From 0 to UNIT: the mean payoff and the mean score, each within the range met so far. Payoffs count double."""
     payoff_range = m.RANGES + m.RANGES_SIZE * tree[node + m.MOVER]
     score_range = payoff_range + m.RANGE_SIZE
+    if never_varied(payoff_range):
+        return mean_within(tree[node + m.SCORES], tree[node + m.VISITS], score_range)
     payoff = mean_within(tree[node + m.PAYOFFS], tree[node + m.VISITS], payoff_range)
+    if never_varied(score_range):
+        return payoff
     score = mean_within(tree[node + m.SCORES], tree[node + m.VISITS], score_range)
-    if never_varied(payoff_range) or never_varied(score_range):
-        return payoff + score  # of which one is 0
     return (2 * payoff + score) // 3
 
 
@@ -113,10 +117,12 @@ def never_varied(bounds: int) -> int:
 
 
 def mean_within(total: int, visits: int, bounds: int) -> int:
-    """How far up a range a mean lies. It divides in two steps, so that nothing overflows."""
+    """How far up a range a mean lies. A huge total is divided in two steps, so that nothing overflows."""
     above = total - visits * job[bounds + m.LOW]
-    mean_above = above // visits * m.UNIT + above % visits * m.UNIT // visits
     span = job[bounds + m.HIGH] - job[bounds + m.LOW]
+    if above < m.HUGE // m.UNIT:
+        return above * m.UNIT // (visits * (span or 1))
+    mean_above = above // visits * m.UNIT + above % visits * m.UNIT // visits
     return mean_above // (span or 1)
 
 
@@ -149,20 +155,6 @@ def widen(bounds: int, number: int) -> None:
 
 def logarithm(number: int) -> int:
     """The natural one in fixed point, by straight lines between the powers of two."""
-    bits = 0
-    while number >> (bits + 1):
-        bits += 1
+    bits = bit_length(number) - 1
     base_two = (bits - 1) * m.UNIT + (number * m.UNIT >> bits)
     return base_two * 693 // 1000
-
-
-def square_root(number: int) -> int:
-    """Rounded down, and found a bit at a time."""
-    root = 0
-    bit = 1 << 19
-    while bit:
-        larger = root | bit
-        if larger * larger <= number:
-            root = larger
-        bit >>= 1
-    return root

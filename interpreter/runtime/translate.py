@@ -331,6 +331,8 @@ def _call_expression(name: str, arguments: list[ast.expr]) -> c.Expr:
             return c.Op(Operator.MIX, _expr(left), _expr(right))
         case "dot", [array, at, source, start]:
             return c.Dot(_array(array), _expr(at), _array(source), _expr(start))
+        case "square_root" | "bit_length", [operand]:
+            return c.Unary(c.Measure(name), _expr(operand))
         case "fail", [ast.Attribute(attr=failure)]:
             return c.Fail(getattr(memory_map, failure))
         case "dispatch", [ast.Constant(value=str() as table), index, *rest]:

@@ -68,7 +68,7 @@ def _cost(value: c.Expr) -> int:
     cost = 0
     for node in c.nodes(value):
         match node:
-            case c.Call() | c.Dispatch() | c.Dot() | c.Op(Operator.DIVIDE | Operator.REMAINDER):
+            case c.Call() | c.Dispatch() | c.Dot() | c.Unary() | c.Op(Operator.DIVIDE | Operator.REMAINDER):
                 return _TOO_DEAR
             case c.Load() | c.Size() | c.Op() | c.Cond():
                 cost += 1

@@ -226,6 +226,8 @@ class NativeFunction:
                 return self._arrays.size(array)
             case c.Dot(array, at, source, start):
                 return self._arrays.dot(self._item(array, at), self._item(source, start))
+            case c.Unary(measure, operand):
+                return self._out.let(f"call i64 @{measure}(i64 {self._value(operand)})")
             case c.Fail(failure):
                 if self._assumed.hunts:
                     self._out.do(f"store volatile i64 {failure}, ptr {self._arrays.word(Header.FAILURE)}")

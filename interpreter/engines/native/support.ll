@@ -5,6 +5,9 @@ declare i64 @llvm.umin.i64(i64, i64)
 declare i64 @llvm.smax.i64(i64, i64)
 declare i64 @llvm.vector.reduce.add.v8i64(<8 x i64>)
 declare i64 @llvm.vector.reduce.add.v${ROW}i64(<$ROW x i64>)
+declare i64 @llvm.ctlz.i64(i64, i1)
+declare i64 @llvm.fptosi.sat.i64.f64(double)
+declare double @llvm.sqrt.f64(double)
 declare ptr @llvm.stacksave.p0()
 declare void @qsort(ptr, i64, i64, ptr)
 
@@ -185,4 +188,18 @@ define internal i64 @mix(i64 %a, i64 %b) alwaysinline nounwind {
   %x2 = xor i64 %z2, %s2
   %result = lshr i64 %x2, 2
   ret i64 %result
+}
+
+; A double is precise enough that no root within the range of `Unary` is rounded up to a whole number.
+define internal i64 @square_root(i64 %number) alwaysinline nounwind {
+  %real = sitofp i64 %number to double
+  %root = call double @llvm.sqrt.f64(double %real)
+  %whole = call i64 @llvm.fptosi.sat.i64.f64(double %root)
+  ret i64 %whole
+}
+
+define internal i64 @bit_length(i64 %number) alwaysinline nounwind {
+  %zeros = call i64 @llvm.ctlz.i64(i64 %number, i1 false)
+  %length = sub i64 64, %zeros
+  ret i64 %length
 }

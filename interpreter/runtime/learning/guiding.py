@@ -21,8 +21,18 @@ from rulebender.interpreter.runtime.learning.network import (
     value_of_payoff,
 )
 from rulebender.interpreter.runtime.playouts import has_a_choice, payoff_of, take
-from rulebender.interpreter.runtime.primitives import data, job, learnt, mix, registers, thoughts, tree, truncate
-from rulebender.interpreter.runtime.search_tree import add_node, find_node, square_root
+from rulebender.interpreter.runtime.primitives import (
+    data,
+    job,
+    learnt,
+    mix,
+    registers,
+    square_root,
+    thoughts,
+    tree,
+    truncate,
+)
+from rulebender.interpreter.runtime.search_tree import add_node, find_node
 from rulebender.interpreter.runtime.snapshots import is_waiting
 
 
