@@ -29,7 +29,7 @@ BUDGETS = {
 # These wait for a browser, an editor, a change or a cluster, or take minutes. Their own tests run them.
 ONLY_PARSED = {"serve", "lsp", "--watch", "--scheduler", "--mutate", "--coverage"}
 ABOUT_SCENARIOS = {"--scenarios", "--only", "-k", "--properties"}
-SLOW_PAGES = ("lab.md", "skill.md", "training.md", "cardbending.md", "testing.md")
+SLOW_PAGES = ("lab.md", "skill.md", "training.md", "bots.md", "exact-odds.md", "cardbending.md", "testing.md")
 
 
 def blocks(page):
