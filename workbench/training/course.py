@@ -22,6 +22,7 @@ from rulebender.workbench.training.weights import Weights
 _WORK_IN_A_MINUTE = 42 * 10**9  # which leaves time for loading, building and the trials, and for a slower processor
 _LEAST_SECONDS = 15  # before the clock may stop a course
 _WORK_OF_A_ROW = 900  # in each step of the weights
+_WORK_OF_LOADING_A_ROW = 450  # for each further variant in a batch
 _WORK_OF_A_BATCH = 1_000_000
 
 _DECISIONS_IN_A_BATCH = 1_000  # in a course of one minute. A longer one has both more batches and larger ones
@@ -146,6 +147,7 @@ class Course:
         count = min(len(self._variants), _VARIANTS_IN_A_BATCH)
         each = -(-self._batch_size // count)
         piece = -(-each * count // max(count, self._workers))
+        self.experience.work += (count - 1) * self._practice.row_count * _WORK_OF_LOADING_A_ROW
         games: list[tuple[Rules, Sequence[int]]] = []
         for rules in self._luck.sample(self._variants, count):
             seeds = range(self._next_seed, self._next_seed + each)
