@@ -13,7 +13,7 @@ from typing import Any
 from attrs import frozen
 
 from rulebender.dsl.recursion_limit import building_trees
-from rulebender.interpreter.engines.machines import chosen_engine as chosen_engine, machine_for
+from rulebender.interpreter.engines.machines import chosen_engine as chosen_engine
 from rulebender.interpreter.execution import jobs
 from rulebender.interpreter.game import metric_value
 from rulebender.interpreter.history.state import Frozen
@@ -82,10 +82,7 @@ def is_worth_building(rules: Rules, random_games: int) -> bool:
 
 def prepare_batch(rules: Rules, strategies: Sequence[Strategy], *, engine: str | None, check: bool) -> None:
     """Builds the machine code now, which may take seconds, and not in the first `play_batch`."""
-    seats = [_seat(strategy, rules) for strategy in strategies]
-    trained_players = any(seat.trained for seat in seats)
-    entry = jobs.entry_for(rules._settled, seats)
-    machine_for(rules._settled.compiled, chosen_engine(engine), entry, check, trained_players=trained_players)
+    lineup_of(rules, strategies, check).machine(chosen_engine(engine))
 
 
 class _Outcomes(dict[bytes, tuple[Any, ...]]):

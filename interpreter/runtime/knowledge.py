@@ -13,6 +13,7 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.blurring import blur_facts
 from rulebender.interpreter.runtime.budget import spend_on_pass, spend_on_scan
 from rulebender.interpreter.runtime.builtin_functions import zone
+from rulebender.interpreter.runtime.lookups import is_player
 from rulebender.interpreter.runtime.mentions import holder_id, zone_number
 from rulebender.interpreter.runtime.primitives import (
     RECORDING,
@@ -76,7 +77,7 @@ def known_as_told(thing: int) -> int:
 def note_unseen_transfer(thing: int, within: int) -> None:
     """A thing has come into a holder's zones, or has left them. Whoever does not know it no longer knows them all."""
     holder = table[within + m.HOLDER]
-    if table[holder + m.OWNER] == holder:  # only a player is its own owner
+    if is_player(holder):
         table[holder + m.UNTRACKED] |= data[m.EVERYONE] ^ table[thing + m.KNOWN]
 
 
@@ -89,7 +90,7 @@ def note_unseen_stray(thing: int, owner: int) -> None:
 def tracked_holder(thing: int, seat: int) -> int:
     """The player in whose zone a thing lies or last lay, if the seat has seen all that player gain and lose; or 0."""
     holder = table[(table[thing + m.ZONE] or table[thing + m.LAST_ZONE]) + m.HOLDER]
-    if table[holder + m.OWNER] == holder and not table[holder + m.UNTRACKED] >> seat & 1:
+    if is_player(holder) and not table[holder + m.UNTRACKED] >> seat & 1:
         return holder
     return 0
 

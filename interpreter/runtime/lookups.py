@@ -17,6 +17,11 @@ def in_play(thing: int) -> int:
     return 0
 
 
+def is_player(thing: int) -> int:
+    """Only a player is its own owner."""
+    return thing > 0 and table[thing + m.OWNER] == thing
+
+
 def is_of_kinds(kind: int, field: int) -> int:
     """Whether a kind is one that a zone holds, or one that has a `var`."""
     return kind >= data[field + m.FIRST_KIND] and kind <= data[field + m.LAST_KIND]

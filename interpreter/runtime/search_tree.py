@@ -79,10 +79,15 @@ def select() -> int:
             best_key = key
             highest = bound
     truncate(saved, records)
-    node = find_node(best_key) or add_node(best_key, best)
+    extend_path(best_key, best)
+    return best
+
+
+def extend_path(key: int, index: int) -> None:
+    """Makes an option's node, which may be new, the last of the iteration's path."""
+    node = find_node(key) or add_node(key, index)
     tree[node + m.ABOVE] = job[m.PATH]
     job[m.PATH] = node
-    return best
 
 
 def untried_bound(key: int) -> int:

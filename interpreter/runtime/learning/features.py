@@ -3,7 +3,7 @@
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.knowledge import is_known_to, is_wider_secret, viewers_of
 from rulebender.interpreter.runtime.learning import learning_map as p
-from rulebender.interpreter.runtime.lookups import face_of
+from rulebender.interpreter.runtime.lookups import face_of, is_player
 from rulebender.interpreter.runtime.primitives import data, each, learnt, lessons, mix, push, table, thoughts, uses
 from rulebender.interpreter.runtime.search_tree import logarithm
 
@@ -118,7 +118,3 @@ def notice_value(head: int, subject: int, field: int, value: int, sort: int, sea
     elif sort == p.THING and value:
         which = -whose(value, seat) if is_player(value) else face_as_known(value, seat)
         notice(head + p.WHICH_THING, subject, field, which, 1)
-
-
-def is_player(thing: int) -> int:
-    return thing > 0 and table[thing + m.OWNER] == thing

@@ -32,7 +32,7 @@ from rulebender.interpreter.runtime.primitives import (
     tree,
     truncate,
 )
-from rulebender.interpreter.runtime.search_tree import add_node, find_node
+from rulebender.interpreter.runtime.search_tree import extend_path, find_node
 from rulebender.interpreter.runtime.snapshots import is_waiting
 
 
@@ -121,9 +121,7 @@ def select_guided(appraisal: int) -> int:
             highest = bound
         candidate = thoughts[candidate]
     key = mix(job[m.CONTEXTS + mover], thoughts[best + p.OPTION_KEY])
-    node = find_node(key) or add_node(key, thoughts[best + p.OPTION])
-    tree[node + m.ABOVE] = job[m.PATH]
-    job[m.PATH] = node
+    extend_path(key, thoughts[best + p.OPTION])
     return thoughts[best + p.OPTION]
 
 

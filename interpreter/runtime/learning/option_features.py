@@ -8,7 +8,6 @@ from rulebender.interpreter.runtime.learning import learning_map as p
 from rulebender.interpreter.runtime.learning.features import (
     face_as_known,
     is_cell,
-    is_player,
     kind_of,
     notice,
     notice_fields,
@@ -18,6 +17,7 @@ from rulebender.interpreter.runtime.learning.features import (
     whose,
 )
 from rulebender.interpreter.runtime.learning.table_features import notice_contents
+from rulebender.interpreter.runtime.lookups import is_player
 from rulebender.interpreter.runtime.primitives import data, each, learnt, options, table
 
 
