@@ -2,12 +2,16 @@ import re
 import shlex
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs" / "cards.md"
+import pytest
+
+DOCS = Path(__file__).parents[2] / "docs"
+PRINTED = {"cards.md": {"monday", "tuesday"}, "printing.md": {"plain", "components"}}
 
 
-def test_every_step_of_the_page_works(run):
+@pytest.mark.parametrize("page_name", PRINTED)
+def test_every_step_of_the_page_works(run, page_name):
     """A block is a session, or the text of the file named just before it: the whole of it, or else its end."""
-    page = PAGE.read_text(encoding="utf-8")
+    page = (DOCS / page_name).read_text(encoding="utf-8")
     blocks = re.findall(r"(?:([^\n]*):\n\n)?```(\w+)\n(.*?)```", page, re.DOTALL)
     for lead, language, block in blocks:
         if language != "console":
@@ -21,4 +25,4 @@ def test_every_step_of_the_page_works(run):
             assert status == 0 and "warning:" not in errors, f"{command}\n{out}{errors}"
             assert out.startswith(shown), command
     assert len(blocks) == page.count("```") / 2
-    assert {path.stem for path in Path().glob("*.pdf")} == {"monday", "tuesday", "plain", "components"}
+    assert {path.stem for path in Path().glob("*.pdf")} == PRINTED[page_name]
