@@ -11,6 +11,7 @@
     teams.py              the `team` that `private to team` needs
     cards.py              designs, and what is printed on them
     sheet_rows.py         a spreadsheet's rows as cards
+    sheet_headings.py     what each of its columns holds
     sheet_cells.py        one cell as a value or as script
     params.py             `param`
     decks.py              `deck`

@@ -57,4 +57,12 @@ class Declarations:
         taken = "built in" if earlier.source is prelude() else f"already declared at {place(earlier)}"
         can_be_replaced = not isinstance(node, s.Kind | s.Enum | s.Grid | s.Field)
         hint = "write `replace` before it to replace it" if can_be_replaced else ""
+        if isinstance(node, s.Sheet):
+            hint = _advice_for_a_row(node, span, earlier)
         self._context.error(span, f"{quoted_name} is {taken}", hint)
+
+
+def _advice_for_a_row(sheet: s.Sheet, span: Span, earlier: Span) -> str:
+    if span.source.path == earlier.source.path:
+        return "give each row a name of its own; for more of one card, keep one row and use a `copies` column"
+    return f"rename this card, or write `replace` before `cards` at {place(sheet.span)} to replace the earlier one"

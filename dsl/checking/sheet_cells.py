@@ -172,5 +172,6 @@ def script(kind: Kind, span: Span) -> tuple[s.Members, tuple[Diagnostic, ...]]:
     if not parsed.errors:
         return members, ()
     if looks_like_prose:
-        return (s.Broken(span),), (Diagnostic(span, "this is not script", "English goes in a column named `text`"),)
+        hint = 'English goes in a column named `text`, or after `cards from "...":` write `read "HEADING" as text`'
+        return (s.Broken(span),), (Diagnostic(span, "this is not script", hint),)
     return (*members, s.Broken(span)), parsed.errors

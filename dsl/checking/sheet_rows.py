@@ -1,47 +1,24 @@
 """A spreadsheet's rows as card declarations.
 
-The row of headings says what each column is: the card's name, its kind, its script, or one of its printed fields. Each
-later row becomes the `syntax.Card` that a script would have had. Every cell is a source of its own, so an error points
-at a row and a column.
+Each row below the headings becomes the `syntax.Card` that a script would have had. Every cell is a source of its own,
+so an error points at a row and a column.
 """
 
 from collections.abc import Iterator
-from enum import Enum
-from itertools import islice
 
 from attrs import define
 
 from rulebender.dsl.checking import sheet_cells as cells
 from rulebender.dsl.checking.context import Context
-from rulebender.dsl.diagnostics import RulesError, did_you_mean, either
+from rulebender.dsl.checking.sheet_headings import Column, Headings, Special, squeezed, title
+from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.program import INT, TEXT, Field, FieldRole, Kind
-from rulebender.dsl.reading.tables import NAME_HEADINGS, Table, as_name, read_tables
+from rulebender.dsl.reading.tables import Table, read_tables
 from rulebender.dsl.source import Span, loosely
-
-# The columns that are not fields. A game's own field of one of these names comes first, and leaves the others.
-KIND_HEADINGS = ("kind", "type", "card_kind")
-SCRIPT_HEADINGS = ("script", "effect", "card_script")
 
 # What people put in a column that does not apply to a row's kind.
 _NOT_APPLICABLE = (*cells.BLANKS, "0", "0.0", "0,0", "none", "no", "false")
-_ROWS_SEARCHED_FOR_MISSPELLING = 10
-_MOST_COLUMNS_LISTED = 30
-
-
-class _Special(Enum):
-    NAME = "name"
-    KIND = "kind"
-    SCRIPT = "script"
-    IGNORED = "ignored"
-
-
-# What a column holds. A string is the name of a printed field.
-_Column = _Special | str
-
-
-def _title(column: _Column) -> str:
-    return column.value if isinstance(column, _Special) else column
 
 
 def read_sheet(context: Context, node: s.Sheet) -> list[s.Card]:
@@ -49,116 +26,62 @@ def read_sheet(context: Context, node: s.Sheet) -> list[s.Card]:
     files = context.program.files
     where = node.path.span
     path = files.beside(where, node.path.text)
+    name = files.name(path)
     kind = context.kind(node.kind) if node.kind else None
     if node.kind and not kind:
         return []
+    headings = Headings(context, node, list(_kinds_allowed(context, kind).values()))
 
-    tables = read_tables(path, files.name(path), files.read(path, where), where)
-    if not any(table.heading_row() for table in tables):
-        _report_no_headings(context, where, files.name(path), tables)
-    cards: list[s.Card] = []
-    for table in tables:
-        if heading_row := table.heading_row():
-            cards += _Sheet(context, table, kind, heading_row).cards()
-    return cards
-
-
-def _report_no_headings(context: Context, where: Span, name: str, tables: list[Table]) -> None:
-    for table in tables:
-        for cell in _possible_headings(table):
-            if hint := did_you_mean(cell.text, ["name"]):
-                context.error(cell, "there is no column of names", hint)
-                return
-    problem = "has no column headed `name`" if any(table.rows for table in tables) else "is empty"
-    context.error(where, f"`{name}` {problem}", "a row of headings comes first, such as name, kind, cost")
+    tables: list[Table] = []
+    for names in headings.for_names():
+        tables = read_tables(path, name, files.read(path, where), where, names)
+        headed = [(table, row) for table in tables if (row := table.heading_row(names))]
+        if headed:
+            headings.check_all_are_in(name, [text for table, row in headed for text in table.rows[row]])
+            sheets = [_Sheet(context, table, kind, headings, row, names) for table, row in headed]
+            return [card for sheet in sheets for card in sheet.cards()]
+    headings.report_none_in(name, tables)
+    return []
 
 
-def _possible_headings(table: Table) -> Iterator[Span]:
-    for number, row in islice(table.rows.items(), _ROWS_SEARCHED_FOR_MISSPELLING):
-        if len(row) > 1:
-            for column, cell in enumerate(row, 1):
-                yield table.span(number, column, cell)
+def _kinds_allowed(context: Context, kind: Kind | None) -> dict[str, Kind]:
+    """The kinds that a row may have."""
+    kinds = context.program.kinds.items()
+    return {name: other for name, other in kinds if other.has_designs and (not kind or other.is_a(kind))}
 
 
 @define
 class _Row:
     """The cells of a row that hold something. It is not `sound` if some cell could not be read."""
 
-    cells: dict[_Column, Span]
+    cells: dict[Column, Span]
     sound: bool
 
 
 class _Sheet:
     """One table. `kind` is the one that the script names in `cards of Kind from ...`, if it does."""
 
-    def __init__(self, context: Context, table: Table, kind: Kind | None, heading_row: int) -> None:
+    def __init__(
+        self,
+        context: Context,
+        table: Table,
+        kind: Kind | None,
+        headings: Headings,
+        heading_row: int,
+        names: tuple[str, ...],
+    ) -> None:
         self.context = context
         self.table = table
         self.kind = kind
         self.heading_row = heading_row
-
-        # The kinds that a row may have, and all of their fields.
-        self.kinds: dict[str, Kind] = {}
-        self.fields: dict[str, Field] = {}
-        self.printed_names: list[str] = []
-        for name, candidate in context.program.kinds.items():
-            if candidate.has_designs and (not kind or candidate.is_a(kind)):
-                self._allow(name, candidate)
-        self.kinds_by_loose_name = {_squeezed(name): allowed for name, allowed in self.kinds.items()}
-
-        self.columns: dict[int, _Column] = {}
-        self.headings_are_sound = True
-        for number, heading in enumerate(table.rows[heading_row], 1):
-            if heading:
-                self.columns[number] = self._read_heading(table.span(heading_row, number, heading))
-
-    def _allow(self, name: str, kind: Kind) -> None:
-        self.kinds[name] = kind
-        for field in kind.all_fields():
-            self.fields[field.name] = field
-            if field.role is FieldRole.PRINTED:
-                self.printed_names.append(field.name)
-
-    # ------------------------------------------------------------ headings
-
-    def _read_heading(self, heading: Span) -> _Column:
-        word = as_name(heading.text)
-        if word.startswith("#"):
-            return _Special.IGNORED
-        column = self._column_headed(heading.text)
-        if column and column not in self.columns.values():
-            return column
-
-        known = list(dict.fromkeys(["name", "kind", *self.printed_names, "script"]))
-        advice = f"use {either(known[:_MOST_COLUMNS_LISTED])}"
-        if column:
-            self.context.error(heading, f"there are two columns for `{_title(column)}`")
-        elif word in self.fields:
-            self.context.error(heading, f"`{word}` changes in play, and is not printed", advice)
-        else:
-            hint = did_you_mean(word, known) or f"{advice}; or put `#` before a column of notes"
-            self.context.error(heading, f"there is no column `{heading.text.strip()[:80]}`", hint)
-        self.headings_are_sound = False
-        return _Special.IGNORED
-
-    def _column_headed(self, heading: str) -> _Column | None:
-        word = as_name(heading)
-        if word in NAME_HEADINGS:
-            return _Special.NAME
-        if heading in self.printed_names:
-            return heading
-        for name in self.printed_names:
-            if _squeezed(name) == _squeezed(word):
-                return name
-        if word in KIND_HEADINGS:
-            return _Special.KIND
-        if word in SCRIPT_HEADINGS:
-            return _Special.SCRIPT
-        return None
+        self.kinds = _kinds_allowed(context, kind)
+        self.kinds_by_loose_name = {squeezed(name): allowed for name, allowed in self.kinds.items()}
+        self.fields = headings.fields
+        self.columns, self.headings_are_sound = headings.read(table, heading_row, names)
 
     @property
     def _has_kind_column(self) -> bool:
-        return _Special.KIND in self.columns.values()
+        return Special.KIND in self.columns.values()
 
     # ------------------------------------------------------------ rows
 
@@ -182,7 +105,7 @@ class _Sheet:
         row = _Row({}, sound=self.headings_are_sound)
         for column_number, text in enumerate(texts, 1):
             column = self.columns.get(column_number)
-            if not text or column is _Special.IGNORED:
+            if not text or column is Special.IGNORED:
                 continue
             cell = self.table.span(number, column_number, text)
             if column is None:
@@ -190,14 +113,14 @@ class _Sheet:
                 self.context.error(cell, "this cell is in a column with no heading", hint)
                 row.sound = False
             elif fault := self.table.faults.get((number, column_number)):
-                self.context.error(cell, f"`{_title(column)}` {fault}")
+                self.context.error(cell, f"`{title(column)}` {fault}")
                 row.sound = False
             else:
                 row.cells[column] = cell
         return row
 
     def _card(self, number: int, row: _Row) -> s.Card | None:
-        name_cell = row.cells.get(_Special.NAME)
+        name_cell = row.cells.get(Special.NAME)
         if not name_cell:
             has_fault = any(faulty_row == number for faulty_row, _ in self.table.faults)
             if row.cells and not has_fault:
@@ -206,7 +129,7 @@ class _Sheet:
             return None
 
         name = cells.unguarded(name_cell.text.strip()).replace("\n", " ")
-        kind_cell = row.cells.get(_Special.KIND)
+        kind_cell = row.cells.get(Special.KIND)
         kind = self._kind_of(kind_cell, name_cell)
         if not kind:
             self.context.lost.add(name)
@@ -217,7 +140,7 @@ class _Sheet:
         if not row.sound:
             members.append(s.Broken(name_cell))
         for column, cell in row.cells.items():
-            if column is _Special.SCRIPT:
+            if column is Special.SCRIPT:
                 members += self._script(kind, cell)
             elif isinstance(column, str):
                 members += self._field_of_kind(kind, column, cell)
@@ -229,7 +152,7 @@ class _Sheet:
             if not self.kind and self._has_kind_column:
                 self.context.error(name_cell, "this row has no kind", "a row that is only a remark starts with `# `")
             return self.kind
-        if kind := self.kinds.get(cell.text) or self.kinds_by_loose_name.get(_squeezed(cell.text)):
+        if kind := self.kinds.get(cell.text) or self.kinds_by_loose_name.get(squeezed(cell.text)):
             return kind
         sort = f"kind of {self.kind.name}" if self.kind else "kind"
         self.context.problems.unknown(cell, f"there is no {sort} named `{cell.text[:80]}`", cell.text, self.kinds)
@@ -272,8 +195,3 @@ class _Sheet:
             self.context.problems.found += error.diagnostics
             return (s.Broken(cell),)
         return (s.Field(cell, FieldRole.PRINTED, s.Name(cell, field.name), None, value),)
-
-
-def _squeezed(typed: str) -> str:
-    """A name without its case or any gaps, so that `Hit points` and `HitPoints` are alike."""
-    return as_name(typed).replace("_", "")

@@ -7,7 +7,7 @@ from rulebender.dsl.parsing.rule_parts import Body, Builders, Clause, Parts
 from rulebender.dsl.parsing.tags import SETTER_PREFIX, FieldRole, Legality, Moment, Ranking, Responder, Role
 
 builders = Builders()
-builders.add_clauses("says", "gives", "bounds", "annotation", "assuming", "written_in", "when_asked")
+builders.add_clauses("says", "gives", "bounds", "annotation", "assuming", "written_in", "when_asked", "encoding")
 
 
 @builders.of("replace")
@@ -23,7 +23,14 @@ def _import(parts: Parts) -> s.Import:
 @builders.of("sheet")
 def _sheet(parts: Parts) -> s.Sheet:
     kind = parts.first if "of" in parts.words else None
-    return s.Sheet(parts.span, kind, path=parts.last)
+    (path,) = parts.all(s.String)
+    return s.Sheet(parts.span, kind, path, parts.clause("encoding"), parts.all(s.Column))
+
+
+@builders.of("column")
+def _column(parts: Parts) -> s.Column:
+    heading, meaning = parts.padded(2)
+    return s.Column(parts.span, heading, meaning)
 
 
 @builders.of("game")

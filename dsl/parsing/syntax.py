@@ -430,9 +430,19 @@ class Import(Node):
 
 
 @frozen
+class Column(Node):
+    """`read "Jing" as cost` under a sheet's line, or `ignore "Artist"`, which has no `meaning`."""
+
+    heading: String
+    meaning: Name | None
+
+
+@frozen
 class Sheet(Node):
     kind: Name | None
     path: String
+    encoding: String | None
+    columns: tuple[Column, ...]
 
 
 @frozen

@@ -7,7 +7,7 @@ trying each: the right one gives a column headed `name`. Rows keep the numbers t
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -19,7 +19,7 @@ from rulebender.dsl.source import Source, Span, decode, loosely, printable
 
 NAME_HEADINGS = ("name", "card_name")
 _ROWS_ABOVE_HEADINGS = 50
-_LONGEST_HEADING = 19
+_LONGEST_HEADING = 80
 _SEPARATORS = ",;\t|"
 _ZIP = b"PK\x03\x04"
 _UNREADABLE = (b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")  # xls or a locked xlsx, PDF, and gzip
@@ -42,10 +42,10 @@ class Table:
     def span(self, row: int, column: int, text: str) -> Span:
         return Span(Source(self.path, self.name, text, (row, column)), 0, len(text))
 
-    def heading_row(self) -> int | None:
-        """The first with a `name` column. A title that is only that word gives way to a row with more."""
+    def heading_row(self, names: Collection[str] = NAME_HEADINGS) -> int | None:
+        """The first that has one of these `names`. A title that is only that word gives way to a row with more."""
         top_rows = islice(self.rows.items(), _ROWS_ABOVE_HEADINGS)
-        candidates = [number for number, row in top_rows if _has_names(row)]
+        candidates = [number for number, row in top_rows if _has_names(row, names)]
         for number in candidates:
             filled = [cell for cell in self.rows[number] if cell]
             if len(filled) > 1:
@@ -58,8 +58,8 @@ def as_name(typed: str) -> str:
     return re.sub(r"[\s_-]+", "_", loosely(typed))
 
 
-def _has_names(row: list[str]) -> bool:
-    return any(as_name(cell) in NAME_HEADINGS for cell in row if len(cell) <= _LONGEST_HEADING)
+def _has_names(row: list[str], names: Collection[str]) -> bool:
+    return any(as_name(cell) in names for cell in row if len(cell) <= _LONGEST_HEADING)
 
 
 def tidy(cells: Iterable[str]) -> list[str]:
@@ -78,8 +78,10 @@ def _tidy_cell(cell: str) -> str:
     return text.lstrip()
 
 
-def read_tables(path: str, name: str, content: bytes, where: Span | None) -> list[Table]:
-    """One table for a text file, and one for each tab of a workbook."""
+def read_tables(
+    path: str, name: str, content: bytes, where: Span | None, names: Collection[str] = NAME_HEADINGS
+) -> list[Table]:
+    """One table for a text file, and one for each tab of a workbook. `names` may head the column of names."""
     if content.startswith(_ZIP):
         from rulebender.dsl.reading.workbooks import read_workbook
 
@@ -89,7 +91,7 @@ def read_tables(path: str, name: str, content: bytes, where: Span | None) -> lis
         raise error_at(where, problem, "save it as CSV, or as xlsx with no password")
 
     text = decode(content).rstrip(_DOS_END_OF_FILE)
-    separator = max(_SEPARATORS, key=lambda candidate: _suitability(text, candidate))
+    separator = max(_SEPARATORS, key=lambda candidate: _suitability(text, candidate, names))
     try:
         return [_read_text(path, name, text, separator)]
     except RulesError:
@@ -102,13 +104,13 @@ def _records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _suitability(text: str, separator: str) -> tuple[bool, int]:
+def _suitability(text: str, separator: str, names: Collection[str]) -> tuple[bool, int]:
     """How well a separator suits: whether it gives a `name` column, and then how many columns."""
     best = (False, 0)
     with suppress(csv.Error):
         rows = (row for row in _records(text, separator, strict=False) if any(row))
         for row in islice(rows, _ROWS_ABOVE_HEADINGS):
-            best = max(best, (_has_names(tidy(row)), len(row)))
+            best = max(best, (_has_names(tidy(row), names), len(row)))
     return best
 
 

@@ -3,6 +3,7 @@
 The checked code is read as a tree, and each sort of node becomes a part of speech.
 
     card_text.py       a whole card
+    written_text.py    a `text` that the designer wrote
     lasting_blocks.py  `until`, `once` and `from now on`, on a card or by themselves
     number_check.py    the warning about a number in written text that the script lacks
 

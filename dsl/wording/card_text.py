@@ -7,6 +7,7 @@ from rulebender.dsl.settings import Settings
 from rulebender.dsl.wording import english, statements, triggers
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.steps import paragraph
+from rulebender.dsl.wording.written_text import written_text
 
 
 @frozen
@@ -22,9 +23,8 @@ def rules_text(design: Design, program: Program, settings: Settings) -> str:
 
     The moves and icons printed on a card are designs too, each with a text of its own.
     """
-    written = settings.value(design, program.kinds["Thing"].fields["text"])
-    if written:
-        return english.agreeing(str(written))
+    if written := written_text(design, program, settings):
+        return written
 
     paragraphs = []
     for index, ability in enumerate(abilities_of(design)):

@@ -168,6 +168,56 @@ def test_a_bad_sheet_gets_one_clear_error(errors, content, words):
     assert words in message
 
 
+def test_usual_headings_are_understood(cards):
+    (card,) = cards("Qty;Title;Card Type;Description;Flavor Text\n3;Spark;Spell;Zap.;Ow.")
+    assert (card.face.name, card.copies, card.face.text, card.face.flavour) == ("Spark", 3, ("Zap.",), "Ow.")
+
+
+def test_a_field_of_the_game_wins_over_a_usual_heading(load):
+    script = 'extend Card:\n    count = 0\n    title = ""\ncards of Spell from "set.csv"'
+    (card,) = select(*load(script, set_csv="Name,Title,Count\nSpark,Sir,3"))
+    assert (card.face.name, card.copies, card.face.fields["count"], card.face.fields["title"]) == ("Spark", 1, 3, "Sir")
+
+
+@pytest.mark.parametrize("save", [lambda rows: saved(rows, ";"), workbook])
+def test_the_script_says_what_other_headings_mean(load, save):
+    script = 'cards from "set.csv":\n    read "Karte" as name, "jing" as cost, "Art" as kind\n    ignore "Name", "Type"'
+    content = save([["Karte", "Jing", "Art", "Name", "Type"], ["Spark", 4, "Spell", "a, b, c, d, e, f", "x"]])
+    (card,) = select(*load(script, set_csv=content))
+    assert (card.face.name, card.face.fields["cost"]) == ("Spark", 4)
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ("", 'write `read "Jing" as FIELD` or `ignore "Jing"`'),
+        (': read "Jing" as cots', "no printed `cots`.*did you mean `cost`"),
+        (': read "Jing" as wounds', "no printed `wounds`"),
+        (': read "Jing" as cost, "Jin" as mood', "no column headed `Jin`.*did you mean `Jing`"),
+        (': read "Karte" as name', "no column headed `Karte`"),
+        (': ignore "Jing", "jing"', "listed twice"),
+        (':\n    read "Jing" cost\n    ignore "Jing"', "expected `as`"),
+    ],
+)
+def test_a_heading_that_is_not_understood_gets_one_clear_error(load, lines, words):
+    with pytest.raises(RulesError, match=f"(?s){words}") as caught:
+        load(f'cards of Spell from "set.csv"{lines}', set_csv="Name,Jing\nSpark,1")
+    assert len(caught.value.diagnostics) == 1
+
+
+def test_two_cards_of_one_name_get_advice_that_suits_a_sheet(errors, load):
+    ((*_, message),) = errors("name\nA\nA", "of Spell")
+    assert "a name of its own" in message
+    with pytest.raises(RulesError, match=r"write `replace` before `cards` at .*heroes.rules"):
+        load('Spell "A"\ncards of Spell from "set.csv"', set_csv="name\nA")
+
+
+def test_prose_stays_as_typed_but_for_a_noun_that_a_gap_counts(cards):
+    typed = ["Discard 1 card(s), then return any card(s).", "Draw {cost} red card(s). Deal 1 damage to player(s)."]
+    found = cards(saved([["name", "cost", "text"], ["A", 2, typed[0]], ["B", 2, typed[1]]]), "of Spell")
+    assert [card.face.text for card in found] == [(typed[0],), ("Draw 2 red cards. Deal 1 damage to player(s).",)]
+
+
 def test_a_formula_gives_its_saved_result(cards):
     content = workbook([["name", "cost"], ["A", "=1+1"]])
     content = rezipped(content, lambda xml: xml.replace(b"<v />", b"<v>2</v>").replace(b"<v></v>", b"<v>2</v>"))

@@ -6,9 +6,10 @@ import re
 from collections.abc import Collection, Sequence
 
 from rulebender.dsl.checking.sheet_cells import BRACES, FORMULA
-from rulebender.dsl.checking.sheet_rows import KIND_HEADINGS, SCRIPT_HEADINGS
+from rulebender.dsl.checking.sheet_headings import KIND_HEADINGS, SCRIPT_HEADINGS
 from rulebender.dsl.program import Constant, Design, Field, Program, Template
 from rulebender.dsl.settings import Settings
+from rulebender.dsl.wording.written_text import with_plurals
 from rulebender.workbench.cards.faces import printed_fields
 from rulebender.workbench.cards.script_writer import ScriptWriter
 from rulebender.workbench.cards.selection import Card
@@ -78,6 +79,8 @@ def _cell(writer: ScriptWriter, design: Design, field: Field, value: Constant) -
     is_the_default = bool(defaults) and defaults[0] == value
     if is_the_default and value in ("", (), None):
         return ""
+    if isinstance(value, str) and field.name == "text" and not design.span.source.cell:
+        value = with_plurals(value)  # as it is printed, since a cell with no gap stays as typed
     if isinstance(value, str | Template):
         return _as_text(_text_in_a_cell(value)) or _EMPTY_TEXT
     written = writer.constant(value)
