@@ -70,18 +70,17 @@ class Span:
 
 
 def decode(content: bytes) -> str:
-    """Text as people save it: UTF-8 or UTF-16, with or without a byte-order mark, or Windows-1252; any line ends."""
-    encoding = _encoding(content)
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError:
-        fallback = "cp1252" if encoding == "utf-8-sig" else encoding
-        text = content.decode(fallback, errors="replace")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text)
+    """Text in UTF-8 or UTF-16, or else Windows-1252. For text that players will read, use reading/encodings.py."""
+    return normalised(content.decode(unicode_encoding(content) or "cp1252", errors="replace"))
 
 
-def _encoding(content: bytes) -> str:
+def normalised(text: str) -> str:
+    """With `\\n` line ends, and each accent joined to its letter."""
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def unicode_encoding(content: bytes) -> str | None:
+    """Which form of Unicode a file is in, with or without a byte-order mark. None if it is in none."""
     if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -91,6 +90,10 @@ def _encoding(content: bytes) -> str:
         return "utf-16-le"
     if len(content) > 3 and content[0] == content[2] == 0:
         return "utf-16-be"
+    try:
+        content.decode("utf-8")
+    except UnicodeDecodeError:
+        return None
     return "utf-8-sig"
 
 

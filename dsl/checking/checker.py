@@ -70,6 +70,8 @@ def examine(files: Files, *, tests: bool = True) -> tuple[Program, Problems]:
     # The names of cards are known only now, as they may come from a sheet or from a `for`.
     if context.cards_declared_twice and (renaming := renaming_for(loader, context.cards_declared_twice)):
         context = _checked(loader, renaming.in_scripts(nodes), renaming)
+    if context.problems.found:
+        context.problems.found += context.program.doubts  # a wrong guess may be the cause
     return context.program, context.problems
 
 
@@ -91,6 +93,7 @@ def _checked(loader: Loader, nodes: list[s.Node], renaming: Renaming | None) -> 
 def _empty_program(loader: Loader) -> Program:
     program = Program(loader.files)
     program.sources = list(loader.sources.values())
+    program.doubts = list(loader.doubts)
     return program
 
 

@@ -32,7 +32,8 @@ def fill(context: Context, deck: Deck, node: s.Deck) -> None:
 def _fill_from_file(context: Context, deck: Deck, path: s.String) -> None:
     files = context.program.files
     try:
-        source = files.source(files.beside(path.span, path.text), path.span)
+        found = files.beside(path.span, path.text)
+        source = deck_lists.deck_source(found, files.name(found), files.read(found, path.span), context.program)
         if context.renaming:
             source = context.renaming.in_deck_list(source)
         deck_lists.read_deck(source, deck, context.program, context.problems)

@@ -14,8 +14,9 @@ from rulebender.dsl.checking.sheet_headings import Column, Headings, Special, sq
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.program import INT, TEXT, Field, FieldRole, Kind
-from rulebender.dsl.reading.tables import Table, read_tables
-from rulebender.dsl.source import Span, loosely
+from rulebender.dsl.reading.encodings import read_text, read_text_in
+from rulebender.dsl.reading.tables import Table, is_text, read_table, read_tabs
+from rulebender.dsl.source import Source, Span, loosely
 
 # What people put in a column that does not apply to a row's kind.
 _NOT_APPLICABLE = (*cells.BLANKS, "0", "0.0", "0,0", "none", "no", "false")
@@ -32,9 +33,12 @@ def read_sheet(context: Context, node: s.Sheet) -> list[s.Card]:
         return []
     headings = Headings(context, node, list(_kinds_allowed(context, kind).values()))
 
-    tables: list[Table] = []
+    content = files.read(path, where)
+    source = _text_of(context, node, path, content) if is_text(content) else None
+    tables = [] if source else read_tabs(path, name, content, where)
     for names in headings.for_names():
-        tables = read_tables(path, name, files.read(path, where), where, names)
+        if source:
+            tables = [read_table(source, names)]
         headed = [(table, row) for table in tables if (row := table.heading_row(names))]
         if headed:
             headings.check_all_are_in(name, [text for table, row in headed for text in table.rows[row]])
@@ -42,6 +46,16 @@ def read_sheet(context: Context, node: s.Sheet) -> list[s.Card]:
             return [card for sheet in sheets for card in sheet.cards()]
     headings.report_none_in(name, tables)
     return []
+
+
+def _text_of(context: Context, node: s.Sheet, path: str, content: bytes) -> Source:
+    name = context.program.files.name(path)
+    if node.encoding:
+        return read_text_in(path, name, content, node.encoding.text, node.encoding.span)
+    decoded = read_text(path, name, content, can_be_stated=True)
+    if decoded.doubt:
+        context.program.doubts.append(decoded.doubt)
+    return decoded.source
 
 
 def _kinds_allowed(context: Context, kind: Kind | None) -> dict[str, Kind]:

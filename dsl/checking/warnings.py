@@ -51,6 +51,7 @@ def warnings(program: Program, used_elsewhere: Collection[str] = ()) -> list[Dia
         ]
     problems = Problems()
     problems.found = [warning for warning in found if warning.span and is_authors(program, warning.span)]
+    problems.found += program.doubts
     problems.found += unfair_guesses(program)  # wherever they show, since the author's card may be the cause
     return problems.in_order()
 

@@ -3,7 +3,7 @@
 from attrs import define, field
 
 from rulebender.dsl import limits
-from rulebender.dsl.diagnostics import Problems, RulesError
+from rulebender.dsl.diagnostics import Diagnostic, Problems, RulesError
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.parsing.parser import parse
 from rulebender.dsl.parsing.prelude import prelude
@@ -25,6 +25,7 @@ class Loader:
     declarations: list[s.Node] = field(factory=lambda: list(parse(prelude()).declarations))
     lost: set[str] = field(factory=set)
     complete: bool = True
+    doubts: list[Diagnostic] = field(factory=list)
 
     def load(self, path: str, where: Span | None = None, importers: tuple[str, ...] = ()) -> None:
         if path in importers:
@@ -38,7 +39,10 @@ class Loader:
             self._read(path, where, importers)
 
     def _read(self, path: str, where: Span | None, importers: tuple[str, ...]) -> None:
-        self.sources[path] = self.files.source(path, where)
+        decoded = self.files.decoded(path, where)
+        self.sources[path] = decoded.source
+        if decoded.doubt:
+            self.doubts.append(decoded.doubt)
         script = parse(self.sources[path], self.tests)
         self.problems.found += script.errors
         self.lost |= script.lost

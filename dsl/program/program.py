@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from attrs import define, field
 
+from rulebender.dsl.diagnostics import Diagnostic
 from rulebender.dsl.program import tree
 from rulebender.dsl.program.components import ComponentHints
 from rulebender.dsl.program.declarations import (
@@ -61,6 +62,7 @@ class Program:
     template: tuple[Span, str] | None = None
     components: ComponentHints = field(factory=ComponentHints)
     references: list[tuple[Span, Declared]] = field(factory=list)
+    doubts: list[Diagnostic] = field(factory=list)  # about the files whose encodings were guessed
 
     def all_kinds(self) -> list[Kind]:
         """The named kinds, then those that belong to one card."""

@@ -20,8 +20,9 @@ from rulebender.dsl.reading.bundled import (
     released_games,
 )
 from rulebender.dsl.reading.disk import read_input
+from rulebender.dsl.reading.encodings import Decoded, read_text
 from rulebender.dsl.reading.finding import find_game
-from rulebender.dsl.source import Source, Span, decode
+from rulebender.dsl.source import Source, Span
 
 _DIGEST_LENGTH = 16
 
@@ -71,7 +72,10 @@ class Files:
         return self.contents[path]
 
     def source(self, path: str, where: Span | None = None) -> Source:
-        return Source(path, self.name(path), decode(self.read(path, where)))
+        return self.decoded(path, where).source
+
+    def decoded(self, path: str, where: Span | None = None) -> Decoded:
+        return read_text(path, self.name(path), self.read(path, where))
 
     def game(self, name: str) -> str | None:
         """The entry file of the bundled game that a script imports by this name."""

@@ -15,7 +15,7 @@ from attrs import field, frozen
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import RulesError, error_at
-from rulebender.dsl.source import Source, Span, decode, loosely, printable
+from rulebender.dsl.source import Source, Span, loosely, printable
 
 NAME_HEADINGS = ("name", "card_name")
 _ROWS_ABOVE_HEADINGS = 50
@@ -78,26 +78,31 @@ def _tidy_cell(cell: str) -> str:
     return text.lstrip()
 
 
-def read_tables(
-    path: str, name: str, content: bytes, where: Span | None, names: Collection[str] = NAME_HEADINGS
-) -> list[Table]:
-    """One table for a text file, and one for each tab of a workbook. `names` may head the column of names."""
-    if content.startswith(_ZIP):
-        from rulebender.dsl.reading.workbooks import read_workbook
+def is_text(content: bytes) -> bool:
+    return not content.startswith((_ZIP, *_UNREADABLE))
 
-        return read_workbook(path, name, content, where)
-    if content.startswith(_UNREADABLE):
+
+def read_tabs(path: str, name: str, content: bytes, where: Span | None) -> list[Table]:
+    """A table for each tab of a file that is not text."""
+    if not content.startswith(_ZIP):
         problem = f"`{name}` is not a spreadsheet that can be read"
         raise error_at(where, problem, "save it as CSV, or as xlsx with no password")
+    from rulebender.dsl.reading.workbooks import read_workbook
 
-    text = decode(content).rstrip(_DOS_END_OF_FILE)
+    return read_workbook(path, name, content, where)
+
+
+def read_table(source: Source, names: Collection[str]) -> Table:
+    """The table in a text file. One of the `names` heads its column of names."""
+    path, name = source.path, source.name
+    text = source.text.rstrip(_DOS_END_OF_FILE)
     separator = max(_SEPARATORS, key=lambda candidate: _suitability(text, candidate, names))
     try:
-        return [_read_text(path, name, text, separator)]
+        return _read_text(path, name, text, separator)
     except RulesError:
         # People who line up their columns leave spaces after a closing quote.
         closed_up = re.sub(rf'(?m)" +(?={re.escape(separator)}|$)', '"', text)
-        return [_read_text(path, name, closed_up, separator)]
+        return _read_text(path, name, closed_up, separator)
 
 
 def _records(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:

@@ -14,6 +14,7 @@ from attrs import frozen
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import Problems, did_you_mean
 from rulebender.dsl.program import Deck, Design, Program, describe
+from rulebender.dsl.reading.encodings import possible_texts
 from rulebender.dsl.source import Source, Span, loosely
 
 # `3 Scout`, `3x Scout`, `3 x Scout` or `"3",Scout`
@@ -30,6 +31,7 @@ _BULLET = re.compile(r"^[-*•]\s+")
 _TOTAL = re.compile(r"(\(\d+\)|: *\d+):?$")
 _HEADING_WORDS = {"deck", "main", "list", "decklist", "card", "name", "count", "copies", "qty", "quantity", "total"}
 _LONGEST_LINE = 500
+_LETTERS_SEARCHED_FOR_NAMES = 20_000
 
 
 @frozen
@@ -38,6 +40,20 @@ class _Reading:
 
     copies: int
     name: str
+
+
+def deck_source(path: str, name: str, content: bytes, program: Program) -> Source:
+    """A deck list's text. Its encoding needs no guess: the right one spells the names of the game's cards."""
+    texts = possible_texts(content)
+    if len(texts) == 1:
+        return Source(path, name, texts[0])
+    names = [loosely(name) for name in program.designs if not name.isascii()]
+
+    def names_spelt(text: str) -> int:
+        loose = loosely(text[:_LETTERS_SEARCHED_FOR_NAMES])
+        return sum(name in loose for name in names)
+
+    return Source(path, name, max(texts, key=names_spelt))
 
 
 def read_deck(source: Source, deck: Deck, program: Program, problems: Problems) -> None:

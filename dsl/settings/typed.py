@@ -28,9 +28,9 @@ from rulebender.dsl.program import (
     show,
 )
 from rulebender.dsl.reading.disk import read_input
-from rulebender.dsl.settings.deck_lists import read_deck
+from rulebender.dsl.settings.deck_lists import deck_source, read_deck
 from rulebender.dsl.settings.values import OLD_TIMING, Settings
-from rulebender.dsl.source import Source, Span, decode, loosely
+from rulebender.dsl.source import Span, loosely
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
@@ -225,9 +225,10 @@ def _deck_called(program: Program, param: Param, kind: Kind, typed: str, where: 
 
     # A script may read only its own game's folder, but its user may name any file.
     if where:
-        source = program.files.source(program.files.beside(where, typed), where)
+        found = program.files.beside(where, typed)
+        source = deck_source(found, program.files.name(found), program.files.read(found, where), program)
     else:
-        source = Source(path.absolute().as_posix(), path.name, decode(read_input(path)))
+        source = deck_source(path.absolute().as_posix(), path.name, read_input(path), program)
     deck = Deck(path.name, None, kind, path=typed)
     problems = Problems()
     read_deck(source, deck, program, problems)

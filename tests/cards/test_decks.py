@@ -27,6 +27,12 @@ def test_however_it_is_typed_it_is_the_same_deck(load, typed):
     }
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("Меч", "cp1251"), ("剣", "cp932"), ("Kůň", "cp1250")])
+def test_the_names_of_the_cards_tell_its_encoding(load, name, encoding):
+    program, _ = load(f'Spell "{name}"\n{SCRIPT}', mine_txt=f"2 {name}".encode(encoding))
+    assert [design.name for design in program.decks["mine"].designs] == [name, name]
+
+
 @pytest.mark.parametrize(
     ("typed", "wanted"),
     [

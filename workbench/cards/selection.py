@@ -13,8 +13,8 @@ from rulebender.dsl.program import BOOL, INT, Deck, Design, Enum, Program, Type
 from rulebender.dsl.reading.disk import read_input
 from rulebender.dsl.reading.tables import as_name
 from rulebender.dsl.settings import Settings
-from rulebender.dsl.settings.deck_lists import read_deck
-from rulebender.dsl.source import Source, decode, loosely
+from rulebender.dsl.settings.deck_lists import deck_source, read_deck
+from rulebender.dsl.source import loosely
 from rulebender.workbench.cards.faces import Face, Faces, printed_fields
 from rulebender.workbench.cards.stamps import stamp
 
@@ -122,7 +122,8 @@ def _deck(program: Program, settings: Settings, typed: str) -> tuple[Design, ...
         return decks[_known(typed, list(decks), "deck", "--deck")].designs
     deck = Deck(path.name, None, program.kinds["Thing"])
     problems = Problems()
-    read_deck(Source(path.absolute().as_posix(), path.name, decode(read_input(path))), deck, program, problems)
+    source = deck_source(path.absolute().as_posix(), path.name, read_input(path), program)
+    read_deck(source, deck, program, problems)
     problems.raise_any()
     return deck.designs
 

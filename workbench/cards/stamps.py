@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.reading.disk import read_file
-from rulebender.dsl.reading.tables import read_tables
+from rulebender.dsl.reading.tables import read_tabs
 from rulebender.dsl.source import decode
 
 _STAMP = re.compile(r"face:([0-9a-f]{12})x([0-9]{1,10})")
@@ -35,7 +35,7 @@ def _text_of(path: Path) -> str:
     if not content.startswith(b"PK"):  # as a workbook does, being a zip file
         return decode(content)
     cells: list[str] = []
-    for table in read_tables(str(path), path.name, content, None):
+    for table in read_tabs(str(path), path.name, content, None):
         for row in table.rows.values():
             cells += row
     return "\n".join(cells)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulebender.workbench.cli.options import Set, bad_usage, blaming, parse_settings
+from rulebender.workbench.cli.options import Set, bad_usage, blaming, note, parse_settings
 
 if TYPE_CHECKING:
     from rulebender.dsl.program import Program
@@ -44,6 +44,8 @@ def pick(
 
     given = parse_settings(settings)
     program = check(game, tests=False)
+    for doubt in program.doubts:
+        note(doubt)
     with blaming("--set"):
         settled = settle(program, given)
     try:
