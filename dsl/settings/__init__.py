@@ -4,6 +4,7 @@ values.py      `Settings`: the value of each, for one game
 typed.py       `settle`: from what a user typed to `Settings`
 conditions.py  conditions that the settings alone decide
 deck_lists.py  a deck from a file
+deck_lines.py  the ways to read one of its lines
 deck_clues.py  the parts of a `legal deck` rule that say why a deck breaks it
 """
 
