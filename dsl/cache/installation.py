@@ -15,7 +15,7 @@ from rulebender.dsl.cache.store import Store
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.realpath(__file__))))
 _SOURCE_FOLDERS = ("dsl", "interpreter", "workbench/editor")  # all the code whose results are kept
 _SOURCE_SUFFIXES = (".py", ".lark", ".ll", ".rules", ".zip")
-_LIBRARIES = ("attr", "chardet", "lark", "openpyxl")
+_LIBRARIES = ("attr", "chardet", "lark")
 
 _PROGRAMS = Store("programs", ".kept", most_bytes=100_000_000)
 

@@ -17,11 +17,11 @@ from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.parsing.indentation import with_plain_margins
 from rulebender.dsl.parsing.parser import parse_expression, parse_members
 from rulebender.dsl.program import BOOL, INT, TEXT, Enum, Kind, ListOf, Program, Type
-from rulebender.dsl.reading.tables import as_name
+from rulebender.dsl.reading.tables import ERROR_VALUE, as_name
 from rulebender.dsl.source import Span, loosely
 
-# Spreadsheets run a cell that starts with one of these, unless an apostrophe comes first.
-FORMULA = re.compile(r"'*\s*[-=+@\t\r＝＋－＠]|'+\Z")
+# Spreadsheets take such a cell for a formula, or for an error, unless an apostrophe comes first.
+FORMULA = re.compile(rf"'*\s*[-=+@\t\r＝＋－＠]|'+\Z|'*(?:{ERROR_VALUE.pattern})")
 BRACES = re.compile(r"\{\{|\}\}|\{([a-z_]\w*)\}")
 BLANKS = ("", "-", "—", "n/a")
 

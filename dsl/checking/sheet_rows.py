@@ -11,7 +11,7 @@ from attrs import define
 from rulebender.dsl.checking import sheet_cells as cells
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.sheet_headings import Column, Headings, Special, squeezed, title
-from rulebender.dsl.diagnostics import RulesError
+from rulebender.dsl.diagnostics import RulesError, error_at
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.program import INT, TEXT, Field, FieldRole, Kind
 from rulebender.dsl.reading.encodings import read_text, read_text_in
@@ -133,6 +133,24 @@ class _Sheet:
                 row.cells[column] = cell
         return row
 
+    def _for_text(self, heading: str, cell: Span) -> Span:
+        """Text takes a workbook's number as it is shown. Raises `RulesError` if that is not known."""
+        number = self.table.numbers.get((cell.line, cell.column))
+        if number and number.shown is None:
+            problem = f"`{heading}` holds the number {number.stored}, in a format that cannot be read as text"
+            raise error_at(cell, problem, "format the cell as text, and type it as it should be printed")
+        return cell
+
+    def _for_value(self, heading: str, cell: Span) -> Span:
+        """Any other field takes the number itself. Raises `RulesError` if the cell shows a different one."""
+        number = self.table.numbers.get((cell.line, cell.column))
+        if not number:
+            return cell
+        if not number.is_faithful:
+            problem = f"`{heading}` holds {number.stored}, but shows {number.shown or 'another number'}"
+            raise error_at(cell, problem, "type the whole number that you mean in a plain cell, or use ROUND")
+        return self.table.span(cell.line, cell.column, number.stored)
+
     def _card(self, number: int, row: _Row) -> s.Card | None:
         name_cell = row.cells.get(Special.NAME)
         if not name_cell:
@@ -142,6 +160,10 @@ class _Sheet:
                 self.context.error(first_cell, "this row has no name")
             return None
 
+        try:
+            self._for_text("name", name_cell)
+        except RulesError as error:
+            self.context.problems.found += error.diagnostics
         name = cells.unguarded(name_cell.text.strip()).replace("\n", " ")
         kind_cell = row.cells.get(Special.KIND)
         kind = self._kind_of(kind_cell, name_cell)
@@ -195,15 +217,17 @@ class _Sheet:
         field = kind.find(name)
         if field and field.role is FieldRole.PRINTED:
             return self._printed(field, cell)
-        if loosely(cell.text) not in _NOT_APPLICABLE:
+        number = self.table.numbers.get((cell.line, cell.column))
+        if loosely(number.stored if number else cell.text) not in _NOT_APPLICABLE:
             self.context.error(cell, f"{kind.name} cards have no printed `{name}`", "leave this cell empty")
         return ()
 
     def _printed(self, field: Field, cell: Span) -> s.Members:
-        # A dash leaves the default, except that it is 0 as a number and itself as text.
-        if field.type not in (TEXT, INT) and loosely(cell.text) in cells.BLANKS:
-            return ()
         try:
+            cell = self._for_text(field.name, cell) if field.type is TEXT else self._for_value(field.name, cell)
+            # A dash leaves the default, except that it is 0 as a number and itself as text.
+            if field.type not in (TEXT, INT) and loosely(cell.text) in cells.BLANKS:
+                return ()
             value = cells.value(self.context.program, field.name, field.type, cell)
         except RulesError as error:
             self.context.problems.found += error.diagnostics

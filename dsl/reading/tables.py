@@ -20,6 +20,7 @@ from rulebender.dsl.source import Source, Span, loosely, printable
 NAME_HEADINGS = ("name", "card_name")
 _ROWS_ABOVE_HEADINGS = 50
 _LONGEST_HEADING = 80
+_LONGEST_FORMULA = 1_000
 _SEPARATORS = ",;\t|"
 _ZIP = b"PK\x03\x04"
 _UNREADABLE = (b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")  # xls or a locked xlsx, PDF, and gzip
@@ -27,17 +28,47 @@ _DOS_END_OF_FILE = "\x1a"
 _INVISIBLE = re.compile("[\x00\u200b\u2060\ufeff\u00ad]")
 
 
+# What a formula that has failed shows, in the commonest languages, and what a column too narrow for its number shows.
+ERROR_VALUE = re.compile(
+    r"#(?:N/A|N/D|NV|Н/Д|DIV/0!|DEL/0!|ДЕЛ/0!|[¡¿]?(?:NAME|NOM|NOMBRE|NOME|NAAM|NAZWA|ИМЯ)\?"
+    r"|¡?(?:REF|BEZUG|RIF|VERW|ADR|ССЫЛКА|VALUE|WERT|VALEUR|VALOR|VALORE|WAARDE|ARG|ЗНАЧ|NUM|ZAHL|NULL|SPILL|CALC|ERROR)!"
+    r"|#{4,})\Z|Err:5[0-9]{2}\Z"
+)
+FAILED_FORMULA = "is an error from the spreadsheet, such as a formula that failed"
+_UNWORKED_FORMULA = re.compile(r"=\s*(?:[\w.]+\(.*\)|.*\$?\b[A-Z]{1,2}\$?[0-9]+\b.*|[0-9]+[-+*/][-+*/0-9]+)", re.DOTALL)
+_TEXT_AS_FORMULA = re.compile(r'="([^"]*)"')  # how some programs keep the zeros of `007`
+
+
+@frozen
+class Formatted:
+    """A number in a workbook. `shown` is None if its format is not one that can be worked out.
+
+    It `is_faithful` if what is shown is the same number, and not a percentage or a rounding of it.
+    """
+
+    stored: str
+    shown: str | None
+    is_faithful: bool
+
+
 @frozen
 class Table:
     """`rows` has those that are not empty, by the numbers that a spreadsheet shows.
 
-    `faults` explains, by row and column, the cells that hold no usable value.
+    `faults` explains, by row and column, the cells that hold no usable value. `numbers` are a workbook's.
     """
 
     path: str
     name: str
     rows: dict[int, list[str]]
     faults: dict[tuple[int, int], str] = field(factory=dict)
+    numbers: dict[tuple[int, int], Formatted] = field(factory=dict)
+
+    def copy_notes(self, cell: tuple[int, int], to: tuple[int, int]) -> None:
+        if cell in self.faults:
+            self.faults[to] = self.faults[cell]
+        if cell in self.numbers:
+            self.numbers[to] = self.numbers[cell]
 
     def span(self, row: int, column: int, text: str) -> Span:
         return Span(Source(self.path, self.name, text, (row, column)), 0, len(text))
@@ -128,11 +159,24 @@ def _read_text(path: str, name: str, text: str, separator: str) -> Table:
         for number, record in enumerate(_records(text, separator, strict=True), 1):
             if any(record) and (row := tidy(record)):
                 table.rows[number] = row
+                _find_formulas(table, number)
             if len(table.rows) > limits.DESIGNS:
                 raise error_at(table.span(number, 1, ""), f"this sheet is over the limit of {limits.DESIGNS:,} designs")
     except csv.Error as error:
         raise _csv_error(error, table.span(number + 1, 1, "")) from None
     return table
+
+
+def _find_formulas(table: Table, number: int) -> None:
+    """A text file has no types, so its formulas show only by how they look."""
+    row = table.rows[number]
+    for column, text in enumerate(row, 1):
+        if ERROR_VALUE.match(text):
+            table.faults[number, column] = FAILED_FORMULA
+        elif quoted := _TEXT_AS_FORMULA.fullmatch(text):
+            row[column - 1] = quoted[1]
+        elif _UNWORKED_FORMULA.fullmatch(text[:_LONGEST_FORMULA]):
+            table.faults[number, column] = "is a formula: save its result instead, or put `'` before it if it is text"
 
 
 def _csv_error(error: csv.Error, row: Span) -> RulesError:

@@ -1,31 +1,34 @@
 """The tabs of an xlsx workbook as tables.
 
-A workbook is a zip of XML, and may come from a stranger. A small one can unpack to gigabytes, or claim a million empty
-rows. So it is unpacked here first, within a limit, and openpyxl is given a copy that holds only what was let through.
-The cells that it yields are counted too.
+A workbook is a zip of XML. Its few parts that hold cells are read here directly. openpyxl takes several times as long,
+loads numpy if it is there, and needs two passes to tell a formula from its result.
+
+A workbook may come from a stranger, and a small one can unpack to gigabytes, or claim a million empty rows. So what is
+unpacked is counted, and so are the cells.
 """
 
-import datetime
 import io
+import math
+import posixpath
 import re
 import unicodedata
-import warnings
 import zipfile
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from functools import cache
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from rulebender.dsl import limits
 from rulebender.dsl.diagnostics import error_at
-from rulebender.dsl.reading.tables import Table, tidy
+from rulebender.dsl.reading import number_formats
+from rulebender.dsl.reading.tables import ERROR_VALUE, FAILED_FORMULA, Table, tidy
 from rulebender.dsl.source import Span, printable
 
 UNPACKED_BYTES = 2 * limits.FILE_BYTES
 CELLS = 2_000_000
-_LAST_ROW = 2**20
-_PICTURES = re.compile(r"xl/media/[^/]*\.(png|jpe?g|gif|emf|bmp|tiff?)", re.IGNORECASE)
-_FORMULA_TAG = re.compile(rb"<(\w+:)?f[ >/]")
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]{1,7}):[A-Z]+([0-9]{1,7})"')
+_LETTERS_COUNTED_AS_A_CELL = 50  # one long text can be shared by any number of cells
+_CELL_NAME = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 
 class _Refused(Exception):
@@ -37,139 +40,210 @@ class _Refused(Exception):
         self.hint = hint
 
 
-class _CellBudget:
-    """Counts the cells of a whole workbook, empty ones included."""
-
-    def __init__(self) -> None:
-        self._left = CELLS
-
-    def spend(self, cells: int) -> None:
-        if cells > self._left:
-            raise _Refused(f"is over the limit of {CELLS:,} cells", "delete the empty rows and columns")
-        self._left -= cells
-
-
 def read_workbook(path: str, name: str, content: bytes, where: Span | None) -> list[Table]:
     """Hidden tabs, and those whose names start with `#`, are left out."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # openpyxl warns of every feature that it would drop on saving
-            return _tables(path, name, _unpack(content))
-    except ImportError:
-        hint = 'in the Rulebender folder, run `python -m pip install ".[cards]"`'
-        raise error_at(where, f"`{name}` needs openpyxl", hint) from None
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            return _Workbook(_Package(archive)).tables(path, name)
     except _Refused as refusal:
         raise error_at(where, f"`{name}` {refusal.problem}", refusal.hint) from None
-    except Exception:  # a damaged workbook can raise nearly anything from within zipfile, XML or openpyxl
+    except Exception:  # a damaged workbook can raise nearly anything from within zipfile or the XML parser
         hint = "save it again as xlsx or CSV"
         raise error_at(where, f"`{name}` is damaged, or is not an xlsx workbook", hint) from None
 
 
-def _unpack(content: bytes) -> dict[str, bytes]:
-    """Its parts, but for pictures. Nothing else is ever unpacked, so the limit holds whatever the parts refer to."""
-    parts = {}
-    room = UNPACKED_BYTES
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        for entry in archive.infolist():
-            if _PICTURES.fullmatch(entry.filename):
-                continue
-            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise ValueError(entry.compress_type)
-            with archive.open(entry) as part:
-                data = part.read(room + 1)
-            if len(data) > room:
-                raise _Refused(f"is over the limit of {UNPACKED_BYTES:,} bytes once unpacked")
-            # Entities can multiply as they are expanded. Without its zero bytes, UTF-16 shows them too.
-            if b"<!ENTITY" in data.replace(b"\0", b""):
-                raise ValueError(entry.filename)
-            room -= len(data)
-            parts[entry.filename] = data
-    return parts
+class _Package:
+    """The zip file. Its parts name one another through links, which are kept in parts of their own."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._entries = {entry.filename.replace("\\", "/").lower(): entry for entry in archive.infolist()}
+        self._room = UNPACKED_BYTES
+
+    def elements(self, part: str, *tags: str) -> Iterator[Element]:
+        """Those with these tags, each emptied once it has been used. Tags lose their namespaces, which vary."""
+        for _, element in ElementTree.iterparse(io.BytesIO(self._unpack(part))):
+            element.tag = element.tag.rpartition("}")[2]
+            if element.tag in tags:
+                yield element
+                element.clear()
+
+    def links(self, part: str) -> dict[str, tuple[str, str]]:
+        """The sort and the path of each part that this one refers to, by the link's id."""
+        folder, name = posixpath.split(part)
+        links = {}
+        for link in self.elements(posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship"):
+            path = posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
+            links[link.attrib["Id"]] = posixpath.basename(link.attrib["Type"]), path
+        return links
+
+    def _unpack(self, part: str) -> bytes:
+        entry = self._entries[part.lower()]
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError(entry.compress_type)
+        with self._archive.open(entry) as file:
+            data = file.read(self._room + 1)
+        if len(data) > self._room:
+            raise _Refused(f"is over the limit of {UNPACKED_BYTES:,} bytes once unpacked")
+        # Entities can multiply as they are expanded. Without its zero bytes, UTF-16 shows them too.
+        if b"<!ENTITY" in data.replace(b"\0", b""):
+            raise ValueError(part)
+        self._room -= len(data)
+        return data
 
 
-def _tables(path: str, name: str, parts: dict[str, bytes]) -> list[Table]:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for part, data in parts.items():
-            archive.writestr(part, data)
+class _Workbook:
+    def __init__(self, package: _Package) -> None:
+        self._package = package
+        self._cells_left = CELLS
+        self._shared_texts: list[str] = []
+        self._format_of_style: list[str] = []
+        self._tabs: dict[str, str] = {}  # the part that holds each, by its title
+        self._awaits_calculation = False
 
-    tables = []
-    budget = _CellBudget()
-    tabs = _visible_tabs(packed, data_only=True)
-    for index, tab in enumerate(tabs):
-        title = printable(f"[{tab.title}]") if len(tabs) > 1 else ""
-        table = Table(path + title, name + title, {})
-        xml = parts[tab._worksheet_path]
-        # openpyxl gives either formulas or their results, so a tab that has any is read twice.
-        with_formulas = _visible_tabs(packed, data_only=False)[index] if _FORMULA_TAG.search(xml) else None
-        _read_tab(table, tab, with_formulas, budget)
-        _spread_merged_cells(table, xml, budget)
-        tables.append(table)
-    return tables
+        book = dict(package.links("").values())["officeDocument"]
+        links = package.links(book)
+        for sort, part in links.values():
+            if sort == "sharedStrings":
+                self._shared_texts = [_text_in(item) for item in package.elements(part, "si")]
+            elif sort == "styles":
+                self._read_styles(part)
+        for element in package.elements(book, "sheet", "calcPr"):
+            if element.tag == "calcPr":
+                self._awaits_calculation = element.get("fullCalcOnLoad") in ("1", "true")
+            else:
+                self._note_tab(element, links)
 
+    def _read_styles(self, part: str) -> None:
+        codes = dict(number_formats.BUILT_IN)
+        for group in self._package.elements(part, "numFmts", "cellXfs"):
+            if group.tag == "numFmts":
+                codes |= {int(each.attrib["numFmtId"]): each.attrib["formatCode"] for each in group}
+            else:
+                numbers = [int(style.get("numFmtId", 0)) for style in group]
+                self._format_of_style = [codes.get(number, number_formats.GENERAL) for number in numbers]
 
-def _visible_tabs(packed: io.BytesIO, *, data_only: bool) -> list[Any]:
-    from openpyxl import load_workbook
+    def _note_tab(self, tab: Element, links: dict[str, tuple[str, str]]) -> None:
+        title = tab.attrib["name"]
+        link = next((value for key, value in tab.items() if key.endswith("}id")), None)
+        if link and tab.get("state", "visible") == "visible" and not title.startswith("#"):
+            sort, part = links[link]
+            if sort == "worksheet":
+                self._tabs[title] = part
 
-    book = load_workbook(packed, read_only=True, data_only=data_only, keep_links=False)
-    return [tab for tab in book.worksheets if tab.sheet_state == "visible" and not tab.title.startswith("#")]
+    def _spend(self, cells: int) -> None:
+        self._cells_left -= cells
+        if self._cells_left < 0:
+            raise _Refused(f"is over the limit of {CELLS:,} cells", "delete the empty rows and columns")
 
+    # ------------------------------------------------------------ cells
 
-def _rows(tab: Any) -> Iterator[Any]:
-    tab.reset_dimensions()  # some programs write a wrong size, which would cut rows off
-    return islice(tab.iter_rows(), _LAST_ROW)
+    def tables(self, path: str, name: str) -> list[Table]:
+        tables = []
+        for title, part in self._tabs.items():
+            suffix = printable(f"[{title}]") if len(self._tabs) > 1 else ""
+            table = Table(path + suffix, name + suffix, {})
+            number = 0
+            for element in self._package.elements(part, "row", "mergeCell"):
+                if element.tag == "row":
+                    number = int(element.get("r", number + 1))
+                    self._read_row(table, number, element)
+                else:
+                    self._spread_merged_cell(table, element.attrib["ref"])
+            tables.append(table)
+        return tables
 
+    def _read_row(self, table: Table, number: int, row: Element) -> None:
+        texts: dict[int, str] = {}
+        column = 0
+        for cell in row.iterfind("c"):
+            name = cell.get("r")
+            column = _place_of(name)[1] if name else column + 1
+            if len(cell):  # most empty cells are there only for their colour or borders
+                texts[column] = self._read_cell(table, (number, column), cell)
+                self._spend(len(texts[column]) // _LETTERS_COUNTED_AS_A_CELL)
+        width = max(texts, default=0)
+        self._spend(width)
+        if tidied := tidy(texts.get(column, "") for column in range(1, width + 1)):
+            table.rows[number] = tidied
 
-def _read_tab(table: Table, tab: Any, with_formulas: Any, budget: _CellBudget) -> None:
-    rows_as_typed = _rows(with_formulas) if with_formulas else None
-    for number, cells in enumerate(_rows(tab), 1):
-        budget.spend(len(cells))
-        cells_as_typed = next(rows_as_typed) if rows_as_typed else cells
-        texts = []
-        for column, (cell, as_typed) in enumerate(zip(cells, cells_as_typed, strict=True), 1):
-            text, fault = _read_cell(cell, as_typed)
-            texts.append(text)
-            if fault:
-                table.faults[number, column] = fault
-        if row := tidy(texts):
-            table.rows[number] = row
+    def _read_cell(self, table: Table, place: tuple[int, int], cell: Element) -> str:
+        """Its text as shown. What else there is to know of it goes into the table."""
+        sort = cell.get("t", "n")
+        saved = cell.findtext("v")
+        formula = cell.findtext("f")
+        if formula is not None and self._was_never_calculated(sort, saved):
+            table.faults[place] = "is a formula with no saved result: open the workbook, recalculate it and save it"
+            return f"={formula}"
+        code = self._format_of(cell)
+        if sort == "inlineStr":
+            saved = "".join(map(_text_in, cell.iterfind("is")))
+        if not saved:
+            return ""
+        if sort in ("s", "str", "inlineStr"):
+            text = _unescaped(self._shared_texts[int(saved)] if sort == "s" else saved)
+            if ERROR_VALUE.match(text):  # pasted as a value, or brought in from a text file
+                table.faults[place] = FAILED_FORMULA
+            return number_formats.formatted_text(text, code)
+        if sort == "b":
+            return "TRUE" if saved in ("1", "true") else "FALSE"
+        if sort == "e" or (sort == "n" and not math.isfinite(float(saved))):
+            table.faults[place] = FAILED_FORMULA
+            return saved
+        if sort == "d" or number_formats.is_date(code):
+            table.faults[place] = "has been turned into a date: format it as text and type it again"
+            return saved
+        number = table.numbers[place] = number_formats.formatted(float(saved), code)
+        return number.shown or number.stored
 
+    def _was_never_calculated(self, sort: str, saved: str | None) -> bool:
+        """Programs that write formulas but cannot work them out save nothing, or a 0 and a request to calculate."""
+        if not saved:
+            return sort != "str"  # a result of "" is saved with that type
+        return self._awaits_calculation and saved == "0" and sort == "n"
 
-def _read_cell(cell: Any, as_typed: Any) -> tuple[str, str]:
-    """A cell's text, and what is wrong with it, if anything."""
-    has_no_result = cell.value is None and cell.data_type != "str"  # a result of "" is saved with that type
-    if as_typed.data_type == "f" and has_no_result:
-        formula = _text(as_typed.value) if isinstance(as_typed.value, str) else "="
-        return formula, "is a formula with no saved result: open the workbook and save it"
-    text = _text(cell.value)
-    if cell.data_type == "e":
-        return text, "is a formula that failed"
-    if isinstance(cell.value, datetime.date | datetime.time | datetime.timedelta):
-        return text, "has been turned into a date: format it as text and type it again"
-    return text, ""
+    def _format_of(self, cell: Element) -> str:
+        style = int(cell.get("s") or 0)
+        return self._format_of_style[style] if style < len(self._format_of_style) else number_formats.GENERAL
 
-
-def _text(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, float):
-        return f"{value:.15g}"  # as many digits as a spreadsheet shows
-    without_returns = str(value).replace("_x000D_", "").replace("\r", "")
-    return unicodedata.normalize("NFC", without_returns)
-
-
-def _spread_merged_cells(table: Table, xml: bytes, budget: _CellBudget) -> None:
-    """A cell merged down several rows holds for each of them."""
-    from openpyxl.utils import column_index_from_string
-
-    for letters, top, bottom in _MERGED.findall(xml):
-        column = column_index_from_string(letters.decode())
-        below = range(int(top) + 1, int(bottom) + 1)
-        budget.spend(len(below) * column)
-        top_row = table.rows.get(int(top), [])
+    def _spread_merged_cell(self, table: Table, area: str) -> None:
+        """A cell merged down several rows holds for each of them."""
+        first, _, last = area.partition(":")
+        top, column = _place_of(first)
+        below = range(top + 1, _place_of(last or first)[0] + 1)
+        self._spend(len(below) * column)
+        top_row = table.rows.get(top, [])
         if len(top_row) < column:
-            continue
+            return
         for number in below:
             if row := table.rows.get(number):
                 row += [""] * (column - len(row))
                 row[column - 1] = top_row[column - 1]
+                table.copy_notes((top, column), (number, column))
+
+
+def _place_of(cell_name: str) -> tuple[int, int]:
+    """`B7` is row 7, column 2."""
+    match = _CELL_NAME.fullmatch(cell_name)
+    if not match:
+        raise ValueError(cell_name)
+    return int(match[2]), _column_number(match[1])
+
+
+@cache
+def _column_number(letters: str) -> int:
+    number = 0
+    for letter in letters:
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number
+
+
+def _text_in(item: Element) -> str:
+    """Plain, or in runs that each have a style. A guide to its pronunciation is left out."""
+    pieces = item.findall("t") + item.findall("r/t")
+    return "".join(piece.text or "" for piece in pieces)
+
+
+def _unescaped(saved: str) -> str:
+    text = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), saved)
+    return unicodedata.normalize("NFC", text.replace("\r", ""))

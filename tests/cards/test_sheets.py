@@ -1,6 +1,7 @@
 import csv
 import datetime
 import io
+import re
 import unicodedata
 import zipfile
 
@@ -69,6 +70,17 @@ def rezipped(content, change):
         for name in old.namelist():
             new.writestr(name, change(old.read(name)) if name.endswith("sheet1.xml") else old.read(name))
     return out.getvalue()
+
+
+def with_result(content, result):
+    return rezipped(content, lambda xml: re.sub(rb"<v ?/>|<v></v>", b"<v>%d</v>" % result, xml))
+
+
+def with_format(heading, value, code):
+    def change(book):
+        book.active["C2"].number_format = code
+
+    return workbook([["name", "kind", heading], ["A", "Spell", value]], change=change)
 
 
 @pytest.fixture
@@ -157,6 +169,17 @@ def test_every_mistake_is_reported_by_row_and_column(errors):
         (workbook(ROWS)[:900], "is damaged"),
         (workbook([["name", "kind", "cost"], ["A", "Spell", "=1+1"]]), "formula with no saved result"),
         (workbook([["name", "kind", "cost"], ["A", "Spell", "#REF!"]]), "formula that failed"),
+        ("name,kind,flavour\nA,Spell,#NAME?", "formula that failed"),
+        ("name;kind;flavour\nA;Spell;#WERT!", "formula that failed"),
+        ('name,kind,flavour\nA,Spell,=B2&"!"', "is a formula: save its result"),
+        (with_result(workbook([["name", "kind", "cost"], ["A", "Spell", "=1+1"]]), 0), "formula with no saved result"),
+        (with_format("cost", 1, "0%"), "holds 1, but shows 100%"),
+        (with_format("cost", 2.6, "0"), "holds 2.6, but shows 3"),
+        (with_format("cost", 2000, '0,"k"'), "holds 2000, but shows 2k"),
+        (with_format("cost", 3, "h:mm"), "turned into a date"),
+        (with_format("flavour", 0.5, "# ?/?"), "cannot be read as text"),
+        (with_format("flavour", 1 / 3, "General"), "cannot be read as text"),
+        (rezipped(workbook(ROWS), lambda xml: b'<!DOCTYPE a [<!ENTITY b "c">]>' + xml), "is damaged"),
         (workbook([["name", "kind"], [datetime.date(2000, 1, 2), "Spell"]]), "turned into a date"),
         (rezipped(workbook(ROWS), lambda xml: xml + b" " * 21_000_000), "once unpacked"),
         (workbook(ROWS, change=lambda book: [book.active.cell(row, 16_000, 1) for row in range(5, 140)]), "cells"),
@@ -219,9 +242,58 @@ def test_prose_stays_as_typed_but_for_a_noun_that_a_gap_counts(cards):
 
 
 def test_a_formula_gives_its_saved_result(cards):
-    content = workbook([["name", "cost"], ["A", "=1+1"]])
-    content = rezipped(content, lambda xml: xml.replace(b"<v />", b"<v>2</v>").replace(b"<v></v>", b"<v>2</v>"))
+    content = with_result(workbook([["name", "cost"], ["A", "=1+1"]]), 2)
     assert cards(content, "of Spell")[0].face.fields["cost"] == 2
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "shown"),
+    [
+        (0.5, "0%", "50%"),
+        (0.1255, "0.0%", "12.6%"),
+        (7, "000", "007"),
+        (2.5, "0", "3"),
+        (2, "+0;-0;0", "+2"),
+        (-2, "0.00", "-2.00"),
+        (-1234.5, "#,##0.00_);[Red](#,##0.00)", "(1,234.50)"),
+        (3, "#,##0.00\\ [$€-407]", "3.00 €"),
+        (0, '_("$"* #,##0_);_("$"* \\(#,##0\\);_("$"* "-"??_);_(@_)', "$-"),
+        (3, 'General" days"', "3 days"),
+        (0.1 + 0.2, "General", "0.3"),
+        ("far", '@" away"', "far away"),
+        (True, "General", "TRUE"),
+    ],
+)
+def test_text_is_what_its_cell_shows(cards, value, code, shown):
+    assert cards(with_format("flavour", value, code))[0].face.flavour == shown
+
+
+@pytest.mark.parametrize("code", ["#,##0", "0.000", '"$"0" each"', "0.00E+00", "@"])
+def test_a_number_is_itself_however_it_is_dressed(cards, code):
+    assert cards(with_format("cost", 1000, code))[0].face.fields["cost"] == 1000
+
+
+def test_the_forms_of_cell_that_other_programs_write(cards):
+    rows = """<x:row><x:c t="inlineStr"><x:is><x:t>name</x:t></x:is></x:c><x:c t="str"><x:v>flavour</x:v></x:c></x:row>
+        <x:row><x:c t="inlineStr"><x:is><x:r><x:t>Sp</x:t></x:r><x:r><x:t>ark</x:t></x:r><x:rPh><x:t>no</x:t></x:rPh>
+        </x:is></x:c><x:c t="str"><x:f>A1</x:f><x:v>a_x000D_\nb_x005F_x0041_</x:v></x:c></x:row>"""
+    tab = f'<x:worksheet xmlns:x="urn:strict"><x:sheetData>{rows}</x:sheetData></x:worksheet>'
+    (card,) = cards(rezipped(workbook(ROWS), lambda _: tab), "of Spell")
+    assert (card.face.name, card.face.flavour) == ("Spark", "a\nb_x0041_")
+
+
+def test_hidden_tabs_and_tabs_of_notes_are_left_out(cards):
+    def change(book):
+        book.worksheets[1].sheet_state = "hidden"
+        book.worksheets[2].title = "# ideas"
+
+    found = cards(workbook(*([["name"], [name]] for name in "ABC"), change=change), "of Spell")
+    assert [card.face.name for card in found] == ["A"]
+
+
+def test_text_that_only_looks_like_a_formula_is_read(cards):
+    found = cards('name,flavour\nA,\'#REF!\nB,="007"\nC,#1!\nD,= 2 gold', "of Spell")
+    assert [card.face.flavour for card in found] == ["#REF!", "007", "#1!", "= 2 gold"]
 
 
 def test_a_merged_cell_holds_for_all_its_rows(cards):

@@ -111,10 +111,6 @@ def _run(words: Sequence[str]) -> None:
 
     keep_compiled_methods()
     name, *rest = words
-    if name == "check":
-        # openpyxl does without these if it cannot import them, and they take longer to load than a workbook to read.
-        for library in ("numpy", "PIL"):
-            sys.modules.setdefault(library, None)  # type: ignore[arg-type]
     command = _command_named(name)  # and no other, as declaring each takes time
     if name in plain_lines.COMMANDS and (arguments := plain_lines.arguments_for(command, rest)):
         try:
