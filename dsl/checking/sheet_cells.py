@@ -28,6 +28,7 @@ BLANKS = ("", "-", "—", "n/a")
 _TRUE = ("true", "yes", "y", "x", "1", "1.0", "✓", "✔")
 _FALSE = ("false", "no", "n", "0", "0.0")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,20}([.,][0-9]{0,20})?(e[-+]?[0-9]{1,2})?")
+_SPACED_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}( [0-9]{3})+")
 # `1.000` is a thousand in one country and one in another.
 _AMBIGUOUS_NUMBER = re.compile(r"(?P<thousands>[-+]?[1-9][0-9]{0,2})[.,](?P<units>[0-9]{3})")
 # How a member of a card starts: a hook, a field, or a card within it.
@@ -85,6 +86,8 @@ def _literal(heading: str, type_: Type, span: Span) -> s.Expression | None:
 def _whole_number(heading: str, typed: str, span: Span) -> int | None:
     if typed in ("-", "—"):
         return 0  # as tables, and the accounting format, write it
+    if _SPACED_THOUSANDS.fullmatch(typed):
+        typed = typed.replace(" ", "")
     if not _NUMBER.fullmatch(typed):
         return None
     if match := _AMBIGUOUS_NUMBER.fullmatch(typed):

@@ -13,7 +13,7 @@ from rulebender.dsl.checking.context import Context
 from rulebender.dsl.diagnostics import did_you_mean, either
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.program import Field, FieldRole, Kind
-from rulebender.dsl.reading.tables import NAME_HEADINGS, Table, as_name
+from rulebender.dsl.reading.tables import COUNT_HEADINGS, NAME_HEADINGS, Table, as_name
 from rulebender.dsl.source import Span
 
 
@@ -34,7 +34,8 @@ _OTHER_NAME_HEADINGS = ("title", "card_title", "card", "cardname")
 _USUAL_HEADINGS: dict[Column, tuple[str, ...]] = {
     Special.KIND: (*KIND_HEADINGS, "card_type"),
     Special.SCRIPT: SCRIPT_HEADINGS,
-    "copies": ("count", "card_count", "qty", "qty.", "quantity", "number_of_copies"),
+    Special.IGNORED: ("note", "notes", "design_notes", "comment", "comments", "remark", "remarks", "to_do"),
+    "copies": COUNT_HEADINGS,
     "text": ("description", "card_text", "rules", "rules_text", "rule_text"),
     "flavour": ("flavor", "flavour_text", "flavor_text"),
     "flavor": ("flavour", "flavour_text", "flavor_text"),

@@ -4,6 +4,7 @@ Each row below the headings becomes the `syntax.Card` that a script would have h
 so an error points at a row and a column.
 """
 
+import re
 from collections.abc import Iterator
 
 from attrs import define
@@ -11,7 +12,7 @@ from attrs import define
 from rulebender.dsl.checking import sheet_cells as cells
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.sheet_headings import Column, Headings, Special, squeezed, title
-from rulebender.dsl.diagnostics import RulesError, error_at
+from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity, error_at
 from rulebender.dsl.parsing import syntax as s
 from rulebender.dsl.program import INT, TEXT, Field, FieldRole, Kind
 from rulebender.dsl.reading.encodings import read_text, read_text_in
@@ -20,6 +21,7 @@ from rulebender.dsl.source import Source, Span, loosely
 
 # What people put in a column that does not apply to a row's kind.
 _NOT_APPLICABLE = (*cells.BLANKS, "0", "0.0", "0,0", "none", "no", "false")
+_LOOKS_LIKE_A_SPACE = re.compile("[\n\t\u00a0\u202f]")
 
 
 def read_sheet(context: Context, node: s.Sheet) -> list[s.Card]:
@@ -43,6 +45,9 @@ def read_sheet(context: Context, node: s.Sheet) -> list[s.Card]:
         if headed:
             headings.check_all_are_in(name, [text for table, row in headed for text in table.rows[row]])
             sheets = [_Sheet(context, table, kind, headings, row, names) for table, row in headed]
+            if all(row == max(table.rows) for table, row in headed):
+                problem = f"`{name}` has headings, but no cards"
+                context.program.doubts.append(Diagnostic(where, problem, severity=Severity.WARNING))
             return [card for sheet in sheets for card in sheet.cards()]
     headings.report_none_in(name, tables)
     return []
@@ -164,7 +169,7 @@ class _Sheet:
             self._for_text("name", name_cell)
         except RulesError as error:
             self.context.problems.found += error.diagnostics
-        name = cells.unguarded(name_cell.text.strip()).replace("\n", " ")
+        name = _LOOKS_LIKE_A_SPACE.sub(" ", cells.unguarded(name_cell.text.strip()))
         kind_cell = row.cells.get(Special.KIND)
         kind = self._kind_of(kind_cell, name_cell)
         if not kind:

@@ -62,7 +62,7 @@ class Program:
     template: tuple[Span, str] | None = None
     components: ComponentHints = field(factory=ComponentHints)
     references: list[tuple[Span, Declared]] = field(factory=list)
-    doubts: list[Diagnostic] = field(factory=list)  # about the files whose encodings were guessed
+    doubts: list[Diagnostic] = field(factory=list)  # about how its files were read, such as a guessed encoding
 
     def all_kinds(self) -> list[Kind]:
         """The named kinds, then those that belong to one card."""

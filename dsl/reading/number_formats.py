@@ -69,6 +69,8 @@ def formatted(number: float, code: str) -> Formatted:
         digits, is_exact = _digits(abs(value).scaleb(2 * percents - 3 * thousands), places[0])
     if digits is None:
         return Formatted(stored, shown=None, is_faithful=not percents)
+    if digits and not digits.strip("0.,"):
+        sign = ""  # it has been rounded to zero
     shown = sign + "".join(digits if token in places else _text_of(token) for token in section)
     return Formatted(stored, shown.strip() or None, is_faithful=is_exact and not percents and not thousands)
 

@@ -18,6 +18,7 @@ from rulebender.dsl.diagnostics import RulesError, error_at
 from rulebender.dsl.source import Source, Span, loosely, printable
 
 NAME_HEADINGS = ("name", "card_name")
+COUNT_HEADINGS = ("count", "card_count", "qty", "qty.", "quantity", "number_of_copies")
 _ROWS_ABOVE_HEADINGS = 50
 _LONGEST_HEADING = 80
 _LONGEST_FORMULA = 1_000

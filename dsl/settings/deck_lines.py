@@ -7,6 +7,7 @@ from enum import Enum, auto
 from attrs import frozen
 
 from rulebender.dsl.program import Program
+from rulebender.dsl.reading.tables import ERROR_VALUE
 from rulebender.dsl.source import loosely
 
 # `3 Scout`, `3x Scout`, `3 x Scout` or `"3",Scout`
@@ -39,7 +40,7 @@ _TAGS = re.compile(r"(?:\s+\*[A-Z]+\*)?(?:(?<=[0-9*)])\s+\[(?P<category>[^][]*)\
 _TOTAL = re.compile(r"(\(\d+( cards?)?\)|(:| -) *\d+( cards?)?):?$")
 _HEADING_WORDS = {"deck", "main", "list", "decklist", "card", "name", "count", "copies", "qty", "quantity", "total"}
 _MAIN_HEADINGS = ("deck", "main", "maindeck", "mainboard", "commander", "commanders")
-_SIDE_HEADINGS = ("sideboard", "side", "sidedeck", "sb", "maybeboard", "considering", "companion")
+SIDE_HEADINGS = ("sideboard", "side", "sidedeck", "sb", "maybeboard", "maybe", "considering", "companion")
 _SIDE_MARK = re.compile(r"SB:\s*", re.IGNORECASE)
 # What an export says about the deck as a whole.
 _ABOUT = re.compile(r"(?i:about|\[metadata\])$|(?i:name)[:=]|LAYOUT \w+:")
@@ -107,7 +108,10 @@ def _unquoted(name: str) -> str:
 
 
 def is_remark(line: str) -> bool:
-    return line.startswith(("#", "//"))
+    """A spreadsheet's error, such as `#REF!`, only looks like one."""
+    first_cell = re.split(r"[,;\t ]", line, maxsplit=1)[0]
+    is_an_error = first_cell.strip("#") and ERROR_VALUE.match(first_cell)
+    return line.startswith(("#", "//")) and not is_an_error
 
 
 class Headings:
@@ -129,7 +133,7 @@ class Headings:
             return None if line.strip(',;\t -=*"') else Heading.OTHER  # a rule across the page
         kinds = [word for word in words if _is_among(word, self._kind_words)]
         title = "".join(word for word in words if word not in ("card", "cards"))
-        if title in _SIDE_HEADINGS and not kinds:
+        if title in SIDE_HEADINGS and not kinds:
             return Heading.SIDE
         if title in _MAIN_HEADINGS:
             return Heading.MAIN

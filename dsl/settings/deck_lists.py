@@ -3,6 +3,8 @@
 A line cannot be split by its shape alone, since a card's name may start with a number or hold a `#`. So each line is
 read in every way that it could be meant, from the most literal on, and the first reading that names a card wins. A line
 that names none is an error, unless it is plainly a remark or a heading. A sideboard is left out.
+
+A list that cannot be read so may be a table with more columns, and is then read by its headings.
 """
 
 import re
@@ -14,6 +16,7 @@ from rulebender.dsl.diagnostics import Problems, did_you_mean
 from rulebender.dsl.program import Deck, Design, Program, describe
 from rulebender.dsl.reading.encodings import possible_texts
 from rulebender.dsl.settings.deck_lines import Heading, Headings, Reading, is_remark, readings
+from rulebender.dsl.settings.deck_tables import DeckTable
 from rulebender.dsl.source import Source, Span, loosely
 
 # Arena gives the deck's title on the line after `About`.
@@ -41,11 +44,14 @@ def read_deck(source: Source, deck: Deck, program: Program, problems: Problems) 
     if source.text.startswith(("<?xml", "PK\x03\x04")):
         problems.error(start_of_file, "this is not a deck list in plain text", "export it as text, or as CSV")
         return
-    errors_before = len(problems.found)
-    reader = _Reader(deck, program, problems)
+    reader = _Reader(deck, program)
     for line in _lines(source):
         reader.read(line)
-    if not reader.copies and len(problems.found) == errors_before:
+    if reader.problems.found and (table := DeckTable.of(source)):
+        reader = _Reader(deck, program)
+        reader.read_table(table)
+    problems.found += reader.problems.found
+    if not reader.copies and not reader.problems.found:
         problems.error(start_of_file, "this deck list has no cards", "write lines such as `3 Card Name`")
     fill(deck, reader.copies, start_of_file, problems)
 
@@ -53,11 +59,11 @@ def read_deck(source: Source, deck: Deck, program: Program, problems: Problems) 
 class _Reader:
     """Goes through a deck list line by line, and counts the `copies` in its main deck."""
 
-    def __init__(self, deck: Deck, program: Program, problems: Problems) -> None:
+    def __init__(self, deck: Deck, program: Program) -> None:
         self.copies: Counter[Design] = Counter()
+        self.problems = Problems()
         self._deck = deck
         self._program = program
-        self._problems = problems
         self._headings = Headings(program)
         self._by_loose_name = {loosely(name): design for name, design in program.designs.items()}
         # Beside a card "Scout (II)", the line `Scout (III)` is a slip, and not a Scout from the set III.
@@ -77,7 +83,15 @@ class _Reader:
         elif self._in_sideboard and line.text[0].isdigit():
             self._sideboard_has_cards = True  # which the game need not have
         elif not ways[-1].aside:
-            _report_unknown(line, ways[-1].name, self._program, self._problems)
+            _report_unknown(line, ways[-1].name, self._program, self.problems)
+
+    def read_table(self, table: DeckTable) -> None:
+        for cell, reading in table.entries(self.problems):
+            if self._names_a_card(reading):
+                self._add(cell, reading)
+            elif not reading.aside:
+                problem = f'there is no card named "{reading.name[:80]}"'
+                self.problems.unknown(cell, problem, reading.name, self._program.designs)
 
     def _names_a_card(self, reading: Reading) -> bool:
         name = loosely(reading.name)
@@ -92,7 +106,7 @@ class _Reader:
             design = self._program.designs.get(reading.name) or self._by_loose_name[loosely(reading.name)]
             self.copies[design] += reading.copies
             if not design.kind.is_a(self._deck.kind):
-                self._problems.error(line, f'"{design.name}" is not {describe(self._deck.kind)}')
+                self.problems.error(line, f'"{design.name}" is not {describe(self._deck.kind)}')
 
     def _follow(self, line: Span, heading: Heading) -> None:
         if heading in (Heading.MAIN, Heading.SIDE):
@@ -101,7 +115,7 @@ class _Reader:
         elif heading is Heading.KIND and self._in_sideboard:
             if self._sideboard_has_cards and not self._sideboard_has_kinds:
                 hint = "put a line `Deck` above it if they are in the deck, or else take this heading out"
-                self._problems.error(line, "the cards under this heading may or may not be in the sideboard", hint)
+                self.problems.error(line, "the cards under this heading may or may not be in the sideboard", hint)
             self._sideboard_has_kinds = True
 
 

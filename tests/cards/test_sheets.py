@@ -43,7 +43,7 @@ AS_TYPED = [
     ["", "Fée d'Or\xa0", "hero", "2.0", "3e0", "Very Angry", "x", "5,00", *ROWS[1][7:], "too strong?"],
     ["", "", "", ""],
     ["", "# Spells"],
-    ["", "3 Wishes", "SPELL", "", "–", "Calm", "no", "0", "-", "", "draw(you, 3)", "", ""],
+    ["", "3\xa0Wishes", "SPELL", "", "–", "Calm", "no", "0", "-", "", "draw(you, 3)", "", ""],
 ]
 
 
@@ -192,7 +192,7 @@ def test_a_bad_sheet_gets_one_clear_error(errors, content, words):
 
 
 def test_usual_headings_are_understood(cards):
-    (card,) = cards("Qty;Title;Card Type;Description;Flavor Text\n3;Spark;Spell;Zap.;Ow.")
+    (card,) = cards("Qty;Title;Card Type;Description;Flavor Text;Notes\n3;Spark;Spell;Zap.;Ow.;dull")
     assert (card.face.name, card.copies, card.face.text, card.face.flavour) == ("Spark", 3, ("Zap.",), "Ow.")
 
 
@@ -294,6 +294,15 @@ def test_hidden_tabs_and_tabs_of_notes_are_left_out(cards):
 def test_text_that_only_looks_like_a_formula_is_read(cards):
     found = cards('name,flavour\nA,\'#REF!\nB,="007"\nC,#1!\nD,= 2 gold', "of Spell")
     assert [card.face.flavour for card in found] == ["#REF!", "007", "#1!", "= 2 gold"]
+
+
+def test_thousands_may_be_set_off_by_spaces(cards):
+    assert cards("name,cost\nA,1\xa0200", "of Spell")[0].face.fields["cost"] == 1200
+
+
+def test_a_sheet_with_only_headings_is_warned_of(load):
+    program, _ = load('cards of Spell from "set.csv"', set_csv="name,cost\n")
+    assert [doubt.message for doubt in program.doubts] == ["`set.csv` has headings, but no cards"]
 
 
 def test_a_merged_cell_holds_for_all_its_rows(cards):
