@@ -17,6 +17,7 @@
     decks.py              `deck`
     grids.py              `grid`
     styles.py             `style`
+    card_hints.py         its hints for icons, art and the size of cards
     component_hints.py    its hints for boards, pieces and reference cards
     constants.py          what is worked out before a game starts
     routines.py           effects, phases and values

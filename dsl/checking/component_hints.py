@@ -15,7 +15,8 @@ _REFERENCE_EXAMPLE = 'as in `["Your turn", "Draw a card."]`'
 
 def size(context: Context, styled: str, hint: s.Setting) -> None:
     if styled not in context.program.grids:
-        context.error(hint.name.span, f"`size` is for a grid, and `{styled}` is not one")
+        problem = f"`size` is for a grid, and `{styled}` is not one"
+        context.error(hint.name.span, problem, "for the size of cards, style the `game`")
         return
     value = constant(context, before_play(context, hint.span).expect(hint.value, INT))
     if isinstance(value, int) and SMALLEST_CELL <= value <= LARGEST_CELL:

@@ -2,7 +2,7 @@
 
 import re
 
-from rulebender.dsl.checking import component_hints
+from rulebender.dsl.checking import card_hints, component_hints
 from rulebender.dsl.checking.constants import constant
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.statements import before_play
@@ -20,25 +20,42 @@ _TYPES = {
     "pile": BOOL,
     "place": INT,
 }
-_FOR_COMPONENTS = {
-    "size": component_hints.size,
+
+
+def _size(context: Context, styled: str, hint: s.Setting) -> None:
+    if styled == "game":
+        card_hints.size(context, hint)
+    else:
+        component_hints.size(context, styled, hint)
+
+
+_CHECKED_APART = {
+    "size": _size,
+    "icon": card_hints.icon,
+    "art": card_hints.art,
+    "shown_as": card_hints.shown_as,
     "supply": component_hints.supply,
     "standee": component_hints.standee,
     "reference": component_hints.reference,
 }
-HINTS = (*_TYPES, *_FOR_COMPONENTS)
+HINTS = (*_TYPES, *_CHECKED_APART)
 
 
 def style(context: Context, node: s.Style) -> None:
     styled = node.name.name
     known = _names_to_style(context)
+    given = {hint.name.name for hint in node.hints}
+    if "icon" in given:  # an icon need not stand for anything in the rules
+        known.append(styled)
+    if "shown_as" in given:
+        known += context.program.params
     if styled not in known:
         context.unknown(node.name.span, styled, f"there is nothing named `{styled}` to style", known)
     for hint in node.hints:
-        if hint.name.name not in _FOR_COMPONENTS:
+        if hint.name.name not in _CHECKED_APART:
             _hint(context, styled, hint)
         elif styled in known:
-            _FOR_COMPONENTS[hint.name.name](context, styled, hint)
+            _CHECKED_APART[hint.name.name](context, styled, hint)
 
 
 def _names_to_style(context: Context) -> list[str]:
@@ -46,6 +63,7 @@ def _names_to_style(context: Context) -> list[str]:
     names = ["game", *program.kinds, *program.routines, *program.grids, *context.members]
     for kind in program.all_kinds():
         names += kind.fields
+    names += [name for name, hints in program.styles.items() if "icon" in hints]
     return names
 
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 from pathlib import PurePosixPath
 
-from rulebender.dsl.checking import taken_words
+from rulebender.dsl.checking import card_hints, taken_words
 from rulebender.dsl.diagnostics import Diagnostic, Problems, Severity
 from rulebender.dsl.program import (
     CallMode,
@@ -39,6 +39,7 @@ def warnings(program: Program, used_elsewhere: Collection[str] = ()) -> list[Dia
     """
     survey = _Survey(program, used_elsewhere)
     found = [*survey.dead_lines(), *survey.unused_locals(), *taken_words.warnings(program)]
+    found += card_hints.warnings(program)
     # A file of parts has no `game`, and whatever it declares may be used by a game that imports it.
     if program.main:
         found = [

@@ -7,7 +7,9 @@
     menus.py         which menus and lines an `offer` or a `forbid` is about
     strategies.py    a script's strategies, and the options that they can speak of
     facts.py         what a fact that `show` tells is about
-    components.py    what is to be printed besides cards
+    components.py    how cards look, and what is to be printed besides them
+    card_sizes.py    the size of a card
+    icon_marks.py    icons within text
     steps.py         the steps of a test, and its conditions
     tags.py          the enums that tell one role or operator from another
     type_rules.py    which type fits which, and how each is written

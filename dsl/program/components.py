@@ -1,8 +1,21 @@
-"""What a game's `style` hints ask to have printed, besides its cards."""
+"""What a game's `style` hints say about printing: how its cards look, and what else goes in the box."""
 
 from attrs import define, field
 
+from rulebender.dsl.program.card_sizes import POKER, CardSize
 from rulebender.dsl.program.declarations import Routine
+from rulebender.dsl.source import Span
+
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+
+
+@define(eq=False, repr=False)
+class CardHints:
+    """Each path is as it was written, with its place. The files are read only when cards are drawn."""
+
+    size: CardSize = POKER
+    art_folder: tuple[Span, str] | None = None
+    icon_pictures: dict[str, tuple[Span, str]] = field(factory=dict)
 
 
 @define(eq=False, repr=False)

@@ -10,7 +10,7 @@ from attrs import define, field
 
 from rulebender.dsl.diagnostics import Diagnostic
 from rulebender.dsl.program import tree
-from rulebender.dsl.program.components import ComponentHints
+from rulebender.dsl.program.components import CardHints, ComponentHints
 from rulebender.dsl.program.declarations import (
     Deck,
     Declared,
@@ -60,6 +60,7 @@ class Program:
     tests: dict[str, Test] = field(factory=dict)
     styles: dict[str, dict[str, int | str]] = field(factory=dict)
     template: tuple[Span, str] | None = None
+    looks: CardHints = field(factory=CardHints)
     components: ComponentHints = field(factory=ComponentHints)
     references: list[tuple[Span, Declared]] = field(factory=list)
     doubts: list[Diagnostic] = field(factory=list)  # about how its files were read, such as a guessed encoding

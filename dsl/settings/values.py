@@ -67,6 +67,13 @@ class Settings:
         thing = design.kind.ancestry()[0]
         return str(self.value(design, thing.fields["name"]))
 
+    def shown_as(self, design: Design, field: Field) -> str:
+        """What stands on the card in place of a printed number, such as X. For most numbers it is empty."""
+        written = self._as_written(design, field)
+        if not isinstance(written, Param):
+            return ""
+        return str(self.styles.get(written.name, {}).get("shown_as", ""))
+
     def words(self, value: Constant) -> str:
         """A constant as players read it."""
         match self.resolve(value):
@@ -91,7 +98,8 @@ class Settings:
             if kind.says:
                 return self._fill(design, kind.says)
         kind_in_words = re.sub("(?<=[a-z0-9])(?=[A-Z])", " ", design.kind.name)
-        given = [self.words(self.value(design, field)) for field in design.values if field.kind.parent]
+        fields = [field for field in design.values if field.kind.parent]
+        given = [self.shown_as(design, field) or self.words(self.value(design, field)) for field in fields]
         return " ".join([kind_in_words, *given])
 
     def _fill(self, design: Design, template: Template) -> str:
@@ -102,5 +110,5 @@ class Settings:
             elif part.name == "name":
                 text += design.name
             else:
-                text += self.words(self._as_written(design, part))
+                text += self.shown_as(design, part) or self.words(self._as_written(design, part))
         return text

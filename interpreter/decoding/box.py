@@ -49,8 +49,10 @@ def _face(reader: Reader, design: Design, slots: Frozen[str, Slot]) -> Face:
             printed[name] = _value(reader, constant)
     kinds = tuple(kind.name for kind in design.kind.named.lineage() if kind.parent)
     number = reader.catalog.designs[design]
-    text = "" if kinds[-1] in _WITHOUT_TEXT else reader.card_text(number)
-    return Face(number, reader.name(number), kinds, str(constants["back"]), text, Frozen(printed), slots)
+    text = "" if kinds[-1] in _WITHOUT_TEXT else reader.icon_marks.in_words(reader.card_text(number))
+    shown_as = {field.name: letters for field in fields if (letters := reader.settings.shown_as(design, field))}
+    back = str(constants["back"])
+    return Face(number, reader.name(number), kinds, back, text, Frozen(printed), slots, Frozen(shown_as))
 
 
 def _slots(reader: Reader, kind: Kind) -> Frozen[str, Slot]:

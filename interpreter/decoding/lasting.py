@@ -149,7 +149,7 @@ class LastingReader:
         reader = self._reader
         text = lasting_text(block, site.routine, reader.program, reader.settings, names, armed=armed, watched=marks[-1])
         wording: list[str | Blank] = []
-        for piece in filter(None, _MARK.split(text or "")):
+        for piece in filter(None, _MARK.split(reader.icon_marks.in_words(text or ""))):
             wording.append(Blank(blanks[marks.index(piece)]) if piece in marks else piece)
         return tuple(wording)
 

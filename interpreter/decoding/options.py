@@ -147,7 +147,7 @@ class OptionReader:
             return ""
         reader = self._reader
         hook = reader.catalog.hooks.at(next(self._after_label(index)))
-        return deed_text(hook, reader.program, reader.settings)
+        return reader.icon_marks.in_words(deed_text(hook, reader.program, reader.settings))
 
     @cached_property
     def _texts(self) -> list[str]:

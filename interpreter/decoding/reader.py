@@ -25,6 +25,7 @@ from rulebender.dsl.program import (
     Type,
     ZoneOf,
 )
+from rulebender.dsl.program.icon_marks import IconMarks
 from rulebender.dsl.program.log_lines import SpokenFor, last_lines, spoken_for
 from rulebender.dsl.settings import Settings
 from rulebender.interpreter.core_language import Array
@@ -103,6 +104,10 @@ class Reader:
     @cached_property
     def box(self) -> Box:
         return box_of(self)
+
+    @cached_property
+    def icon_marks(self) -> IconMarks:
+        return IconMarks(self.program.styles)
 
     @cached_property
     def secret_hooks(self) -> frozenset[Routine]:

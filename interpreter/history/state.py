@@ -134,7 +134,10 @@ class Slot:
 
 @frozen(cache_hash=True)
 class Face:
-    """What is printed on a thing. `kinds` runs from its own kind up to the topmost."""
+    """What is printed on a thing. `kinds` runs from its own kind up to the topmost.
+
+    `shown_as` has what stands on the card, such as X, in place of some of its printed numbers.
+    """
 
     number: int
     name: str
@@ -143,6 +146,7 @@ class Face:
     text: str
     printed: Frozen[str, Value | tuple[Value, ...]] = field(repr=False)
     slots: Frozen[str, Slot] = field(repr=False)
+    shown_as: Frozen[str, str] = field(factory=lambda: Frozen({}), repr=False)
 
 
 @frozen

@@ -7,13 +7,15 @@ import attrs
 from attrs import frozen
 
 from rulebender.dsl.diagnostics import Diagnostic, Severity
+from rulebender.dsl.program.card_sizes import CardSize
 from rulebender.workbench.cards.components import Board, Cell, Components
-from rulebender.workbench.cards.typesetting import Drawn, Printed, scratch_folder, typeset
+from rulebender.workbench.cards.typesetting import Drawn, Printed, scratch_folder
 
 # Millimetres across and down that are free on both A4 and Letter, within the margins and below the heading.
 _UPRIGHT = (190, 249)
 _SIDEWAYS = (259, 180)
 _SECONDS = 120
+_REFERENCE_CARD = CardSize(95, 124)
 
 
 @frozen
@@ -65,17 +67,35 @@ def _even_parts(length: int, longest: int) -> list[slice]:
     return [slice(length * part // parts, length * (part + 1) // parts) for part in range(parts)]
 
 
-def print_components(components: Components, paper: str = "a4") -> Printed:
-    tiles = [attrs.asdict(tile) for board in components.boards for tile in tiles_of(board)]
-    pieces = [attrs.asdict(it.look) | {"count": it.count, "stands": it.stands} for it in components.pieces]
-    cards = [{"name": card.name, "paragraphs": card.paragraphs} for card in components.reference_cards]
-    job: dict[str, object] = {"title": components.title, "tiles": tiles, "pieces": pieces, "cards": cards}
-    with scratch_folder() as root:
-        result = typeset(root, "components", job, paper, _SECONDS)
+def fits_on_a_page(size: CardSize) -> bool:
+    return size.width <= _UPRIGHT[0] and size.height <= _UPRIGHT[1]
 
+
+def print_components(components: Components, paper: str = "a4", size: CardSize | None = None) -> Printed:
+    """`size` is that of the reference cards."""
+    size = size or _REFERENCE_CARD
+    looks = components.looks
+    pieces = [attrs.asdict(it.look) | {"count": it.count, "stands": it.stands} for it in components.pieces]
+    cards = []
     drawn = [Drawn(board.name, board.span, _words_on(board)) for board in components.boards]
     drawn += [Drawn(piece.look.name, piece.span, attrs.asdict(piece.look)) for piece in components.pieces]
-    drawn += [Drawn(card.name, card.span, [card.name, card.paragraphs]) for card in components.reference_cards]
+    for card in components.reference_cards:
+        paragraphs = [looks.icons.as_letters(paragraph) for paragraph in card.paragraphs]
+        cards.append({"name": card.name, "paragraphs": paragraphs})
+        drawn.append(Drawn(card.name, card.span, [card.name, paragraphs]))
+    drawn.append(Drawn(components.title, None, components.title))
+    job: dict[str, object] = {
+        "title": components.title,
+        "paper": "us-letter" if paper == "letter" else paper,
+        "tiles": [attrs.asdict(tile) for board in components.boards for tile in tiles_of(board)],
+        "pieces": pieces,
+        "cards": cards,
+        "card": attrs.asdict(size),
+        "across": int(_UPRIGHT[0] // size.width),
+        "down": int(_UPRIGHT[1] // size.height),
+    }
+    with scratch_folder() as scratch:
+        result = scratch.typeset("components", job, drawn, looks, _SECONDS)
     warnings = [*result.warnings_about(drawn), *map(_unfollowed, components.unfollowed)]
     return Printed(result.pdf, result.pages, tuple(warnings))
 

@@ -18,6 +18,7 @@ from rulebender.interpreter.history.words import say
 from rulebender.interpreter.routines import run_routine
 from rulebender.interpreter.rules import CompiledGame, Rules
 from rulebender.workbench.cards.faces import Faces
+from rulebender.workbench.cards.looks import Looks
 from rulebender.workbench.session.script_values import cell_colours
 
 PIECES = 5_000
@@ -82,6 +83,7 @@ class Components:
     pieces: tuple[Piece, ...]
     reference_cards: tuple[ReferenceCard, ...]
     unfollowed: tuple[str, ...]
+    looks: Looks
 
 
 def has_components(program: Program) -> bool:
@@ -99,7 +101,7 @@ def components_of(program: Program, params: Mapping[str, object]) -> Components:
     unfollowed = tuple(_unfollowed_params(rules, cards)) if cards else ()
     if unfollowed:
         cards += (_card_of_settings(rules, unfollowed),)
-    return Components(program.title, boards, _Pieces(rules).all(), cards, unfollowed)
+    return Components(program.title, boards, _Pieces(rules).all(), cards, unfollowed, Looks(program))
 
 
 # ---------------------------------------------------------------- boards

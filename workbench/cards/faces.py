@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import attrs
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulebender.dsl.program import BOOL, INT, TEXT, Constant, Design, Field, FieldRole, Kind, Member, Program
 from rulebender.dsl.settings import Settings
@@ -23,8 +23,10 @@ Plain = int | str | None | list["Plain"]
 
 @frozen
 class Stat:
+    """The value is text where a number is shown as a letter, such as X."""
+
     label: str
-    value: int
+    value: int | str
 
 
 @frozen
@@ -41,7 +43,7 @@ class Icon:
     name: str
     symbol: str
     colour: str
-    value: int | None
+    value: int | str | None
     reminder: str
 
 
@@ -53,6 +55,10 @@ class Row:
     def line(self) -> str:
         names = " / ".join(icon.name for icon in self.icons)
         return f"{self.label}: {names}" if self.label else names
+
+    def reworded(self, reword: Callable[[str], str]) -> Row:
+        icons = (evolve(icon, name=reword(icon.name), reminder=reword(icon.reminder)) for icon in self.icons)
+        return Row(self.label, tuple(icons))
 
 
 @frozen
@@ -93,8 +99,18 @@ class Face:
             line += f": {' '.join(lines)}"
         return line
 
+    def reworded(self, reword: Callable[[str], str]) -> Face:
+        """With a change made to each text that may hold the mark of an icon."""
+        return evolve(
+            self,
+            rows=tuple(row.reworded(reword) for row in self.rows),
+            text=tuple(map(reword, self.text)),
+            parts=tuple(part.reworded(reword) for part in self.parts),
+            flavour=reword(self.flavour),
+        )
+
     def fingerprint(self) -> str:
-        """Changes whenever the card would have to be printed again."""
+        """Earlier PDFs and exports hold this, so a new attribute of `Face` must be left out of it."""
         return hashlib.sha256(json.dumps(attrs.asdict(self), sort_keys=True).encode()).hexdigest()[:12]
 
 
@@ -162,7 +178,9 @@ class Faces:
             optional.discard(cost)
         stats = {}
         for field, value in shown.items():
-            if field.type is INT and isinstance(value, int) and (value or field not in optional):
+            if letters := self.settings.shown_as(design, field):
+                stats[field] = Stat(self._label(field.name), letters)
+            elif field.type is INT and isinstance(value, int) and (value or field not in optional):
                 stats[field] = Stat(self._label(field.name), value)
         return stats
 
@@ -232,13 +250,14 @@ class Faces:
     def _icon(self, design: Design) -> Icon:
         name = self.settings.name(design)
         initials = "".join(word[0] for word in name.split() if word[0].isalpha())[:2].upper()
-        numbers = (self.settings.value(design, field) for field in printed_fields(design.kind) if field.type is INT)
+        fields = (field for field in printed_fields(design.kind) if field.type is INT)
+        numbers = (self.settings.shown_as(design, field) or self.settings.value(design, field) for field in fields)
         written = self.settings.value(design, self._common["text"])
         return Icon(
             name=name,
             symbol=self._inherited(design.kind, "symbol") or initials,
             colour=self._inherited(design.kind, "colour"),
-            value=next((number for number in numbers if isinstance(number, int)), None),
+            value=next((number for number in numbers if isinstance(number, int | str)), None),
             reminder=rules_text(design, self.program, self.settings) if written else "",
         )
 

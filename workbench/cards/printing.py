@@ -1,23 +1,78 @@
-"""Cards on pages.
+"""Cards as a PDF: several to a sheet of paper with cut marks, or each on a page of its own."""
 
-Typst draws each different *side*, a face or a back, once, and then lays copies of those drawings out on pages.
-"""
+from collections.abc import Iterator
 
-from typing import Literal
+from attrs import frozen
 
-import attrs
-
-from rulebender.dsl.diagnostics import Diagnostic, Severity, error_at
 from rulebender.dsl.program import Program
+from rulebender.workbench.cards.drawing import Cut, Drawing, Page, Placed
 from rulebender.workbench.cards.selection import Card
-from rulebender.workbench.cards.stamps import stamp
-from rulebender.workbench.cards.templates import StagedTemplate, stage_template
-from rulebender.workbench.cards.typesetting import Drawn, Printed, scratch_folder, typeset
+from rulebender.workbench.cards.typesetting import Printed
 
-CARDS = 5_000
-SIDES = 2_000  # Typst needs most of a megabyte for each
+ONE_TO_A_PAGE = "card"
+_PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}
+# In millimetres. Cut marks lie in the margin, a little way from the cards.
+_MARGIN = 6
+_MARK_FROM = 1
+_MARK_TO = 5
 
-_Side = tuple[Literal["face", "back"], int]  # and the index of a card that has it
+
+@frozen
+class Sheet:
+    """How cards lie on a sheet of paper. They are `turned` on their sides if more fit that way."""
+
+    paper: tuple[float, float]
+    cut: Cut
+    turned: bool
+
+    @property
+    def _box(self) -> tuple[float, float]:
+        return (self.cut.height, self.cut.width) if self.turned else (self.cut.width, self.cut.height)
+
+    def _count(self, axis: int) -> int:
+        return int((self.paper[axis] - 2 * _MARGIN) // self._box[axis])
+
+    def _edge(self, axis: int, boxes: int) -> float:
+        """The block of cards is centred, so that faces and backs meet when the sheet is turned over."""
+        return self.paper[axis] / 2 + (boxes - self._count(axis) / 2) * self._box[axis]
+
+    @property
+    def holds(self) -> int:
+        return self._count(0) * self._count(1)
+
+    def page(self, sides: list[int], *, mirrored: bool) -> Page:
+        """Backs are `mirrored`, for a printer that turns the sheet on its long edge."""
+        angle = 90 if self.turned else 0
+        placed = []
+        for index, side in enumerate(sides):
+            row, column = divmod(index, self._count(0))
+            if mirrored:
+                column = self._count(0) - 1 - column
+            corner = (self._edge(0, column), self._edge(1, row))
+            placed.append(Placed(side, *corner, *self._box, -angle if mirrored else angle))
+        return Page(*self.paper, tuple(placed), tuple(self._cut_marks()))
+
+    def _cut_marks(self) -> Iterator[tuple[float, float, float, float]]:
+        for x in self._cuts(0):
+            yield from ((x, start, x, end) for start, end in self._margins(1))
+        for y in self._cuts(1):
+            yield from ((start, y, end, y) for start, end in self._margins(0))
+
+    def _cuts(self, axis: int) -> list[float]:
+        cuts = set()
+        for box in range(self._count(axis)):
+            cuts |= {self._edge(axis, box) + self.cut.bleed, self._edge(axis, box + 1) - self.cut.bleed}
+        return sorted(cuts)
+
+    def _margins(self, axis: int) -> list[tuple[float, float]]:
+        first, last = self._edge(axis, 0), self._edge(axis, self._count(axis))
+        return [(first - _MARK_TO, first - _MARK_FROM), (last + _MARK_FROM, last + _MARK_TO)]
+
+
+def sheet_for(paper: str, cut: Cut) -> Sheet:
+    """It holds no cards if they are too large."""
+    sheets = [Sheet(_PAPERS[paper], cut, turned) for turned in (False, True)]
+    return max(sheets, key=lambda sheet: sheet.holds)
 
 
 def print_cards(
@@ -25,49 +80,25 @@ def print_cards(
     cards: list[Card],
     paper: str = "a4",
     backs: bool = False,
-    on_paper: dict[str, int] | None = None,
+    on_paper: list[str] | None = None,
     seconds: float | None = None,
+    cut: Cut | None = None,
 ) -> Printed:
-    """For a later `--since`, the PDF records `on_paper`: copies, by fingerprint. By default, that is these cards."""
-    total = sum(card.copies for card in cards)
-    sides_of_cards = _sides_of(cards, program, backs=backs)
-    sides = list(dict.fromkeys(side for own in sides_of_cards for side in own))
-    if total > CARDS or len(sides) > SIDES:
-        problem = f"this is over the limit for one PDF: {CARDS:,} cards, with {SIDES:,} different faces and backs"
-        raise error_at(None, problem, "print them in parts, with --deck, --kind or --where")
-    drawing = {side: page for page, side in enumerate(sides, 1)}
-    order = []
-    for card, own in zip(cards, sides_of_cards, strict=True):
-        order += [[drawing[side] for side in own]] * card.copies
-    with scratch_folder() as root:
-        template = stage_template(program, root)
-        job: dict[str, object] = {
-            "title": program.title,
-            "template": bool(template),
-            "stamps": [stamp(*pair) for pair in on_paper.items()] if on_paper else [card.stamp for card in cards],
-            "sides": sides,
-            "order": order,
-            "cards": [_data(program, card, template) for card in cards],
-        }
-        result = typeset(root, "cards", job, paper, seconds or 60 + total / 10, template)
-    drawn = [Drawn(card.face.name, card.design.span, attrs.asdict(card.face)) for card in cards]
-    warnings = result.warnings_about(drawn)
-    warnings += [Diagnostic(None, f"the template: {remark}", "", Severity.WARNING) for remark in result.remarks]
-    return Printed(result.pdf, result.pages, tuple(warnings))
+    """For a later `--since`, the PDF records the stamps `on_paper`. By default, those are of these cards."""
+    cut = cut or Cut(program.looks.size)
+    drawing = Drawing(cards, cut, with_backs=backs)
+    order = [index for index, card in enumerate(cards) for _ in range(card.copies)]
+    sheet = None if paper == ONE_TO_A_PAGE else sheet_for(paper, cut)
+    at_once = sheet.holds if sheet else 1
+    pages = []
+    for start in range(0, len(order), at_once):
+        for numbers in filter(None, (drawing.faces, drawing.backs)):
+            sides = [numbers[index] for index in order[start : start + at_once]]
+            pages.append(sheet.page(sides, mirrored=numbers is drawing.backs) if sheet else _own_page(sides[0], cut))
+    result, warnings = drawing.draw(pages, on_paper or [card.stamp for card in cards], seconds=seconds)
+    return Printed(result.pdf, len(pages), tuple(warnings))
 
 
-def _sides_of(cards: list[Card], program: Program, *, backs: bool) -> list[list[_Side]]:
-    """Cards with the same back share its drawing. Only a template's backs can differ from card to card."""
-    found = []
-    first_with: dict[str, int] = {}
-    for index, card in enumerate(cards):
-        sides: list[_Side] = [("face", index)]
-        if backs:
-            sides.append(("back", index if program.template else first_with.setdefault(card.face.back, index)))
-        found.append(sides)
-    return found
-
-
-def _data(program: Program, card: Card, template: StagedTemplate | None) -> dict[str, object]:
-    picture = template.picture_of(card.face.name) if template else None
-    return attrs.asdict(card.face) | {"game": program.title, "picture": picture, "reminders": card.face.reminders}
+def _own_page(side: int, cut: Cut) -> Page:
+    placed = Placed(side, -cut.bleed, -cut.bleed, cut.width, cut.height)
+    return Page(cut.size.width, cut.size.height, (placed,), bleed=cut.bleed)

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from rulebender.dsl.diagnostics import Problems, did_you_mean, either
+from rulebender.dsl.diagnostics import Problems, RulesError, did_you_mean, either
 from rulebender.dsl.program import BOOL, INT, Deck, Design, Enum, Program, Type
 from rulebender.dsl.reading.disk import read_input
 from rulebender.dsl.reading.tables import as_name
@@ -16,7 +16,9 @@ from rulebender.dsl.settings import Settings
 from rulebender.dsl.settings.deck_lists import deck_source, read_deck
 from rulebender.dsl.source import loosely
 from rulebender.workbench.cards.faces import Face, Faces, printed_fields
-from rulebender.workbench.cards.stamps import stamp
+from rulebender.workbench.cards.looks import Looks
+from rulebender.workbench.cards.stamps import Stamp
+from rulebender.workbench.cards.written_texts import written_texts
 
 # The longer signs come first, so that `<=` is not read as `<`.
 _SIGNS: dict[str, Callable[[int, int], bool]] = {
@@ -43,13 +45,28 @@ class BadFilter(Exception):
 
 @frozen
 class Card:
+    """In `face`, icons within text are words. In `marked`, they are still marks."""
+
     design: Design
     face: Face
     copies: int
+    marked: Face
+    looks: Looks
+    settings: Settings
+
+    def stamped(self) -> Stamp:
+        """Raises `RulesError` if the template or a picture cannot be read."""
+        texts = written_texts(self.design, self.looks.program, self.settings)
+        look = self.looks.fingerprint(self.marked)
+        return Stamp(self.face.fingerprint(), self.copies, look, texts=tuple(dict.fromkeys(texts.values())))
 
     @property
     def stamp(self) -> str:
-        return stamp(self.face.fingerprint(), self.copies)
+        """For an export, which a missing picture is no reason to refuse."""
+        try:
+            return str(self.stamped())
+        except RulesError:
+            return str(Stamp(self.face.fingerprint(), self.copies))
 
 
 def select(
@@ -63,6 +80,7 @@ def select(
 ) -> list[Card]:
     """The cards of the decks, or else of the whole game, that are of any of the kinds and pass every test."""
     faces = Faces(program, settings)
+    looks = Looks(program)
     if decks:
         copies = dict(Counter(design for deck in decks for design in _deck(program, settings, deck)))
     else:
@@ -76,16 +94,11 @@ def select(
             continue
         if paths and design.span.source.path not in paths:
             continue
-        card = Card(design, faces.face(design), count)
+        marked = faces.face(design)
+        card = Card(design, marked.reworded(looks.icons.marks.in_words), count, marked, looks, settings)
         if all(test.passes(card) for test in tests) and _says(card.face, search):
             cards.append(card)
     return cards
-
-
-def changed_since(cards: list[Card], earlier: dict[str, int]) -> list[Card]:
-    """Those that are new or look different, and any further copies of the rest."""
-    missing = (evolve(card, copies=card.copies - earlier.get(card.face.fingerprint(), 0)) for card in cards)
-    return [card for card in missing if card.copies > 0]
 
 
 def _says(face: Face, words: str) -> bool:

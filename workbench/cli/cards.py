@@ -42,7 +42,7 @@ def command(
 
     from rulebender.interpreter.output import write_output
     from rulebender.workbench.cards import export
-    from rulebender.workbench.cards.selection import changed_since
+    from rulebender.workbench.cards.changes import changed_since
     from rulebender.workbench.cards.stamps import read_stamps
 
     suffix = out.suffix.lower() if out else ""

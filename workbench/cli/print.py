@@ -1,31 +1,69 @@
-"""`rulebender print`: cards, or a game's other components, as a PDF."""
+"""`rulebender print`: cards as a PDF, as images or for Tabletop Simulator; or a game's other components."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulebender.workbench.cli.card_options import Decks, From, Kinds, Search, Since, Where, check_out, counted, pick
-from rulebender.workbench.cli.options import Game, Json, Set, bad_usage, blaming, note, parse_settings, say, say_json
+from rulebender.workbench.cli.card_options import Decks, From, Kinds, Search, Since, Where, pick
+from rulebender.workbench.cli.options import Game, Json, Set, bad_usage
 
 if TYPE_CHECKING:
-    from rulebender.workbench.cards.components import Components
+    from rulebender.dsl.program.card_sizes import CardSize
+
+_USUAL_DPI = 300
+_WIDEST_BLEED = 10
 
 
 class Paper(StrEnum):
     a4 = "a4"
     letter = "letter"
+    card = "card"
+
+
+class Format(StrEnum):
+    pdf = "pdf"
+    png = "png"
+    tts = "tts"
+
+
+_Out = Annotated[
+    Path | None,
+    typer.Option(metavar="PATH", help="The PDF or folder to write: by default cards.pdf, cards-png or cards-tts."),
+]
+_Format = Annotated[
+    Format,
+    typer.Option("--format", case_sensitive=False, help="A PDF, an image of each card, or for Tabletop Simulator."),
+]
+_Paper = Annotated[
+    Paper | None,
+    typer.Option(case_sensitive=False, help="The pages: a4 by default. `card` is one card to a page, with its bleed."),
+]
+_Size = Annotated[
+    str | None,
+    typer.Option(metavar="WxH", help="In millimetres, such as 70x120; or poker, bridge, mini, tarot, square, jumbo."),
+]
+_Bleed = Annotated[float, typer.Option(metavar="MM", help="Print this far beyond each edge of a card.")]
+_Dpi = Annotated[
+    int | None, typer.Option(metavar="N", min=30, max=1200, help=f"Pixels to the inch: {_USUAL_DPI} by default.")
+]
+_Url = Annotated[str, typer.Option(metavar="ADDRESS", help="For tts: the web folder where you will put the images.")]
 
 
 def command(
     game: Game,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE.pdf", help="The PDF to write: by default cards.pdf, or components.pdf.")
-    ] = None,
-    paper: Annotated[Paper, typer.Option(case_sensitive=False, help="The size of the pages.")] = Paper.a4,
+    out: _Out = None,
+    format_: _Format = Format.pdf,
+    paper: _Paper = None,
+    size: _Size = None,
+    bleed: _Bleed = 0,
+    dpi: _Dpi = None,
+    url: _Url = "",
     backs: Annotated[bool, typer.Option("--backs", help="Follow each page with its backs, for duplex.")] = False,
     components: Annotated[
         bool, typer.Option("--components", help="Print boards, pieces and reference cards, in place of the cards.")
@@ -39,109 +77,75 @@ def command(
     settings: Set = None,
     as_json: Json = False,
 ) -> None:
-    """Lay cards out as a PDF: 63 x 88 mm, nine to a page, with cut marks.
+    """Lay cards out as a PDF, by default 63 x 88 mm and nine to a page; or write them as images.
 
-    Example: rulebender print GAME --out new.pdf --since yesterday.pdf
+    Example: rulebender print GAME --size tarot --bleed 3 --paper card --out shop.pdf
     """
-    from rulebender.dsl.diagnostics import Diagnostic, plural
-    from rulebender.dsl.wording import stray_numbers
-    from rulebender.interpreter.output import write_output
-    from rulebender.workbench.cards.components import has_components
-    from rulebender.workbench.cards.printing import print_cards
-    from rulebender.workbench.cards.selection import changed_since
-    from rulebender.workbench.cards.stamps import read_stamps
+    from rulebender.workbench.cards.drawing import Cut
+    from rulebender.workbench.cli import print_cards
+    from rulebender.workbench.cli.print_components import print_components
     from rulebender.workbench.extras import require
 
-    out = out or Path("components.pdf" if components else "cards.pdf")
-    if out.suffix.lower() != ".pdf":
-        raise bad_usage(f"`{out}` does not end in .pdf", "--out")
+    if components:
+        for_cards = {"--backs": backs, "--deck": decks, "--kind": kinds, "--where": where, "--search": search}
+        for_cards |= {"--from": files, "--since": since, "--bleed": bleed, "--paper card": paper is Paper.card}
+        for_cards[f"--format {format_}"] = format_ is not Format.pdf
+        _refuse(for_cards, "it is for cards, and cannot be used with --components")
+    _check_options(format_, paper, bleed, dpi, url)
+    out = _checked_out(out, format_, components=components)
+    asked_size = _size(size)
     require("cards", "typst")
     if components:
-        for_cards: dict[str, object] = {"--backs": backs, "--deck": decks, "--kind": kinds, "--where": where}
-        for_cards |= {"--search": search, "--from": files, "--since": since}
-        for option, given in for_cards.items():
-            if given:
-                raise bad_usage("it is for cards, and cannot be used with --components", option)
-        _print_components(game, settings, out, paper, as_json=as_json)
+        print_components(game, settings, out, paper or Paper.a4, asked_size, as_json=as_json)
         return
+
     program, settled, wanted = pick(game, settings, decks, kinds, where, search, files)
-    check_out(out)
-    earlier = read_stamps(since) if since else {}
-    cards = changed_since(wanted, earlier)
-    if not cards and not (since and wanted):
-        if has_components(program) and not program.designs:
-            raise bad_usage("there are no such cards to print; this game has only what --components prints")
-        raise bad_usage("there are no such cards to print")
-    pages = 0
-    warnings: list[Diagnostic] = []
-    if cards:
-        # The PDF records all that is now on paper, so that it can be the next `--since`.
-        on_paper = {card.face.fingerprint(): card.copies for card in wanted}
-        on_paper |= {face: max(copies, on_paper.get(face, 0)) for face, copies in earlier.items()}
-        printed = print_cards(program, cards, paper.value, backs, on_paper)
-        write_output(out, printed.pdf)
-        pages = printed.pages
-        places = {card.design.span for card in cards}
-        warnings += printed.warnings
-        warnings += [found for found in stray_numbers(program, settled) if found.span in places]
-    for warning in warnings:
-        note(warning)
-    if as_json:
-        listed = {card.face.name: card.copies for card in cards}
-        messages = [warning.message for warning in warnings]
-        say_json({"out": str(out) if cards else None, "pages": pages, "cards": listed, "warnings": messages})
-    elif cards:
-        say(f"Wrote {counted(cards)} on {plural(pages, 'page')} to {out}. Print it at actual size.")
-        if has_components(program):
-            note("This game also has a board, pieces or reference cards: print them with --components.")
+    cut = Cut(asked_size or program.looks.size, bleed)
+    target: print_cards.Target
+    if format_ is Format.pdf:
+        target = print_cards.Pdf(out, cut, backs, paper or Paper.a4)
+    elif format_ is Format.png:
+        target = print_cards.Pngs(out, cut, backs, dpi or _USUAL_DPI)
     else:
-        say(f"Nothing has changed since {since}, so no file was written.")
+        target = print_cards.SavedObject(out, cut, True, dpi or _USUAL_DPI, url)
+    print_cards.run(program, settled, wanted, target, since, as_json=as_json)
 
 
-def _print_components(game: str, settings: Set, out: Path, paper: Paper, *, as_json: bool) -> None:
-    from rulebender.dsl.checking.checker import check
-    from rulebender.dsl.diagnostics import plural
-    from rulebender.interpreter.output import write_output
-    from rulebender.workbench.cards.component_pages import print_components
-    from rulebender.workbench.cards.components import components_of
-
-    params = parse_settings(settings)
-    program = check(game, tests=False)
-    check_out(out)
-    with blaming("--set"):
-        components = components_of(program, params)
-    if not (components.boards or components.pieces or components.reference_cards):
-        problem = "this game has no grid, and no `supply`, `standee` or `reference` hint that gives something to print"
-        raise bad_usage(problem, "--components")
-    printed = print_components(components, paper.value)
-    write_output(out, printed.pdf)
-    for warning in printed.warnings:
-        note(warning)
-    if as_json:
-        messages = [warning.message for warning in printed.warnings]
-        say_json({"out": str(out), "pages": printed.pages, **_listed(components), "warnings": messages})
-        return
-    say(f"Wrote {_counted(components)} on {plural(printed.pages, 'page')} to {out}. Print it at actual size.")
-    if not components.pieces:
-        note("There are no pieces. To have some, style a field, a member or a kind with a hint such as `supply = 20`.")
+def _refuse(options: Mapping[str, object], why: str) -> None:
+    for option, given in options.items():
+        if given:
+            raise bad_usage(why, option)
 
 
-def _listed(components: Components) -> dict[str, object]:
-    pieces = [{"name": it.look.full_name, "count": it.count, "standee": it.stands} for it in components.pieces]
-    return {
-        "boards": [board.name for board in components.boards],
-        "pieces": pieces,
-        "reference_cards": {card.name: card.paragraphs for card in components.reference_cards},
-    }
+def _check_options(format_: Format, paper: Paper | None, bleed: float, dpi: int | None, url: str) -> None:
+    if not 0 <= bleed <= _WIDEST_BLEED:
+        raise bad_usage(f"a bleed is from 0 to {_WIDEST_BLEED} millimetres, and is usually 3", "--bleed")
+    if format_ is Format.pdf:
+        _refuse({"--dpi": dpi}, "it is for --format png or tts; a PDF is sharp at any size")
+    elif paper is not Paper.card:  # which is just what an image is
+        _refuse({"--paper": paper}, f"it is for a PDF, and cannot be used with --format {format_}")
+    if format_ is Format.tts:
+        _refuse({"--bleed": bleed}, "Tabletop Simulator would show it as part of the card")
+    else:
+        _refuse({"--url": url}, "it is for --format tts")
+    if url and not re.fullmatch(r"https?://[^\s?#]+", url):
+        raise bad_usage("give the address of a folder, such as https://example.com/cards", "--url")
 
 
-def _counted(components: Components) -> str:
-    from rulebender.dsl.diagnostics import either, plural
+def _checked_out(out: Path | None, format_: Format, *, components: bool) -> Path:
+    if format_ is Format.pdf:
+        out = out or Path("components.pdf" if components else "cards.pdf")
+        if out.suffix.lower() != ".pdf":
+            raise bad_usage(f"`{out}` does not end in .pdf; for a folder of images, add --format png", "--out")
+    elif out and out.suffix.lower() in (".pdf", ".png", ".json"):
+        raise bad_usage(f"--format {format_} writes several files, so give a folder, not `{out}`", "--out")
+    return out or Path(f"cards-{format_}")
 
-    counts = {
-        "board": len(components.boards),
-        "standee": sum(piece.count for piece in components.pieces if piece.stands),
-        "token": sum(piece.count for piece in components.pieces if not piece.stands),
-        "reference card": len(components.reference_cards),
-    }
-    return either([plural(count, noun) for noun, count in counts.items() if count], "and")
+
+def _size(typed: str | None) -> CardSize | None:
+    from rulebender.dsl.program.card_sizes import card_size
+
+    try:
+        return None if typed is None else card_size(typed)
+    except ValueError as error:
+        raise bad_usage(str(error), "--size") from None

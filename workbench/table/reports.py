@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from pathlib import Path
 
 from attrs import frozen
 
@@ -103,6 +104,10 @@ class Reports:
     def game(self, viewpoint: Viewpoint) -> Game:
         moment = self._host.moment
         return moment.timeline.games[_position(moment, viewpoint)]
+
+    def icon_picture(self, name: str) -> Path | None:
+        with self._lock:
+            return self._artwork.icon_picture(name)
 
     def _artwork_of(self, game: Game) -> Artwork:
         if self._artwork.rules is not game.rules:

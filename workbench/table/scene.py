@@ -52,6 +52,7 @@ class Scene:
             "grids": [self._grid(grid) for grid in self._box.grids if self._box.is_shown(grid.name)],
             "shared": self._thing(state.game, None),
             "players": [self._thing(player, player) for player in state.players],
+            "icons": self._artwork.icons,
             "inForce": [describe(effect, state) for effect in state.in_force],
             "decision": self._decision(decision) if decision and with_decision else None,
         }

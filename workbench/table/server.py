@@ -38,6 +38,7 @@ _Query = Mapping[str, str]
 def application(host: Host, names: Collection[str] = ()) -> Starlette:
     """While it runs, so does the host."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse the modules
+    mimetypes.add_type("image/webp", ".webp")
     endpoints = _Endpoints(host)
 
     @asynccontextmanager
@@ -52,6 +53,7 @@ def application(host: Host, names: Collection[str] = ()) -> Starlette:
         Route("/{token}/", endpoints.page),
         Route("/{token}/news", endpoints.news),
         Route("/{token}/table", endpoints.serving(endpoints.table)),
+        Route("/{token}/icon", endpoints.serving(endpoints.icon)),
         Route("/{token}/answer", endpoints.serving(endpoints.answer), methods=["POST"]),
         Route("/{token}/again", endpoints.serving(endpoints.again), methods=["POST"]),
         Route("/{token}/why", endpoints.serving(endpoints.why, designer=True)),
@@ -112,6 +114,12 @@ class _Endpoints:
 
     def table(self, link: Link, query: _Query) -> Json:
         return self.reports.table(link, _viewpoint(link, query))
+
+    def icon(self, link: Link, query: _Query) -> Response:
+        picture = self.reports.icon_picture(query.get("name", ""))
+        if not picture:
+            raise HTTPException(404, "No icon of that name has a picture.")
+        return FileResponse(picture)
 
     def answer(self, link: Link, query: _Query) -> Json:
         seats = None if link.designer else link.seats

@@ -7,6 +7,7 @@ from attrs import evolve
 from rich.console import Group
 from rich.text import Text
 
+from rulebender.dsl.program.icon_marks import IconMarks
 from rulebender.interpreter.history.state import Face, Printed, Thing
 from rulebender.workbench.terminal.rows import Row, Rows
 from rulebender.workbench.terminal.sight import Sight
@@ -19,8 +20,8 @@ def summary_of(sight: Sight, face: Face) -> str:
     name_words = re.findall(r"\w+", face.name.casefold())
     traits = [box.label(face.kinds[0])] if len(face.kinds) > 1 else []
     traits += [box.label(value) for value in printed.values() if isinstance(value, str) and value.isidentifier()]
-    numbers = {name: value for name, value in printed.items() if isinstance(value, int)}
-    if not all(str(number) in name_words for number in numbers.values()):
+    numbers = {name: value for name, value in printed.items() if isinstance(value, int)} | sight.numbers(face)
+    if not all(str(number).casefold() in name_words for number in numbers.values()):
         return ", ".join([*traits, *sight.facts(numbers)])
     if all(trait.casefold() in (*name_words, "".join(name_words)) for trait in traits):
         return ""
@@ -70,7 +71,7 @@ def card_in_full(sight: Sight, face: Face, things: Iterable[Thing]) -> Group:
     lines = [Text(line) for line in lines_of(sight, face)]
     for value in sight.printed(face).values():
         if isinstance(value, str) and not value.isidentifier():  # prose, such as a flavour text
-            lines.append(Text(f'"{value}"', "dim italic"))
+            lines.append(Text(f'"{IconMarks(sight.view.box.styles).in_words(value)}"', "dim italic"))
     states = dict.fromkeys(map(sight.changes, things))
     lines += [Text(f"Now: {state}") for state in states if state]
     heading = Text.assemble(name, f"  {summary_of(sight, face)}".rstrip())

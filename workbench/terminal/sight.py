@@ -94,7 +94,12 @@ class Sight:
         return self._on_show(found)
 
     def printed(self, face: Face) -> dict[str, FieldValue]:
-        return self._on_show({name: value for name, value in face.printed.items() if value})
+        return self._on_show({name: value for name, value in face.printed.items() if value or name in face.shown_as})
+
+    def numbers(self, face: Face) -> dict[str, FieldValue]:
+        """Its printed numbers, or the letters that stand for them."""
+        printed = self.printed(face).items()
+        return {name: face.shown_as.get(name, value) for name, value in printed if type(value) is int}
 
     def _on_show(self, values: Mapping[str, FieldValue]) -> dict[str, FieldValue]:
         box = self.view.box
@@ -133,9 +138,7 @@ class Sight:
 
     def status(self, thing: Thing) -> str:
         """Its printed numbers, what has changed on it, and what it holds."""
-        printed = self.printed(thing.face) if thing.face else {}
-        numbers = {name: value for name, value in printed.items() if type(value) is int}
-        return self._status(thing, numbers)
+        return self._status(thing, self.numbers(thing.face) if thing.face else {})
 
     def changes(self, thing: Thing) -> str:
         """Its status without the printed numbers."""

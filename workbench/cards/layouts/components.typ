@@ -1,5 +1,5 @@
 // Boards, pieces and reference cards. As on the cards, colour only decorates.
-#import "face.typ": badge, caps, fit, fonts, glyph, ink, strong-colour
+#import "face.typ": badge, caps, directed, direction, fit, fonts, glyph, ink, strong-colour, with-icons
 
 #let job = json("job.json")
 #let cutting = 0.3pt + luma(55%)
@@ -7,13 +7,14 @@
 #set document(title: job.title, date: none)
 #set page(paper: job.paper, margin: (top: 17mm, bottom: 10mm, x: 10mm), header-ascent: 6mm)
 #set text(font: fonts, size: 9pt, lang: "en", fill: ink)
+#show: with-icons.with(job.icons)
 
 // Shrinks like `fit`, but a word that is too wide for its line is not broken, and so counts too.
 #let fitted(name, words, draw) = layout(space => {
   let widest = calc.max(1pt, ..words.split().map(word => measure(draw(word)).width))
   let factor = calc.min(1, space.width / (widest + 0.1pt))
   if factor < 1 { [#metadata((name, factor))<shrunk>] }
-  let wide = block(width: space.width / factor, height: space.height / factor, fit((name: name), draw(words)))
+  let wide = block(width: space.width / factor, height: space.height / factor, fit((name: name), text(dir: direction(words), draw(words))))
   scale(factor * 100%, reflow: true, wide)
 })
 
@@ -124,13 +125,13 @@
 // A few words before a colon are its heading.
 #let paragraph(words) = {
   let parts = words.match(regex("^([^:.]{1,30}:) ([\s\S]*)$"))
-  par(if parts == none { words } else [#strong(parts.captures.at(0)) #parts.captures.at(1)])
+  directed(words, par(if parts == none { words } else [#strong(parts.captures.at(0)) #parts.captures.at(1)]))
 }
 
-#let reference(card) = block(width: 95mm, height: 124mm, stroke: cutting, inset: 3.5mm, {
+#let reference(card) = block(width: job.card.width * 1mm, height: job.card.height * 1mm, stroke: cutting, inset: 3.5mm, {
   // A word too wide for a line may break anywhere, rather than run off the card.
   show regex("[^\s\u{200b}]{20,}"): word => word.text.clusters().join(sym.zws)
-  let title = text(size: 12pt, weight: "bold", fill: white, card.name)
+  let title = text(size: 12pt, weight: "bold", fill: white, directed(card.name, card.name))
   grid(
     columns: 100%, rows: (8mm, 1fr), row-gutter: 2.8mm,
     block(width: 100%, height: 100%, fill: strong-colour(""), radius: 1.4mm, inset: (x: 2.5mm, y: 1mm), fit(card, align(horizon, title))),
@@ -142,8 +143,8 @@
   )
 })
 
-#for cards in job.cards.chunks(4) {
-  page(header: heading-line([Reference cards], none), grid(columns: 2, ..cards.map(reference)))
+#for cards in job.cards.chunks(job.across * job.down) {
+  page(header: heading-line([Reference cards], none), grid(columns: job.across, ..cards.map(reference)))
 }
 
 #context [#metadata(counter(page).final().first())<pages>]

@@ -22,8 +22,20 @@
   rgb(oklch(calc.min(lightness, 50%), chroma, hue))
 }
 
+// Hebrew, Arabic and some other alphabets. A text runs the way that most of its letters do.
+#let leftward = regex("[\p{L}&&[\p{Hebrew}\p{Arabic}\p{Syriac}\p{Thaana}\p{Nko}]]")
+#let runs-leftward(words) = words.contains(leftward) and 2 * words.matches(leftward).len() >= words.matches(regex("\p{L}")).len()
+#let direction(words) = if runs-leftward(words) { rtl } else { ltr }
+// `body` is laid out in the direction of `words`.
+#let directed(words, body) = if runs-leftward(words) { text(dir: rtl, block(width: 100%, body)) } else { body }
+// The same for a text whose paragraph is not ours: it reads rightly, though its lines do not start at the right.
+#let isolated(words) = if runs-leftward(words) { "\u{2067}" + words + "\u{2069}" } else { words }
+
 #let tight = text.with(top-edge: "bounds", bottom-edge: "bounds")
-#let caps(words, size: 6.2pt) = text(size: size, tracking: 0.45pt, weight: "semibold", upper(words))
+#let caps(words, size: 6.2pt) = {
+  let tracking = if words.contains(leftward) { 0pt } else { 0.45pt }  // Arabic letters must touch
+  text(size: size, tracking: tracking, weight: "semibold", upper(words))
+}
 
 // Something centred in a shape, made smaller if it is too wide.
 #let badge(body, size, fill: none, stroke: none, radius: 50%) = box(
@@ -37,6 +49,21 @@
 #let glyph(symbol, size, fill) = {
   if symbol.contains(regex("^[\p{L}\p{N}]+$")) { return tight(weight: "bold", size: size, fill: fill, symbol) }
   text(font: fonts.rev(), size: size * 1.25, top-edge: 0.61em, bottom-edge: "baseline", fill: fill, symbol)
+}
+
+// Within `body`, each icon's letter is drawn as its picture or its symbol.
+#let with-icons(icons, body) = {
+  show regex("[\u{10f000}-\u{10ffff}]"): letter => context {
+    let icon = icons.at(letter.text, default: none)
+    if icon == none { return letter }
+    let size = text.size * 1.1
+    let drawn = if icon.picture != none { image(icon.picture, height: size) } else {
+      badge(glyph(icon.symbol, size * 0.8, white), size, fill: strong-colour(icon.colour))
+    }
+    // It takes no more height than a letter, so that the lines stay evenly spaced.
+    box(inset: (x: 0.04em, top: -size * 0.22, bottom: -size * 0.2), drawn)
+  }
+  body
 }
 
 #let number(value, size, fill: ink) = tight(size: size, weight: "bold", fill: fill, str(value))
@@ -103,7 +130,7 @@
 #let paragraph(words) = {
   show regex("[-+]?\b[0-9]{1,3} [A-Za-z]{1,12}\b"): box  // a number stays with its unit
   let heading = words.match(regex("^(\p{Lu}[\p{L} ]{2,18}:) (\p{Lu}[\s\S]*)$"))
-  par(if heading == none { words } else [#strong(heading.captures.at(0)) #heading.captures.at(1)])
+  directed(words, par(if heading == none { words } else [#strong(heading.captures.at(0)) #heading.captures.at(1)]))
 }
 
 #let part(it, colour) = block(width: 100%, stroke: (top: 0.4pt + colour.lighten(40%)), inset: (top: 1.5mm), {
@@ -114,7 +141,7 @@
   grid(
     columns: (auto, 1fr), column-gutter: if cost == none { 0mm } else { 1.5mm }, row-gutter: 1.2mm, align: horizon,
     grid.cell(rowspan: 2, cost),
-    [#text(weight: "bold", it.name)#h(1fr)#stats.join(h(1.4mm))],
+    [#text(weight: "bold", isolated(it.name))#h(1fr)#stats.join(h(1.4mm))],
     it.tags.map(tag.with(size: 3mm)).join(h(1.8mm)),
   )
   for row in it.rows { icon-row(row, colour) }
@@ -128,14 +155,20 @@
   for row in card.rows { icon-row(row, colour) }
   for words in card.text { paragraph(words) }
   for it in card.parts { part(it, colour) }
-  for (name, reminder) in card.reminders { text(size: 7.3pt, par(leading: 0.4em)[#strong(name): #reminder]) }
-  if card.flavour != "" { align(center, text(size: 8.3pt, style: "italic", fill: luma(25%), card.flavour)) }
+  for (name, reminder) in card.reminders {
+    text(size: 7.3pt, directed(reminder, par(leading: 0.4em)[#strong(name): #reminder]))
+  }
+  if card.flavour != "" {
+    align(center, text(size: 8.3pt, style: "italic", fill: luma(25%), directed(card.flavour, card.flavour)))
+  }
 }
 
 #let title-bar(card, colour) = block(width: 100%, height: 10mm, fill: colour, radius: (top: 2mm), inset: (x: 2mm, y: 1mm), grid(
   columns: (auto, 1fr), rows: 100%, column-gutter: if card.cost == none { 0mm } else { 1.8mm }, align: horizon,
   if card.cost != none { badge(number(card.cost.value, 14pt), 7.2mm, fill: white) },
-  fit(card, align(horizon, pad(y: 0.5mm, par(leading: 0.35em, text(size: 12pt, weight: "bold", fill: white, card.name))))),
+  fit(card, align(horizon, pad(y: 0.5mm, directed(card.name, {
+    par(leading: 0.35em, text(size: 12pt, weight: "bold", fill: white, card.name))
+  })))),
 ))
 
 #let stat-bar(card, colour) = if card.stats.len() > 0 {
@@ -146,8 +179,11 @@
   )
 }
 
+#let size-of(card) = (card.at("width", default: 63mm), card.at("height", default: 88mm))
+
 #let standard-face(card) = {
   set text(fill: ink)
+  let (width, height) = size-of(card)
   let colour = strong-colour(card.colour)
   let words = words-of(card, colour)
   let kind-line = par(leading: 1mm)[#caps(card.kind, size: 7pt)#h(1fr)#h(2mm)#card.tags.map(tag).join(h(1.8mm, weak: true))]
@@ -158,13 +194,20 @@
     let picture = if card.picture != none { image(card.picture, width: 100%, height: 100%, fit: "cover") } else {
       emblem(card.name, card.symbol, colour)
     }
+    // The emblem gives way to long text, but a designer's own picture does not.
+    let least = calc.min(20mm, space.height * 0.3)
+    if card.picture != none and spare < least {
+      let framed = block(height: least, width: 100%, radius: 1.4mm, clip: true, picture)
+      let below = block(width: 100%, height: 100%, inset: (top: 2mm), fit(card, words))
+      return block(height: space.height, grid(columns: 100%, rows: (auto, auto, 1fr), above, framed, below))
+    }
     if spare < 9mm { return fit(card, above + block(spacing: 0pt, inset: (top: 0.8mm), width: 100%, words)) }
-    let tall = if needed > 0pt { calc.min(spare, 40mm) } else { spare }
+    let tall = if needed > 0pt { calc.min(spare, height * 40 / 88) } else { spare }
     above
     block(height: tall, width: 100%, spacing: 0pt, radius: 1.4mm, clip: true, picture)
     block(height: spare - tall + needed + 3.4mm * int(needed > 0pt), width: 100%, spacing: 0pt, inset: (top: 1.4mm), align(horizon, words))
   })
-  place(top + left, dx: 2.5mm, dy: 2.5mm, block(width: 58mm, height: 83mm, {
+  place(top + left, dx: 2.5mm, dy: 2.5mm, block(width: width - 5mm, height: height - 5mm, {
     grid(
       columns: 100%, rows: (auto, 1fr, auto),
       title-bar(card, colour), block(width: 100%, height: 100%, inset: (x: 2.2mm, y: 2mm), middle), stat-bar(card, colour),
@@ -174,14 +217,14 @@
 }
 
 // It depends on nothing but `card.back` and the game, so that it gives nothing away.
-#let standard-back(card) = place(dx: 4mm, dy: 4mm, block(width: 55mm, height: 80mm, {
+#let standard-back(card) = place(dx: 4mm, dy: 4mm, block(width: size-of(card).first() - 8mm, height: size-of(card).last() - 8mm, {
   let colour = strong-colour("")
   place(block(width: 100%, height: 100%, emblem(card.back, "", colour)))
   place(rect(width: 100%, height: 100%, radius: 1.4mm, stroke: 0.9pt + colour))
-  let plate(y, words) = place(top + center, dy: y, block(
-    width: 47mm, height: 10mm, inset: 1.2mm, radius: 1mm, fill: white, stroke: 0.5pt + colour,
+  let plate(edge, dy, words) = place(edge + center, dy: dy, block(
+    width: 100% - 8mm, height: 10mm, inset: 1.2mm, radius: 1mm, fill: white, stroke: 0.5pt + colour,
     fit(card, align(center + horizon, par(leading: 0.35em, words))),
   ))
-  if card.game != "" { plate(4mm, caps(card.game, size: 9pt)) }
-  plate(66mm, text(size: 12pt, weight: "bold", card.back))
+  if card.game != "" { plate(top, 4mm, text(dir: direction(card.game), caps(card.game, size: 9pt))) }
+  plate(bottom, -4mm, text(dir: direction(card.back), size: 12pt, weight: "bold", card.back))
 }))

@@ -1,6 +1,7 @@
 // Draws one thing: a card with its face up or down, a token, or a figure on the board.
 
 import { capital, make, seatColour } from "./dom.js";
+import { direction, paragraph, withIcons } from "./text.js";
 
 // With nothing to read on it, a thing takes less room as a token.
 export const isPlain = (face) =>
@@ -32,16 +33,16 @@ export function drawFace(face, thing = { counters: [] }) {
   return make(
     `.card${length > 150 ? ".wordy" : ""}`,
     { "--hue": face.colour },
-    make(".name", {}, make("span", {}, face.name), face.cost && stat(face.cost, thing, "cost")),
+    make(".name", {}, paragraph("span", face.name), face.cost && stat(face.cost, thing, "cost")),
     make(".kind", {}, make("span", {}, capital(face.kind)), face.tags.map(tag)),
     counters(thing),
     make(
       ".body",
       {},
       face.rows.map(iconRow),
-      face.text.map((line) => make("p", {}, line)),
+      face.text.map((line) => paragraph("p", line)),
       face.parts.map(part),
-      face.flavour && make("p.flavour", {}, face.flavour),
+      face.flavour && paragraph("p.flavour", face.flavour),
       reminders(face),
       isPlain(face) && make(".emblem", {}, face.symbol),
     ),
@@ -67,7 +68,7 @@ function token(face, thing) {
       number ? `${thing.now?.[number.field] ?? number.value}` : "",
       symbol || (!number && initials(face.name)),
     ),
-    make("span", {}, face.name),
+    paragraph("span", face.name),
     counters(thing),
   );
 }
@@ -135,7 +136,7 @@ function iconRow({ label, icons }) {
       "span.icon",
       { "--hue": colour, title: name },
       make("b", {}, symbol, value !== null && `${value}`),
-      make("i", {}, name),
+      make("i", {}, withIcons(name)),
     ),
   );
   return make(".icons", {}, label && make("small", {}, label), drawn);
@@ -143,22 +144,25 @@ function iconRow({ label, icons }) {
 
 function reminders(face) {
   const known = new Map(face.rows.flatMap((row) => row.icons).map((icon) => [icon.name, icon.reminder]));
-  return [...known].map(([name, text]) => text && make("p.reminder", {}, make("b", {}, `${name}: `), text));
+  return [...known].map(([name, text]) => text && reminder(name, text));
 }
+
+const reminder = (name, text) =>
+  make("p.reminder", { dir: direction(text) }, make("b", {}, withIcons(`${name}: `)), withIcons(text));
 
 function part(face) {
   const numbers = [face.cost, ...face.stats].filter(Boolean);
   return make(
     ".part",
     { "data-design": face.number },
-    make(".line", {}, face.tags.map(tag), make("strong", {}, face.name)),
+    make(".line", {}, face.tags.map(tag), paragraph("strong", face.name)),
     make(
       ".line",
       {},
       numbers.map((each) => stat(each, {}, "stat", face.number)),
     ),
     face.rows.map(iconRow),
-    face.text.map((line) => make("p", {}, line)),
+    face.text.map((line) => paragraph("p", line)),
   );
 }
 

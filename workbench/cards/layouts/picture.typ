@@ -1,0 +1,2 @@
+// One picture by itself, to find those that cannot be read.
+#image(sys.inputs.path, width: 10mm)
