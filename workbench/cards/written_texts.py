@@ -45,7 +45,7 @@ class _Outline:
         self._routines: list[Routine] = []
 
     def of(self, design: Design) -> str:
-        words = []
+        words: list[str] = []
         for kind in design.kind.ancestry():
             words += self._words(tuple(kind.hooks))
             for ability in kind.abilities.values():

@@ -87,9 +87,9 @@ def command(
     from rulebender.workbench.extras import require
 
     if components:
-        for_cards = {"--backs": backs, "--deck": decks, "--kind": kinds, "--where": where, "--search": search}
-        for_cards |= {"--from": files, "--since": since, "--bleed": bleed, "--paper card": paper is Paper.card}
-        for_cards[f"--format {format_}"] = format_ is not Format.pdf
+        for_cards: dict[str, object] = {"--backs": backs, "--deck": decks, "--kind": kinds, "--where": where}
+        for_cards |= {"--search": search, "--from": files, "--since": since, "--bleed": bleed}
+        for_cards |= {"--paper card": paper is Paper.card, f"--format {format_}": format_ is not Format.pdf}
         _refuse(for_cards, "it is for cards, and cannot be used with --components")
     _check_options(format_, paper, bleed, dpi, url)
     out = _checked_out(out, format_, components=components)
