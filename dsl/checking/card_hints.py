@@ -51,7 +51,7 @@ def shown_as(context: Context, styled: str, hint: s.Setting) -> None:
     param = context.program.params.get(styled)
     if not param or param.type is not INT:
         problem = f"`shown_as` is for a param that holds a number, and `{styled}` is not one"
-        context.error(hint.name.span, problem, "declare `param X = 0`, style that, and give it to a card's field")
+        context.error(hint.name.span, problem, "declare `param x = 0`, style that, and give it to a card's field")
     elif isinstance(letters := _value(context, hint, TEXT), str):
         context.program.styles.setdefault(styled, {})["shown_as"] = letters
 

@@ -51,6 +51,8 @@ def value(program: Program, heading: str, type_: Type, span: Span) -> s.Expressi
         return literal
     if typed in program.params or typed in program.decks:
         return s.Name(span, typed)
+    if type_ is INT and typed.lower() in program.params:  # such as a cost of X
+        return s.Name(span, typed.lower())
     match type_:
         case ListOf(item=item):
             return _list(program, heading, item, span)

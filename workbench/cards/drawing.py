@@ -21,6 +21,7 @@ from rulebender.workbench.cards.typesetting import SMALLEST_SCALE, Drawn, Scratc
 CARDS = 5_000
 SIDES = 2_000  # Typst needs most of a megabyte for each
 _NARROWEST_FACE = 52  # millimetres, on which the standard face still works at its usual size
+_UNNOTICED_GAP = 0.2
 _MILLIMETRES_IN_AN_INCH = 25.4
 
 
@@ -162,6 +163,15 @@ class Drawing:
             drawn.append(Drawn(source.name, Span(source, 0, 1), source.text))
         return drawn
 
+    def _leaves_a_gap(self) -> bool:
+        """Whether a template has its card's length in millimetres, on a side where this card is longer."""
+        if not self._template:
+            return False
+        own, size = self._looks.program.looks.size, self._cut.size
+        sides = [(own.width, size.width), (own.height, size.height)]
+        too_short = [length for length, wanted in sides if wanted - length * self._scale > _UNNOTICED_GAP]
+        return any(f"{length:g}mm" in self._template.source.text for length in too_short)
+
     def _warnings(self, result: Typeset, drawn: list[Drawn]) -> list[Diagnostic]:
         warnings = []
         scale = self._scale
@@ -170,6 +180,9 @@ class Drawing:
             warnings.append(Diagnostic(None, problem, "that is hard to read", Severity.WARNING))
             scale = 1
         warnings += result.warnings_about(drawn, scale)
+        if self._leaves_a_gap():
+            problem = f"the template names the size {self._looks.program.looks.size} mm, so may not fill this shape"
+            warnings.append(Diagnostic(None, problem, "write 100% for the card's width and height", Severity.WARNING))
         warnings += [Diagnostic(None, f"the template: {remark}", "", Severity.WARNING) for remark in result.remarks]
         warnings += self._looks.art.warnings([card.face.name for card in self._cards])
         return warnings

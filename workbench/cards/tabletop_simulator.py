@@ -107,7 +107,7 @@ def _sheets(indexes: list[int], drawing: Drawing, pixels: tuple[int, int], dpi: 
 def _address(name: str, folder: Path, url: str) -> str:
     if url:
         return f"{url.rstrip('/')}/{quote(name)}"
-    return f"file:///{folder.resolve() / name}"  # as the game itself writes a local file, with nothing escaped
+    return f"file:///{folder.resolve() / name}"  # the game takes this as a path, so nothing is escaped
 
 
 def _custom_deck(sheet: _Sheet, addresses: dict[Page, str]) -> Json:

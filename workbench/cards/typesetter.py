@@ -40,12 +40,13 @@ class Typesetter:
         else:
             pages.compile(output=str(self._own / "out.pdf"), pdf_tags=False)
         messages = list(dict.fromkeys(one.message for one in warnings))
-        return {"pages": len(self._job["pages"]), "shrunk": _noted(sides, "shrunk"), "warnings": messages}
+        noted = {"shrunk": _noted(sides, "shrunk"), "spilt": _noted(sides, "spilt") if self._job["template"] else []}
+        return {"pages": len(self._job["pages"]), **noted, "warnings": messages}
 
     def _components(self) -> dict[str, object]:
         whole = self._compiler("components.typ")
         whole.compile(output=str(self._own / "out.pdf"), pdf_tags=False)
-        return {"pages": _noted(whole, "pages")[0], "shrunk": _noted(whole, "shrunk"), "warnings": []}
+        return {"pages": _noted(whole, "pages")[0], "shrunk": _noted(whole, "shrunk"), "spilt": [], "warnings": []}
 
     def _is_damaged(self, path: str) -> bool:
         """Typst does not always say which picture it could not read."""

@@ -58,14 +58,15 @@ class Drawn:
 class Typeset:
     """A PDF or else images. No font has the `missing` letters.
 
-    `shrunk` has the scale of each thing that had to be made smaller, by name. `symbols` are what the letters of icons
-    were drawn as.
+    `shrunk` has the scale of each thing that had to be made smaller, by name, and `spilt` names those whose text runs
+    off the card. `symbols` are what the letters of icons were drawn as.
     """
 
     pdf: bytes
     images: list[bytes]
     pages: int
     shrunk: list[tuple[str, float]]
+    spilt: list[str]
     missing: set[str]
     symbols: dict[str, str]
     remarks: list[str]
@@ -79,7 +80,10 @@ class Typeset:
             smallest[name] = min(scale, smallest.get(name, 1))
         for thing in drawn:
             scale = smallest.pop(thing.name, 1) * overall_scale
-            if scale < SMALLEST_SCALE:
+            if thing.name in self.spilt:
+                hint = "shorten it, or have the template put it in `fit(card, ...)`"
+                yield Diagnostic(thing.span, f"the text of {thing.quoted} runs off the card", hint, Severity.WARNING)
+            elif scale < SMALLEST_SCALE:
                 percent = int(scale * 100)
                 problem = f"{thing.quoted} fits only at {percent}% of the usual size, which is hard to read"
                 yield Diagnostic(thing.span, problem, "shorten its text", Severity.WARNING)
@@ -138,7 +142,8 @@ class Scratch:
         pages = range(1, report["pages"] + 1)
         images = [(self._own / f"page-{page}.png").read_bytes() for page in pages] if job.get("dpi") else []
         pdf = b"" if images else (self._own / "out.pdf").read_bytes()
-        return Typeset(pdf, images, len(pages), report["shrunk"], set(report["missing"]), symbols, report["warnings"])
+        missing = set(report["missing"])
+        return Typeset(pdf, images, len(pages), report["shrunk"], report["spilt"], missing, symbols, report["warnings"])
 
     def _failure(self, report: dict[str, Any], looks: Looks) -> RulesError:
         damaged = [file for file, path in self._staged.items() if path in report["damaged"]]

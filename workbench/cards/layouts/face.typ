@@ -61,7 +61,8 @@
       badge(glyph(icon.symbol, size * 0.8, white), size, fill: strong-colour(icon.colour))
     }
     // It takes no more height than a letter, so that the lines stay evenly spaced.
-    box(inset: (x: 0.04em, top: -size * 0.22, bottom: -size * 0.2), drawn)
+    let width = measure(drawn).width
+    box(width: width + 0.08em, height: 0.62em, place(center + horizon, box(width: width, height: size, drawn)))
   }
   body
 }
@@ -208,6 +209,7 @@
     block(height: spare - tall + needed + 3.4mm * int(needed > 0pt), width: 100%, spacing: 0pt, inset: (top: 1.4mm), align(horizon, words))
   })
   place(top + left, dx: 2.5mm, dy: 2.5mm, block(width: width - 5mm, height: height - 5mm, {
+    set align(start)
     grid(
       columns: 100%, rows: (auto, 1fr, auto),
       title-bar(card, colour), block(width: 100%, height: 100%, inset: (x: 2.2mm, y: 2mm), middle), stat-bar(card, colour),

@@ -10,7 +10,11 @@
   import "/template.typ"
   let own = dictionary(template)
   assert("face" in own, message: "it must define `#let face(card) = ...`")
-  let given(card) = card + (text: card.text.map(isolated), flavour: isolated(card.flavour), dir: direction(card.text.join(default: card.name)))
+  let given(card) = card + (
+    text: card.text.map(isolated),
+    flavour: isolated(card.flavour),
+    dir: direction(card.text.join(default: card.name)),
+  )
   (card => fit(card, (own.face)(given(card))), card => fit(card, own.at("back", default: standard-back)(given(card))))
 } else {
   (standard-face, standard-back)
@@ -24,10 +28,24 @@
   if measure(word).width > width - 21mm { word.text.clusters().join(sym.zws) } else { word }
 }
 
+// `fit` cannot see text spill out of a template's box of fixed size, so the end of each paragraph notes where it is.
+#let watched(card, body) = {
+  if not job.template { return body }
+  let paragraphs = (..card.text, card.flavour).map(isolated)
+  show text: it => if paragraphs.any(words => words.ends-with(it.text)) {
+    it + context {
+      let (x, y) = here().position()
+      let (right, foot) = ((cut.bleed + cut.width) * 1mm, (cut.bleed + cut.height) * 1mm)
+      if x > right + 0.1mm or y > foot + 0.1mm [#metadata(card.name)<spilt>]
+    }
+  } else { it }
+  body
+}
+
 #for (side, index) in job.sides {
   let draw = if side == "face" { face } else { back }
   let card = job.cards.at(index) + (width: width, height: height, bleed: bleed)
-  let drawn = block(width: width, height: height, breakable: false, draw(card))
+  let drawn = block(width: width, height: height, breakable: false, align(start, watched(card, draw(card))))
   // The outer block gives the card its full room, even where that is more than the page has before scaling.
   let scaled = block(width: width, height: height, scale(cut.scale * 100%, origin: top + left, drawn))
   page(place(top + left, dx: cut.bleed * 1mm, dy: cut.bleed * 1mm, scaled))
