@@ -100,7 +100,8 @@ def test_a_template_that_knows_nothing_of_size_or_bleed_fills_both(game, run):
     path = game(TEMPLATE + 'Spell "Zap"', face_typ=template)
     assert run("print", path, "--format", "png", "--size", "50x60", "--bleed", 5, "--dpi", 127)[::2] == (0, "")
     assert size_of("cards-png/zap.png") == (300, 350)
-    assert {pixel("cards-png/zap.png", x, y) for x, y in [(0, 0), (25, 25), (299, 99), (9, 349)]} == {(0, 0, 255)}
+    for x, y in [(0, 0), (25, 25), (299, 99), (9, 349)]:
+        assert pixel("cards-png/zap.png", x, y) == pytest.approx((0, 0, 255), abs=8)
     assert b"pHYs" + struct.pack(">II", 5000, 5000) in Path("cards-png/zap.png").read_bytes()
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 DOCS = Path(__file__).parents[2] / "docs"
-PRINTED = {"cards.md": {"monday", "tuesday"}, "printing.md": {"plain", "components"}}
+PRINTED = {"cards.md": {"monday", "tuesday"}, "printing.md": {"home", "shop", "plain", "components"}}
 
 
 @pytest.mark.parametrize("page_name", PRINTED)
