@@ -115,9 +115,11 @@ def test_pictures_and_cards_that_match_nothing_are_mentioned(load, tmp_path):
     ]
 
 
-def test_a_damaged_picture_is_named(game, run):
-    status, _, errors = run("print", game('Spell "Zap"\nSpell "Sound"', zap_png=b"\x89PNG", sound_svg=picture()))
-    assert status == 1 and "`zap.png` cannot be read" in errors and "sound" not in errors
+@pytest.mark.parametrize(("name", "content"), [("zap.png", b"\x89PNG"), ("zap.jpg", b"\xff\xd8\xff\xda half")])
+def test_a_damaged_picture_is_named(game, run, name, content):
+    Path(name).write_bytes(content)
+    status, _, errors = run("print", game('Spell "Zap"\nSpell "Sound"', sound_svg=picture()))
+    assert status == 1 and f"`{name}` cannot be read" in errors and "sound" not in errors
 
 
 def test_hebrew_starts_at_the_right(game, run):

@@ -71,7 +71,8 @@ class Art:
             return
         for parent in self._script_folders():
             for folder in entries_of(parent):
-                if folder.name.lower() in _ART_FOLDERS and folder.resolve().is_relative_to(parent):
+                is_for_art = folder.name.lower() in _ART_FOLDERS and os.path.isdir(folder)
+                if is_for_art and folder.resolve().is_relative_to(parent):
                     yield from files_beneath(folder.resolve(), PICTURE_SUFFIXES, None)
 
     def _beside_scripts(self) -> Iterator[Path]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import attrs
 
+from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.program import Program
 from rulebender.dsl.reading.disk import read_file
 from rulebender.workbench.cards.art import Art, letters_of
@@ -35,6 +36,13 @@ class Looks:
     @cached_property
     def art(self) -> Art:
         return Art(self.program, self.template, list(filter(None, map(self.icons.picture, self.icons.by_name))))
+
+    @cached_property
+    def can_be_read(self) -> bool:
+        try:
+            return bool(self.art)
+        except RulesError:
+            return False
 
     def icon_picture(self, icon: TextIcon) -> Path | None:
         """It is known to be there."""

@@ -14,13 +14,16 @@ from rulebender.dsl.source import Span
 from rulebender.workbench.cards.output_folder import written_in
 
 FOLDER_FILES = 20_000
+_JPEG_START = b"\xff\xd8"
+_JPEG_PIXELS = b"\xff\xda"
+_JPEG_END = b"\xff\xd9"
 
 
 def files_beneath(folder: Path, suffixes: tuple[str, ...], where: Span | None) -> list[Path]:
     found = list(islice(_beneath(folder), FOLDER_FILES + 1))
     if len(found) > FOLDER_FILES:
         problem = f"the folder `{folder.name}` is over the limit of {FOLDER_FILES:,} files"
-        raise error_at(where, problem, "give the template and the pictures a folder of their own")
+        raise error_at(where, problem, "give the pictures a folder of their own, named by `template` or `art`")
     return _wanted(found, folder, suffixes)
 
 
@@ -41,6 +44,17 @@ def copy_file(file: Path, target: Path) -> None:
         shutil.copyfile(file, target)
     except OSError as error:
         raise error_at(None, f"`{file}` cannot be read: {reason_of(error)}") from None
+
+
+def is_cut_short(picture: bytes) -> bool:
+    """Whether it is a JPEG without its end, which Typst would draw in part and not complain of."""
+    if not picture.startswith(_JPEG_START):
+        return False
+    at = len(_JPEG_START)
+    # Each segment gives its length. They are stepped over, as one may hold a small JPEG with an end of its own.
+    while picture[at : at + 1] == b"\xff" and picture[at : at + 2] not in (_JPEG_PIXELS, b"\xff\xff"):
+        at += 2 + int.from_bytes(picture[at + 2 : at + 4], "big")
+    return _JPEG_END not in picture[at:]
 
 
 def _wanted(found: list[Path], folder: Path, suffixes: tuple[str, ...]) -> list[Path]:

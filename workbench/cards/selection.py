@@ -4,6 +4,7 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import frozen
@@ -63,10 +64,10 @@ class Card:
     @property
     def stamp(self) -> str:
         """For an export, which a missing picture is no reason to refuse."""
-        try:
-            return str(self.stamped())
-        except RulesError:
-            return str(Stamp(self.face.fingerprint(), self.copies))
+        if self.looks.can_be_read:
+            with suppress(RulesError):
+                return str(self.stamped())
+        return str(Stamp(self.face.fingerprint(), self.copies))
 
 
 def select(

@@ -5,6 +5,7 @@ copies. A stamp is plain text, so it is found again even in a file that a spread
 """
 
 import hashlib
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -97,7 +98,7 @@ class Stamps:
 
 def read_stamps(path: Path) -> Stamps:
     """From an earlier export, PDF or folder of images."""
-    found = _STAMP.findall(_text_of(path / INDEX if path.is_dir() else path))
+    found = _STAMP.findall(_text_of(path / INDEX if os.path.isdir(path) else path))
     if not found:
         raise RulesError(f"`{path}` lists no cards' faces: give a PDF from `print`, or an export from `cards`")
     return Stamps(_stamp(*parts) for parts in found)

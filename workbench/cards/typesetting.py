@@ -22,7 +22,7 @@ from rulebender.dsl.diagnostics import Diagnostic, RulesError, Severity, either,
 from rulebender.dsl.program.components import PICTURE_SUFFIXES
 from rulebender.dsl.source import Span
 from rulebender.workbench.cards.looks import Looks
-from rulebender.workbench.cards.picture_files import copy_file
+from rulebender.workbench.cards.picture_files import copy_file, is_cut_short
 from rulebender.workbench.cards.templates import Template
 
 _HERE = Path(__file__).resolve().parent
@@ -112,6 +112,7 @@ class Scratch:
         self._template = template
         shutil.copytree(_HERE / "layouts", self._own, copy_function=shutil.copyfile)
         self._staged = template.stage(root) if template else {}
+        self._cut_short: list[Path] = []
 
     def picture(self, file: Path) -> str:
         """The path by which Typst knows it."""
@@ -119,6 +120,8 @@ class Scratch:
             relative = f"{_OWN_FOLDER}/pictures/{len(self._staged)}{file.suffix.lower()}"
             copy_file(file, self._root / relative)
             self._staged[file] = f"/{relative}"
+        if is_cut_short((self._root / self._staged[file].lstrip("/")).read_bytes()):
+            self._cut_short.append(file)
         return self._staged[file]
 
     def typeset(
@@ -136,6 +139,8 @@ class Scratch:
         job = job | {"icons": icons, "letters": sorted(letters), "pictures": pictures}
         (self._own / "job.json").write_text(json.dumps(job), encoding="utf-8")
 
+        if self._cut_short:
+            raise _unreadable(self._cut_short, looks)
         report = _run(self._root, layout, seconds)
         if "error" in report:
             raise self._failure(report, looks)
@@ -148,9 +153,7 @@ class Scratch:
     def _failure(self, report: dict[str, Any], looks: Looks) -> RulesError:
         damaged = [file for file, path in self._staged.items() if path in report["damaged"]]
         if damaged:
-            problems = (f"the picture `{looks.art.name(file)}` cannot be read" for file in damaged)
-            hint = "it is damaged, or is not of the type that its name says"
-            return RulesError([Diagnostic(None, problem, hint) for problem in problems])
+            return _unreadable(damaged, looks)
         message = re.sub(r" \(searched at .*\)", "", report["error"])  # which is the scratch folder
         hint = ""
         if re.search("file|root", message):
@@ -158,6 +161,12 @@ class Scratch:
         if self._template:
             return error_at(self._template.place_of(report["diagnostic"]), f"the template failed: {message}", hint)
         return error_at(None, f"the printer failed: {message}", hint)
+
+
+def _unreadable(pictures: list[Path], looks: Looks) -> RulesError:
+    problems = (f"the picture `{looks.art.name(file)}` cannot be read" for file in pictures)
+    hint = "it is damaged, or is not of the type that its name says"
+    return RulesError([Diagnostic(None, problem, hint) for problem in problems])
 
 
 @contextmanager

@@ -30,7 +30,7 @@ From = Annotated[
 ]
 Since = Annotated[
     Path | None,
-    typer.Option("--since", metavar="FILE", help="Only what is new or changed since this earlier PDF or export."),
+    typer.Option("--since", metavar="FILE", help="Only what is new or changed since this PDF, folder or export."),
 ]
 
 

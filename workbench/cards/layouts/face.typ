@@ -113,11 +113,13 @@
 
 #let icon-row(row, colour) = if row.label == "" {
   for icons in row.icons.chunks(if row.icons.len() in (5, 6) { 3 } else { 4 }) {
-    align(center, pad(bottom: 0.8mm, grid(
+    layout(space => align(center, pad(bottom: 0.8mm, grid(
       columns: (calc.min(100% / icons.len(), 34%),) * icons.len(), row-gutter: 1.9mm, align: center + top,
       ..icons.map(it => icon(it, 9mm, colour)),
-      ..icons.map(it => par(leading: 0.35em, text(size: 7.5pt, it.name.split(", ").join([,\ ])))),
-    )))
+      ..icons.map(it => par(leading: 0.35em, {
+        text(size: calc.min(7.5pt, space.width / icons.len() * 0.22), it.name.split(", ").join([,\ ]))
+      })),
+    ))))
   }
 } else {
   let captioned(it) = box(grid(columns: 2, column-gutter: 0.9mm, align: horizon, icon(it, 4.8mm, colour), text(size: 7.5pt, it.name)))
@@ -134,6 +136,9 @@
   directed(words, par(if heading == none { words } else [#strong(heading.captures.at(0)) #heading.captures.at(1)]))
 }
 
+// One thing at each end of a line. What does not fit beside the first stays at the right, on a further line.
+#let spread(first, second) = align(right, par(leading: 1mm)[#box(align(left, first))#h(1fr)#h(1.5mm)#second])
+
 #let part(it, colour) = block(width: 100%, stroke: (top: 0.4pt + colour.lighten(40%)), inset: (top: 1.5mm), {
   set block(spacing: 1.5mm)
   set par(spacing: 1.5mm)
@@ -142,7 +147,7 @@
   grid(
     columns: (auto, 1fr), column-gutter: if cost == none { 0mm } else { 1.5mm }, row-gutter: 1.2mm, align: horizon,
     grid.cell(rowspan: 2, cost),
-    [#text(weight: "bold", isolated(it.name))#h(1fr)#stats.join(h(1.4mm))],
+    spread(text(weight: "bold", isolated(it.name)), stats.join(h(1.4mm, weak: true))),
     it.tags.map(tag.with(size: 3mm)).join(h(1.8mm)),
   )
   for row in it.rows { icon-row(row, colour) }
@@ -187,7 +192,7 @@
   let (width, height) = size-of(card)
   let colour = strong-colour(card.colour)
   let words = words-of(card, colour)
-  let kind-line = par(leading: 1mm)[#caps(card.kind, size: 7pt)#h(1fr)#h(2mm)#card.tags.map(tag).join(h(1.8mm, weak: true))]
+  let kind-line = spread(caps(card.kind, size: 7pt), card.tags.map(tag).join(h(1.8mm, weak: true)))
   let middle = layout(space => {
     let above = block(inset: (bottom: 1.8mm), spacing: 0pt, width: 100%, kind-line)
     let needed = measure(words, width: space.width).height
