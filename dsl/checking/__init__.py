@@ -17,6 +17,7 @@
     decks.py              `deck`
     grids.py              `grid`
     styles.py             `style`
+    wording_hints.py      its `reminder`, `result` and phrases
     card_hints.py         its hints for icons, art and the size of cards
     component_hints.py    its hints for boards, pieces and reference cards
     constants.py          what is worked out before a game starts

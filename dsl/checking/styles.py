@@ -2,7 +2,7 @@
 
 import re
 
-from rulebender.dsl.checking import card_hints, component_hints
+from rulebender.dsl.checking import card_hints, component_hints, wording_hints
 from rulebender.dsl.checking.constants import constant
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.statements import before_play
@@ -37,6 +37,8 @@ _CHECKED_APART = {
     "supply": component_hints.supply,
     "standee": component_hints.standee,
     "reference": component_hints.reference,
+    "reminder": wording_hints.reminder,
+    "result": wording_hints.result,
 }
 HINTS = (*_TYPES, *_CHECKED_APART)
 
@@ -52,7 +54,9 @@ def style(context: Context, node: s.Style) -> None:
     if styled not in known:
         context.unknown(node.name.span, styled, f"there is nothing named `{styled}` to style", known)
     for hint in node.hints:
-        if hint.name.name not in _CHECKED_APART:
+        if wording_hints.is_phrase(styled, hint):
+            wording_hints.phrase(context, hint)
+        elif hint.name.name not in _CHECKED_APART:
             _hint(context, styled, hint)
         elif styled in known:
             _CHECKED_APART[hint.name.name](context, styled, hint)
@@ -62,7 +66,7 @@ def _names_to_style(context: Context) -> list[str]:
     program = context.program
     names = ["game", *program.kinds, *program.routines, *program.grids, *context.members]
     for kind in program.all_kinds():
-        names += kind.fields
+        names += [*kind.fields, *kind.abilities]
     names += [name for name, hints in program.styles.items() if "icon" in hints]
     return names
 

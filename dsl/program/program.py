@@ -59,6 +59,7 @@ class Program:
     strategies: dict[str, Strategy] = field(factory=dict)
     tests: dict[str, Test] = field(factory=dict)
     styles: dict[str, dict[str, int | str]] = field(factory=dict)
+    phrases: dict[str, str] = field(factory=dict)
     template: tuple[Span, str] | None = None
     looks: CardHints = field(factory=CardHints)
     components: ComponentHints = field(factory=ComponentHints)

@@ -363,6 +363,30 @@ def walk(code: object) -> Iterator[Node]:
             waiting.append(code.routine)
 
 
+def parts_of(code: Node | Routine) -> list[Node]:
+    """The nodes that lie directly within a node or a routine, in the order in which `walk` finds them."""
+    waiting: list[object]
+    if isinstance(code, Routine):
+        waiting = [code]
+    elif isinstance(code, Lasting):
+        waiting = [code.afterwards, code.hooks, code.timers, code.leaves]
+    else:
+        sort: type = type(code)
+        waiting = [getattr(code, name) for name in _parts_from_last(sort)]
+    parts = []
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, Node):
+            parts.append(part)
+        elif isinstance(part, tuple):
+            waiting += reversed(part)
+        elif isinstance(part, Routine) and (part is code or isinstance(code, Lasting)):
+            waiting += (part.body, part.guard)
+        elif isinstance(part, Hook):
+            waiting.append(part.routine)
+    return parts
+
+
 @cache
 def _parts_from_last(sort: type) -> list[str]:
     """The names of the attributes that may hold code. The value of a `Const` may be a tuple, but holds none."""

@@ -3,16 +3,26 @@
 The checked code is read as a tree, and each sort of node becomes a part of speech.
 
     card_text.py       a whole card
+    flags.py           the warnings about text that cannot be trusted
+    ledger.py          what has been said of a script, and so what has not
     written_text.py    a `text` that the designer wrote
     lasting_blocks.py  `until`, `once` and `from now on`, on a card or by themselves
     number_check.py    the warning about a number in written text that the script lacks
+
+    outside_rules.py   what the rest of the script says of a card by name
+    allowances.py      "only once each turn"
+    keywords.py        keywords, with their reminders
+    phrases.py         the game's own phrases
 
     triggers.py        `before`, `instead of` and `after`: "When ...", "If ... would ..."
     modifiers.py       `modify`: "The wearer has +1 defence"
     menu_hooks.py      `offer` and `forbid`: "... may choose ..."
     patterns.py        a hook's brackets and condition, for all of those
 
-    statements.py      blocks, branches, loops and menus, as steps
+    statements.py      blocks and branches, as steps
+    loops.py           `for`, `repeat` and `while`
+    options.py         menus
+    results.py         what is done in the middle of a line, and what an effect gives
     calls.py           a call or a choice, as steps
     lets.py            whether a `let` is said where it stands or where it is used
     changes.py         `move`, assignment and the other built-in statements, as clauses
@@ -23,8 +33,14 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
     amounts.py         numbers
     conditions.py      conditions as clauses
     says_templates.py  a routine's `says`, bent to fit where it stands
+    name_guesses.py    a `says` made of a name
 
+    vocabulary.py      which names are the game's terms, and which lines are bookkeeping
+    known_values.py    what the card and the settings fix
+    rewriting.py       small pieces of code, made or compared
     context.py         what has been said so far, and what the script's names stand for
+    referents.py       what "it" and "that card" would mean
+    names.py           the game's words for its kinds and fields
     english.py         grammar, with no knowledge of scripts
 
 A noun can hold a condition, and a condition a noun, so these modules call one another in circles. They therefore import
@@ -35,7 +51,8 @@ in the order in which they are read.
 """
 
 from rulebender.dsl.wording.card_text import deed_text, rules_text
+from rulebender.dsl.wording.flags import text_warnings
 from rulebender.dsl.wording.lasting_blocks import lasting_text
 from rulebender.dsl.wording.number_check import stray_numbers
 
-__all__ = ["deed_text", "lasting_text", "rules_text", "stray_numbers"]
+__all__ = ["deed_text", "lasting_text", "rules_text", "stray_numbers", "text_warnings"]

@@ -8,15 +8,17 @@ places where there is room.
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from rulebender.dsl.program import Operator, Primitive, Routine, tree as t
-from rulebender.dsl.wording import english, groups, nouns
+from rulebender.dsl.wording import english, groups, nouns, says_templates
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
-from rulebender.dsl.wording.english import PREPOSITIONS, Noun
+from rulebender.dsl.wording.english import Noun
+from rulebender.dsl.wording.ledger import GAP
 
 _ONE = Noun("1", number=1)
 _NUMBER_OF = re.compile(r"the number of (\w+ )?\w+s\b")
-_HEAD_NOUN = re.compile(rf"\w+(?= (?:{PREPOSITIONS}|that|you|they|removed)\b|$)")
+_HEAD_NOUN = re.compile(r"\b\w*[^\Wsui]s\b")
 
 _SUMS = (Operator.ADD, Operator.SUBTRACT)
 # A quotient ends in "rounded down", so it needs brackets even within a sum.
@@ -34,6 +36,7 @@ def amount(context: Context, value: t.Expression, countable: bool = False, for_e
     if number is not None:
         return Noun(str(number), number=number)
 
+    context.ledger.note(value)
     that_much = "that many" if countable else "that much"
     match value:
         case t.Get(local=local):
@@ -43,8 +46,9 @@ def amount(context: Context, value: t.Expression, countable: bool = False, for_e
                     return amount(context, meaning, countable, for_each)
             if meaning is ANY_AMOUNT:
                 context.meanings[local] = THAT_AMOUNT
-                return meaning
-            is_letter = len(meaning.text) == 1
+                bound = context.bounds.get(local)
+                return Noun(bound if countable else bound.replace("fewer", "less")) if bound else meaning
+            is_letter = len(meaning.text) == 1 or meaning.text == GAP
             if is_letter or local in context.given:
                 return meaning
             if meaning in (THAT_AMOUNT, context.that(local.type)):
@@ -54,6 +58,8 @@ def amount(context: Context, value: t.Expression, countable: bool = False, for_e
             less = "fewer" if countable else "less"
             direction = "more" if name is Operator.ADD else less
             return Noun(f"{difference.text} {direction}", number=difference.number)
+        case t.Apply(name=Primitive.MAX | Primitive.MIN) if limited := _limited(context, value, countable):
+            return limited
         case t.Apply(name=Operator.MULTIPLY, arguments=(left, right)):
             for factor, other in ((left, right), (right, left)):
                 times = context.number(factor)
@@ -64,6 +70,38 @@ def amount(context: Context, value: t.Expression, countable: bool = False, for_e
     if for_each and _add_for_each(context, value):
         return _ONE
     return _as_letter(context, value)
+
+
+def _limited(context: Context, value: t.Apply, countable: bool) -> Noun | None:
+    """From `max(1, amount - 1)` to "1 less", and an aside: ", to a minimum of 1"."""
+    match value.arguments:
+        case (t.Apply(name=Operator.LIST, arguments=(one, other)),):
+            for limit, limited in ((one, other), (other, one)):
+                if _changes_that_amount(context, limited) and context.number(limit) is not None:
+                    end = "minimum" if value.name is Primitive.MAX else "maximum"
+                    said = amount(context, limited, countable, for_each=False)
+                    context.asides.append(partial(", to a {} of {}".format, end, context.number(limit)))
+                    return said
+    return None
+
+
+def _changes_that_amount(context: Context, value: t.Expression) -> bool:
+    return isinstance(value, t.Apply) and value.name in _SUMS and context.means(value.arguments[0], THAT_AMOUNT)
+
+
+def in_full(context: Context, value: t.Expression) -> str:
+    """A number with no unit after it, where there is room to say all of it: "2 more than that card's cost"."""
+    match context.resolve(value):
+        case t.Get(local=local) if definition := context.definition(local):
+            nouns.recall(context, local)
+            with context.inside():
+                return in_full(context, definition) if context.can_expand else nouns.words(context, definition)
+        case t.Apply(name=name, arguments=(left, right)) as total if name in _SUMS and context.number(total) is None:
+            difference = context.number(right)
+            if difference is not None:
+                context.ledger.note(total)
+                return f"{difference} {'more' if name is Operator.ADD else 'less'} than {nouns.words(context, left)}"
+    return nouns.words(context, value)
 
 
 def counted(context: Context, value: t.Expression | None, one: str, many: str) -> str:
@@ -83,6 +121,7 @@ def _as_letter(context: Context, value: t.Expression) -> Noun:
         # By the end of the sentence, the parameters that the value uses may have lost their meanings.
         context.meanings = meanings | context.meanings
         context.last_player = None
+        context.drop_rivals(context.mentions[-2:])
         return f", where {letter} is {nouns.words(context, value)}"
 
     context.asides.append(explanation)
@@ -101,17 +140,21 @@ def _add_for_each(context: Context, value: t.Expression) -> bool:
 
 def _each_counted(context: Context, value: t.Expression) -> str:
     """What a value counts, as "each card in your hand". It is empty if the value is not a count."""
+    value = context.resolve(value)
     match value:
         case t.Apply(name=Primitive.COUNT, arguments=(items,)):
+            context.ledger.note(value)
             return groups.group(context, items).one("each")
-        case t.Apply(name=Operator.DIVIDE, arguments=(t.Apply(name=Primitive.COUNT, arguments=(items,)), divisor)):
-            if size := context.number(divisor):
-                return groups.group(context, items).some(f"every {size}")
+        case t.Apply(name=Operator.DIVIDE, arguments=(dividend, divisor)) if size := context.number(divisor):
+            match context.resolve(dividend):
+                case t.Apply(name=Primitive.COUNT, arguments=(items,)) as count:
+                    context.ledger.note(value, count)
+                    return groups.group(context, items).some(f"every {size}")
         case t.Get(local=local):
             meaning = context.meanings.get(local)
             if isinstance(meaning, Noun) and _NUMBER_OF.match(meaning.text):
                 return _as_each(meaning.text)
-        case t.Read(field=read) if english.is_plural(read.name):
+        case t.Read(field=read) if english.is_plural(context.label(read.name)):
             return _as_each(nouns.words(context, value))
         case t.Call(routine=Routine(says=t.Text(parts=(str() as opening, *_)))) if _NUMBER_OF.match(opening):
             return _as_each(nouns.words(context, value))
@@ -173,20 +216,26 @@ def _one_of_two(context: Context, end: Primitive, left: t.Expression, right: t.E
     """`min` or `max` of two numbers. If one of them is known, it is a limit on the other."""
     for limit, other in ((right, left), (left, right)):
         if context.number(limit) is not None:
-            bound = "at most" if end is Primitive.MIN else "at least"
-            return f"{nouns.words(context, other)} ({bound} {nouns.words(context, limit)})"
+            extreme = "maximum" if end is Primitive.MIN else "minimum"
+            return f"{nouns.words(context, other)} (to a {extreme} of {nouns.words(context, limit)})"
     which = "lower" if end is Primitive.MIN else "higher"
     return f"the {which} of {nouns.words(context, left)} and {nouns.words(context, right)}"
 
 
 def _over_a_field(context: Context, summary: Primitive, query: t.Query) -> Noun | None:
     """From `sum(card.cost for card in hand)` to "the total cost of the cards in your hand"."""
-    read = query.result
-    if not isinstance(read, t.Read) or not t.is_use_of(query.local, read.thing):
-        return None
-    if any(t.is_use_of(query.local, node) for node in t.walk(read.keys)):
-        return None
-    name = nouns.keyed(context, read, context.label(read.field.name))
+    match query.result and context.resolve(query.result):
+        case t.Read(thing=thing, field=field, keys=keys) as read if t.is_use_of(query.local, thing):
+            if any(t.is_use_of(query.local, node) for node in t.walk(keys)):
+                return None
+            name = nouns.keyed(context, read, context.label(field.name))
+        case t.Call(routine=routine, arguments=(thing,)) as read if t.is_use_of(query.local, thing):
+            name = says_templates.SaysTemplate(context, routine.worded).statistic()
+            if not name:
+                return None
+        case _:
+            return None
+    context.ledger.note(read)
     items = groups.filtered(context, query).all()
     if summary is Primitive.SUM:
         return Noun(f"the total {name} of {items}")

@@ -1,132 +1,213 @@
 """What an expression does, as steps: a call of an effect, an ability, a `create` or a choice.
 
 An effect with a `says` is worded by that. A short one without is spelt out, since its name may mean nothing to a
-player, and a long one has to go by its name.
+player. A long one cannot be worded.
 """
 
 from __future__ import annotations
 
 from attrs import evolve
 
-from rulebender.dsl.program import BOOL, INT, VOID, ChoiceForm, Local, Role, Routine, tree as t
+from rulebender.dsl.parsing.tags import SETTER_PREFIX
+from rulebender.dsl.program import BOOL, INT, VOID, ChoiceForm, Local, Operator, Role, Routine, tree as t
 from rulebender.dsl.wording import (
+    amounts,
     changes,
     conditions,
     english,
     groups,
     lets,
     nouns,
+    rewriting,
     says_templates,
     statements,
     triggers,
 )
 from rulebender.dsl.wording.context import Context, is_brief
-from rulebender.dsl.wording.english import YOU, Clause, Noun
+from rulebender.dsl.wording.english import THEM, THIS, YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, optional, order, step
 
 _MOST_NODES_SPELT_OUT = 40
+_DEEPEST_SPELT_OUT = 2
 
 
 def do(context: Context, action: t.Expression) -> list[Step]:
     """The steps of an expression that does something, and none for any other."""
+    context.ledger.note(action)
     match action:
+        case t.Call() if action.routine.name.startswith(SETTER_PREFIX) and not action.routine.worded.says:
+            return [_set(context, action)]
         case t.Call() if is_spelt_out(context, action.routine):
-            return _spell_out(context, action)
+            return spell_out(context, action)
         case t.Call():
-            return _call(context, action.routine, action.arguments)
-        case t.Perform(thing=thing, ability=ability):
-            effects = "effects"
-            if ability.says:
-                effects = f"{triggers.heading(context, ability).lower()} effects"
-            return [order(context, "carry out", f"the {effects} of {nouns.words(context, thing)}")]
+            return _call(context, action)
+        case t.Perform():
+            return [_perform(context, action)]
         case t.Create():
             made = nouns.created(context, action)
             where = groups.within(nouns.words(context, action.zone))
-            return [order(context, "create", f"{made} {where}{changes.unseen(context, action)}")]
+            how = changes.unseen(context, action) + _owned(context, action)
+            return [order(context, "create", f"{made} {where}{how}")]
         case t.Choice():
             return [choose(context, action)]
     return []
 
 
+def _owned(context: Context, create: t.Create) -> str:
+    """A thing that is created in a player's zone is theirs anyway."""
+    if not create.owner:
+        return ""
+    zone = context.resolve(create.zone)
+    if isinstance(zone, t.Read) and zone.thing and context.identity(zone.thing) == context.identity(create.owner):
+        context.ledger.cover(create.owner)
+        return ""
+    return f", owned by {nouns.words(context, create.owner)}"
+
+
+def _perform(context: Context, action: t.Perform) -> Step:
+    effects = "effects"
+    if heading := triggers.heading(context, action.ability, action.thing.type):
+        effects = f"{heading.lower()} effects"
+    said = nouns.noun(context, action.thing).owning(effects)
+    for argument in action.arguments:
+        if not context.means(argument, YOU) and not context.means(argument, THIS):
+            said += f" for {nouns.words(context, argument)}"
+    return order(context, "carry out", said)
+
+
+def _set(context: Context, call: t.Call) -> Step:
+    """`hero.life -= 2`, where `life` is a value with an `effect set`."""
+    *arguments, wanted = call.arguments
+    value = context.program.routines[call.routine.name.removeprefix(SETTER_PREFIX)]
+    changed = says_templates.noun(context, t.Call(call.span, value.result, value, tuple(arguments))).text
+    match wanted:
+        case t.Apply(name=Operator.ADD | Operator.SUBTRACT as sign, arguments=(t.Call() as old, change)):
+            if old.routine is value and rewriting.is_same(old.arguments, tuple(arguments)):
+                context.ledger.note(wanted)
+                context.ledger.cover(old)
+                verb = "increase" if sign is Operator.ADD else "reduce"
+                return order(context, verb, f"{changed} by {amounts.in_full(context, change)}")
+    return order(context, "set", f"{changed} to {nouns.words(context, wanted)}")
+
+
 def is_spelt_out(context: Context, routine: Routine) -> bool:
     """Whether to say what an effect does, for want of a `says`."""
-    if routine.worded.says or routine.role is Role.PHASE or context.depth > 1:
+    if routine.worded.says or context.depth > _DEEPEST_SPELT_OUT or context.vocabulary.is_term(routine):
         return False
     if routine.role is Role.ON:
         return True
-    return routine.result is VOID and t.size(routine) <= _MOST_NODES_SPELT_OUT
+    if routine.role is Role.VALUE or t.size(routine) > _MOST_NODES_SPELT_OUT:
+        return False
+    returns = [node for node in t.walk(routine) if isinstance(node, t.Return)]
+    return routine.result is VOID or returns == list(routine.body[-1:])
 
 
-def _spell_out(context: Context, call: t.Call) -> list[Step]:
+def spell_out(context: Context, call: t.Call, result: Local | None = None) -> list[Step]:
+    """The steps of an effect's own code. They leave `result` with words for what it gives."""
     routine = call.routine
+    body = routine.body
+    if routine.result is not VOID:
+        *lines, returning = body
+        assert isinstance(returning, t.Return) and returning.value
+        context.ledger.note(returning)
+        given = result or Local("", returning.span, routine.result)
+        body = (*lines, t.Let(returning.span, given, returning.value))
+        context.kept.add(given)
     steps = []
+    context.ledger.note(call)
     context.adopt(routine)
     with context.inside(routine.parameters, call.arguments):
         for local, argument in zip(routine.parameters, call.arguments, strict=True):
-            if not is_brief(argument):
-                steps += lets.let(context, t.Let(call.span, local, argument), routine.body)
-        return steps + statements.block(context, routine.body)
+            if not rewriting.count_uses(local, body) and not t.has_effects(argument):
+                context.ledger.cover(argument)
+            elif not is_brief(context.resolve(argument)):
+                steps += lets.let(context, t.Let(call.span, local, argument), body)
+        with context.ledger.spelling_out(call):
+            return steps + statements.block(context, body)
 
 
-def _call(context: Context, routine: Routine, arguments: tuple[t.Expression, ...]) -> list[Step]:
+def _call(context: Context, call: t.Call) -> list[Step]:
+    routine = call.routine
     if routine.role is Role.PHASE:
-        with context.inside(routine.worded.parameters, arguments):
-            return [order(context, "carry out", triggers.phase(context, routine.worded, "an extra"))]
+        return [_extra_phase(context, call)]
 
-    # Your own pick is said in its place: "slay a Hero". One that is somebody else's, or the subject, comes first.
-    for index, argument in enumerate(arguments):
-        if isinstance(argument, t.Choice) and argument.type not in (INT, BOOL):
-            is_subject = says_templates.is_about(context, routine, index)
-            if is_subject or not context.means(argument.player, YOU):
-                return _pick_then_call(context, argument, routine, arguments)
+    # Your own pick is said in its place: "slay a Hero". It comes first if somebody else makes it, or acts on it.
+    for pick in call.arguments:
+        choice = context.resolve(pick)
+        if not isinstance(choice, t.Choice) or choice.type in (INT, BOOL):
+            continue
+        if not context.means(choice.player, YOU) or not is_yours(context, call):
+            return _pick_then_call(context, choice, _replacing(call, pick, choice))
 
     # An effect that is given `none` does nothing, so a pick that may be declined makes the whole of it optional.
-    offers = [one for one in arguments if isinstance(one, t.Choice) and one.form is ChoiceForm.MAY]
-    if offers and context.means(offers[0].player, YOU):
-        taken = _replacing(arguments, offers[0], evolve(offers[0], form=ChoiceForm.ONE))
-        done = step(context, says_templates.clause(context, routine, taken))
-        return [optional(YOU, [done])]
-    return [step(context, says_templates.clause(context, routine, arguments))]
+    for parameter, pick in zip(routine.parameters, call.arguments, strict=True):
+        is_needed = pick not in context.stand_ins and not parameter.optional
+        if is_needed and isinstance(pick, t.Choice) and pick.form is ChoiceForm.MAY:
+            done = step(context, says_templates.clause(context, _replacing(call, pick, accepted(context, pick))))
+            return [optional(context, YOU, [done], call.span)]
+    return [step(context, says_templates.clause(context, call))]
 
 
-def _replacing(arguments: tuple[t.Expression, ...], old: t.Expression, new: t.Expression) -> tuple[t.Expression, ...]:
-    return tuple(new if argument is old else argument for argument in arguments)
+def is_yours(context: Context, call: t.Call) -> bool:
+    """Whether it is worded as something that you do."""
+    template = says_templates.SaysTemplate(context, call.routine.worded)
+    subject = template.subject()
+    for parameter, argument in zip(template.routine.parameters, call.arguments, strict=True):
+        if t.is_use_of(parameter, subject):
+            return context.means(argument, YOU)
+    return True
 
 
-def _pick_then_call(
-    context: Context, pick: t.Choice, routine: Routine, arguments: tuple[t.Expression, ...]
-) -> list[Step]:
+def _extra_phase(context: Context, call: t.Call) -> Step:
+    name = triggers.phase(context, call.routine.worded, "an extra")
+    match call.arguments:
+        case (player,) if context.is_player(player.type):
+            return step(context, Clause(nouns.noun(context, player), "takes", f" {name}"))
+    return order(context, "carry out", name + "".join(f" for {nouns.words(context, one)}" for one in call.arguments))
+
+
+def accepted(context: Context, choice: t.Choice) -> t.Choice:
+    """A pick that may be declined, for where the verb says "may" and the noun need not say "up to one"."""
+    context.ledger.note(choice)
+    return evolve(choice, form=ChoiceForm.ONE)
+
+
+def _replacing(call: t.Call, old: t.Expression, new: t.Expression) -> t.Call:
+    return evolve(call, arguments=tuple(new if argument is old else argument for argument in call.arguments))
+
+
+def _pick_then_call(context: Context, pick: t.Choice, call: t.Call) -> list[Step]:
     picked = Local("", pick.span, pick.type)
-    picking = lets.let(context, t.Let(pick.span, picked, pick), ())
+    picking = lets.name(context, t.Let(pick.span, picked, pick))
     if context.is_player(pick.type):
         context.meanings[picked] = context.that(pick.type)
-    doing = _call(context, routine, _replacing(arguments, pick, t.use_of(picked)))
+    doing = _call(context, _replacing(call, pick, t.use_of(picked)))
 
     # An order about what somebody else has picked is theirs to carry out: "your opponent chooses a Hero and slays it".
     match picking, doing:
-        case (
-            [Step(clause=Clause(subject=Noun(plural=False)) as chooses)],
-            [Step(clause=Clause(subject=None) as does, closed=closed)],
-        ):
-            both = evolve(chooses, rest=f"{chooses.rest} and {english.third_person(does.verb)}{does.rest}")
-            return [Step(both.order(), both, closed)]
+        case [Step(clause=Clause(subject=Noun() as chooser) as chooses)], [Step(clause=Clause() as does) as last]:
+            is_theirs = does.subject == THEM or (does.subject is None and " you" not in does.rest)
+            if chooser != YOU and is_theirs:
+                verb = english.plain(does.verb) if does.subject else does.verb
+                verb = verb if chooser.plural else english.third_person(verb)
+                both = evolve(chooses, rest=f"{chooses.rest} and {verb}{does.rest}")
+                return [Step(both.order(), both, last.closed)]
     return picking + doing
 
 
 def choose(context: Context, choice: t.Choice, letter: str = "") -> Step:
     """A choice as a step of its own. A number that is picked can be given a `letter`, for later steps to use."""
-    player = nouns.noun(context, choice.player)
     if choice.form is ChoiceForm.AGREE:
         return step(context, conditions.clause(context, choice))
-
-    # The verb will say "may", so the noun need not say "up to one".
+    player = nouns.noun(context, choice.player)
     may_decline = choice.form is ChoiceForm.MAY
-    accepted = evolve(choice, form=ChoiceForm.ONE) if may_decline else choice
-    picked = nouns.picks(context, accepted).text
-    if letter:
+    picked = nouns.picks(context, accepted(context, choice) if may_decline else choice).text
+    if letter and picked.startswith("a number"):
         picked = picked.replace("a number", f"a number {letter}", 1)
+    elif letter:
+        picked = f"a number {letter}: {picked}"
     verb = "puts" if choice.form is ChoiceForm.ORDER else "chooses"
     if choice.secret:
         verb = f"secretly {verb}"
     done = step(context, Clause(player, verb, f" {picked}"))
-    return optional(player, [done]) if may_decline else done
+    return optional(context, player, [done], choice.span) if may_decline else done

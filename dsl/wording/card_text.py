@@ -1,13 +1,21 @@
 """A whole card's text: a paragraph for each of its abilities and hooks."""
 
+from collections.abc import Iterator
+
 from attrs import frozen
 
-from rulebender.dsl.program import Design, Hook, Program, Routine, tree as t
+from rulebender.dsl.program import BOOL, INT, Design, FieldRole, Hook, ListOf, Local, Program, Routine, tree as t
 from rulebender.dsl.settings import Settings
-from rulebender.dsl.wording import english, statements, triggers
+from rulebender.dsl.wording import allowances, conditions, english, keywords, phrases, statements, triggers
 from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.english import THIS, YOU, Noun
+from rulebender.dsl.wording.ledger import GAP, Doubt
+from rulebender.dsl.wording.outside_rules import OutsideRules, outside_rules_of
 from rulebender.dsl.wording.steps import paragraph
 from rulebender.dsl.wording.written_text import written_text
+
+# An ability's one player is the reader, unless its name says that it is somebody else.
+_OTHER_PARTIES = ("target", "victim", "attacker", "defender", "opponent", "enemy", "foe", "other", "rival")
 
 
 @frozen
@@ -18,25 +26,121 @@ class CardAbility:
     code: Routine
 
 
+@frozen
+class Wording:
+    """A card's text, and the places in its script for which that text cannot be trusted."""
+
+    text: str
+    doubts: tuple[Doubt, ...] = ()
+    quoted: frozenset[Routine] = frozenset()  # those whose `says` it relies on
+
+
 def rules_text(design: Design, program: Program, settings: Settings) -> str:
     """The card's written `text`, or else its script in English, with a line for each ability and hook.
 
     The moves and icons printed on a card are designs too, each with a text of its own.
     """
-    if written := written_text(design, program, settings):
-        return written
+    return wording(design, program, settings).text
 
-    paragraphs = []
-    for index, ability in enumerate(abilities_of(design)):
-        context = Context(design, program, settings)
-        text = _ability_text(context, ability.code)
-        # The first ability is simply what the card does, so it has a heading only if the script words one.
-        if text and (index > 0 or ability.declared.says):
-            text = f"{triggers.heading(context, ability.declared)}: {english.capital(text)}"
-        paragraphs.append(text)
-    for hook in hooks_of(design):
-        paragraphs.append(triggers.hooked(Context(design, program, settings), hook))
-    return "\n".join(english.sentence(text) for text in paragraphs if text)
+
+def wording(design: Design, program: Program, settings: Settings) -> Wording:
+    card = _Card(design, program, settings)
+    card.add_keywords()
+    if written := written_text(design, program, settings):
+        is_explained = [line for line in card.lines if line.partition(" (")[0].lower() not in written.lower()]
+        return Wording("\n".join([*is_explained, written]))
+    card.add_script()
+    return Wording("\n".join(card.lines), tuple(dict.fromkeys(card.doubts)), frozenset(card.quoted))
+
+
+class _Card:
+    """One card's text, as it is put together."""
+
+    def __init__(self, design: Design, program: Program, settings: Settings) -> None:
+        self.design = design
+        self.program = program
+        self.settings = settings
+        self.lines: list[str] = []
+        self.doubts: list[Doubt] = []
+        self.quoted: set[Routine] = set()
+        self._reminded: set[str] = set()
+        self._allowances: list[allowances.Allowance] = []
+
+    def add_keywords(self) -> None:
+        for keyword, reminder in keywords.printed(self._context(), self.design):
+            self.lines.append(keywords.with_reminders(english.capital(keyword), [reminder]))
+            self._reminded.add(reminder)
+
+    def add_script(self) -> None:
+        outside = outside_rules_of(self.program).get(self.design) or OutsideRules()
+        abilities = abilities_of(self.design)
+        hooks = hooks_of(self.design) + outside.hooks
+        routines = [ability.code for ability in abilities] + [hook.routine for hook in hooks]
+        self._allowances = allowances.find(self._context(), routines, hooks)
+        renewals = [allowance.renewal for allowance in self._allowances]
+
+        context = self._context()
+        for start in _starting_values(context, self.design):
+            self._add(context, start)
+        for ability in abilities:
+            context = self._context(ability.code)
+            self._add(context, _ability_text(context, ability), ability.code)
+        for hook in hooks:
+            context = self._context(hook.routine)
+            never_acts = hook.routine.guard and context.never_holds(hook.routine.guard)
+            if not never_acts and hook not in renewals and not keywords.explains(context, hook):
+                self._add(context, triggers.hooked(context, hook), hook.routine)
+
+        is_left_to_the_rulebook = self.program.kinds["Thing"].fields["text"] in self.design.values
+        if outside.tests and not is_left_to_the_rulebook:
+            why = "the rules single this card out here"
+            mend = 'make this a hook on the card, leave it to the rulebook with `text = ""`'
+            self.doubts.append(Doubt(outside.tests[0].span, why, mend))
+            self.lines.append(GAP)
+
+    def _context(self, routine: Routine | None = None) -> Context:
+        context = Context(self.design, self.program, self.settings)
+        if routine:
+            context.adopt(routine)
+        for allowance in self._allowances:
+            if allowance.routine is routine:
+                allowances.leave_out(context, allowance)
+        return context
+
+    def _add(self, context: Context, text: str, routine: Routine | None = None) -> None:
+        sentences = [context.finish(text)]
+        sentences += [allowances.limit(context, one) for one in self._allowances if one.routine is routine and text]
+        if routine:
+            context.ledger.audit(routine)
+        self.doubts += context.ledger.doubts
+        self.quoted |= context.ledger.quoted
+        text = " ".join(map(english.sentence, filter(None, sentences)))
+        if context.ledger.doubts and GAP not in text:
+            text = f"{text} {GAP}".lstrip()
+        if "Card" not in self.design.kind.root.name:
+            text = text.replace("his card's", f"his {context.called(self.design.kind)}'s")
+        reminders = [one for one in dict.fromkeys(context.reminders) if one not in self._reminded]
+        self._reminded.update(reminders)
+        if text:
+            self.lines.append(keywords.with_reminders(phrases.rephrased(text, self.program.phrases), reminders))
+
+
+def _starting_values(context: Context, design: Design) -> Iterator[str]:
+    """What the card's own `var` fields hold at first, unless that is nothing."""
+    for field, written in design.kind.defaults.items() if design.kind.card else ():
+        value = context.settings.resolve(written)
+        if field.role is not FieldRole.VAR or (not value and field.kind is design.kind):
+            continue
+        name = context.label(field.name)
+        each = "".join(f" for each {context.called(key)}" for key in field.keys)
+        if field.type is INT:
+            yield f"this starts with {value} {english.singular(name) if value == 1 else name}{each}"
+        elif field.type is BOOL:
+            state = conditions.flag(THIS, name)
+            start = {"is": "this starts", "has": "this starts with"}.get(state.verb) if value else None
+            yield (start + state.rest if start else f"at first, {state.negated(not value).statement()}") + each
+        else:
+            yield f"at first, {THIS.owning(name)} is {context.settings.words(value)}{each}"
 
 
 def deed_text(hook: Hook, program: Program, settings: Settings) -> str:
@@ -81,10 +185,26 @@ def hooks_of(design: Design) -> list[Hook]:
     return hooks
 
 
-def _ability_text(context: Context, code: Routine) -> str:
-    context.adopt(code)
+def _ability_text(context: Context, ability: CardAbility) -> str:
+    assert context.design
+    code = ability.code
     players = [local for local in code.parameters if context.is_player(local.type)]
-    for local in players:
-        if local.name == "you" or len(players) == 1:
-            context.meanings[local] = english.YOU
-    return paragraph(statements.block(context, code.body))
+    for declared, local in zip(ability.declared.parameters, code.parameters, strict=True):
+        is_reader = local.name == "you" or (players == [local] and local.name not in _OTHER_PARTIES)
+        words = YOU if is_reader else _what_was_given(context, local, code)
+        context.meanings[local] = context.meanings[declared] = words
+        context.subjects.append(words)
+    heading = triggers.heading(context, ability.declared, context.design.kind)
+    text = paragraph(statements.block(context, code.body))
+    return f"{heading}: {english.capital(text)}" if heading and text else text
+
+
+def _what_was_given(context: Context, local: Local, code: Routine) -> Noun:
+    """An ability's parameters are terms of the game, as "the target" is. A mere letter gives way to its kind."""
+    name = english.spaced(local.name)
+    is_only_one = [other.type for other in code.parameters].count(local.type) == 1
+    if local.type is INT and len(name) == 1:
+        return Noun(context.letter())
+    if name == context.called(local.type).lower() or (len(name) < 3 and is_only_one):
+        name = context.called(local.type)
+    return Noun(f"the {name}", plural=isinstance(local.type, ListOf))

@@ -2,15 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from typing import assert_never
 
 from rulebender.dsl.program import BOOL, Assignment, ChoiceForm, ListOf, Operator, Outcome, SeenBy, tree as t
-from rulebender.dsl.wording import amounts, english, groups, nouns
+from rulebender.dsl.wording import amounts, conditions, english, groups, nouns
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import IT, YOU, Clause, Noun
+from rulebender.dsl.wording.english import YOU, Clause, Noun
+from rulebender.dsl.wording.steps import Step, step
+
+_CHANGES = {Assignment.SET: ("set", "to"), Assignment.ADD: ("increase", "by"), Assignment.SUBTRACT: ("reduce", "by")}
 
 
-def change(context: Context, node: t.Move | t.Assign | t.Shuffle | t.Destroy | t.Show | t.Tell | t.End) -> Clause:
+def step_for(context: Context, node: t.Move | t.Assign | t.Shuffle | t.Destroy | t.Show | t.Tell | t.End) -> Step:
+    return step(context, _change(context, node))
+
+
+def shuffling_in(context: Context, node: t.Move) -> Step:
+    """A move to a zone that is then shuffled."""
+    things = _moved(context, t.zone_listed(node.what) or node.what)
+    return step(context, Clause(None, "shuffle", f" {things} into {nouns.words(context, node.zone)}"))
+
+
+def _moved(context: Context, what: t.Expression) -> str:
+    """In "put a Hero on your field into your hand", the first place would be taken for where it goes."""
+    things = nouns.words(context, what)
+    return re.sub(r"^((?:an?|another|up to \w+|\d+) (?:[\w-]+ ){1,3}?)(?:in|on) (?!play|any)", r"\1from ", things)
+
+
+def _change(context: Context, node: t.Move | t.Assign | t.Shuffle | t.Destroy | t.Show | t.Tell | t.End) -> Clause:
     match node:
         case t.Move():
             return _move(context, node)
@@ -31,10 +51,11 @@ def change(context: Context, node: t.Move | t.Assign | t.Shuffle | t.Destroy | t
 
 
 def _show(context: Context, node: t.Show) -> Clause:
+    what = t.zone_listed(node.what) or node.what
     if not node.player:
-        return Clause(None, "reveal", f" {nouns.words(context, node.what)}")
+        return Clause(None, "reveal", f" {nouns.words(context, what)}")
     viewer = nouns.noun(context, node.player)
-    return Clause(viewer, "looks", f" at {nouns.words(context, node.what)}")
+    return Clause(viewer, "looks", f" at {nouns.words(context, what)}")
 
 
 def _tell(context: Context, node: t.Tell) -> Clause:
@@ -45,7 +66,7 @@ def _tell(context: Context, node: t.Tell) -> Clause:
 
 def _end(context: Context, node: t.End) -> Clause:
     if not node.players:
-        return Clause(Noun("the game"), "ends")
+        return Clause(Noun("the game"), "ends", " unfinished" if node.outcome is Outcome.UNFINISHED else "")
     verb = "wins" if node.outcome is Outcome.WON else "loses"
     return Clause(nouns.noun(context, node.players), verb, " the game")
 
@@ -54,9 +75,15 @@ def _move(context: Context, node: t.Move) -> Clause:
     what = node.what
     manner = ""
     if isinstance(what, t.Choice) and what.form is ChoiceForm.ORDER and what.items and context.means(what.player, YOU):
+        context.ledger.note(what)
         what = what.items
         manner = " in any order"
-    things = nouns.words(context, what)
+    things = _moved(context, what)
+    if manner and things.startswith("the top") and node.position and context.number(node.position) == 1:
+        source = things.rpartition(" of ")[2]
+        destination = _destination(context, node)
+        destination = "back" if destination == f"on top of {source}" else destination
+        return Clause(None, "put", f" {things} {destination}{unseen(context, node)}{manner}")
     return Clause(None, "put", f" {things} {_destination(context, node)}{unseen(context, node)}{manner}")
 
 
@@ -84,29 +111,43 @@ def _destination(context: Context, node: t.Move) -> str:
 
 def _assign(context: Context, node: t.Assign) -> Clause:
     target = node.target
-    if isinstance(target, t.Read):
-        name = context.label(target.field.name)
-        thing = target.thing
-    else:
-        name = context.label(target.local.name)
-        thing = None
-        # A letter can be changed, but not a local that has no words, nor words that only give its present value.
-        if target.local in context.given or target.type is BOOL:
-            context.vague = True
-
-    if isinstance(target, t.Read) and isinstance(target.type, ListOf) and (clause := _change_list(context, node)):
+    context.ledger.note(target)
+    if isinstance(target, t.Get):
+        return _change_local(context, node, target)
+    name = context.label(target.field.name)
+    thing = target.thing
+    if target.field.name == "owner" and thing:
+        owner = nouns.noun(context, node.value)
+        return Clause(owner, "becomes", f" {nouns.noun(context, thing).owning('owner')}")
+    if isinstance(target.type, ListOf) and (clause := _change_list(context, node)):
         return clause
     known = context.constant(node.value)
     if target.type is BOOL and known:
-        subject = _marked(context, target)
+        subject = nouns.noun(context, thing) if thing else None
         return _mark(subject, nouns.keyed(context, target, name), bool(known.value))
     if node.operator is not Assignment.SET:
         return _add_or_subtract(context, node, thing, name)
+    if known and known.value is None:
+        return Clause(None, "clear", f" {nouns.words(context, target)}")
     if thing and known and known.value == 0 and not context.is_player(thing.type):
         counters = nouns.keyed(context, target, name)
         return Clause(None, "remove", f" all {counters} from {nouns.words(context, thing)}")
     verb = "change" if isinstance(target.type, ListOf) else "set"
-    return Clause(None, verb, f" {nouns.words(context, target)} to {nouns.words(context, node.value)}")
+    return Clause(None, verb, f" {_what_is_set(context, target, name)} to {nouns.words(context, node.value)}")
+
+
+def _what_is_set(context: Context, target: t.Read, name: str) -> str:
+    if target.thing:
+        return nouns.noun(context, target.thing).owning(nouns.keyed(context, target, name))
+    return nouns.words(context, target)
+
+
+def _change_local(context: Context, node: t.Assign, target: t.Get) -> Clause:
+    """A letter can be changed, but not words that only give a local's present value."""
+    if target.local in context.given:
+        context.doubt(node.span, "this changes a local that was given in words")
+    verb, joint = _CHANGES[node.operator]
+    return Clause(None, verb, f" {nouns.words(context, target)} {joint} {nouns.words(context, node.value)}")
 
 
 def _change_list(context: Context, node: t.Assign) -> Clause | None:
@@ -120,24 +161,21 @@ def _change_list(context: Context, node: t.Assign) -> Clause | None:
     return Clause(None, "take", f" {items} out of {nouns.words(context, node.target)}")
 
 
-def _marked(context: Context, flag: t.Get | t.Read) -> Noun:
-    """What a flag is a fact about."""
-    if isinstance(flag, t.Get):
-        return IT
-    if flag.thing:
-        return nouns.noun(context, flag.thing)
-    return Noun("the game")
-
-
-def _mark(subject: Noun, name: str, truth: bool) -> Clause:
-    """Sets a flag: "mark it as asleep", "it is no longer asleep", "it now has a shield"."""
-    if name.startswith("has "):
-        verb = "now has" if truth else "no longer has"
-        return Clause(subject, verb, name.removeprefix("has"))
-    state = name.removeprefix("is ")
-    if truth:
-        return Clause(None, "mark", f" {subject.text} as {state}")
-    return Clause(subject, "is", f" no longer {state}")
+def _mark(subject: Noun | None, name: str, truth: bool) -> Clause:
+    """Sets a flag: "mark it as asleep", "it is no longer asleep", "it gains shield"."""
+    state = conditions.flag(subject, name)
+    if state.verb == "is" and not truth:
+        return Clause(state.subject, "is", f" no longer{state.rest}")
+    if state.verb == "is" and subject:
+        return Clause(None, "mark", f" {subject.text} as{state.rest}")
+    if state.verb == "is":
+        return Clause(state.subject, "becomes", state.rest)
+    if state.verb == "can":
+        return Clause(state.subject, "can", f" {'now' if truth else 'no longer'}{state.rest}")
+    if english.is_adjective(state.rest.lstrip()) or state.verb != "has":
+        having = "having" if state.verb == "has" else "one that " + state.verb
+        return Clause(state.subject, "counts", f" as {'' if truth else 'not '}{having}{state.rest}")
+    return Clause(state.subject, "gains" if truth else "loses", state.rest)
 
 
 def _add_or_subtract(context: Context, node: t.Assign, thing: t.Expression | None, name: str) -> Clause:
@@ -146,7 +184,7 @@ def _add_or_subtract(context: Context, node: t.Assign, thing: t.Expression | Non
     if not thing:
         verb = "increase" if adding else "reduce"
         changed = nouns.words(context, node.target)
-        return Clause(None, verb, f" {changed} by {amounts.amount(context, node.value).text}")
+        return Clause(None, verb, f" {changed} by {nouns.words(context, node.value)}")
     if context.is_player(thing.type):
         player = nouns.noun(context, thing)
         verb = "gains" if adding else "loses"

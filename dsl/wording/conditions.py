@@ -9,16 +9,16 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from rulebender.dsl.program import INT, Design, FieldRole, Kind, Member, Operator, Primitive, Routine, tree as t
-from rulebender.dsl.wording import english, groups, nouns, says_templates, triggers
+from rulebender.dsl.program import INT, Design, FieldRole, Kind, Local, Member, Operator, Primitive, Role, tree as t
+from rulebender.dsl.wording import amounts, english, groups, nouns, results, rewriting, says_templates, triggers
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import IT, THEM, YOU, Clause, Noun
+from rulebender.dsl.wording.ledger import GAP
 
 _THERE = Noun("there")
-_DEEPEST_VALUE_OPENED = 2
-_MOST_NODES_OPENED = 19
+_DEEPEST = 12
 
 
 @frozen
@@ -55,31 +55,52 @@ def conjuncts(test: t.Expression | None) -> list[t.Expression]:
     return found
 
 
+def tests_in(context: Context, test: t.Expression | None) -> list[t.Expression]:
+    """As `conjuncts`, looking also into the values that stand for their definitions."""
+    found = []
+    for part in map(context.resolve, conjuncts(test)):
+        is_chain = isinstance(part, t.Apply) and part.name is Operator.AND
+        found += tests_in(context, part) if is_chain else [part]
+    return found
+
+
+def bound_on(context: Context, local: Local, test: t.Expression) -> str:
+    """The words for a test such as `amount >= 2`, to stand in the number's place: "2 or more"."""
+    match test:
+        case t.Apply(name=name, arguments=(left, right)) if name in _COMPARISONS and t.is_use_of(local, left):
+            number = context.number(right)
+            if number is not None:
+                context.ledger.note(test)
+                return _Bound(name, number).counted
+    return ""
+
+
 def all_of(context: Context, tests: list[t.Expression]) -> str:
     """Tests joined by "and", less those that always hold."""
     in_doubt = [test for test in tests if not context.always_holds(test)] or tests
     if len(in_doubt) == 1:
         return condition(context, in_doubt[0])
-    return english.listing([_part_of_chain(context, test, holds=True) for test in in_doubt])
+    return english.listing([part_of_chain(context, test) for test in in_doubt])
 
 
 def condition(context: Context, test: t.Expression, holds: bool = True) -> str:
     test = context.resolve(test)
+    context.ledger.note(test)
     match test:
         case t.Apply(name=Operator.NOT, arguments=(inner,)):
             return condition(context, inner, not holds)
         case t.Apply(name=Operator.AND | Operator.OR, arguments=parts):
             in_doubt = [part for part in parts if not context.constant(part)] or list(parts)
-            return english.listing([_part_of_chain(context, part, holds) for part in in_doubt], _joint(test, holds))
+            return english.listing([part_of_chain(context, part, holds) for part in in_doubt], _joint(test, holds))
         case t.Apply(name=Operator.IF, arguments=(choice, one, other)):
-            first = f"{condition(context, choice)} and {condition(context, one, holds)}"
-            return f"{first}, or else {condition(context, other, holds)}"
+            first = f"{part_of_chain(context, choice)} and {part_of_chain(context, one, holds)}"
+            second = f"{part_of_chain(context, choice, holds=False)} and {part_of_chain(context, other, holds)}"
+            return f"either {first}, or else {second}"
         case t.Get(local=local) if context.can_expand and (definition := context.definition(local)):
             with context.inside():
                 return condition(context, definition, holds)
-        case t.Call(routine=routine) if body := _body_to_open(context, routine):
-            with context.inside(routine.parameters, test.arguments):
-                return condition(context, body, holds)
+        case t.Get(local=local) if local in context.outcomes:
+            return says_templates.claim(nouns.words(context, test), holds)
     return clause(context, test, holds).statement()
 
 
@@ -90,24 +111,22 @@ def _joint(chain: t.Apply, holds: bool) -> str:
     return "or" if holds else "and"
 
 
-def _part_of_chain(context: Context, test: t.Expression, holds: bool) -> str:
+def part_of_chain(context: Context, test: t.Expression, holds: bool = True) -> str:
     """A chain within a chain opens with "either" or "both", which stand for its brackets."""
     text = condition(context, test, holds)
+    for _ in range(_DEEPEST):
+        test = context.resolve(test)
+        if isinstance(test, t.Get) and (definition := context.definition(test.local)):
+            test = definition
+        elif isinstance(test, t.Apply) and test.name is Operator.NOT:
+            test = test.arguments[0]
+            holds = not holds
+        else:
+            break
     if isinstance(test, t.Apply) and test.name in (Operator.AND, Operator.OR):
         opening = "either" if _joint(test, holds) == "or" else "both"
         return f"{opening} {text}"
     return text
-
-
-def _body_to_open(context: Context, routine: Routine) -> t.Expression | None:
-    """A value with no `says` is spelt out, unless its name reads as a verb or its definition is long."""
-    reads_as_verb = routine.parameters and routine.name.startswith(("is_", "has_", "can_", "was_"))
-    if routine.worded.says or reads_as_verb or context.depth > _DEEPEST_VALUE_OPENED:
-        return None
-    match routine.body:
-        case (t.Return(value=body),) if t.size(routine) <= _MOST_NODES_OPENED:
-            return body
-    return None
 
 
 # ---------------------------------------------------------------- single tests
@@ -115,25 +134,43 @@ def _body_to_open(context: Context, routine: Routine) -> t.Expression | None:
 
 def clause(context: Context, test: t.Expression, holds: bool = True) -> Clause:
     """A test with no `and`, `or` or `not` at its top."""
+    context.ledger.note(test)
     match test:
         case t.Apply(name=name, arguments=(left, right)) if _compares_sizes(test):
             sign = name if holds else _COMPARISONS[name].opposite
             return _comparison(context, sign, left, right)
         case t.Apply(name=Operator.EQUAL, arguments=(value, t.Const(value=None)) | (t.Const(value=None), value)):
-            return _exists(context, value).negated(holds)
+            context.ledger.note(*test.arguments)
+            return _exists(context, value, is_denied=holds).negated(holds)
+        case t.Apply(name=Primitive.ALL, arguments=(t.Query() as query,)) if holds and _is_about_each(context, query):
+            assert query.result
+            context.meanings[query.local] = partial(groups.each_of, context, query)
+            return clause(context, context.resolve(query.result))
         case t.Apply(name=Primitive.ANY | Primitive.ALL, arguments=(t.Query(result=result) as query,)) if result:
             items = groups.filtered(context, query)
             if test.name is Primitive.ALL:
                 # They all pass if there is none that fails.
-                result = t.Apply(result.span, result.type, Operator.NOT, (result,))
+                result = rewriting.negation(result)
                 holds = not holds
-            items.restrict(query.local, conjuncts(result))
+            items.restrict(query.local, tests_in(context, result))
             return _there_is(items, holds)
         case t.Apply(name=Primitive.ANY, arguments=(items,)):
             return _there_is(groups.group(context, items), holds)
         case t.Apply(name=Operator.EMPTY, arguments=(items,)) if not t.zone_listed(items):
             return _there_is(groups.group(context, items), not holds)
     return _claim(context, test).negated(not holds)
+
+
+def _is_about_each(context: Context, query: t.Query) -> bool:
+    """Whether its test is one plain claim, in which "each card" can stand."""
+    if not query.result or rewriting.count_uses(query.local, query.result) != 1:
+        return False
+    match context.resolve(query.result):
+        case t.Apply(name=Operator.AT_LEAST | Operator.GREATER | Operator.AT_MOST, arguments=(t.Read(), t.Const())):
+            return True
+        case t.Read():
+            return True
+    return False
 
 
 def _claim(context: Context, test: t.Expression) -> Clause:
@@ -146,28 +183,43 @@ def _claim(context: Context, test: t.Expression) -> Clause:
             return Clause(noun(thing), "is", f" {english.indefinite(context.called(kind))}")
         case t.During(routine=routine):
             return triggers.under_way(context, routine)
-        case t.Call(routine=routine, arguments=arguments):
-            said = says_templates.clause(context, routine, arguments)
-            return said if said.subject else Clause(YOU, "can", f" {said.infinitive}")
+        case t.Call():
+            return _called(context, test)
         case t.Choice():
             return _agreement(context, test)
         case t.Read(thing=thing, field=read):
-            subject = noun(thing) if thing else Noun("the game")
-            return _flag(subject, nouns.keyed(context, test, context.label(read.name)))
-        case t.Get(local=local):
-            context.vague = True
-            return _flag(IT, english.spaced(local.name))
+            return flag(noun(thing) if thing else None, nouns.keyed(context, test, context.label(read.name)))
+        case t.Get(local=local) if local in context.offers:
+            return Clause(context.offers[local], "does")
         case t.Const():
             return Clause(Noun("the rules"), "allow", " it", negative=not context.always_holds(test))
-    return _unspecified(context)
+    return _unspecified(context, test)
+
+
+def _called(context: Context, call: t.Call) -> Clause:
+    routine = call.routine
+    is_effect = routine.role is not Role.VALUE
+    if is_effect and not results.is_a_claim(context, routine) and not results.tells_if_done(routine):
+        return Clause(results.unknown(context, call), "is", " so")
+    said = says_templates.clause(context, call)
+    if said.subject:
+        return said
+    if is_effect:
+        return Clause(YOU, english.third_person(said.verb), said.rest)
+    return Clause(YOU, "can", f" {said.infinitive}")
 
 
 def _applied(context: Context, test: t.Apply) -> Clause:
     noun = partial(nouns.noun, context)
     words = partial(nouns.words, context)
     match test.name, test.arguments:
-        case Operator.SAME_DESIGN, (thing, t.Const(value=Design() as design)):
+        case Operator.SAME_DESIGN, (thing, t.Const(value=Design() as design) as named):
+            context.ledger.note(named)
             return Clause(noun(thing), "is", f" {english.indefinite(context.settings.name(design))}")
+        case Operator.SAME_DESIGN, (left, right) if not context.constant(right):
+            return Clause(noun(left), "is", f" a copy of {words(right)}")
+        case Operator.EQUAL, (t.Read() | t.Call() as left, t.Read() | t.Call() as right) if _are_alike(left, right):
+            return Clause(noun(left), "is", f" the same as {words(right)}")
         case Operator.EQUAL | Operator.SAME_DESIGN, (left, right):
             return Clause(noun(left), "is", f" {words(right)}")
         case Operator.IN_PLAY, (thing,):
@@ -183,12 +235,19 @@ def _applied(context: Context, test: t.Apply) -> Clause:
             return Clause(Noun(name, english.is_plural(name)), "is", " empty")
         case Primitive.ADJACENT, (one, other):
             return Clause(noun(one), "is", f" next to {words(other)}")
-    return _unspecified(context)
+    return _unspecified(context, test)
 
 
-def _unspecified(context: Context) -> Clause:
-    context.vague = True
-    return Clause(IT, "succeeds")
+def _are_alike(left: t.Read | t.Call, right: t.Read | t.Call) -> bool:
+    """Whether they are the same field or value of two things."""
+    if isinstance(left, t.Read):
+        return isinstance(right, t.Read) and left.field is right.field
+    return isinstance(right, t.Call) and left.routine is right.routine
+
+
+def _unspecified(context: Context, test: t.Expression) -> Clause:
+    context.doubt(test.span, "no words were found for this condition", "name it in a value with a `says`")
+    return Clause(Noun(GAP), "is", " so")
 
 
 def _agreement(context: Context, choice: t.Choice) -> Clause:
@@ -200,12 +259,18 @@ def _agreement(context: Context, choice: t.Choice) -> Clause:
     return Clause(nouns.noun(context, choice.player), "agrees", f" to {proposal}")
 
 
-def _flag(subject: Noun, name: str) -> Clause:
-    """A flag's name may bring its own verb, as `has_shield` does. Any other is a state, like `asleep`."""
+def flag(subject: Noun | None, name: str) -> Clause:
+    """That a flag is set: "it is asleep", "it has shield", or of the game itself, "it is night"."""
     verb, space, rest = name.partition(" ")
-    if verb in ("is", "has", "can", "was"):
+    is_state = english.is_adjective(name)
+    if not subject and not is_state and verb not in ("has", "can", "was"):
+        return Clause(IT, "is", f" {name.removeprefix('is ')}")
+    subject = subject or Noun("the game")
+    if verb in ("is", "has", "can", "was", "must"):
         return Clause(subject, verb, space + rest)
-    return Clause(subject, "is", f" {name}")
+    if is_state and rest and not re.match(rf"({english.PREPOSITIONS}|down)\b", rest) and verb.endswith("ed"):
+        return Clause(subject, "has", f" {name}")  # "it has attacked this turn"
+    return Clause(subject, "is" if is_state else "has", f" {name}")
 
 
 def _there_is(items: groups.Group, some: bool) -> Clause:
@@ -215,21 +280,27 @@ def _there_is(items: groups.Group, some: bool) -> Clause:
     return Clause(Noun("there", plural=True), "is", f" {items.some(no)}")
 
 
-def _exists(context: Context, value: t.Expression) -> Clause:
+def _exists(context: Context, value: t.Expression, is_denied: bool) -> Clause:
     """That a value is not `none`."""
     value = context.resolve(value)
     if isinstance(value, t.Get):
+        meaning = context.meanings.get(value.local)
         if value.local in context.given:
-            context.vague = True  # the words that were given do not show whether it is `none`
+            context.doubt(value.span, "the words that were given do not show whether this is `none`")
         if value.local in context.offers:
-            return Clause(context.offers[value.local], "does")
-        if isinstance(value.type, Kind) and value.local in context.meanings:
+            had_no_choice = is_denied and value.local not in context.may_be_declined
+            return Clause(context.offers[value.local], "can" if had_no_choice else "does")
+        if isinstance(meaning, Noun) and meaning.text.startswith("the chosen "):
+            return Clause(Noun(english.indefinite(context.called(value.type))), "was", " chosen")
+        if isinstance(meaning, Noun) and isinstance(value.type, Kind):
             return Clause(_THERE, "is", f" any such {context.called(value.type)}")
-    recently_mentioned = context.mentions[-3:]
-    if context.identity(value) in recently_mentioned:
+    if context.identity(value) in context.mentions[-3:]:
+        context.ledger.cover(value)
         return Clause(_THERE, "is", " one")
 
     said = nouns.noun(context, value)
+    if said.text.startswith(("a ", "an ")):
+        return Clause(_THERE, "is", f" {said.text}")
     if said.text.startswith("the "):
         return Clause(_THERE, "is", f" {english.indefinite(said.text.removeprefix('the '))}")
     owner_name, apostrophe, owned = said.text.rpartition("'s ")
@@ -261,14 +332,20 @@ def _comparison(context: Context, sign: str, left: t.Expression, right: t.Expres
         bound = _Bound(sign, number)
         match left:
             case t.Apply(name=Primitive.COUNT, arguments=(items,)):
+                context.ledger.note(left)
                 return _count_within(groups.group(context, items), bound)
             case t.Read(thing=thing, field=read) if thing and read.role is FieldRole.VAR:
+                context.ledger.note(left)
                 owner = nouns.noun(context, thing)
+                may_be_negative = context.is_player(thing.type) and not read.bounds
+                bound = evolve(bound, is_literal=may_be_negative and sign in ("<", "<="))
                 return _counters_within(owner, context.label(read.name), nouns.key_words(context, left), bound)
             case t.Call() if bound.means_some or bound.means_none:
                 return _value_within(nouns.noun(context, left), bound)
     subject = nouns.noun(context, left)
-    return Clause(subject, "is", f" {_COMPARISONS[sign].measured.format(nouns.words(context, right))}")
+    has_than = "than" in _COMPARISONS[sign].measured
+    other = nouns.words(context, right) if has_than else amounts.in_full(context, right)
+    return Clause(subject, "is", f" {_COMPARISONS[sign].measured.format(other)}")
 
 
 @frozen
@@ -277,6 +354,7 @@ class _Bound:
 
     sign: str
     number: int
+    is_literal: bool = False  # whether "0 or less" must not become "none"
 
     @property
     def means_some(self) -> bool:
@@ -284,7 +362,7 @@ class _Bound:
 
     @property
     def means_none(self) -> bool:
-        return (self.sign, self.number) in _MEANS_NONE
+        return (self.sign, self.number) in _MEANS_NONE and not self.is_literal
 
     @property
     def counted(self) -> str:

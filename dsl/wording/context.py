@@ -1,44 +1,30 @@
 """What has been said so far in one paragraph of a card, and what the script's names stand for there.
 
 A script names things once and uses the names. English introduces a thing in full and then says "it" or "that card".
-The context bridges the two. It gives each local a meaning, which changes as the text goes on, and it remembers what was
-mentioned last, so that a pronoun is used only where it can mean one thing.
-
-It also works out whatever the card and the settings fix, so that the numbers printed are the ones played.
+The context bridges the two. It gives each local a meaning, which changes as the text goes on. It builds on `Referents`,
+which sees that a pronoun can mean only one thing, and on `Names`, which has the game's words.
 """
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from attrs import define, field
 
 from rulebender.dsl.program import (
     INT,
-    Constant,
-    Design,
-    Enum,
-    FieldRole,
-    Kind,
-    ListOf,
     Local,
     Operator,
     Primitive,
-    Program,
     Role,
     Routine,
-    Type,
-    ZoneOf,
     tree as t,
 )
-from rulebender.dsl.settings import Settings
-from rulebender.dsl.wording.english import THIS, YOU, Noun, plural, spaced
-
-# A name stands for an expression, for fixed words, or for words that introduce it and are then replaced.
-Meaning = t.Expression | Noun | Callable[[], Noun]
+from rulebender.dsl.wording import known_values
+from rulebender.dsl.wording.english import THIS, YOU, Noun
+from rulebender.dsl.wording.referents import LETTERS, Referents
+from rulebender.dsl.wording.rewriting import substituted
 
 # What a hook's number is called: in its trigger, where any will do, and afterwards.
 ANY_AMOUNT = Noun("any amount")
@@ -48,42 +34,37 @@ THAT_AMOUNT = Noun("that amount")
 _DEPTH = 12
 _EXPANSIONS = 200
 _IDENTITY_DEPTH = 4
-_CONSTANT_DEPTH = 6
+_MOST_NODES_OPENED = 45
+_MOST_VALUES_OPENED = 30
 
-_LETTERS = "XYZWVUTS"
-_COMMON_NOUNS = {"Thing": "card", "Card": "card", "Player": "player", "Cell": "space"}
-_CALCULATIONS: dict[str, Callable[[Any, Any], Any]] = {
-    Operator.ADD: operator.add,
-    Operator.SUBTRACT: operator.sub,
-    Operator.MULTIPLY: operator.mul,
-    Operator.LESS: operator.lt,
-    Operator.AT_MOST: operator.le,
-    Operator.GREATER: operator.gt,
-    Operator.AT_LEAST: operator.ge,
-    Operator.EQUAL: operator.eq,
-}
+# These lead from one thing to another, as a field does.
+_LINKS = (Primitive.HOLDER, Primitive.CONTROLLER, Primitive.NEXT, Operator.CONTENTS)
 # These give the same thing whenever their argument is the same.
-_STEADY = (Primitive.HOLDER, Primitive.CONTROLLER, Primitive.NEXT, Operator.CONTENTS, Primitive.FIRST)
+_STEADY = (*_LINKS, Primitive.FIRST)
 
 
 @define
-class Context:
-    """The state of one paragraph. `design` is the card that it is printed on, if it is on one."""
+class Context(Referents):
+    """The state of one paragraph."""
 
-    design: Design | None
-    program: Program
-    settings: Settings
-
-    meanings: dict[Local, Meaning] = field(factory=dict)
     # The locals whose words the caller gave. They are never explained or reworded.
     given: set[Local] = field(factory=set)
-    # Who was asked, for each pick that may have been declined.
+    # Who was asked, for each pick or attempt that "if you do" could be about.
     offers: dict[Local, Noun] = field(factory=dict)
-
-    # The identities of what "it" and "they" would mean now, and of all that has been mentioned.
-    last: Hashable = None
-    last_player: Hashable = None
-    mentions: list[Hashable] = field(factory=list)
+    may_be_declined: set[Local] = field(factory=set)
+    # The locals whose words are a whole claim, such as "it comes up heads".
+    outcomes: set[Local] = field(factory=set)
+    # The words for what the card's ability was given, such as "the target".
+    subjects: list[Noun] = field(factory=list)
+    # The words for a hook's number that its trigger limits: "2 or more".
+    bounds: dict[Local, str] = field(factory=dict)
+    # The results of effects that are spelt out, which need words that outlast the effect.
+    kept: set[Local] = field(factory=set)
+    # What to say for an expression that has been dealt with already.
+    stand_ins: dict[t.Node, t.Expression] = field(factory=dict)
+    # The statements that other words account for, and the `return`s that only skip the rest of their block.
+    left_out: set[t.Statement] = field(factory=set)
+    exits: set[t.Statement] = field(factory=set)
 
     # Words that wait for the end of the sentence, such as ", where X is ...".
     asides: list[Callable[[], str]] = field(factory=list)
@@ -93,9 +74,6 @@ class Context:
     depth: int = 0
     expansions: int = 0
 
-    # Set when some words had to stand in for what could not be said, so that a reader may be misled.
-    vague: bool = False
-
     # ------------------------------------------------------------ what names stand for
 
     def adopt(self, routine: Routine) -> None:
@@ -104,6 +82,19 @@ class Context:
             self.meanings[routine.this] = THIS
         if routine.you:
             self.meanings[routine.you] = YOU
+        self._find_exits(routine.body)
+
+    def _find_exits(self, block: t.Block) -> None:
+        """Of a block that is the last thing that its routine does."""
+        for node in block:
+            match node:
+                case t.If(branches=((_, (*_, t.Return(value=None) as exit_)),), otherwise=()):
+                    self.exits.add(exit_)
+        if block and isinstance(block[-1], t.Return) and not block[-1].value and block[-1] not in self.exits:
+            self.left_out.add(block[-1])
+        elif block and isinstance(block[-1], t.If | t.Menu):
+            for inner in t.blocks_in(block[-1]):
+                self._find_exits(inner)
 
     @property
     def can_expand(self) -> bool:
@@ -117,7 +108,8 @@ class Context:
         resolved = [self.resolve(argument) for argument in arguments]
         # A definition that is entered from within itself must not give a parameter a meaning in terms of itself.
         circular = [argument for argument in resolved if self._mentions(argument, parameters)]
-        self.vague |= bool(circular)
+        for argument in circular:
+            self.doubt(argument.span, "this is defined in terms of itself")
         for parameter, argument in zip(parameters, resolved, strict=False):
             self.meanings[parameter] = self.that(argument.type) if argument in circular else argument
         self.depth += 1
@@ -148,13 +140,33 @@ class Context:
     def resolve(self, value: t.Expression) -> t.Expression:
         """What a name stands for, as far as that is brief enough to be said again and again."""
         for _ in range(_DEPTH):
-            if not isinstance(value, t.Get):
+            meant = self._meant_by(value)
+            if not meant:
                 break
-            definition = self.definition(value.local)
-            if not definition or not is_brief(definition):
-                break
-            value = definition
+            value = meant
         return value
+
+    def _meant_by(self, value: t.Expression) -> t.Expression | None:
+        if value in self.stand_ins:
+            return self.stand_ins[value]
+        if isinstance(value, t.Call):
+            return self._opened(value)
+        definition = self.definition(value.local) if isinstance(value, t.Get) else None
+        return definition if definition and is_brief(definition) else None
+
+    def _opened(self, call: t.Call) -> t.Expression | None:
+        """A short value that has no `says`, and is no term of the game, stands for its definition."""
+        opened = self.ledger.opened
+        routine = call.routine
+        if call in opened or routine.worded.says or routine.role is not Role.VALUE or routine.built_in:
+            return opened.get(call)
+        match routine.body:
+            case (t.Return(value=body),) if body and not self.vocabulary.is_term(routine):
+                is_short = t.size(routine) <= _MOST_NODES_OPENED and len(opened) < _MOST_VALUES_OPENED
+                is_plain = not any(map(t.has_effects, call.arguments)) and routine.name not in self.vocabulary.hooked
+                if is_short and is_plain:
+                    opened[call] = substituted(body, dict(zip(routine.parameters, call.arguments, strict=True)))
+        return opened.get(call)
 
     def means(self, value: t.Expression, noun: Noun) -> bool:
         """Whether this is a name that stands for these words."""
@@ -181,56 +193,19 @@ class Context:
                 return name, self.identity(inner, depth + 1)
         return value
 
-    def forget(self, mentioned: list[Hashable]) -> None:
-        """A pronoun does not reach back over a whole instruction, nor into one that was about several things."""
-        if self.last_player not in mentioned:
-            self.last_player = None
-        things = set(mentioned) - {self.last_player}
-        if len(things) > 1:
-            self.last = None
-
     # ------------------------------------------------------------ what is known before play
 
-    def constant(self, value: t.Expression, depth: int = 0) -> t.Const | None:
-        """The value of an expression, if the card or the settings fix it."""
-        if depth >= _CONSTANT_DEPTH:
-            return None
+    def constant(self, value: t.Expression) -> t.Const | None:
+        """The value of an expression, if the card or the settings fix it. That accounts for all its parts."""
+        resolved = self.resolve(value)
+        known = known_values.worked_out(self, resolved)
+        if known:
+            self.ledger.cover(value, resolved)
+        return known
 
-        def fixed(result: Constant) -> t.Const:
-            return t.Const(value.span, value.type, result)
-
-        match self.resolve(value):
-            case t.Const(value=written):
-                return fixed(self.settings.resolve(written))
-            case t.Read(thing=thing, field=read) if thing and read.role is FieldRole.PRINTED:
-                if self.design and self.means(thing, THIS):
-                    return fixed(self.settings.value(self.design, read))
-            case t.Apply(name=Operator.NOT, arguments=(inner,)):
-                if known := self.constant(inner, depth + 1):
-                    return fixed(not known.value)
-            case t.Apply(name=Operator.AND | Operator.OR) as chain:
-                truth = self._truth_of_chain(chain, depth + 1)
-                if truth is not None:
-                    return fixed(truth)
-            case t.Apply(name=name, arguments=(left, right)) if name in _CALCULATIONS:
-                one = self.constant(left, depth + 1)
-                other = self.constant(right, depth + 1) if one else None
-                if not one or not other:
-                    return None
-                both_numbers = isinstance(one.value, int) and isinstance(other.value, int)
-                if both_numbers or name is Operator.EQUAL:
-                    return fixed(_CALCULATIONS[name](one.value, other.value))
-        return None
-
-    def _truth_of_chain(self, chain: t.Apply, depth: int) -> bool | None:
-        """One true part settles an `or`, and one false part an `and`, whatever the others are."""
-        decisive = chain.name is Operator.OR
-        parts = [self.constant(part, depth) for part in chain.arguments]
-        if any(part and bool(part.value) == decisive for part in parts):
-            return decisive
-        if all(parts):
-            return not decisive
-        return None
+    def peek(self, value: t.Expression) -> t.Const | None:
+        """As `constant`, for a value that is not being said."""
+        return known_values.worked_out(self, value)
 
     def number(self, value: t.Expression) -> int | None:
         """The value of an expression, if it is a number that the card or the settings fix."""
@@ -245,11 +220,15 @@ class Context:
         known = self.constant(test)
         return bool(known and known.value)
 
+    def never_holds(self, test: t.Expression) -> bool:
+        known = self.constant(test)
+        return bool(known and not known.value)
+
     # ------------------------------------------------------------ words
 
     def letter(self) -> str:
         """A new letter to stand for a number, as in "X damage"."""
-        letter = _LETTERS[self.letters % len(_LETTERS)]
+        letter = LETTERS[self.letters % len(LETTERS)]
         self.letters += 1
         return letter
 
@@ -260,44 +239,6 @@ class Context:
             text += aside()
         return text
 
-    def style_label(self, name: str) -> str:
-        """The `label` that a `style` gives to a name, or else nothing."""
-        return str(self.settings.styles.get(name, {}).get("label", ""))
-
-    def label(self, name: str) -> str:
-        """A name in words, with the capitals of its `style` label if that is the same words."""
-        label = self.style_label(name)
-        if label.lower() == spaced(name).lower():
-            return label
-        return spaced(name)
-
-    def called(self, type_: Type, many: bool = False) -> str:
-        """The common noun for one of a type, or for several."""
-        if isinstance(type_, ListOf | ZoneOf):
-            return self.called(type_.item, many)
-        if isinstance(type_, Kind | Enum):
-            name = type_.name
-        elif type_ is INT:
-            name = "number"
-        else:
-            name = "one"
-        word = self.style_label(name) or _COMMON_NOUNS.get(name) or spaced(name).replace(" Card", " card")
-        if isinstance(type_, Enum):
-            word = word.lower()
-        if not many:
-            return word
-        styled_plural = self.settings.styles.get(name, {}).get("plural")
-        return str(styled_plural or plural(word))
-
-    def that(self, type_: Type) -> Noun:
-        """The words for something that has been mentioned: "that card", or "those cards"."""
-        if isinstance(type_, ListOf | ZoneOf):
-            return Noun(f"those {self.called(type_, many=True)}", plural=True)
-        return Noun(f"that {self.called(type_)}")
-
-    def is_player(self, type_: Type) -> bool:
-        return type_ is self.program.kinds["Player"]
-
 
 def is_brief(value: t.Expression) -> bool:
     """Whether it is a name or a chain of fields, which can be repeated where something longer becomes "that card"."""
@@ -306,7 +247,7 @@ def is_brief(value: t.Expression) -> bool:
             return True
         case t.Read(thing=thing, keys=keys):
             return (thing is None or is_brief(thing)) and all(map(is_brief, keys))
-        case t.Apply(name=Primitive.HOLDER | Primitive.CONTROLLER | Operator.CONTENTS, arguments=(thing,)):
+        case t.Apply(name=name, arguments=(thing,)) if name in _LINKS:
             return is_brief(thing)
         case t.Call(routine=Routine(role=Role.VALUE), arguments=arguments):
             return len(arguments) < 2 and all(map(is_brief, arguments))

@@ -15,6 +15,7 @@ _PLURALS = {
     "fish": "fish",
     "foot": "feet",
     "half": "halves",
+    "knife": "knives",
     "hero": "heroes",
     "leaf": "leaves",
     "life": "lives",
@@ -57,6 +58,12 @@ _MODALS = ("can", "cannot", "may", "must", "will", "would", "was", "were", "had"
 # What befalls a player is not an order: "you get +1 power", but "draw a card".
 _BEFALLS = ("be", "get", "have", "lose", "suffer", "win", "become", "go", *_MODALS)
 PREPOSITIONS = "to|from|in|into|on|onto|with|at|for|out|back|towards|under|by|as|up"
+_ADJECTIVE = re.compile(
+    rf"\w+[^e]ed|\w\w+(?<!tok)(?<!ch)en|\w+(ing|ive|[ai]ble|ous|ic|ful|less|ary|ent|ish|ile)|un\w+|{PREPOSITIONS}|down"
+    "|asleep|awake|alive|dead|ready|open|face|rare|unique|elite|swift|quick|fast|slow|safe|free|full|empty|busy|angry"
+    "|hungry|heavy|holy|evil|wild|sick|stuck|lit|dark|wet|dry|hot|cold|new|old|loyal|royal|neutral|special|immune|blind"
+    "|weak|strong|tough|small|large|common|secret|over|off|lucky|dirty|clean|calm|ripe|used"
+)
 
 
 @frozen
@@ -81,10 +88,15 @@ class Noun:
 
     def owning(self, what: str) -> str:
         """It is "its power", but "the power of the top card of your deck"."""
-        has_clause = re.search(rf" ({PREPOSITIONS}|of|that|who|whose) ", self.text)
-        if has_clause or self.text.count("'s ") > 1:
+        if self.is_long:
             return f"the {what} of {self.text}"
         return f"{self.possessive} {what}"
+
+    @property
+    def is_long(self) -> bool:
+        """Whether an "'s" at its end would seem to belong to its last word alone."""
+        has_clause = re.search(rf" ({PREPOSITIONS}|of|that|who|whose|after|and|or|than) ", self.text)
+        return bool(has_clause) or self.text.count("'s ") > 1
 
 
 YOU = Noun("you", plural=True)
@@ -207,6 +219,24 @@ def participle(verb: str) -> str:
     return f"{stem}ed"
 
 
+def gerund(verb: str) -> str:
+    """From "move" to "moving"."""
+    if re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", verb):
+        return f"{verb}{verb[-1]}ing"
+    return re.sub("(?<=[^e])e$", "", re.sub("ie$", "y", verb)) + "ing"
+
+
+def is_adjective(name: str) -> bool:
+    """A guess at whether a thing can *be* this, as with "frozen", rather than have it, as with "shield"."""
+    first = name.lower().partition(" ")[0]
+    return bool(_ADJECTIVE.fullmatch(first)) or first in _PARTICIPLES.values()
+
+
+def can_come_first(name: str) -> bool:
+    """Whether it is an adjective that can stand before its noun: "a frozen Hero", but not "an asleep Hero"."""
+    return is_adjective(name) and not re.fullmatch(rf".* .*|asleep|awake|alive|down|off|over|{PREPOSITIONS}", name)
+
+
 def _with_s(word: str) -> str:
     if re.search("[^aeiou]y$", word):
         return f"{word.removesuffix('y')}ies"
@@ -251,6 +281,8 @@ def article_for(noun: str) -> str:
 
 
 def indefinite(noun: str) -> str:
+    if noun.startswith(("The ", "A ", "An ")):
+        return noun
     return f"{article_for(noun)} {noun}"
 
 

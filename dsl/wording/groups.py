@@ -15,6 +15,7 @@ from attrs import define, field
 
 from rulebender.dsl.program import (
     INT,
+    Design,
     Enum,
     Kind,
     ListOf,
@@ -23,7 +24,6 @@ from rulebender.dsl.program import (
     Operator,
     Primitive,
     Ranking,
-    Routine,
     Type,
     ZoneOf,
     tree as t,
@@ -31,6 +31,7 @@ from rulebender.dsl.program import (
 from rulebender.dsl.wording import amounts, conditions, english, nouns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import IT, PREPOSITIONS, THEM, THIS, YOU, Noun
+from rulebender.dsl.wording.ledger import GAP
 
 # The zones that things are "on", and not "in".
 _SURFACES = re.compile(r"\b(bench|board|field|battlefield|table|track|stack|sidelines|map|grid)$")
@@ -40,7 +41,7 @@ _PLAIN_PLURAL = re.compile(
 )
 # What an article becomes before "of your Heroes".
 _BEFORE_OF = {"a": "one", "a random": "a random one", "the": "the one"}
-_DEEPEST_QUERY_OPENED = 2
+_ANYWHERE = " in any zone"
 
 
 @define
@@ -57,6 +58,9 @@ class Group:
     pile: bool = False  # whether the place is a zone that is out of play
     narrowed: bool = False  # whether `type` is narrower than what the whole holds
     other: bool = False  # whether the speaker is left out, as in "your other Heroes"
+    name: str = ""  # of the one design that they are all of
+    is_ranked: bool = False
+    is_cut: bool = False  # whether they are the top or bottom few of a pile
     owner: t.Expression | None = None
     alternatives: list[str] = field(factory=list)  # the items of a list that was written out
     adjectives: list[str] = field(factory=list)
@@ -76,8 +80,11 @@ class Group:
 
     def one(self, article: str = "a") -> str:
         """One of them: "an Attack in your hand", or with another article, "each of your Heroes"."""
-        if self.alternatives and article == "a" and not self.details:
+        is_whole = not (self.details or self.narrowed or self.other or self.adjectives or self.owner)
+        if self.alternatives and article == "a" and is_whole:
             return english.listing(self.alternatives, "or")
+        if article != "each":
+            self.place = self.place.replace(" and ", " or ")
         definite = self._definite()
         plain = _PLAIN_PLURAL.fullmatch(definite)
         if plain and english.is_plural(plain["head"]):
@@ -105,12 +112,24 @@ class Group:
         return self
 
     @property
+    def are_alike(self) -> bool:
+        """Whether any one of them is as good as another."""
+        return bool(self.name) and not self.details
+
+    @property
+    def is_definite(self) -> bool:
+        return bool(self.whole or self.owner)
+
+    @property
     def bare_place(self) -> str:
         """The place without its "in" or "on"."""
         return re.sub("^ (in|on) ", "", self.place)
 
     def _head(self, many: bool) -> str:
-        words = [*self.adjectives, self.context.called(self.type, many)]
+        noun = self.context.called(self.type, many)
+        if self.name:
+            noun = self.context.plural(self.name) if many else self.name
+        words = [*self.adjectives, noun]
         if self.other:
             words.insert(0, "other")
         return " ".join(words)
@@ -126,7 +145,7 @@ class Group:
             if self.whole:
                 return f"{whose} {head} among {self.whole}"
             return f"{whose} {head}{self.place}"
-        is_part = self.narrowed or self.other or self.adjectives
+        is_part = self.narrowed or self.other or self.adjectives or (self.is_cut and self.details)
         if not self.whole or not is_part:
             return self.whole
         if whose := self._possessive_in_whole():
@@ -156,7 +175,35 @@ class Group:
             self.details.append(partial(_relative_clauses, self.context, local, left))
 
     def _absorb(self, local: Local, test: t.Expression) -> bool:
+        test = self.context.resolve(test)
+        owner = self.owner
+        if not self._express(local, test):
+            return False
+        if self.owner is owner:
+            self.context.ledger.cover(test)
+        else:  # the owner has still to be said
+            self.context.ledger.note(test, t.parts_of(test)[0])
+        return True
+
+    def _express(self, local: Local, test: t.Expression) -> bool:
+        context = self.context
+        if context.always_holds(test):
+            return True
         match test:
+            case t.Apply(name=Operator.SAME_DESIGN, arguments=(thing, design)) if t.is_use_of(local, thing):
+                known = context.constant(design)
+                if known and isinstance(known.value, Design) and not self.name:
+                    self.name = context.settings.name(known.value)
+                    self.narrowed = True
+                    return True
+            case t.Apply(name=Operator.NOT, arguments=(t.IsKind(thing=thing, kind=kind),)) if t.is_use_of(local, thing):
+                self.adjectives.append(f"non-{context.called(kind)}")
+                return True
+            case t.Read(thing=thing, field=flag, keys=()) if t.is_use_of(local, thing):
+                word = context.label(flag.name).removeprefix("is ")
+                if english.can_come_first(word):
+                    self.adjectives.append(word)
+                    return True
             case t.IsKind(thing=thing, kind=kind) if t.is_use_of(local, thing):
                 if not isinstance(self.type, Kind) or not self.type.is_a(kind):
                     self.type = kind
@@ -168,7 +215,7 @@ class Group:
                     self.other = True
                     return True
             case t.Apply(name=Operator.IN_PLAY, arguments=(thing,)):
-                if t.is_use_of(local, thing) and not self.place and not self.whole:
+                if t.is_use_of(local, thing) and self.place in ("", _ANYWHERE) and not self.whole:
                     self.place = " in play"
                     return True
             case t.Apply(name=Operator.EQUAL, arguments=(left, right)):
@@ -180,9 +227,9 @@ class Group:
         if isinstance(left, t.Read) and isinstance(left.type, Enum) and t.is_use_of(local, left.thing):
             known = self.context.constant(right)
             if not left.keys and known and isinstance(known.value, Member):
-                self.adjectives.append(self.context.settings.words(known.value))
+                self.adjectives.append(nouns.words(self.context, known))
                 return True
-        if t.is_use_of(local, _owned(left)) and _is_somebody_else(right, local):
+        if t.is_use_of(local, _owned(left)) and _is_somebody_else(right, local) and not self.owner:
             self.owner = right
             return True
         return False
@@ -217,6 +264,7 @@ def member_type(type_: Type) -> Type:
 
 def group(context: Context, value: t.Expression) -> Group:
     value = context.resolve(value)
+    context.ledger.note(value)
     type_ = member_type(value.type)
     match value:
         case t.Get(local=local) if context.last != context.identity(value):
@@ -229,11 +277,10 @@ def group(context: Context, value: t.Expression) -> Group:
             return Group(context, type_)
         case t.Every(printed=True):
             return Group(context, type_, adjectives=["printed"])
+        case t.Every(kind=kind) if _can_be_in_or_out_of_play(context, kind):
+            return Group(context, type_, place=_ANYWHERE)
         case t.Every() | t.Cells():
             return Group(context, type_)
-        case t.Call(routine=routine) if query := _query_to_open(context, routine):
-            with context.inside():
-                return group(context, query)
         case t.Query(result=result):
             if not result:
                 return filtered(context, value)
@@ -244,14 +291,14 @@ def group(context: Context, value: t.Expression) -> Group:
     return Group(context, type_, whole=nouns.words(context, value))
 
 
-def _query_to_open(context: Context, routine: Routine) -> t.Query | None:
-    """A value that is only a name for a query, and has no `says`, is worded as the query."""
-    if routine.parameters or routine.worded.says or context.depth > _DEEPEST_QUERY_OPENED:
-        return None
-    match routine.body:
-        case (t.Return(value=t.Query() as query),):
-            return query
-    return None
+def _can_be_in_or_out_of_play(context: Context, kind: Kind) -> bool:
+    """If so, a reader would take "each Hero" to mean those in play."""
+    in_play = set()
+    for holder in context.program.kinds.values():
+        for zone in holder.fields.values():
+            if isinstance(zone.type, ZoneOf) and (kind.is_a(zone.type.item) or zone.type.item.is_a(kind)):
+                in_play.add(zone.in_play)
+    return len(in_play) == 2
 
 
 def _applied(context: Context, value: t.Apply, type_: Type) -> Group:
@@ -272,18 +319,62 @@ def _applied(context: Context, value: t.Apply, type_: Type) -> Group:
             if _was_just_mentioned(context, items):
                 return Group(context, type_, whole="the rest")
             remainder = group(context, items)
+            match context.resolve(left_out):
+                case t.Apply(name=Operator.LIST, arguments=(one,)):
+                    if context.means(one, YOU) or context.means(one, THIS):
+                        remainder.other = True
+                        return remainder
             remainder.details.append(lambda _: f" other than {words(left_out)}")
             return remainder
-        case Operator.JOIN, parts:
-            return Group(context, type_, whole=" and ".join(group(context, part).all() for part in parts))
+        case Operator.JOIN, _:
+            return _joined(context, value, type_)
+        case Primitive.DISTINCT, (items,):
+            return _different(context, items, type_)
         case Operator.TOP | Operator.BOTTOM, (number, items):
             amount = amounts.amount(context, number, countable=True, for_each=False)
             counted = f"{amount.text} {context.called(type_, many=amount.number != 1)}".removeprefix("1 ")
             source = words(t.zone_listed(items) or items)
-            return Group(context, type_, whole=f"the {value.name} {counted} of {source}")
+            return Group(context, type_, whole=f"the {value.name} {counted} of {source}", is_cut=True)
         case Primitive(), _:
             return Group(context, type_, whole=nouns.by_table(context, value.name, value.arguments))
-    return Group(context, type_, whole=words(value.arguments[0]))
+        case Operator.RANDOM | Operator.AT | Operator.THE, _:
+            return Group(context, type_, whole=words(value))
+    context.doubt(value.span, "no words were found for this")
+    return Group(context, type_, whole=GAP)
+
+
+def _joined(context: Context, value: t.Apply, type_: Type) -> Group:
+    """Zones are named together: "the cards in your hand and deck"."""
+    parts = _parts_joined(context, value)
+    zones = list(filter(None, map(t.zone_listed, parts)))
+    if len(zones) < len(parts) or any(member_type(zone.type) is not type_ for zone in zones):
+        return Group(context, type_, whole=" and ".join(group(context, part).all() for part in parts))
+    names = [nouns.words(context, zone) for zone in zones]
+    whose = names[0].partition(" ")[0]
+    later = [name.removeprefix(f"{whose} ") for name in names[1:]]
+    if whose in ("your", "their") and not any("'" in name for name in later):
+        names[1:] = later
+    return Group(context, type_, place=f" {english.listing([within(names[0]), *names[1:]])}")
+
+
+def _parts_joined(context: Context, value: t.Expression) -> list[t.Expression]:
+    value = context.resolve(value)
+    if not isinstance(value, t.Apply) or value.name is not Operator.JOIN:
+        return [value]
+    context.ledger.note(value)
+    return [part for argument in value.arguments for part in _parts_joined(context, argument)]
+
+
+def _different(context: Context, items: t.Expression, type_: Type) -> Group:
+    """From `distinct(card.colour for card in hand)` to "different colours among the cards in your hand"."""
+    match context.resolve(items):
+        case t.Query(local=local, result=t.Read(thing=thing, field=read, keys=()) as result) as query:
+            if t.is_use_of(local, thing):
+                context.ledger.note(result)
+                name = context.label(read.name)
+                among = f" among {filtered(context, query).all()}"
+                return Group(context, type_, place=among, name=name, adjectives=["different"])
+    return Group(context, type_, whole=f"the different ones of {group(context, items).all()}")
 
 
 def _contents(context: Context, zone: t.Expression, type_: Type) -> Group:
@@ -307,8 +398,9 @@ def _was_just_mentioned(context: Context, items: t.Expression) -> bool:
 def filtered(context: Context, query: t.Query) -> Group:
     """The items that a query goes through, whatever it gives for them."""
     items = group(context, query.items)
-    items.restrict(query.local, conditions.conjuncts(query.where))
+    items.restrict(query.local, conditions.tests_in(context, query.where))
     if key := query.key:
+        items.is_ranked = query.ranking is not Ranking.SORTED
         items.details.append(lambda _: _ranking(context, query, key))
     return items
 
@@ -331,15 +423,21 @@ def _relative_clauses(context: Context, local: Local, tests: list[t.Expression],
     outer_meaning = context.meanings.get(local)
     context.meanings[local] = pronoun
     clauses: list[str] = []
+    follows_a_verb = False
     for test in tests:
-        text = conditions.condition(context, test)
+        context.last = None  # "it" would be taken for the item
+        text = conditions.part_of_chain(context, test) if len(tests) > 1 else conditions.condition(context, test)
         first, _, rest = text.partition(" ")
-        if first in (pronoun.subject, "they") and f" or {first} " not in rest:
-            clauses.append(rest if clauses else f"{who} {rest}")
+        is_subject = first in (pronoun.subject, "they") and f" or {first} " not in rest
+        if is_subject:
+            clauses.append(rest if follows_a_verb else f"{who} {rest}")
         elif first == pronoun.possessive:
             clauses.append(f"whose {rest}")
+        elif match := re.fullmatch(rf"the distance from {pronoun.text} to (.+) is at most (\w+)", text):
+            clauses.append(f"within {match[2]} of {match[1]}")
         else:
             clauses.append(f"for which {text}")
+        follows_a_verb = is_subject
     context.meanings[local] = outer_meaning or context.that(local.type)
     return f" {english.listing(clauses)}"
 
@@ -353,6 +451,9 @@ def _ranking(context: Context, query: t.Query, key: t.Expression) -> str:
 
     if query.ranking is Ranking.SORTED:
         return f", in order of {measure}"
+    if counted := re.fullmatch(r"number of (.+?)(?: it has| on it| in its (.+))", measure):
+        where = f" in {'their' if context.is_player(query.local.type) else 'its'} {counted[2]}" if counted[2] else ""
+        return f" with the {'fewest' if query.ranking is Ranking.LOWEST else 'most'} {counted[1]}{where}"
     if key.type is INT:
         return f" with the {query.ranking} {measure}"
     end = "earliest" if query.ranking is Ranking.LOWEST else "latest"

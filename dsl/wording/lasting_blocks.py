@@ -14,8 +14,9 @@ from attrs import evolve
 from rulebender.dsl.program import INT, Hook, ListOf, Local, Program, Role, Routine, Timing, Until, tree as t
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.wording import english, nouns, patterns, statements, triggers
-from rulebender.dsl.wording.context import Context, Meaning
+from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import YOU, Clause, Noun
+from rulebender.dsl.wording.referents import Meaning
 from rulebender.dsl.wording.steps import Step, paragraph
 
 
@@ -95,8 +96,11 @@ def lasting(context: Context, block: t.Lasting) -> list[Step]:
             lead = f"at {end}, "
         else:
             lead = f"when {end}, "
+        context.adopt(block.afterwards)
         texts.append(paragraph(statements.block(context, block.afterwards.body), lead))
-    return [Step(text, closed=True) for text in texts if text]
+    if not any(texts):
+        context.ledger.cover(block)
+    return [Step(text, closed=True, governs=True, sprawls=". " in text) for text in texts if text]
 
 
 def _does_nothing(hook: Hook) -> bool:
@@ -104,49 +108,61 @@ def _does_nothing(hook: Hook) -> bool:
 
 
 def _hooks(context: Context, block: t.Lasting, hooks: list[Hook], end: str) -> str:
-    fires_once = block.once and any(hook.timing not in (Timing.MODIFY, Timing.FORBID) for hook in hooks)
-    if fires_once and len(hooks) == 1:
-        deadline = f" before {end}" if end else ""
-        return triggers.hooked(context, hooks[0], once=True, deadline=deadline)
-    if fires_once:
-        context.vague = True  # the first hook to fire ends the others, and these words do not say so
+    standing = [hook for hook in hooks if not block.once or hook.timing in (Timing.MODIFY, Timing.FORBID)]
+    firing = [hook for hook in hooks if hook not in standing]
+    deadline = f" before {end}" if end else ""
+    if len(firing) == 1 and not standing:
+        return triggers.hooked(context, firing[0], once=True, deadline=deadline)
 
-    texts = [triggers.hooked(context, hook, once=fires_once) for hook in hooks]
-    joined = "; and ".join(text for text in texts if text)
-    if not joined:
+    # The first hook of a `once` to fire ends all the others.
+    in_force = "; and ".join(_texts(context, standing))
+    waiting = "; or ".join(_texts(context, firing))
+    if waiting and not in_force:
+        return f"whichever comes first{deadline}: {waiting}"
+    if waiting:
+        lead = f"until {end}" if end else "from now on"
+        return f"{lead}, {in_force}. {english.capital(waiting)}, and this effect ends"
+    if not in_force:
         return ""
-    if end:
-        return f"until {end}, {joined}"
-    if fires_once:
-        return joined
-    return f"for the rest of the game, {joined}"
+    return f"until {end}, {in_force}" if end else f"for the rest of the game, {in_force}"
+
+
+def _texts(context: Context, hooks: list[Hook]) -> list[str]:
+    texts = []
+    for hook in hooks:
+        with context.scope():
+            texts.append(triggers.hooked(context, hook))
+    return list(filter(None, texts))
 
 
 def _end(context: Context, block: t.Lasting, enders: list[Hook]) -> str:
     """The words that follow "until", or nothing if the block has no end."""
-    ends = [_moment(context, hook, "the next") for hook in enders]
+    ends = [moment(context, hook, "the next") for hook in enders]
     if block.timers:
+        for timer in block.timers:
+            context.ledger.cover(*timer.routine.body)
+        context.ledger.cover(*(timer.routine.guard for timer in block.timers[:-1]))
         # Of the two timers of `until end of next`, the first only arms the second.
         article = "the" if block.until is Until.END else "the next"
-        ends.append(_moment(context, block.timers[-1], article))
+        ends.append(moment(context, block.timers[-1], article))
     if block.leaves:
         leaver = nouns.noun(context, block.leaves)
         ends.append(Clause(leaver, "leaves", " play").statement())
     return english.listing(ends, "or until")
 
 
-def _moment(context: Context, hook: Hook, article: str) -> str:
+def moment(context: Context, hook: Hook, article: str) -> str:
     """When a hook fires: "the end of your next turn", or "you draw a card"."""
-    with patterns.matching(context, hook) as pattern:
+    with context.scope(), patterns.matching(context, hook) as pattern:
         pattern.tests = [test for test in pattern.tests if not _is_armed_flag(test)]
         if hook.target.role is Role.PHASE:
             edge = "start" if hook.timing in (Timing.STARTS, Timing.BEFORE) else "end"
-            moment = f"the {edge} of {triggers.hooked_phase(context, pattern, article)}"
+            when = f"the {edge} of {triggers.hooked_phase(context, pattern, article)}"
         else:
-            moment = pattern.template.event().statement() + pattern.unmentioned()
+            when = pattern.template.event().statement() + pattern.unmentioned()
         if pattern.tests:
-            return f"{moment} while {pattern.condition()}"
-        return moment
+            return f"{when} while {pattern.condition()}"
+        return when
 
 
 def _is_armed_flag(test: t.Expression) -> bool:

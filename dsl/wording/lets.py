@@ -9,22 +9,16 @@ from __future__ import annotations
 
 from functools import partial
 
-from rulebender.dsl.program import (
-    BOOL,
-    INT,
-    Assignment,
-    ChoiceForm,
-    FieldRole,
-    ListOf,
-    Local,
-    Operator,
-    Role,
-    tree as t,
-)
-from rulebender.dsl.wording import calls, nouns, statements
+from rulebender.dsl.program import BOOL, INT, ChoiceForm, FieldRole, ListOf, Local, Operator, Role, tree as t
+from rulebender.dsl.wording import calls, conditions, english, nouns, results, says_templates
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import THEM, YOU, Noun
+from rulebender.dsl.wording.ledger import GAP, MOVE_IT
+from rulebender.dsl.wording.rewriting import count_uses, tested_for_something
 from rulebender.dsl.wording.steps import Step, order
+
+# The statements that are one instruction.
+SIMPLE = (t.Do, t.Move, t.Assign, t.Destroy, t.Show, t.Tell)
 
 # Beyond this many statements, a name is assumed to be used, so that a long block is not searched once for each line.
 _MOST_STATEMENTS_SEARCHED = 40
@@ -35,45 +29,100 @@ def let(context: Context, node: t.Let, rest: t.Block) -> list[Step]:
     local = node.local
     value = node.value
     if local.mutable and local.type is not INT:
-        if context.constant(value):
-            return []
-        start = t.Assign(node.span, t.use_of(local), Assignment.SET, value)
-        return statements.statement(context, start)
-    if not local.mutable and (value.type is BOOL or _can_be_said_in_place(context, node, rest)):
+        context.doubt(node.span, "a card's text has no way to keep track of this `var`", MOVE_IT)
+        context.meanings[local] = Noun(GAP)
+        context.outcomes.add(local)
+        return []
+    if local in context.kept and _is_named(context, value):
+        assert isinstance(value, t.Get)
+        context.take_over(value.local, local)
+        return []
+    if local.mutable or local in context.kept:
+        return name(context, node)
+
+    acting = any(acts(part) and part not in context.stand_ins for part in t.walk(value))
+    if not acting and not _goes_stale(node, rest):
         context.meanings[local] = value
         return []
+    following = _first_instruction(context, local, rest)
+    if acting and not (following and _can_be_picked_in_place(context, node, following, rest)):
+        return name(context, node)
+    if following and local.type not in (INT, BOOL) and count_uses(local, following):
+        # The very next statement can introduce it, before anything has changed.
+        is_list = isinstance(local.type, ListOf)
+        context.meanings[local] = value if is_list and _is_long(value) else partial(nouns.noun, context, value)
+        _note_role(context, node, following, local)
+        if isinstance(following, t.For) and len(following.body) == 1:
+            _note_role(context, t.Let(node.span, following.each.local, value), following.body[0], local)
+        context.in_scope.append(local)
+        return []
+    return name(context, node)
+
+
+def _note_role(context: Context, pick: t.Let, line: t.Statement, local: Local) -> None:
+    """After "trash a card", it can be called "the trashed card"."""
+    if isinstance(line, t.Do) and isinstance(line.call, t.Call) and is_done_to(context, pick, line):
+        verb = says_templates.SaysTemplate(context, line.call.routine.worded).verb()
+        context.roles[local] = english.participle(verb)
+
+
+def _is_long(value: t.Expression) -> bool:
+    """A list that is defined at length is said once anyway, and can then be taken apart: "each card that ..."."""
+    return isinstance(value, t.Query | t.Choice) or (isinstance(value, t.Apply) and not t.zone_listed(value))
+
+
+def _is_named(context: Context, value: t.Expression) -> bool:
+    return isinstance(value, t.Get) and isinstance(context.meanings.get(value.local), Noun)
+
+
+def name(context: Context, node: t.Let) -> list[Step]:
+    """A `let` as a step of its own, which leaves the name with words that point back at it."""
+    local = node.local
+    value = node.value
+    if isinstance(value, t.Call) and acts(value):
+        return results.call(context, value, local)
+    if isinstance(value, t.Perform):
+        context.meanings[local] = results.unknown(context, value)
+        context.outcomes.add(local)
+        return calls.do(context, value)
     if local.type is INT:
         return _let_letter(context, node)
+    if local.type is BOOL:
+        noting = order(context, "note", f"whether {conditions.condition(context, value)}")
+        if Noun("that was so") in context.meanings.values():
+            context.doubt(node.span, "a card's text cannot keep two such conditions apart", MOVE_IT)
+        context.meanings[local] = Noun("that was so")
+        context.outcomes.add(local)
+        return [noting]
 
+    many = isinstance(local.type, ListOf)
+    later_name = context.that(local.type)
     if isinstance(value, t.Choice):
         steps = [calls.choose(context, value)]
-        many = isinstance(local.type, ListOf)
         later_name = Noun(f"the chosen {context.called(local.type, many)}", many)
+        context.offers[local] = YOU if context.means(value.player, YOU) else THEM
         if value.form is ChoiceForm.MAY:
-            context.offers[local] = YOU if context.means(value.player, YOU) else THEM
-    elif _any_part_acts(value):
-        steps = calls.do(context, value) or [order(context, "take", nouns.words(context, value))]
-        later_name = context.that(local.type)
-    elif count_uses(local, rest[:1]) and not isinstance(rest[0], t.Lasting):
-        # The very next statement can introduce it, before anything has changed.
-        context.meanings[local] = partial(nouns.noun, context, value)
-        return []
+            context.may_be_declined.add(local)
+    elif isinstance(value, t.Create):
+        steps = calls.do(context, value)
+        context.roles[local] = "new"
+    elif acts(value):
+        steps = [order(context, "pick", nouns.words(context, value))]
+        context.roles[local] = "picked"
     else:
         steps = [order(context, "note", nouns.words(context, value))]
-        later_name = context.that(local.type)
-        if isinstance(local.type, ListOf):  # "those cards" could be any that are named in between
+        context.roles[local] = "noted"
+        if many:  # "those cards" could be any that are named in between
             later_name = Noun(f"the noted {context.called(local.type, many=True)}", plural=True)
-
-    context.meanings[local] = later_name
-    if not context.is_player(local.type):
-        context.last = local
+    context.introduce(local, later_name)
+    context.point_at(local)
     return steps
 
 
 def _let_letter(context: Context, node: t.Let) -> list[Step]:
     letter = context.letter()
     match node.value:
-        case t.Choice(items=t.Apply(name=Operator.RANGE)) as choice:
+        case t.Choice() as choice:
             naming = calls.choose(context, choice, letter)
         case value:
             naming = order(context, "let", f"{letter} be {nouns.words(context, value)}")
@@ -81,48 +130,81 @@ def _let_letter(context: Context, node: t.Let) -> list[Step]:
     return [naming]
 
 
-def _can_be_said_in_place(context: Context, node: t.Let, rest: t.Block) -> bool:
-    """A calculation can, unless it goes stale. A pick can if it is used once, and at once."""
-    if not _any_part_acts(node.value):
-        return not _goes_stale(node, rest)
-    if not rest or not isinstance(rest[0], t.Do | t.Move | t.Destroy | t.Show | t.Tell):
-        return False
-    used_once = count_uses(node.local, rest[:1]) == 1 and not _is_used_later(node.local, rest)
-    return used_once and _is_simple_pick(context, node.value)
+def is_all_about(context: Context, local: Local, block: t.Block) -> bool:
+    """Whether every instruction is about the thing, so that none of them could be carried out without it."""
+    for line in block:
+        if context.vocabulary.is_bookkeeping(line):
+            continue
+        if isinstance(line, t.Repeat) and is_all_about(context, local, line.body):
+            continue
+        if not isinstance(line, (*SIMPLE, t.Lasting)) or not count_uses(local, line):
+            return False
+    return True
 
 
-def _is_simple_pick(context: Context, value: t.Expression) -> bool:
-    """Whether it reads as a noun: "a random card", or "a card" that you choose and cannot decline."""
-    match value:
+def _first_instruction(context: Context, local: Local, rest: t.Block) -> t.Statement | None:
+    """The next statement, looking past a test that there is such a thing. None if it is not said at once."""
+    match rest:
+        case (t.If(branches=((test, (first, *_) as body),), otherwise=()), *_) if tested_for_something(test) is local:
+            return first if is_all_about(context, local, body) and isinstance(first, SIMPLE) else None
+        case (t.If(branches=((test, _), *_)), *_):
+            may_be_none = any(isinstance(node, t.Const) and node.value is None for node in t.walk(test))
+            return rest[0] if count_uses(local, test) and not may_be_none else None
+        case (t.For(each=query), *_):
+            return rest[0] if count_uses(local, query) else None
+        case (t.Let() | t.Lasting() | t.Repeat() | t.While() | t.Menu() | t.AtOnce(), *_) | ():
+            return None
+    return rest[0]
+
+
+def _can_be_picked_in_place(context: Context, node: t.Let, following: t.Statement, rest: t.Block) -> bool:
+    """Whether it reads as a noun in the next instruction: "a random card", or "a card" that you choose."""
+    match node.value:
         case t.Apply(name=Operator.RANDOM):
-            return True
-        case t.Choice(player=player, form=form):
-            return form is not ChoiceForm.MAY and context.means(player, YOU)
+            pass
+        case t.Choice(player=player, form=form, secret=False) if form is not ChoiceForm.MAY:
+            if not context.means(player, YOU):
+                return False
+        case _:
+            return False
+    if is_done_to(context, node, following):
+        return True
+    match following:
+        case t.For(each=t.Query(items=items, where=None), body=(_,)):
+            return t.is_use_of(node.local, items)
+        case t.Do(call=t.Call() as call) if calls.is_yours(context, call):
+            pass
+        case t.Move() | t.Destroy() | t.Show():
+            pass
+        case _:
+            return False
+    return rest[0] is following and count_uses(node.local, following) == 1 and not count_uses(node.local, rest[1:])
+
+
+def is_done_to(context: Context, pick: t.Let, line: t.Statement) -> bool:
+    """Whether a line is something that you do to the thing and to no other, as `trash(card)` is."""
+    if isinstance(pick.value, t.Choice) and (pick.value.secret or not context.means(pick.value.player, YOU)):
+        return False
+    match line:
+        case t.Do(call=t.Call(routine=routine) as call) if routine.worded.says:
+            others = [argument for argument in call.arguments if not context.means(argument, YOU)]
+            return len(others) == 1 and t.is_use_of(pick.local, others[0]) and calls.is_yours(context, call)
     return False
 
 
 def _goes_stale(node: t.Let, rest: t.Block) -> bool:
     """Whether saying its definition where it is used might mean something else by then."""
-    if isinstance(node.local.type, ListOf):
-        is_snapshot = any(map(_is_list_in_a_var, t.walk(node.value))) and _is_used_later(node.local, rest)
-        return is_snapshot or _is_kept(node.local, rest)
     return any(map(_can_change, t.walk(node.value))) and _is_used_later(node.local, rest)
-
-
-def _is_list_in_a_var(node: t.Node) -> bool:
-    return isinstance(node, t.Read) and isinstance(node.type, ListOf) and node.field.role is FieldRole.VAR
-
-
-def _is_kept(local: Local, rest: t.Block) -> bool:
-    """Whether a lasting block keeps it, and so goes on meaning the same items whatever comes and goes."""
-    searched = t.walk(rest[:_MOST_STATEMENTS_SEARCHED])
-    return any(isinstance(node, t.Lasting) and local in node.captures for node in searched)
 
 
 def _can_change(node: t.Node) -> bool:
     if isinstance(node, t.Read):
         return node.field.role is not FieldRole.PRINTED and node.field.name != "owner"
-    return isinstance(node, t.Call)
+    if isinstance(node, t.Get):
+        return node.local.mutable
+    if isinstance(node, t.Apply):
+        return node.name in ("controller", "holder", "zone", "position", Operator.IN_PLAY)
+    return isinstance(node, t.Call | t.Every)
 
 
 def _is_used_later(local: Local, rest: t.Block) -> bool:
@@ -130,15 +212,18 @@ def _is_used_later(local: Local, rest: t.Block) -> bool:
     if len(rest) > _MOST_STATEMENTS_SEARCHED:
         return True
     for index, node in enumerate(rest):
-        if isinstance(node, t.Lasting | t.For | t.While | t.Repeat):
+        later = rest[index + 1 :]
+        if isinstance(node, t.For):
+            return count_uses(local, (node.body, later)) > 0
+        if isinstance(node, t.Lasting | t.While) or (isinstance(node, t.Repeat) and count_uses(local, node.body)):
             return count_uses(local, rest[index:]) > 0  # these come back to it after they have changed things
-        if not isinstance(node, t.Let):
-            return count_uses(local, rest[index + 1 :]) > 0
+        if not isinstance(node, t.Let) or _changes_the_table(node.value):
+            return count_uses(local, later) > 0 or any(_is_used_later(local, block) for block in t.blocks_in(node))
     return False
 
 
-def _any_part_acts(value: t.Expression) -> bool:
-    return any(map(acts, t.walk(value)))
+def _changes_the_table(value: t.Expression) -> bool:
+    return any(acts(node) and not isinstance(node, t.Choice | t.Apply) for node in t.walk(value))
 
 
 def acts(node: t.Node) -> bool:
@@ -149,7 +234,3 @@ def acts(node: t.Node) -> bool:
         case t.Call(routine=routine):
             return routine.role is not Role.VALUE
     return False
-
-
-def count_uses(local: Local, nodes: t.Block) -> int:
-    return sum(1 for node in t.walk(nodes) if t.is_use_of(local, node))

@@ -10,13 +10,17 @@ from functools import partial
 from attrs import evolve
 
 from rulebender.dsl.program import BOOL, Hook, Operator, Role, menus, tree as t
-from rulebender.dsl.wording import conditions, english, groups, nouns, patterns, statements, triggers
+from rulebender.dsl.wording import conditions, english, groups, nouns, options, patterns, statements, triggers
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.steps import paragraph
 
 
 def menu_hook(context: Context, hook: Hook, change: t.Offer | t.Forbid, once: bool, deadline: str) -> str:
     """As `triggers.hooked`."""
+    context.ledger.note(change)
+    if isinstance(change, t.Offer):
+        context.ledger.note(change.option)
+        change = evolve(change, option=options.with_guard_in_query(change.option))
     if isinstance(change, t.Offer) and not change.option.each and change.option.guard:
         # With no `for`, the option's condition is as good as the hook's, and its nouns can carry a part of it.
         tests = (*conditions.conjuncts(hook.routine.guard), *conditions.conjuncts(change.option.guard))
@@ -30,6 +34,7 @@ def menu_hook(context: Context, hook: Hook, change: t.Offer | t.Forbid, once: bo
         chooser = _chooser(context, pattern)
         if isinstance(change, t.Forbid):
             return _forbidden(context, pattern, change, f"{lead}, {chooser}")
+        pattern.tests = [test for test in pattern.tests if not context.always_holds(test)]
         if pattern.tests:
             lead += f", if {pattern.condition()}"
     return _offered(context, change, f"{lead}, {chooser}")
@@ -68,7 +73,7 @@ def _offered(context: Context, offer: t.Offer, lead: str) -> str:
     for query in option.each:
         context.meanings[query.local] = partial(groups.one_of, context, query)
     text = f"{lead} may choose {_label(context, option.label)}"
-    if option.guard:
+    if option.guard and not context.always_holds(option.guard):
         text += f" if {conditions.condition(context, option.guard)}"
     steps = statements.block(context, option.body)
     if not steps:

@@ -26,12 +26,15 @@ _COST = re.compile(
     rf"the (?:cost|price) of (?P<bought>{HOLE})(?: for (?P<payer>{HOLE}))?|(?P<owner>{HOLE})'s (?:cost|price)"
 )
 _STATISTIC = re.compile(rf"(?P<owner>{HOLE})'s (?:number of )?(?P<unit>[^\x00]+)")
+_STATISTIC_WITH_OF = re.compile(rf"the (?P<unit>[\w-]+) of (?P<owner>{HOLE})")
 _DOER = re.compile(r"the \w+ who (?P<verb>\w+)(?P<rest>.*)")
 
 
 def modifier(context: Context, hook: Hook) -> str:
     (returned,) = hook.routine.body
     assert isinstance(returned, t.Return) and returned.value
+    context.ledger.note(returned)
+    mentioned_before = len(context.mentions)
     with patterns.matching(context, hook) as pattern:
         if hook.target is context.program.built_in("has_abilities"):
             text = _abilities(context, hook, returned.value)
@@ -41,6 +44,7 @@ def modifier(context: Context, hook: Hook) -> str:
             text = _change(context, pattern.template, hook.operation, returned.value)
         text += pattern.unmentioned()
         if pattern.tests:
+            context.drop_rivals(context.mentions[mentioned_before:])
             text += f" while {pattern.condition()}"
         return context.finish(text)
 
@@ -58,9 +62,11 @@ def _abilities(context: Context, hook: Hook, value: t.Expression) -> str:
 def _truth(context: Context, template: SaysTemplate, value: t.Expression) -> str:
     known = context.constant(value)
     claim = template.clause()
+    if not claim.subject:
+        claim = Clause(english.YOU, "can", f" {claim.infinitive}")
     if known:
         return claim.negated(not known.value).statement()
-    return f"{claim.statement()} only if {conditions.condition(context, value)}"
+    return f"{claim.statement()} if, and only if, {conditions.condition(context, value)}"
 
 
 def _change(context: Context, template: SaysTemplate, operation: Operation, value: t.Expression) -> str:
@@ -93,7 +99,7 @@ def _as_cost(context: Context, template: SaysTemplate, operation: Operation, val
 
 def _as_bonus(context: Context, template: SaysTemplate, operation: Operation, value: t.Expression) -> Clause | None:
     """From "{fighter}'s defence" to "the wearer has +1 defence"."""
-    match = _STATISTIC.fullmatch(template.text)
+    match = _STATISTIC.fullmatch(template.text) or _STATISTIC_WITH_OF.fullmatch(template.text)
     if not match or re.search(rf"\b(of|{PREPOSITIONS})\b", match["unit"]):
         return None
     owner = template.noun(match["owner"])

@@ -13,25 +13,29 @@ from rulebender.dsl.program import (
     INT,
     ChoiceForm,
     Design,
+    Enum,
     Kind,
     ListOf,
     Local,
+    Member,
     Operator,
     Primitive,
     Role,
-    Routine,
-    Type,
     ZoneOf,
     tree as t,
 )
 from rulebender.dsl.program.builtins import BUILTINS
-from rulebender.dsl.wording import amounts, changes, conditions, english, groups, says_templates
+from rulebender.dsl.source import Span
+from rulebender.dsl.wording import amounts, changes, conditions, english, groups, results, says_templates
 from rulebender.dsl.wording.context import Context, is_brief
 from rulebender.dsl.wording.english import IT, THEM, YOU, Clause, Noun
+from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.rewriting import is_same
 
 
 def noun(context: Context, value: t.Expression) -> Noun:
     value = context.resolve(value)
+    context.ledger.note(value)
     for pronoun in (YOU, IT, THEM):
         if context.means(value, pronoun):
             return pronoun
@@ -51,10 +55,10 @@ def _mention(context: Context, value: t.Expression) -> Noun:
     """A thing or a list, which a pronoun can stand for."""
     identity = context.identity(value)
     context.mentions.append(identity)
-    if identity == context.last_player:
-        return THEM
-    if identity == context.last:
-        return THEM if isinstance(value.type, ListOf) else IT
+    is_clear = not isinstance(identity, Local) or len(context.rivals(identity)) == 1
+    if is_clear and identity in (context.last_player, context.last):
+        context.ledger.cover(value)
+        return THEM if identity == context.last_player or isinstance(value.type, ListOf) else IT
 
     start = len(context.mentions)
     said = _describe(context, value)
@@ -71,28 +75,21 @@ def recall(context: Context, local: Local) -> t.Expression | Noun:
     """What to say for a name. Whatever is long is said once, and is "that card" from then on."""
     meaning = context.meanings.get(local)
     if meaning is None:
-        context.vague = True
-        return _by_its_name(context, local)
+        return _unspecified(context, local.span)
     if isinstance(meaning, Noun):
-        return meaning
+        if local in context.roles and meaning == context.that(local.type) and context.has_just_brought_in(local.type):
+            return Noun(f"the {context.roles[local]} {context.called(local.type, meaning.plural)}", meaning.plural)
+        return context.told_apart(local, meaning)
     if callable(meaning) or not is_brief(meaning):
-        context.meanings[local] = context.that(local.type)
+        context.introduce(local, context.that(local.type))
     if not context.can_expand:
-        return _unspecified(context, local.type)
+        return _unspecified(context, local.span)
     return meaning() if callable(meaning) else meaning
 
 
-def _by_its_name(context: Context, local: Local) -> Noun:
-    name = context.called(local.type)
-    if local.name and local.name != "self" and english.spaced(local.name) != name.lower():
-        name = english.spaced(local.name)
-    return Noun(f"the {name}", plural=isinstance(local.type, ListOf))
-
-
-def _unspecified(context: Context, type_: Type) -> Noun:
-    """The last resort: "that card", though the text has not said which."""
-    context.vague = True
-    return context.that(type_)
+def _unspecified(context: Context, span: Span) -> Noun:
+    context.doubt(span, "no words were found for this")
+    return Noun(GAP)
 
 
 def _constant(context: Context, known: t.Const) -> Noun:
@@ -105,6 +102,8 @@ def _constant(context: Context, known: t.Const) -> Noun:
             return Noun(str(number), number=number)
         case Design() as design if design.name:
             return Noun(english.indefinite(design.name))
+        case Member() as member:
+            context.remind(member.name)
         case tuple() as items:
             return Noun(english.listing([context.settings.words(item) for item in items]), plural=True)
     return Noun(context.settings.words(known.value))
@@ -113,7 +112,7 @@ def _constant(context: Context, known: t.Const) -> Noun:
 def _describe(context: Context, value: t.Expression) -> Noun:
     match value:
         case t.Const():
-            return _unspecified(context, value.type)  # only as the subject of an `as`: `noun` words the others
+            return _unspecified(context, value.span)  # only as the subject of an `as`: `noun` words the others
         case t.Get():
             return _local(context, value.local)
         case t.Choice():
@@ -122,9 +121,10 @@ def _describe(context: Context, value: t.Expression) -> Noun:
             made = f"{created(context, value, 'new')} created in {words(context, value.zone)}"
             return Noun(made + changes.unseen(context, value))
         case t.Perform():
-            return _result_of(context, value.ability)
+            return results.unknown(context, value)
         case t.Call() if value.routine.role is not Role.VALUE:
-            return _result_of(context, value.routine)
+            context.doubt(value.span, "this acts in the middle of a sum or a test", "give it a `let` of its own")
+            return Noun(GAP)
         case t.During():
             return _whether(context, value)
         case _ if value.type is BOOL:
@@ -133,11 +133,13 @@ def _describe(context: Context, value: t.Expression) -> Noun:
             text = by_table(context, routine.name, value.arguments)
             return Noun(text, plural=isinstance(value.type, ListOf))
         case t.Call():
-            return says_templates.noun(context, value.routine, value.arguments)
+            return says_templates.noun(context, value)
         case t.Read():
             return _field(context, value)
         case t.IsKind():
-            return _describe(context, context.resolve(value.thing))
+            thing = context.resolve(value.thing)
+            context.ledger.note(thing)
+            return _describe(context, thing)
         case t.Cells(at=(column, row)):
             where = f"column {words(context, column)}, row {words(context, row)}"
             return Noun(f"the {context.called(value.type)} at {where}")
@@ -155,11 +157,6 @@ def _local(context: Context, local: Local) -> Noun:
         return meaning
     with context.inside():
         return noun(context, meaning)
-
-
-def _result_of(context: Context, routine: Routine) -> Noun:
-    context.vague = True
-    return Noun(f"the result of the {english.spaced(routine.name)}")
 
 
 def _whether(context: Context, test: t.Expression) -> Noun:
@@ -213,12 +210,15 @@ def key_words(context: Context, target: t.Get | t.Read) -> tuple[str, str]:
     """What the keys put before a field's name, and after it. Before counters, a known member is an adjective."""
     adjective = ""
     others = []
+    joint = "for"
     for key in target.keys if isinstance(target, t.Read) else ():
         if target.type is INT and not adjective and context.constant(key):
             adjective = f"{words(context, key)} "
         else:
             others.append(words(context, key))
-    return adjective, f" for {' and '.join(others)}" if others else ""
+            if target.type is INT and isinstance(key.type, Enum) and len(others) == 1:
+                joint = "of"
+    return adjective, f" {joint} {' and '.join(others)}" if others else ""
 
 
 def _zone_name(context: Context, zone: t.Read) -> str:
@@ -231,6 +231,8 @@ def _zone_name(context: Context, zone: t.Read) -> str:
             return label
         if contents in label:
             return english.uncapital(label)
+    elif label and not english.is_plural(label):
+        return label if label.startswith(contents) else context.label(zone.field.name)
     return english.spaced(zone.field.name)
 
 
@@ -248,6 +250,11 @@ def _applied(context: Context, value: t.Apply) -> Noun:
     match value.name, value.arguments:
         case Primitive.FIRST | Primitive.LAST, (items,):
             return _end_of(context, value, items)
+        case Operator.AT, (t.Apply(name=Operator.PLAYERS) as items, index):
+            context.ledger.note(items)
+            return Noun(f"player {words(context, index)}")
+        case Primitive.NEXT, (player,):
+            return _next_player(context, player)
         case Operator.AT, (items, index):
             return Noun(f"{groups.group(context, items).one('the')} in position {words(context, index)}")
         case Operator.RANDOM, (t.Apply(name=Operator.RANGE, arguments=(low, high)),):
@@ -255,14 +262,23 @@ def _applied(context: Context, value: t.Apply) -> Noun:
         case Operator.RANDOM, (items,):
             return Noun(groups.group(context, items).picked().one("a random"))
         case Operator.THE, (t.Const(value=Design() as design),):
+            context.ledger.cover(value)
             return Noun(f"the {context.settings.name(design)}")
         case Primitive.HOLDER | Primitive.CONTROLLER | Primitive.POSITION | Primitive.ZONE, (thing,):
             return Noun(noun(context, thing).owning(value.name))
         case Primitive(), _:
             return Noun(by_table(context, value.name, value.arguments))
-        case _, (inner,):
+        case Operator.THE, (inner,):
             return noun(context, inner)
-    return _unspecified(context, value.type)
+    return _unspecified(context, value.span)
+
+
+def _next_player(context: Context, player: t.Expression) -> Noun:
+    if context.program.seats == (2, 2):
+        return Noun(noun(context, player).owning("opponent"))
+    if context.means(player, YOU):
+        return Noun("the next player")
+    return Noun(by_table(context, Primitive.NEXT, (player,)))
 
 
 def by_table(context: Context, name: str, arguments: tuple[t.Expression, ...]) -> str:
@@ -272,6 +288,7 @@ def by_table(context: Context, name: str, arguments: tuple[t.Expression, ...]) -
 
 def _conditional(context: Context, test: t.Expression, then: t.Expression, otherwise: t.Expression) -> Noun:
     if known := context.constant(test):
+        context.ledger.cover(otherwise if known.value else then)
         return noun(context, then if known.value else otherwise)
     usual = noun(context, otherwise)
     special = words(context, then)
@@ -280,10 +297,15 @@ def _conditional(context: Context, test: t.Expression, then: t.Expression, other
 
 def _end_of(context: Context, value: t.Apply, items: t.Expression) -> Noun:
     """A pile has a top and a bottom. What is in play, or in any other list, has a first and a last."""
-    zone = t.zone_listed(items)
+    zone = t.zone_listed(context.resolve(items))
     in_play = isinstance(zone, t.Read) and zone.field.in_play
     if not zone or in_play:
-        return Noun(groups.group(context, items).one(f"the {value.name}"))
+        among = groups.group(context, items)
+        if among.are_alike:
+            return Noun(among.picked().one())
+        if among.is_ranked:
+            return Noun(f"{among.one('the')} (if tied, the {'first' if value.name is Primitive.FIRST else 'last'})")
+        return Noun(among.one(f"the {value.name}"))
     side = "top" if value.name is Primitive.FIRST else "bottom"
     return Noun(f"the {side} {context.called(value.type)} of {words(context, zone)}")
 
@@ -303,7 +325,10 @@ def created(context: Context, value: t.Create, adjective: str = "") -> str:
     design = context.constant(value.design)
     if design and isinstance(design.value, Design):
         name = f"{adjective} {context.settings.name(design.value)}".lstrip()
-        return amounts.counted(context, value.amount, name, english.plural(name))
+        return amounts.counted(context, value.amount, name, context.plural(name))
+    listed = context.resolve(value.design)
+    if not value.amount and isinstance(listed, t.Apply) and all(map(t.is_design, listed.arguments)):
+        return words(context, listed)
     original = noun(context, value.design)
     copies = amounts.counted(context, value.amount, "copy", "copies")
     if original.plural:
@@ -314,6 +339,7 @@ def created(context: Context, value: t.Create, adjective: str = "") -> str:
 def picks(context: Context, choice: t.Choice) -> Noun:
     """What is to be picked, whoever picks it."""
     assert choice.items
+    context.ledger.note(choice)
     items = groups.group(context, choice.items).picked()
     if choice.form is ChoiceForm.ORDER:
         return Noun(f"{items.all()} in any order", plural=True)
@@ -321,7 +347,12 @@ def picks(context: Context, choice: t.Choice) -> Noun:
         return Noun(items.some("up to one", is_one=True))
     if not choice.amount:
         return Noun(items.one())
-    amount = amounts.amount(context, choice.amount, countable=True)
+    match context.resolve(choice.amount):
+        case t.Apply(name=Primitive.COUNT, arguments=(counted,)) as limit if choice.form is ChoiceForm.UP_TO:
+            if is_same(counted, choice.items):
+                context.ledger.cover(limit)
+                return Noun(items.some("any number" if items.is_definite else "any number of"), plural=True)
+    amount = amounts.amount(context, choice.amount, countable=True, for_each=False)
     how_many = f"up to {amount.text}" if choice.form is ChoiceForm.UP_TO else amount.text
     return Noun(items.some(how_many, is_one=amount.number == 1), plural=True)
 
@@ -330,7 +361,8 @@ def _chosen(context: Context, choice: t.Choice) -> Noun:
     if choice.form is ChoiceForm.AGREE:
         return _whether(context, choice)
     picked = picks(context, choice)
-    if context.means(choice.player, YOU):
+    if context.means(choice.player, YOU) and not choice.secret and isinstance(groups.member_type(choice.type), Kind):
         return picked
     chooser = noun(context, choice.player)
-    return Noun(f"{picked.text} of {chooser.possessive} choice", picked.plural)
+    how = "secretly chosen" if choice.secret else "chosen"
+    return Noun(f"{picked.text} ({how} by {chooser.text})", picked.plural)

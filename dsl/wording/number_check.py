@@ -5,24 +5,27 @@ but a number that appears nowhere in the script is almost surely stale.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rulebender.dsl.diagnostics import Diagnostic, Severity, either
-from rulebender.dsl.program import Constant, Design, Field, FieldRole, Program, Template, tree as t
+from rulebender.dsl.program import Constant, Design, Field, FieldRole, Program, Routine, Template, tree as t
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.source import Span
 from rulebender.dsl.wording.card_text import abilities_of, hooks_of
+from rulebender.dsl.wording.outside_rules import outside_rules_of
 
 
-def stray_numbers(program: Program, settings: Settings) -> Iterator[Diagnostic]:
-    """A warning for each card whose written text has a number that its script lacks."""
+def stray_numbers(
+    program: Program, settings: Settings, designs: Iterable[Design] | None = None
+) -> Iterator[Diagnostic]:
+    """A warning for each of these cards, or of all, whose written text has a number that its script lacks."""
     text_field = program.kinds["Thing"].fields["text"]
     warned: set[Span] = set()  # the cards of one `for` share a place, and one warning does for them all
-    for design in _cards_and_parts(program, settings):
+    for design in with_parts(program.designs.values() if designs is None else designs, settings):
         written = _written_numbers(design, text_field)
         if not written or design.span in warned:
             continue
-        known = set(_script_numbers(design, settings))
+        known = set(_script_numbers(design, program, settings))
         stray = [str(number) for number in written if number not in known]
         if stray:
             warned.add(design.span)
@@ -31,8 +34,30 @@ def stray_numbers(program: Program, settings: Settings) -> Iterator[Diagnostic]:
             yield Diagnostic(design.span, message, hint, Severity.WARNING)
 
 
-def _cards_and_parts(program: Program, settings: Settings) -> Iterator[Design]:
-    for card in program.designs.values():
+def stale_says(routine: Routine, settings: Settings) -> Diagnostic | None:
+    """A warning if a `says` has a number in digits that its code lacks. A 1 is often only implied, and so passes."""
+    says = routine.says
+    words = " ".join(part for part in says.parts if isinstance(part, str)) if says else ""
+    written = [number for number in dict.fromkeys(_numbers_in(words, settings)) if number > 1]
+    if not says or not written:
+        return None
+    known: set[int] = set()
+    reached = [routine]
+    for code in reached:  # the list grows as calls are found
+        for node in t.walk(code):
+            if isinstance(node, t.Const):
+                known.update(_numbers_in(node.value, settings))
+            elif isinstance(node, t.Call) and node.routine not in reached:
+                reached.append(node.routine)
+    stray = [str(number) for number in written if number not in known]
+    if not stray:
+        return None
+    message = f"the `says` of `{routine.name}` has {either(stray, 'and')}, but its script does not"
+    return Diagnostic(says.span, message, "correct it, or show a param in braces", Severity.WARNING)
+
+
+def with_parts(cards: Iterable[Design], settings: Settings) -> Iterator[Design]:
+    for card in cards:
         yield card
         for field in card.values:
             value = settings.value(card, field)
@@ -54,7 +79,7 @@ def _written_numbers(design: Design, text_field: Field) -> list[int]:
     return list(dict.fromkeys(numbers))
 
 
-def _script_numbers(design: Design, settings: Settings) -> Iterator[int]:
+def _script_numbers(design: Design, program: Program, settings: Settings) -> Iterator[int]:
     """The numbers in its code, in the printed fields that the code reads, and in the wording or code of what it calls.
 
     A printed number that nothing on the card reads counts only for a card without code: otherwise a cost of 2 would
@@ -62,6 +87,8 @@ def _script_numbers(design: Design, settings: Settings) -> Iterator[int]:
     """
     code = [ability.code for ability in abilities_of(design)]
     code += [hook.routine for hook in hooks_of(design)]
+    if outside := outside_rules_of(program).get(design):
+        code += [hook.routine for hook in outside.hooks]
     nodes = list(t.walk(tuple(code)))
     for routine in {node.routine for node in nodes if isinstance(node, t.Call)}:
         nodes += t.walk(routine.worded.says or routine)

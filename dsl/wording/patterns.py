@@ -13,10 +13,12 @@ from functools import partial
 
 from attrs import define
 
-from rulebender.dsl.program import INT, Hook, Kind, Local, Operator, Timing, tree as t
-from rulebender.dsl.wording import conditions, english, groups, nouns
+from rulebender.dsl.program import INT, Design, Hook, Kind, Local, Operator, Role, Timing, tree as t
+from rulebender.dsl.wording import conditions, english, groups, keywords, nouns
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
-from rulebender.dsl.wording.english import Noun
+from rulebender.dsl.wording.english import THIS, YOU, Noun
+from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.rewriting import count_uses
 from rulebender.dsl.wording.says_templates import SaysTemplate
 
 
@@ -51,18 +53,34 @@ def matching(context: Context, hook: Hook) -> Iterator[Pattern]:
     """Within this, the `says` of what is hooked speaks of what the hook matches: "an Attack"."""
     context.adopt(hook.routine)
     parameters = hook.routine.parameters
-    guard = conditions.conjuncts(hook.routine.guard)
-    tests = [test for test in guard if not _goes_unsaid(context, test, parameters)]
+    worded = hook.target.worded
+    template = SaysTemplate(context, worded)
+    if not template.is_usable(hook.routine.span):
+        template.text = GAP
+    pairs = zip(worded.parameters, parameters, strict=False)
+    unnamed = {own: declared for declared, own in pairs if not template.mentions(declared)}
+    guard = conditions.tests_in(context, hook.routine.guard)
+    tests = [test for test in guard if not _goes_unsaid(context, test, set(parameters) - set(unnamed))]
     narrowed = []
     for local in parameters:
-        left = _describe(context, hook, local, tests)
+        left = _describe(context, hook, local, tests, is_named=local not in unnamed)
         if len(left) < len(tests):
             narrowed.append(local)
         tests = left
+    _find_reader(context, hook, narrowed, tests)
+    for own, declared in unnamed.items():
+        is_used = own not in narrowed and count_uses(own, (tuple(tests), hook.routine.body))
+        owns_the_phase = worded.role is Role.PHASE and own is parameters[0] and own.type is not INT
+        has_words = owns_the_phase or context.meanings[own] == YOU
+        if is_used and not has_words and template.text != GAP:
+            context.ledger.doubt(template.lacking(declared, hook.routine.span))
+    for hole, role in template.roles().items():
+        if isinstance(hole, t.Get) and hole.local in worded.parameters:
+            context.roles[parameters[worded.parameters.index(hole.local)]] = role
 
-    worded = hook.target.worded
     with context.inside(worded.parameters, tuple(map(t.use_of, parameters[: len(worded.parameters)]))):
-        yield Pattern(context, hook, SaysTemplate(context, worded), tests, narrowed)
+        context.reminders += keywords.reminder_of_call(context, worded)
+        yield Pattern(context, hook, template, tests, narrowed)
 
     # The hook's body points back at the trigger, even at a parameter that the trigger did not mention.
     for local in parameters:
@@ -72,18 +90,59 @@ def matching(context: Context, hook: Hook) -> Iterator[Pattern]:
             context.meanings[local] = context.that(local.type)
 
 
-def _describe(context: Context, hook: Hook, local: Local, tests: list[t.Expression]) -> list[t.Expression]:
+def _describe(
+    context: Context, hook: Hook, local: Local, tests: list[t.Expression], is_named: bool
+) -> list[t.Expression]:
     """Gives a parameter its meaning, and returns the tests which that meaning does not express."""
     for test in tests:
         if required := _required_value(test, local, hook.routine.parameters):
+            context.ledger.note(test)
             context.meanings[local] = required
+            if hook in context.program.hooks and design_named(required) is context.design is not None:
+                context.ledger.cover(test)
+                context.meanings[local] = THIS
             return [other for other in tests if other is not test]
     if local.type is INT:
         context.meanings[local] = ANY_AMOUNT
+        for test in tests:
+            if is_named and (bound := conditions.bound_on(context, local, test)):
+                context.bounds[local] = bound
+                return [other for other in tests if other is not test]
         return tests
     matched = groups.Group(context, groups.member_type(local.type))
     context.meanings[local] = partial(_introduce, matched, local, hook)
-    return matched.absorb(local, tests)
+    left = matched.absorb(local, tests)
+    if hook.timing is not Timing.MODIFY or not is_named:
+        return left
+
+    # "Heroes whose might is 1 cannot fight" leaves no doubt that it goes by each one's own might.
+    others = [other for other in hook.routine.parameters if other is not local]
+    own = [test for test in left if count_uses(local, test) and not any(count_uses(other, test) for other in others)]
+    matched.restrict(local, own)
+    return [test for test in left if test not in own]
+
+
+def _find_reader(context: Context, hook: Hook, narrowed: list[Local], tests: list[t.Expression]) -> None:
+    """A card's own cost or worth for a player is read by that player, who is therefore "you"."""
+    routine = hook.routine
+    if hook.timing is not Timing.MODIFY or not any(context.means(t.use_of(own), THIS) for own in routine.parameters):
+        return
+    code = (tuple(tests), routine.body)
+    players = [own for own in routine.parameters if context.is_player(own.type)]
+    if len(players) != 1 or players[0] in narrowed or (routine.you and count_uses(routine.you, code)):
+        return
+    if count_uses(players[0], code):
+        context.meanings[players[0]] = YOU
+
+
+def design_named(value: t.Expression) -> Design | None:
+    """The design of `"Scout"` or of `the "Scout"`."""
+    match value:
+        case t.Const(value=Design() as design):
+            return design
+        case t.Apply(name=Operator.THE, arguments=(named,)):
+            return design_named(named)
+    return None
 
 
 def _introduce(matched: groups.Group, local: Local, hook: Hook) -> Noun:
@@ -93,7 +152,7 @@ def _introduce(matched: groups.Group, local: Local, hook: Hook) -> Noun:
     if is_list:
         return Noun(matched.several(), plural=True)
     if hook.timing is not Timing.MODIFY:
-        context.meanings[local] = context.that(matched.type)
+        context.introduce(local, context.that(matched.type))
         return Noun(matched.one())
 
     # A modifier is a fact about all that it matches: "Attacks cost 1 less", "each player has +1 luck".
@@ -113,8 +172,9 @@ def _required_value(test: t.Expression, local: Local, parameters: tuple[Local, .
     return None
 
 
-def _goes_unsaid(context: Context, test: t.Expression, parameters: tuple[Local, ...]) -> bool:
+def _goes_unsaid(context: Context, test: t.Expression, named: set[Local]) -> bool:
     match test:
-        case t.Apply(name=Operator.GREATER, arguments=(t.Get(local=local), t.Const(value=0))):
-            return local in parameters  # "when you draw cards" already means more than none
+        case t.Apply(name=Operator.GREATER, arguments=(t.Get(local=local), t.Const(value=0))) if local in named:
+            context.ledger.cover(test)
+            return True  # "when you draw cards" already means more than none
     return context.always_holds(test)

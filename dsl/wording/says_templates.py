@@ -11,11 +11,16 @@ only the shapes of sentence that rules use. Words that fit none of them are take
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from rulebender.dsl.program import BOOL, INT, Enum, Kind, ListOf, Local, Role, Routine, ZoneOf, tree as t
-from rulebender.dsl.wording import amounts, english, nouns
+from rulebender.dsl.program import INT, Enum, Kind, ListOf, Local, Role, Routine, tree as t
+from rulebender.dsl.source import Span
+from rulebender.dsl.wording import amounts, english, keywords, name_guesses, nouns
 from rulebender.dsl.wording.context import ANY_AMOUNT, Context
-from rulebender.dsl.wording.english import PREPOSITIONS, YOU, Clause, Noun
+from rulebender.dsl.wording.english import PREPOSITIONS, THIS, YOU, Clause, Noun
+from rulebender.dsl.wording.ledger import GAP, Doubt, needs_says
+from rulebender.dsl.wording.vocabulary import has_empty_says
 
 # A hole is its number between two marks. No script's text can hold this character.
 MARK = "\0"
@@ -25,9 +30,9 @@ HOLE = r"\x00\d+\x00"
 _VERB = r"(?:\w+ly )?(?:is|are|has|have|can|cannot|may|must|\w*[^\Wsu]s|\w+sses)(?![\w('])"
 # The shapes of a statement, by what its subject is: a hole or "you", one word, or a phrase with a determiner.
 _STATEMENTS = (
-    rf"(?P<subject>{HOLE}|you) (?P<verb>(?:\w+ly )?\w+)(?P<rest>.*)",
-    rf"(?P<subject>this|[A-Z]\S*|\w+(?= (?:is|are|has) )) (?P<verb>{_VERB})(?P<rest>.*)",
-    rf"(?P<subject>(?:{HOLE}'s|[Tt]he|[Aa]n?|each|every|this|your|no) .+?) (?P<verb>{_VERB})(?P<rest>.*)",
+    re.compile(rf"(?P<subject>{HOLE}|you) (?P<verb>(?:\w+ly )?\w+)(?P<rest>.*)"),
+    re.compile(rf"(?P<subject>this|[A-Z]\S*|\w+(?= (?:is|are|has) )) (?P<verb>{_VERB})(?P<rest>.*)"),
+    re.compile(rf"(?P<subject>(?:{HOLE}'s|[Tt]he|[Aa]n?|each|every|this|your|no) .+?) (?P<verb>{_VERB})(?P<rest>.*)"),
 )
 # The second verb in "shuffles their deck and looks at the top card".
 _FURTHER_VERB = re.compile(rf"\b(and|then|or) (\w+s) (?=(?:an?|the|its?|them|their|all|\d+|{PREPOSITIONS})\b|\x00)")
@@ -36,37 +41,67 @@ _OBJECT = re.compile(rf"(?!(?:{PREPOSITIONS})\b).*?[^\W\d].*?(?=,| (?:{PREPOSITI
 _END_OF_UNIT = re.compile(rf",| (?:{PREPOSITIONS}|and|or)\b")
 # Verbs whose passive would be clumsy: "when this moves", not "when this is moved".
 _ACTIVE_EVENTS = {"make": "becomes", "move": "moves", "return": "returns"}
-_AUXILIARIES = ("is", "has", "can", "was", "may", "must")
-
-Parts = list[str | t.Expression]
 
 
-def clause(context: Context, routine: Routine, arguments: tuple[t.Expression, ...]) -> Clause:
+def clause(context: Context, call: t.Call) -> Clause:
     """A call of an effect, or of a value that is true or false."""
-    if not context.can_expand:
-        context.vague = True
-        return Clause(None, english.spaced(routine.name))
-    with context.inside(routine.worded.parameters, arguments):
-        return SaysTemplate(context, routine.worded).clause()
+    with _filled(context, call) as template:
+        return template.clause() if template else Clause(None, GAP)
 
 
-def noun(context: Context, routine: Routine, arguments: tuple[t.Expression, ...]) -> Noun:
+def noun(context: Context, call: t.Call) -> Noun:
     """A call of any other value."""
-    if not context.can_expand:
-        context.vague = True
-        return Noun(f"the {english.spaced(routine.name)}")
-    with context.inside(routine.worded.parameters, arguments):
-        text = SaysTemplate(context, routine.worded).noun().text
+    with _filled(context, call) as template:
+        text = template.noun().text if template else GAP
     # "Your points" is plural. In "the number of points", the last word is not the head.
     ends_in_its_head = not re.search(f" (of|{PREPOSITIONS}) ", text)
-    is_count = routine.result is INT and english.is_plural(text) and ends_in_its_head
-    return Noun(text, plural=is_count or isinstance(routine.result, ListOf))
+    is_count = call.type is INT and english.is_plural(text) and ends_in_its_head
+    return Noun(text, plural=is_count or isinstance(call.type, ListOf))
 
 
-def is_about(context: Context, routine: Routine, index: int) -> bool:
-    """Whether the parameter at this index is the subject of the routine's wording."""
-    template = SaysTemplate(context, routine.worded)
-    return template.text.startswith(MARK) and t.is_use_of(routine.worded.parameters[index], template.holes[0])
+@contextmanager
+def _filled(context: Context, call: t.Call) -> Iterator[SaysTemplate | None]:
+    """The template with the call's arguments in its holes, unless it cannot be used."""
+    routine = call.routine.worded
+    template = SaysTemplate(context, routine)
+    if not context.can_expand:
+        context.doubt(call.span, "this is defined through too many other things")
+    if not context.can_expand or not template.is_usable(call.span):
+        context.ledger.cover(call)
+        yield None
+        return
+    context.ledger.quoted.add(routine)
+    for parameter, argument in zip(routine.parameters, call.arguments, strict=False):
+        if not template.mentions(parameter):
+            _leave_out(context, template, parameter, argument)
+    with context.inside(routine.parameters, call.arguments):
+        context.reminders += keywords.reminder_of_call(context, routine)
+        yield template
+
+
+def _leave_out(context: Context, template: SaysTemplate, parameter: Local, argument: t.Expression) -> None:
+    """A `says` need not name you, the card itself, or what the card's ability was given."""
+    if template.speaks_of_you(parameter):
+        return
+    if any(context.means(argument, taken_as_read) for taken_as_read in (YOU, THIS, *context.subjects)):
+        context.ledger.cover(argument)
+    elif argument.span.text == parameter.name and not t.has_effects(argument) and not isinstance(argument, t.Get):
+        context.ledger.cover(argument)  # `element`, for the parameter `element`: there is only the one
+    else:
+        context.ledger.cover(argument)
+        context.ledger.doubt(template.lacking(parameter, argument.span))
+
+
+def claim(text: str, holds: bool) -> str:
+    """A claim that was written out in full, such as "it comes up heads", or else its opposite."""
+    if holds:
+        return text
+    match = re.fullmatch(rf"(?P<subject>it|they|you|that|the \w+) (?P<verb>was|{_VERB}|\w+(?<!ed))(?P<rest>.*)", text)
+    if not match:
+        return f"it is not so that {text}"
+    subject = Noun(match["subject"], plural=match["subject"] in ("they", "you"))
+    verb = english.third_person(match["verb"]) if subject.plural else match["verb"]
+    return Clause(subject, verb, match["rest"], negative=True).statement()
 
 
 class SaysTemplate:
@@ -77,7 +112,7 @@ class SaysTemplate:
         self.routine = routine
         self.holes: list[t.Expression] = []
         text = ""
-        for part in routine.says.parts if routine.says else _guess_from_name(context, routine):
+        for part in routine.says.parts if routine.says else name_guesses.guess(context, routine):
             if isinstance(part, str):
                 text += part
             else:
@@ -85,8 +120,54 @@ class SaysTemplate:
                 self.holes.append(part)
         self.text = text.strip().rstrip(".!")
 
+    def is_usable(self, span: Span) -> bool:
+        """Without a `says`, a card may use only the game's own terms. The table, like the log, may use any name."""
+        context = self.context
+        if has_empty_says(self.routine):
+            context.doubt(span, f"the `says` of `{self.routine.name}` is empty", "give it words")
+            return False
+        if self.routine.says or not context.design or context.vocabulary.is_term(self.routine):
+            return True
+        context.ledger.doubt(needs_says(span, self.routine))
+        return False
+
     def mentions(self, local: Local) -> bool:
         return any(t.is_use_of(local, node) for node in t.walk(tuple(self.holes)))
+
+    def speaks_of_you(self, parameter: Local) -> bool:
+        """The words "your opponent" are said of a parameter called `you`, who may be somebody else on a card."""
+        return parameter.name == "you" and self.text.startswith("your ") and self.routine.role is Role.VALUE
+
+    def lacking(self, parameter: Local, span: Span) -> Doubt:
+        why = f"the `says` of `{self.routine.name}` leaves out `{parameter.name}`"
+        return Doubt(span, why, f"put `{{{parameter.name}}}` in that `says`")
+
+    def subject(self) -> t.Expression | None:
+        """The hole that it starts with, if it is a statement about that."""
+        return self.holes[0] if re.match(rf"{HOLE} ", self.text) else None
+
+    def verb(self) -> str:
+        """Its verb, in the form of an order."""
+        match = self._shape()
+        return english.plain(match["verb"]).rpartition(" ")[2] if match else self.text.partition(" ")[0].lower()
+
+    def roles(self) -> dict[t.Expression, str]:
+        """A word for the hole that does it, and one for the hole that it is done to: "attacking", "attacked"."""
+        verb = self.verb()
+        if verb in ("be", "have", *name_guesses.AUXILIARIES):
+            return {}
+        found = {}
+        if subject := self.subject():
+            found[subject] = english.gerund(verb)
+        if done_to := re.match(rf"(?:{HOLE} )?\w+ ({HOLE})(?!')", self.text):
+            found[self._hole(done_to[1])] = english.participle(verb)
+        return found
+
+    def statistic(self) -> str:
+        """The "power" of a value that says "{hero}'s power" or "the power of {hero}"."""
+        match = re.fullmatch(rf"{HOLE}'s ([\w -]+)|the ([\w-]+) of {HOLE}", self.text)
+        is_known = self.routine.says or self.context.vocabulary.is_term(self.routine)
+        return match[1] or match[2] if match and is_known else ""
 
     def _hole(self, mark: str) -> t.Expression:
         return self.holes[int(mark.strip(MARK))]
@@ -102,16 +183,16 @@ class SaysTemplate:
         if match := re.fullmatch(rf"(?P<owner>{HOLE})'s (?P<owned>[^\x00(]+)", text):
             owner = nouns.noun(self.context, self._hole(match["owner"]))
             return Noun(owner.owning(match["owned"]))
+        if match := re.fullmatch(rf"the (?P<owned>[\w-]+) of (?P<owner>{HOLE})", text):
+            owner = nouns.noun(self.context, self._hole(match["owner"]))
+            return Noun(owner.owning(match["owned"]))
         if text == "you":
             return YOU
         return Noun(self.fill(self._with_true_owner(text)))
 
     def _with_true_owner(self, text: str) -> str:
-        """The words "your opponent" are said of a parameter called `you`, who may be somebody else here."""
-        if not text.startswith("your "):
-            return text
         for local in self.routine.parameters:
-            if local.name == "you" and not self.mentions(local):
+            if text.startswith("your ") and self.speaks_of_you(local) and not self.mentions(local):
                 owner = nouns.noun(self.context, t.use_of(local))
                 return owner.possessive + text.removeprefix("your")
         return text
@@ -124,13 +205,16 @@ class SaysTemplate:
 
     def event(self) -> Clause:
         """As something that happens, which always has a subject."""
+        if self.text == GAP:
+            return Clause(Noun(GAP), "happens")
         return self._statement() or self._order_as_event()
 
+    def _shape(self) -> re.Match[str] | None:
+        return next(filter(None, (shape.fullmatch(self.text) for shape in _STATEMENTS)), None)
+
     def _statement(self) -> Clause | None:
-        for shape in _STATEMENTS:
-            if match := re.fullmatch(shape, self.text):
-                break
-        else:
+        match = self._shape()
+        if not match:
             return None
         subject = self.noun(match["subject"])
         verb = match["verb"]
@@ -192,12 +276,19 @@ class SaysTemplate:
         holes = [self._hole(mark) for mark in pieces[1::2]]
         opening, *after_holes = pieces[::2]
 
+        outer_words = self.context.words_before
         is_one = False  # whether the last number was 1, for a "(s)" that follows it
         said = english.agreeing(opening, is_one)
         for index, value in enumerate(holes):
             following = after_holes[index]
-            if value.type is INT:
-                unit = _END_OF_UNIT.split(MARK.join(after_holes[index:]))[0]
+            self.context.words_before = outer_words + said
+            if re.search(r"\ban? \w", pieces[2 * index]):
+                self.context.last = None  # after "gains a card", "it" would be that card
+            unit = _END_OF_UNIT.split(MARK.join(after_holes[index:]))[0]
+            is_limit = not unit.strip() and re.search(rf"\b({PREPOSITIONS}|most|least|than|of|against) $", said)
+            if value.type is INT and is_limit and not self.context.means(value, ANY_AMOUNT):
+                said += amounts.in_full(self.context, value)
+            elif value.type is INT:
                 countable = "(s)" in unit
                 amount = amounts.amount(self.context, value, countable)
                 is_one = amount.number == 1
@@ -211,15 +302,21 @@ class SaysTemplate:
                     said += amount.text
             else:
                 words, following = self._place(value, said, following, is_one)
-                said += words
+                said = re.sub(r"\ban? $", f"{english.article_for(words)} ", said) + words
             said += english.agreeing(following, is_one)
+        self.context.words_before = outer_words
         return said
 
     def _place(self, value: t.Expression, before: str, after: str, is_one: bool) -> tuple[str, str]:
         """The words for a hole, and the text after it, each bent to suit the other."""
         said = nouns.noun(self.context, value)
+        owned = re.match(rf"'s ([\w -]+?)(?=$|,| (?:{PREPOSITIONS}|{_VERB})\b)", after)
+        if owned and said.is_long:
+            return said.owning(owned[1]), after[owned.end() :]
         if after.startswith("'s"):
             return said.possessive, after.removeprefix("'s")
+        if re.search(r"\ban? $", before):  # the `says` has an article of its own
+            return re.sub("^an? ", "", said.text), after
 
         # "2 fire token(s)" is fine for a known member, and otherwise becomes "2 tokens of that element".
         unit = re.match(r" (\w+\(s\))", after)
@@ -232,66 +329,3 @@ class SaysTemplate:
         if verb and said.plural and before.strip() and not follows_preposition:
             return Clause(said, verb[1]).statement(), after[verb.end() :]
         return said.text, after
-
-
-# ---------------------------------------------------------------- routines without a `says`
-
-
-def _guess_from_name(context: Context, routine: Routine) -> Parts:
-    """A `says` made of the routine's name and parameters."""
-    words = context.label(routine.name)
-    holes = [t.use_of(local) for local in routine.parameters]
-    if routine.role is not Role.VALUE:
-        parts = _guess_effect(context, words, holes)
-    elif routine.result is BOOL:
-        parts = _guess_claim(words, holes)
-    else:
-        parts = _guess_noun(words, holes)
-
-    left_over = [hole for hole in holes if hole not in parts]
-    for index, hole in enumerate(left_over):
-        if index > 0:
-            parts.append(" and ")
-        elif hole.type is INT:
-            parts.append(" by ")
-        else:
-            parts.append(" for ")
-        parts.append(hole)
-    return parts
-
-
-def _guess_noun(words: str, holes: list[t.Get]) -> Parts:
-    if holes and re.search(f" ({PREPOSITIONS}|of|near)$", words):
-        return [f"the {words} ", holes[0]]
-    if holes and isinstance(holes[0].type, Kind):
-        return [holes[0], f"'s {words}"]
-    return [f"the {words}"]
-
-
-def _guess_claim(words: str, holes: list[t.Get]) -> Parts:
-    first_word = words.partition(" ")[0]
-    starts_with_verb = first_word in _AUXILIARIES or english.is_plural(first_word)
-    subject = holes[0] if holes else "it"
-    predicate = f" {words}" if starts_with_verb else f" is {words}"
-    if first_word == "can" and len(holes) > 1:
-        return [subject, predicate, " ", holes[1]]
-    return [subject, predicate]
-
-
-def _guess_effect(context: Context, words: str, holes: list[t.Get]) -> Parts:
-    if not holes:
-        return [words]
-    first = holes[0]
-    verb, _, rest = words.partition(" ")
-    does = f" {english.third_person(verb)} {rest}".rstrip()
-    if context.is_player(first.type):
-        if len(holes) > 1 and not rest:
-            return [first, does, " ", holes[1]]
-        return [first, does]
-    # The name lacks an object if it is a bare verb, or goes on with a preposition: "wake {hero} up".
-    lacks_object = re.match(rf"({PREPOSITIONS})\b|$", rest)
-    if lacks_object and isinstance(first.type, Kind | ListOf | ZoneOf):
-        return [f"{verb} ", first, f" {rest}".rstrip()]
-    if isinstance(first.type, Kind):
-        return [first, does]
-    return [words]

@@ -1,4 +1,4 @@
-"""Blocks, branches, loops and menus as the steps of a card.
+"""Blocks and branches as the steps of a card.
 
 Most statements give one step each. A few common turns of phrase in scripts read badly that way, so `block` looks for
 them first: an early `return`, counters that are picked and then spent, and a line that is written twice.
@@ -6,47 +6,59 @@ them first: an early `return`, counters that are picked and then spent, and a li
 
 from __future__ import annotations
 
-from functools import partial
 from typing import assert_never
 
-from rulebender.dsl.program import BOOL, Assignment, Operator, tree as t
-from rulebender.dsl.wording import amounts, calls, changes, conditions, english, groups, lasting_blocks, lets, nouns
+from rulebender.dsl.program import INT, Assignment, ChoiceForm, Operator, tree as t
+from rulebender.dsl.wording import (
+    calls,
+    changes,
+    conditions,
+    english,
+    lasting_blocks,
+    lets,
+    loops,
+    nouns,
+    options,
+    results,
+    rewriting,
+)
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import YOU, Clause, Noun
-from rulebender.dsl.wording.steps import Step, in_turn, led_by, nested, optional, order, step
-
-_HOW_OFTEN = {"1": "once", "2": "twice"}
+from rulebender.dsl.wording.english import YOU, Noun
+from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.steps import Step, in_turn, is_tangled, led_by, optional, order, tangled
 
 
 def block(context: Context, nodes: t.Block) -> list[Step]:
     steps: list[Step] = []
-    for index, node in enumerate(nodes):
-        previous = nodes[index - 1] if index else None
-        rest = nodes[index + 1 :]
-
-        leaving_if = _early_return(node)
-        if leaving_if and _is_none_test(leaving_if):
-            continue  # that nothing happens to nobody goes without saying
-        if leaving_if and context.can_expand:
-            return steps + _unless(context, leaving_if, rest)
-
-        if isinstance(node, t.Let):
-            steps += _let(context, node, rest)
-            continue
-        if previous and _counters_spent(context, previous, node):
-            continue  # the `let` before it has said this too
-
-        mentioned_before = len(context.mentions)
-        is_repeat = steps and _repeats(previous, node)
-        said = [Step("do so again")] if is_repeat else statement(context, node)
-        if said:
-            context.forget(context.mentions[mentioned_before:])
-        steps += said
+    waiting = _without_bookkeeping(context, nodes)
+    with context.scope():
+        while waiting:
+            node = waiting.pop(0)
+            if rewritten := _rewritten(context, node, waiting):
+                waiting = rewritten
+                continue
+            mentioned_before = len(context.mentions)
+            known = [local for local in context.in_scope if isinstance(context.meanings.get(local), Noun)]
+            said = results.ahead(context, node)
+            if isinstance(node, t.Let):
+                said += _let(context, node, waiting)
+            elif isinstance(node, t.Move) and _is_shuffled_next(context, node, waiting):
+                context.ledger.note(node)
+                context.ledger.cover(waiting.pop(0))
+                said.append(changes.shuffling_in(context, node))
+            else:
+                with context.scope():
+                    said += statement(context, node)
+            if said:
+                context.forget(context.mentions[mentioned_before:], keeps_last=isinstance(node, t.Let))
+                context.make_way(known, " ".join(one.text for one in said))
+            steps += said
     return steps
 
 
 def statement(context: Context, node: t.Statement) -> list[Step]:
     """The steps of one statement, taken by itself."""
+    context.ledger.note(node)
     match node:
         case t.Let():
             return lets.let(context, node, ())
@@ -55,88 +67,160 @@ def statement(context: Context, node: t.Statement) -> list[Step]:
         case t.If():
             return _if(context, node)
         case t.For():
-            return _for(context, node)
+            return loops.each(context, node)
         case t.Repeat():
-            return _repeat(context, node)
+            return loops.repeat(context, node)
         case t.While():
-            return _while(context, node)
+            return loops.until(context, node)
         case t.AtOnce():
-            return block(context, node.body)
+            return _at_once(context, node)
         case t.Menu():
-            return _menu(context, node)
+            return options.menu(context, node)
         case t.Offer() | t.Forbid():
             raise AssertionError("menu_hooks.py words these, with their hooks")
         case t.Lasting():
             return lasting_blocks.lasting(context, node)
-        case t.Return(value=value) if value:
-            result = nouns.words(context, value)
-            return [step(context, Clause(Noun("the result"), "is", f" {result}"))]
-        case t.Break() | t.Return():
-            return [Step("stop")]
+        case t.Return():
+            context.doubt(node.span, "a card's text has no way to say this `return`")
+            return [Step(GAP)]
+        case t.Break():
+            return [Step("stop repeating")]
         case t.Expire():
             return [Step("this effect ends")]
         case t.Log() | t.Fail():
-            return []  # these change nothing that a player must know of
+            return []
         case t.Move() | t.Assign() | t.Shuffle() | t.Destroy() | t.Show() | t.Tell() | t.End():
-            return [step(context, changes.change(context, node))]
+            return [changes.step_for(context, node)]
         case _:
             assert_never(node)
+
+
+def _without_bookkeeping(context: Context, nodes: t.Block) -> list[t.Statement]:
+    kept = []
+    for node in nodes:
+        if node in context.left_out or context.vocabulary.is_bookkeeping(node):
+            context.ledger.cover(node)
+        else:
+            kept.append(node)
+    return kept
+
+
+def _at_once(context: Context, node: t.AtOnce) -> list[Step]:
+    steps = block(context, node.body)
+    if len(steps) < 2:
+        return steps
+    return [Step("at the same time: " + "; and ".join(one.text for one in steps), closed=True, governs=True)]
 
 
 # ---------------------------------------------------------------- turns of phrase
 
 
-def _early_return(node: t.Statement) -> t.Expression | None:
-    """The test of an `if test: return`."""
+def _rewritten(context: Context, node: t.Statement, rest: list[t.Statement]) -> list[t.Statement]:
+    """A statement and those after it in a form that reads better, or nothing if there is none."""
+    if not context.can_expand:
+        return []
+    plainer = _without_early_exit(context, node, rest) or _as_repeat(context, node, rest)
+    if not plainer and isinstance(node, t.Menu) and (picking := options.as_pick(context, node)):
+        plainer = [*picking, *rest]
+    if not plainer and isinstance(node, t.If) and _goes_without_saying(context, node):
+        ((test, body),) = node.branches
+        context.ledger.cover(test)
+        plainer = [*_without_bookkeeping(context, body), *rest]
+    if plainer:
+        context.ledger.note(node)
+        context.expansions += 1
+    return plainer
+
+
+def _without_early_exit(context: Context, node: t.Statement, rest: list[t.Statement]) -> list[t.Statement]:
+    """What follows `if test: return` is done only if the test fails."""
     match node:
-        case t.If(branches=((test, (t.Return(value=None),)),), otherwise=()):
-            return test
-    return None
+        case t.If(branches=((test, (*before, t.Return(value=None) as exit_)),), otherwise=()):
+            if exit_ not in context.exits:
+                return []
+            context.ledger.note(node, exit_)
+            if done := _without_bookkeeping(context, tuple(before)):
+                return [t.If(node.span, ((test, tuple(done)),), tuple(rest))]
+            return [t.If(node.span, ((rewriting.negation(test), tuple(rest)),), ())]
+    return []
 
 
-def _is_none_test(test: t.Expression) -> bool:
-    match test:
-        case t.Apply(name=Operator.EQUAL, arguments=(t.Get(), t.Const(value=None))):
-            return True
+def _as_repeat(context: Context, node: t.Statement, rest: list[t.Statement]) -> list[t.Statement]:
+    copies = 0
+    while isinstance(node, t.Do) and copies < len(rest) and rewriting.is_same(node, rest[copies]):
+        copies += 1
+    if not copies:
+        return []
+    context.ledger.cover(*rest[:copies])
+    return [t.Repeat(node.span, t.Const(node.span, INT, copies + 1), (node,)), *rest[copies:]]
+
+
+def _is_shuffled_next(context: Context, move: t.Move, rest: list[t.Statement]) -> bool:
+    match rest:
+        case [t.Shuffle(zone=zone), *_]:
+            return context.identity(zone) == context.identity(move.zone) and not move.position and not move.unseen
     return False
 
 
-def _unless(context: Context, test: t.Expression, rest: t.Block) -> list[Step]:
-    """What follows an early `return`, under the opposite of its condition."""
-    opposite = t.Apply(test.span, BOOL, Operator.NOT, (test,))
-    with context.inside():
-        return _if(context, t.If(test.span, ((opposite, rest),), ()))
+def _goes_without_saying(context: Context, node: t.If) -> bool:
+    """That nothing is done to a card, if there is no card. A pick that may be declined is another matter."""
+    if len(node.branches) > 1 or node.otherwise:
+        return False
+    ((test, body),) = node.branches
+    local = rewriting.tested_for_something(test)
+    if not local or local in context.may_be_declined or local in context.given or local.mutable:
+        return False
+    return lets.is_all_about(context, local, body)
 
 
-def _repeats(previous: t.Statement | None, node: t.Statement) -> bool:
-    return previous is not None and isinstance(node, t.Do) and previous.span.text == node.span.text
+def _let(context: Context, node: t.Let, rest: list[t.Statement]) -> list[Step]:
+    """It takes from `rest` the statement that it says together with its own, if any."""
+    if rest and (plainer := _without_early_exit(context, rest[0], rest[1:])):
+        rest[:] = plainer
+    return _counters_spent(context, node, rest) or _may_do(context, node, rest) or lets.let(context, node, tuple(rest))
 
 
-def _let(context: Context, node: t.Let, rest: t.Block) -> list[Step]:
-    counters = _counters_spent(context, node, rest[0]) if rest else None
-    if not counters:
-        return lets.let(context, node, rest)
-    name = context.label(counters.field.name)
-    removed = f"any number of {name}"
-    if counters.thing:
-        removed += f" from {nouns.words(context, counters.thing)}"
-    removing = order(context, "remove", removed)
-    context.meanings[node.local] = Noun(f"the number of {name} removed")
-    return [removing]
-
-
-def _counters_spent(context: Context, first: t.Statement, second: t.Statement) -> t.Read | None:
-    """The counters, if you first pick a number up to how many there are, and then take that many away."""
-    match first, second:
+def _counters_spent(context: Context, pick: t.Let, rest: list[t.Statement]) -> list[Step]:
+    """You pick a number up to how many counters there are, and then take that many away."""
+    match pick.value, rest:
         case (
-            t.Let(value=t.Choice(player=player, items=t.Apply(name=Operator.RANGE, arguments=(low, high)))) as pick,
-            t.Assign(target=t.Read(keys=()) as counters, operator=Assignment.SUBTRACT, value=t.Get(local=taken)),
+            t.Choice(player=player, items=t.Apply(name=Operator.RANGE, arguments=(low, high)), secret=False),
+            [t.Assign(target=t.Read(keys=()) as counters, operator=Assignment.SUBTRACT, value=t.Get(local=taken)), *_],
         ):
             up_to_all = context.number(low) == 0 and context.identity(high) == context.identity(counters)
             yours = taken is pick.local and context.means(player, YOU)
-            if up_to_all and yours and english.is_plural(counters.field.name):
-                return counters
-    return None
+            if not (up_to_all and yours and english.is_plural(counters.field.name)):
+                return []
+        case _:
+            return []
+    context.ledger.cover(pick, rest.pop(0))
+    name = context.label(counters.field.name)
+    removing = order(context, "remove", f"any number of {name}")
+    if counters.thing and context.means(counters.thing, YOU):
+        removing = order(context, "spend", f"any number of {name}")
+    elif counters.thing:
+        removing = order(context, "remove", f"any number of {name} from {nouns.words(context, counters.thing)}")
+    done = "spent" if removing.text.startswith("spend") else "removed"
+    context.meanings[pick.local] = Noun(f"the number of {name} {done}")
+    return [removing]
+
+
+def _may_do(context: Context, pick: t.Let, rest: list[t.Statement]) -> list[Step]:
+    """A pick that may be declined, and a test that it was not: "you may trash a card. If you do, ..."."""
+    choice = pick.value
+    if not isinstance(choice, t.Choice) or choice.form is not ChoiceForm.MAY or not rest:
+        return []
+    match rest:
+        case [t.If(branches=((test, (first, *_) as body),), otherwise=()), *later]:
+            if rewriting.tested_for_something(test) is not pick.local or not lets.is_done_to(context, pick, first):
+                return []
+        case _:
+            return []
+    context.ledger.note(rest[0], choice)
+    context.ledger.cover(test)
+    rest[:] = later
+    accepted = t.Let(pick.span, pick.local, calls.accepted(context, choice))
+    return [optional(context, YOU, block(context, (accepted, *body)), pick.span)]
 
 
 # ---------------------------------------------------------------- branches
@@ -144,120 +228,80 @@ def _counters_spent(context: Context, first: t.Statement, second: t.Statement) -
 
 def _if(context: Context, node: t.If) -> list[Step]:
     """A branch that the card or the settings rule out is left out, and one that they settle needs no "if"."""
-    branches: list[str] = []
+    branches, otherwise = _in_doubt(context, node)
+    if not branches:
+        return block(context, otherwise)
+    if len(branches) == 1 and not otherwise:
+        return _branch(context, *_merged(context, *branches[0]))
+
+    said = []
+    other_way = "otherwise, "
+    for index, (test, body) in enumerate(branches):
+        (one,) = _branch(context, test, body, has_else=bool(otherwise) or index + 1 < len(branches))
+        said.append(one.text if index == 0 else other_way + one.text)
+        context.last = None
+    if len(branches) == 1 and isinstance(asked := branches[0][0], t.Choice):
+        other_way = f"if {'you' if context.means(asked.player, YOU) else 'they'} do not, "
+    last = led_by(context, other_way, block(context, otherwise), node.span)
+    text = ". ".join([said[0], *map(english.capital, [*said[1:], *(one.text for one in last)])])
+    return [Step(text, closed=True, governs=True, forks=True, sprawls=any(one.sprawls for one in last))]
+
+
+def _in_doubt(context: Context, node: t.If) -> tuple[list[tuple[t.Expression, t.Block]], t.Block]:
+    """The branches that may or may not be taken, and what is done if none is."""
+    branches = []
     otherwise = node.otherwise
-    for test, body in node.branches:
+    for index, (test, body) in enumerate(node.branches):
         known = context.constant(test)
         if known and known.value:
+            for later_test, later_body in node.branches[index + 1 :]:
+                context.ledger.cover(later_test, *later_body)
+            context.ledger.cover(*otherwise)
             otherwise = body
             break
         if known:
-            continue
-        is_only_branch = len(node.branches) == 1 and not otherwise
-        text, steps = _branch(context, test, body)
-        if steps or not is_only_branch:
-            branches.append(context.finish(text))
-
-    last = block(context, otherwise)
-    if not branches:
-        return last
-    if last:
-        branches.append(in_turn(last))
-    return [Step(". Otherwise, ".join(branches), closed=True)]
+            context.ledger.cover(*body)
+        else:
+            branches.append((test, body))
+    otherwise = tuple(_without_bookkeeping(context, otherwise))
+    if len(branches) == 1 and otherwise and not _without_bookkeeping(context, branches[0][1]):
+        return [(rewriting.negation(branches[0][0]), otherwise)], ()
+    return branches, otherwise
 
 
-def _branch(context: Context, test: t.Expression, body: t.Block) -> tuple[str, list[Step]]:
-    """A branch's text, and the steps in it. A test that ends in a player's agreement makes the steps optional."""
+def _merged(context: Context, test: t.Expression, body: t.Block) -> tuple[t.Expression, t.Block]:
+    """An `if` that holds only another is one condition."""
+    match _without_bookkeeping(context, body):
+        case [t.If(branches=((inner_test, inner_body),), otherwise=()) as inner]:
+            is_plain = not t.has_effects(inner_test) or isinstance(inner_test, t.Choice)
+            if is_plain and not t.has_effects(test):
+                context.ledger.note(inner)
+                return _merged(context, rewriting.both(test, inner_test), inner_body)
+    return test, body
+
+
+def _branch(context: Context, test: t.Expression, body: t.Block, has_else: bool = False) -> list[Step]:
+    """A test that ends in a player's agreement makes the steps optional."""
+    if not has_else and context.never_holds(test):
+        context.ledger.cover(test, *body)
+        return []
     tests = conditions.conjuncts(test)
     last_test = tests[-1]
     agreement = None
     if body and isinstance(last_test, t.Choice):
         agreement = last_test
-        tests.pop()
+        context.ledger.note(tests.pop())
+    tests = [one for one in tests if not context.always_holds(one)]
 
-    lead = f"if {conditions.all_of(context, tests)}, " if tests else ""
+    mentioned_before = len(context.mentions)
+    lead = context.finish(f"if {conditions.all_of(context, tests)}") + ", " if tests else ""
+    context.drop_rivals(context.mentions[mentioned_before:])
     asked = nouns.noun(context, agreement.player) if agreement else None
     steps = block(context, body)
     if asked and steps:
-        steps = [optional(asked, steps)]
-    if asked and not lead:
-        return in_turn(steps), steps
-    return lead + nested(steps), steps
-
-
-# ---------------------------------------------------------------- loops
-
-
-def _repeat(context: Context, node: t.Repeat) -> list[Step]:
-    number = amounts.amount(context, node.times, countable=True).text
-    often = context.finish(_HOW_OFTEN.get(number, f"{number} times"))
-    return led_by(f"do this {often}: ", block(context, node.body))
-
-
-def _while(context: Context, node: t.While) -> list[Step]:
-    lead = "do this again and again: "
-    if node.condition:
-        lead = f"for as long as {conditions.condition(context, node.condition)}, "
-    return led_by(lead, block(context, node.body))
-
-
-def _for(context: Context, node: t.For) -> list[Step]:
-    local = node.each.local
-    if _reads_without_a_lead(context, node):
-        context.meanings[local] = partial(groups.each_of, context, node.each)
-        steps = block(context, node.body)
-        # An effect's `says` may leave the argument out, and then the loop has gone unsaid.
-        was_said = not callable(context.meanings[local])
-        if was_said:
-            return steps
-
-    lead = f"for {groups.each_of(context, node.each).text}, "
-    context.meanings[local] = context.that(local.type)
-    if not context.is_player(local.type):
-        context.last = local
-    steps = block(context, node.body)
-    if lead == "for each player, " and len(steps) == 1 and steps[0].text.startswith("that player "):
-        (only,) = steps
-        return [Step(only.text.replace("that", "each", 1), closed=only.closed)]
-    return led_by(lead, steps)
-
-
-def _reads_without_a_lead(context: Context, node: t.For) -> bool:
-    """Whether "each card" can stand in the loop's one instruction, as in "deal 1 damage to each card"."""
-    if len(node.body) != 1 or not isinstance(node.body[0], t.Do | t.Move | t.Assign | t.Destroy | t.Show | t.Tell):
-        return False
-    for part in t.walk(node.body):
-        if isinstance(part, t.Choice):
-            return False
-        if isinstance(part, t.Call) and lets.acts(part) and calls.is_spelt_out(context, part.routine):
-            return False
-    return lets.count_uses(node.each.local, node.body) == 1
-
-
-# ---------------------------------------------------------------- menus
-
-
-def _menu(context: Context, node: t.Menu) -> list[Step]:
-    player = nouns.noun(context, node.player)
-    last_player = context.last_player
-    last = context.last
-    options = []
-    for option in node.options:
-        # Only one option happens, so a pronoun in it cannot point into another.
-        context.last_player = last_player
-        context.last = last
-        options.append(_option(context, option))
-    if len(options) < 2:
-        return [Step(text, closed=True) for text in options]
-    *earlier, final = options
-    lead = Clause(player, "chooses", " one").order()
-    return [Step(context.finish(f"{lead}: {'; '.join(earlier)}; or {final}"), closed=True)]
-
-
-def _option(context: Context, option: t.Option) -> str:
-    for query in option.each:
-        context.meanings[query.local] = partial(groups.one_of, context, query)
-    text = nested(block(context, option.body)) if option.body else "do nothing"
-    if option.guard:
-        return f"{text} (if {conditions.condition(context, option.guard)})"
-    return text
+        steps = [optional(context, asked, steps, test.span)]
+    if not has_else:
+        return led_by(context, lead, steps, test.span) if lead else steps
+    if is_tangled(steps) or (steps and steps[-1].governs and not asked):
+        tangled(context, test.span)
+    return [Step(lead + in_turn(steps))]

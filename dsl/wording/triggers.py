@@ -9,10 +9,25 @@ import re
 
 from attrs import evolve
 
-from rulebender.dsl.program import Assignment, Hook, Kind, Operator, Role, Routine, Timing, menus, tree as t
-from rulebender.dsl.wording import english, groups, menu_hooks, modifiers, nouns, patterns, statements
+from rulebender.dsl.program import (
+    INT,
+    Assignment,
+    CallMode,
+    ChoiceForm,
+    Hook,
+    Kind,
+    Operator,
+    Role,
+    Routine,
+    Timing,
+    Type,
+    menus,
+    tree as t,
+)
+from rulebender.dsl.wording import amounts, english, groups, menu_hooks, modifiers, nouns, patterns, statements
 from rulebender.dsl.wording.context import ANY_AMOUNT, Context
 from rulebender.dsl.wording.english import Clause, Noun
+from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.says_templates import HOLE, MARK, SaysTemplate
 from rulebender.dsl.wording.steps import paragraph
 
@@ -21,13 +36,29 @@ _AROUND_A_PHASE = {
     Timing.AFTER: "at the end of",
     Timing.INSTEAD: "when it is time for",
 }
+_PLAYING = ("play", "use", "cast", "perform", "resolve", "activate", "effect", "action", "apply", "happen", "run")
 
 
-def heading(context: Context, ability: Routine) -> str:
-    """The words that head an ability's paragraph."""
+def heading(context: Context, ability: Routine, type_: Type) -> str:
+    """The words that head an ability's paragraph. What a card simply does when it is played needs none."""
     if ability.says:
+        for local in ability.parameters:
+            context.meanings.setdefault(local, Noun(groups.Group(context, local.type).one()))
+        context.adopt(ability)
+        context.remind(ability.name)
         return SaysTemplate(context, ability).noun().text
-    return english.spaced(ability.name)
+    names = type_.ability_names() if isinstance(type_, Kind) else []
+    name = ability.name.removeprefix("on_")
+    is_main = name in _PLAYING or (names == [ability.name] and name == ability.name)
+    rivals = [other for other in names if other != ability.name and other in _PLAYING and _is_used(context, other)]
+    return "" if is_main and not rivals else context.label(ability.name)
+
+
+def _is_used(context: Context, name: str) -> bool:
+    """Whether the card has code for another ability that might be taken for its main one."""
+    kind = context.design.kind if context.design else None
+    ability = kind.ability(name) if kind else None
+    return bool(kind and ability and not ability.says and kind.implementation(ability))
 
 
 def phase(context: Context, routine: Routine, article: str, owner: Noun | None = None) -> str:
@@ -47,7 +78,7 @@ def phase(context: Context, routine: Routine, article: str, owner: Noun | None =
 def _phase_name(context: Context, routine: Routine) -> str:
     """A `says` that shows the state of the game, such as "Round {n}", gives way to the phase's own name."""
     if routine.says:
-        name = re.sub(rf"^{HOLE}'s |^[Tt]he ", "", SaysTemplate(context, routine).text)
+        name = re.sub(rf"^{HOLE}'s |^([Tt]he|[Aa]n?) ", "", SaysTemplate(context, routine).text)
         if name and MARK not in name:
             return name
     return english.spaced(routine.name)
@@ -65,12 +96,23 @@ def hooked_phase(context: Context, pattern: patterns.Pattern, article: str) -> s
     elif things and article == "each":
         context.meanings[things[0]] = context.that(things[0].type)
         owner = Noun(f"each {context.called(things[0].type)}")
-    return phase(context, hook.target.worded, article, owner)
+    elif things:
+        whose = f"the {context.called(things[0].type)} whose {_phase_name(context, hook.target.worded)} it is"
+        context.meanings[things[0]] = Noun(whose)
+    said = phase(context, hook.target.worded, article, owner)
+    for local in own:
+        if local in pattern.narrowed and local.type is INT:
+            said += f" numbered {amounts.amount(context, t.use_of(local)).text}"
+        elif local in pattern.narrowed:
+            said += f" for {nouns.words(context, t.use_of(local))}"
+    return said
 
 
 def under_way(context: Context, routine: Routine) -> Clause:
     """The words for `during`."""
     worded = routine.worded
+    if not SaysTemplate(context, worded).is_usable(routine.span):
+        return Clause(english.IT, "is", f" during {GAP}")
     if routine.role is Role.PHASE or not worded.says:
         return Clause(english.IT, "is", f" during {phase(context, worded, 'the')}")
     with context.inside(worded.parameters):
@@ -95,23 +137,58 @@ def hooked(context: Context, hook: Hook, once: bool = False, deadline: str = "")
         return menu_hooks.menu_hook(context, hook, change, once, deadline)
 
     replaces = hook.timing is Timing.INSTEAD
+    mentioned_before = len(context.mentions)
     with patterns.matching(context, hook) as pattern:
         lead = _trigger(context, pattern, once) + deadline
+        context.drop_rivals(context.mentions[mentioned_before:])
         maximum = _take_maximum(context, pattern)
         if pattern.tests:
             joint = " while" if replaces or once else ", if"
             lead += f"{joint} {pattern.condition()}"
+    lead = context.finish(lead)
+    context.drop_rivals(context.mentions[mentioned_before:])
 
-    steps = statements.block(context, hook.routine.body)
-    if maximum is not None:
+    body = _without_letting_go(context, hook) if replaces else hook.routine.body
+    steps = statements.block(context, body)
+    if maximum is not None and steps:
         steps = [evolve(steps[0], text=f"{steps[0].text}, to a maximum of {maximum}")]
+    if not steps and not replaces:
+        context.ledger.cover(hook.routine.guard)
     if not replaces:
-        return paragraph(steps, f"{context.finish(lead)}, ")
+        return paragraph(steps, f"{lead}, ")
     if not steps:
         return f"{lead}, prevent that"
+    if body is hook.routine.body and _may_do_nothing(context, body):
+        return f"{lead}, prevent that. {english.capital(paragraph(steps))}"
     if len(steps) == 1 and not steps[0].closed:
         return f"{lead}, {steps[0].text} instead"
     return paragraph(steps, f"{lead}, instead ")
+
+
+def _without_letting_go(context: Context, hook: Hook) -> t.Block:
+    """In "you may ... instead", it goes without saying that the effect happens as usual if you do not."""
+    match hook.routine.body:
+        case (t.If(branches=((t.Choice(), _),), otherwise=(usual,)) as asking,) if _lets_go(context, hook, usual):
+            context.ledger.note(asking)
+            context.ledger.cover(usual)
+            return (evolve(asking, otherwise=()),)
+    return hook.routine.body
+
+
+def _lets_go(context: Context, hook: Hook, line: t.Statement) -> bool:
+    match line:
+        case t.Do(call=t.Call(how=CallMode.ONWARD, arguments=arguments)):
+            pairs = zip(arguments, hook.routine.parameters, strict=True)
+            return all(context.identity(passed) == context.identity(t.use_of(own)) for passed, own in pairs)
+    return False
+
+
+def _may_do_nothing(context: Context, body: t.Block) -> bool:
+    """If so, "instead, if ..." would seem to let the effect go on when the condition fails."""
+    match [line for line in body if not isinstance(line, t.Let | t.Log) and line not in context.left_out]:
+        case [t.If(branches=((test, _), *_), otherwise=()), *_]:
+            return not context.peek(test)
+    return any(isinstance(node, t.Choice) and node.form is ChoiceForm.MAY for node in t.walk(body[:1]))
 
 
 def _trigger(context: Context, pattern: patterns.Pattern, once: bool) -> str:
@@ -150,5 +227,6 @@ def _take_maximum(context: Context, pattern: patterns.Pattern) -> int | None:
             maximum = context.number(limit)
             if maximum is not None and context.identity(tested) == context.identity(counter):
                 pattern.tests.remove(test)
+                context.ledger.cover(test)
                 return maximum
     return None

@@ -124,6 +124,7 @@ def test_the_listing_shows_moves_and_text(game, run):
     assert out.splitlines() == [
         "2 x Bard (Hero, calm, cost -1, hit points 3)",
         "    Strike 1",
+        "    This starts with 1 song.",
         "    At the end of your turn, if this has fewer than 3 songs, put a song on it.",
         '    Sing "La" (power 2): Sing 2 times.',
         "",

@@ -81,7 +81,6 @@ def test_a_watched_thing_is_named_and_not_worked_out_again(worded):
         "let kept = asleep\nonce: after slay(_) if kept: draw(you, 1)",
         "let kept = first(you.party)\nonce: after slay(_) if kept is not none: draw(you, 1)",
         "var kept = 0\nfrom now on: after slay(_): kept += 1",
-        "once:\n    after slay(_): draw(you, 1)\n    after study(_): draw(you, 2)",
         'from now on: after slay(_): log "Ouch"',
     ],
 )

@@ -11,7 +11,7 @@ import pytest
 from rulebender.dsl.checking.checker import check
 from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.dsl.settings import settle
-from rulebender.dsl.wording import stray_numbers
+from rulebender.dsl.wording import text_warnings
 from rulebender.workbench.cards.selection import select
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
@@ -23,7 +23,7 @@ def snapshot(name):
     """An example's snapshot has only its own cards."""
     program = check(GAMES[name], tests=False)
     settings = settle(program, {})
-    assert [str(warning) for warning in stray_numbers(program, settings)] == []
+    assert [str(warning) for warning in text_warnings(program, settings, program.designs.values())] == []
     folder = Path(program.files.entry).parent
     cards = [card for card in select(program, settings) if Path(card.design.span.source.path).is_relative_to(folder)]
     lines = [f"{card.face.name}: {line}" for card in cards for line in texts(card.face)]

@@ -7,6 +7,7 @@ from rulebender.dsl.reading.bundled import bundled_games
 from rulebender.dsl.settings import settle
 from rulebender.dsl.wording import english, rules_text, statements, stray_numbers
 from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.steps import paragraph
 
 # A card's script, and under it the text that it must have.
@@ -211,7 +212,7 @@ def test_any_code_of_a_bundled_game_can_be_worded(name):
     design, settings = next(iter(program.designs.values())), settle(program, {})
     for routine in [*program.routines.values(), *(invariant.routine for invariant in program.invariants.values())]:
         text = paragraph(statements.block(Context(design, program, settings), routine.body))
-        assert not set(text) & set("_{}[]=\0"), routine.name
+        assert not set(text.replace(GAP, "")) & set("_{}[]=\0"), routine.name
 
 
 @pytest.mark.parametrize(

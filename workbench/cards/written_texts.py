@@ -6,6 +6,7 @@ import attrs
 
 from rulebender.dsl.program import Constant, Design, Hook, Local, Program, Routine, Template, quoted, show, tree as t
 from rulebender.dsl.settings import Settings
+from rulebender.dsl.wording.outside_rules import outside_rules_of
 from rulebender.workbench.cards.faces import is_part
 from rulebender.workbench.cards.stamps import WrittenText, digest
 
@@ -21,7 +22,7 @@ def written_texts(card: Design, program: Program, settings: Settings) -> dict[De
         typed = quoted(written) if isinstance(written, Template) else settings.words(written)
         # An icon's text is its kind's, whichever card it is on.
         name = f"{card.name}\n{design.name}" if design.name else f"{design.kind.name}\n{settings.name(design)}"
-        found[design] = WrittenText(digest(name), digest(typed), _Outline(settings).of(design))
+        found[design] = WrittenText(digest(name), digest(typed), _Outline(settings).of(design, program))
     return found
 
 
@@ -44,8 +45,10 @@ class _Outline:
         self._locals: dict[Local, int] = {}
         self._routines: list[Routine] = []
 
-    def of(self, design: Design) -> str:
+    def of(self, design: Design, program: Program) -> str:
         words: list[str] = []
+        if outside := outside_rules_of(program).get(design):
+            words += self._words((*outside.hooks, *outside.tests))
         for kind in design.kind.ancestry():
             words += self._words(tuple(kind.hooks))
             for ability in kind.abilities.values():

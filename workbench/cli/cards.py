@@ -40,6 +40,8 @@ def command(
     import json
     import sys
 
+    from rulebender.dsl.diagnostics import RulesError
+    from rulebender.dsl.wording import text_warnings
     from rulebender.interpreter.output import write_output
     from rulebender.workbench.cards import export
     from rulebender.workbench.cards.changes import changed_since
@@ -66,6 +68,8 @@ def command(
         sys.stdout.buffer.write(export.as_csv(program, settled, cards).encode("utf-8"))
     else:
         _list(cards)
+    if warnings := text_warnings(program, settled, (card.design for card in cards)):
+        note(RulesError(warnings))
 
 
 def _list(cards: list[Card]) -> None:

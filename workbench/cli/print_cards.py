@@ -12,7 +12,7 @@ from rulebender.dsl.checking.card_hints import misspelt_icons
 from rulebender.dsl.diagnostics import Diagnostic, RulesError, plural
 from rulebender.dsl.program import Program
 from rulebender.dsl.settings import Settings
-from rulebender.dsl.wording import stray_numbers
+from rulebender.dsl.wording import text_warnings
 from rulebender.interpreter.output import write_output
 from rulebender.workbench.cards.changes import Changes, stale_texts
 from rulebender.workbench.cards.components import has_components
@@ -172,6 +172,4 @@ def _stamps_to_be_replaced(out: Path) -> Stamps:
 
 
 def _about_wording(program: Program, settings: Settings, cards: list[Card]) -> list[Diagnostic]:
-    places = {design.span for card in cards for design in (card.design, *card.design.listed_designs())}
-    stray = [found for found in stray_numbers(program, settings) if found.span in places]
-    return [*stray, *misspelt_icons(program)]
+    return [*text_warnings(program, settings, (card.design for card in cards)), *misspelt_icons(program)]

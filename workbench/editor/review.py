@@ -12,7 +12,7 @@ from rulebender.dsl.program import INT, Constant, Deck, Param, Program, show
 from rulebender.dsl.reading.files import Files
 from rulebender.dsl.recursion_limit import building_trees
 from rulebender.dsl.settings import SettingError, Settings, settle
-from rulebender.dsl.wording import stray_numbers
+from rulebender.dsl.wording import text_warnings
 from rulebender.interpreter.rules import why_unsound
 from rulebender.workbench.editor.import_graph import ImportGraph
 from rulebender.workbench.editor.reports import Report
@@ -113,8 +113,8 @@ def review(files: Files, params: Mapping[str, str], graph: ImportGraph, *, load:
     scripts = {source.path for source in program.sources}
     problems.found += warnings(program, graph.words_elsewhere(files.entry, scripts))
     if settings:
-        strays = stray_numbers(program, settings)
-        problems.found += [stray for stray in strays if stray.span and is_authors(program, stray.span)]
+        own_cards = [design for design in program.designs.values() if is_authors(program, design.span)]
+        problems.found += text_warnings(program, settings, own_cards)
     return Review(program, tuple(problems.in_order()), settings)
 
 

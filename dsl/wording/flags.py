@@ -1,0 +1,47 @@
+"""The warnings about cards whose text cannot be trusted."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from rulebender.dsl.diagnostics import Diagnostic, Severity, either
+from rulebender.dsl.program import Design, Program, Routine
+from rulebender.dsl.settings import Settings
+from rulebender.dsl.source import Span
+from rulebender.dsl.wording.card_text import wording
+from rulebender.dsl.wording.ledger import Doubt
+from rulebender.dsl.wording.number_check import stale_says, stray_numbers, with_parts
+
+_MOST_NAMED = 4
+
+
+def text_warnings(program: Program, settings: Settings, cards: Iterable[Design]) -> list[Diagnostic]:
+    """For these cards and their moves. Cards that share a line which cannot be worded share its warning."""
+    cards = list(dict.fromkeys(cards))
+    names: dict[Doubt, list[str]] = defaultdict(list)
+    quoted: set[Routine] = set()
+    for design in dict.fromkeys(with_parts(cards, settings)):
+        if design.name:  # an icon is drawn, not worded
+            worded = wording(design, program, settings)
+            quoted |= worded.quoted
+            for doubt in worded.doubts:
+                names[doubt].append(design.name)
+
+    found = [_warning(doubt, named) for doubt, named in names.items()]
+    found += stray_numbers(program, settings, cards)
+    for routine in sorted(quoted, key=lambda routine: routine.name):
+        if stale := stale_says(routine, settings):
+            found.append(stale)
+    return found
+
+
+def _warning(doubt: Doubt, names: list[str]) -> Diagnostic:
+    named = [f'"{name}"' for name in names[:_MOST_NAMED]]
+    if len(names) > _MOST_NAMED:
+        named.append(f"{len(names) - _MOST_NAMED:,} more")
+    hint = "give the card a `text`"
+    if doubt.mend:
+        hint = f"{doubt.mend}, or {hint}"
+    span = doubt.span
+    first_line = Span(span.source, span.start, span.start + len(span.text.partition("\n")[0].rstrip()))
+    message = f"{either(named, 'and')} cannot be worded in full: {doubt.why}"
+    return Diagnostic(first_line, message, hint, Severity.WARNING)

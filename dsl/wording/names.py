@@ -1,0 +1,96 @@
+"""The words that a game has for its kinds and fields."""
+
+from __future__ import annotations
+
+from attrs import define, field
+
+from rulebender.dsl.program import INT, Design, Enum, Kind, ListOf, Program, Type, ZoneOf
+from rulebender.dsl.settings import Settings
+from rulebender.dsl.source import Span
+from rulebender.dsl.wording.english import Noun, plural, spaced, uncapital
+from rulebender.dsl.wording.ledger import Doubt, Ledger
+from rulebender.dsl.wording.vocabulary import Vocabulary, vocabulary_of
+
+_COMMON_NOUNS = {"Thing": "card", "Card": "card", "Player": "player", "Cell": "space"}
+
+
+@define
+class Names:
+    """`design` is the card that the words are printed on, if they are on one."""
+
+    design: Design | None
+    program: Program
+    settings: Settings
+
+    ledger: Ledger = field(factory=Ledger)
+    # The explanations of the keywords that have been used.
+    reminders: list[str] = field(factory=list)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary_of(self.program)
+
+    @property
+    def vague(self) -> bool:
+        """Whether some words had to stand in for what could not be said, so that a reader may be misled."""
+        return bool(self.ledger.doubts)
+
+    def doubt(self, span: Span, why: str, mend: str = "") -> None:
+        self.ledger.doubt(Doubt(span, why, mend))
+
+    def hint(self, name: str, hint: str) -> str:
+        """What a `style` says of a name, or else nothing."""
+        return str(self.settings.styles.get(name, {}).get(hint, ""))
+
+    def style_label(self, name: str) -> str:
+        return self.hint(name, "label")
+
+    def label(self, name: str) -> str:
+        """A field's name in words, for a text that uses it."""
+        self.remind(name)
+        return self.in_words(name)
+
+    def in_words(self, name: str) -> str:
+        """A `label` that is other words than the name loses its first capital, unless it has more."""
+        label = self.style_label(name)
+        if not label:
+            return spaced(name)
+        is_as_written = label.lower() == spaced(name).lower() or label[1:] != label[1:].lower()
+        return label if is_as_written else uncapital(label)
+
+    def remind(self, name: str) -> None:
+        """Notes a use of what may be a keyword."""
+        if reminder := self.hint(name, "reminder"):
+            self.reminders.append(reminder)
+
+    def plural(self, noun: str) -> str:
+        """As the game's hints have it, if they do."""
+        start, space, word = noun.rpartition(" ")
+        return start + space + (self.hint(word, "plural") or plural(word))
+
+    def called(self, type_: Type, many: bool = False) -> str:
+        """The common noun for one of a type, or for several."""
+        if isinstance(type_, ListOf | ZoneOf):
+            return self.called(type_.item, many)
+        if isinstance(type_, Kind | Enum):
+            name = type_.name
+        elif type_ is INT:
+            name = "number"
+        else:
+            name = "one"
+        word = self.style_label(name) or _COMMON_NOUNS.get(name) or spaced(name).replace(" Card", " card")
+        if isinstance(type_, Enum):
+            word = word.lower()
+        if not many:
+            return word
+        styled_plural = self.settings.styles.get(name, {}).get("plural")
+        return str(styled_plural or plural(word))
+
+    def that(self, type_: Type) -> Noun:
+        """The words for something that has been mentioned: "that card", or "those cards"."""
+        if isinstance(type_, ListOf | ZoneOf):
+            return Noun(f"those {self.called(type_, many=True)}", plural=True)
+        return Noun(f"that {self.called(type_)}")
+
+    def is_player(self, type_: Type) -> bool:
+        return type_ is self.program.kinds["Player"]

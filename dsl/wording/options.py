@@ -1,0 +1,108 @@
+"""Menus as steps: "Choose one: draw 2 cards; or gain 3 gold".
+
+A menu with one line for each of some cards is only another way to script a pick, and is worded as that pick.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+
+from attrs import evolve
+
+from rulebender.dsl.program import ChoiceForm, ListOf, Local, tree as t
+from rulebender.dsl.wording import conditions, groups, nouns, rewriting, statements
+from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.english import YOU, Clause
+from rulebender.dsl.wording.steps import Step, in_turn, is_tangled, tangled
+
+
+def menu(context: Context, node: t.Menu) -> list[Step]:
+    player = nouns.noun(context, node.player)
+    last_player = context.last_player
+    last = context.last
+    options = []
+    for option in node.options:
+        # Only one option happens, so a pronoun in it cannot point into another.
+        context.last_player = last_player
+        context.last = last
+        with context.scope():
+            options.append(_option(context, option))
+    *earlier, final = options
+    if not earlier and (player == YOU or not node.options[0].each):
+        return [Step(final, closed=True)]
+    lead = Clause(player, "chooses", " one").order()
+    listed = f"{'; '.join(earlier)}; or {final}" if earlier else final
+    return [Step(f"{lead}: {listed}", closed=True, governs=True)]
+
+
+def _option(context: Context, option: t.Option) -> str:
+    context.ledger.note(option)
+    option = with_guard_in_query(option)
+    for query in option.each:
+        context.meanings[query.local] = partial(groups.one_of, context, query)
+    steps = statements.block(context, option.body)
+    if is_tangled(steps):
+        tangled(context, option.span)
+    text = in_turn(steps).replace(". If ", " and, if ") if steps else "do nothing"
+    if option.guard and not context.always_holds(option.guard):
+        text += f" (if {conditions.condition(context, option.guard)})"
+    return context.finish(text)
+
+
+def with_guard_in_query(option: t.Option) -> t.Option:
+    """The tests of an option that are about its item narrow the items."""
+    if len(option.each) != 1 or option.each[0].key:
+        return option
+    (query,) = option.each
+    guard = None
+    for test in conditions.conjuncts(option.guard):
+        if rewriting.count_uses(query.local, test):
+            query = evolve(query, where=rewriting.both(query.where, test))
+        else:
+            guard = rewriting.both(guard, test)
+    return evolve(option, each=(query,), guard=guard)
+
+
+def as_pick(context: Context, node: t.Menu) -> list[t.Statement]:
+    """The menu as a `let` and an `if`, if it has one line with a `for`, and at most a way to decline besides."""
+    match node.options:
+        case (picking,):
+            form = ChoiceForm.ONE
+        case (picking, t.Option(each=(), guard=None, body=()) as declining):
+            form = ChoiceForm.MAY
+            context.ledger.note(declining)
+        case _:
+            return []
+    option = with_guard_in_query(picking)
+    if len(option.each) != 1 or option.guard:
+        return []
+    (query,) = option.each
+    local = query.local
+    choice = t.Choice(node.span, local.type, form, node.player, None, _of_a_new_local(query), None, secret=False)
+    context.ledger.say_as(picking, choice, *option.body)
+    return [t.Let(node.span, local, choice), t.If(node.span, ((rewriting.is_something(local), option.body),), ())]
+
+
+def as_pick_of_several(context: Context, node: t.Repeat) -> t.Block:
+    """A repeated menu of one thing to do to a card, and a way to stop: "scrap up to 3 cards"."""
+    match node.body:
+        case (t.Menu(options=(picking, t.Option(each=(), guard=None, body=(t.Break(),)) as stopping)) as asking,):
+            option = with_guard_in_query(picking)
+        case _:
+            return ()
+    if len(option.each) != 1 or option.guard or len(option.body) != 1:
+        return ()
+    context.ledger.note(asking)
+    context.ledger.cover(stopping)
+    (query,) = option.each
+    items = _of_a_new_local(query)
+    choice = t.Choice(node.span, items.type, ChoiceForm.UP_TO, asking.player, node.times, items, None, secret=False)
+    context.ledger.say_as(picking, choice, *option.body)
+    return (t.For(node.span, t.Query(node.span, items.type, query.local, choice), option.body),)
+
+
+def _of_a_new_local(query: t.Query) -> t.Query:
+    """The same items, leaving the query's own local free to mean the one that is picked."""
+    local = Local("", query.local.span, query.local.type)
+    where, key = rewriting.substituted((query.where, query.key), {query.local: t.use_of(local)})
+    return evolve(query, type=ListOf(local.type), local=local, where=where, key=key)

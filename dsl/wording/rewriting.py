@@ -1,0 +1,65 @@
+"""Small pieces of checked code, made or compared so that two ways of scripting a thing are worded alike."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from rulebender.dsl.program import BOOL, NONE, Local, Operator, tree as t
+
+
+def substituted(value: Any, arguments: Mapping[Local, t.Expression]) -> Any:
+    """A copy of an expression, with these arguments in the places of their parameters."""
+    if isinstance(value, tuple):
+        return tuple(substituted(part, arguments) for part in value)
+    if isinstance(value, t.Get):
+        return arguments.get(value.local, value)
+    if not isinstance(value, t.Node) or isinstance(value, t.Const):
+        return value
+    parts = attrs.asdict(value, recurse=False)
+    return type(value)(**{name: substituted(part, arguments) for name, part in parts.items()})
+
+
+def is_same(one: object, other: object) -> bool:
+    """Whether two pieces of code are written alike."""
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(is_same, one, other))
+    if isinstance(one, Local) and isinstance(other, Local):
+        return one.name == other.name
+    if isinstance(one, t.Node) and type(one) is type(other):
+        names = [name for name in attrs.fields_dict(type(one)) if name != "span"]
+        return all(is_same(getattr(one, name), getattr(other, name)) for name in names)
+    return one == other
+
+
+def negation(test: t.Expression) -> t.Expression:
+    if isinstance(test, t.Apply) and test.name is Operator.NOT:
+        return test.arguments[0]
+    return t.Apply(test.span, BOOL, Operator.NOT, (test,))
+
+
+def both(first: t.Expression | None, second: t.Expression) -> t.Expression:
+    return t.Apply(second.span, BOOL, Operator.AND, (first, second)) if first else second
+
+
+def is_something(local: Local) -> t.Expression:
+    """The test `local is not none`."""
+    nothing = t.Const(local.span, NONE, None)
+    return negation(t.Apply(local.span, BOOL, Operator.EQUAL, (t.use_of(local), nothing)))
+
+
+def tested_for_something(test: t.Expression) -> Local | None:
+    """The local, if the test is `local is not none`."""
+    match negation(test):
+        case t.Apply(name=Operator.EQUAL, arguments=(t.Get(local=local), t.Const(value=None))):
+            return local
+    return None
+
+
+def count_uses(local: Local, code: object) -> int:
+    """Uses in a log line or a question do not count, since cards do not say those."""
+    nodes = list(t.walk(code))
+    in_texts = t.walk(tuple(node for node in nodes if isinstance(node, t.Text)))
+    return sum(t.is_use_of(local, node) for node in nodes) - sum(t.is_use_of(local, node) for node in in_texts)

@@ -1,0 +1,84 @@
+"""Which of a game's names are words that its players know, and which are only the script's own."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+from attrs import frozen
+
+from rulebender.dsl.program import Field, Program, Role, Routine, tree as t
+from rulebender.dsl.program.program import code_of
+from rulebender.dsl.wording.english import PREPOSITIONS
+
+# A name that can be read as a verb whatever it means: `sacrifice`, `wake_up` or `enter_play`.
+_PLAIN_VERB = re.compile(rf"[a-z]+(_({PREPOSITIONS}|down|play))?")
+
+
+@frozen
+class Vocabulary:
+    """`rules` is the code that can run in play. `hooked` are the names of what some hook is on."""
+
+    program: Program
+    rules: tuple[Routine, ...]
+    hooked: frozenset[str]
+    fields_read: frozenset[Field]
+
+    def is_term(self, routine: Routine) -> bool:
+        """Whether one without a `says` may go by its name, because players meet that name in the game."""
+        style = self.program.styles.get(routine.name, {})
+        if routine.role is Role.PHASE or "reminder" in style:
+            return True
+        if len(routine.parameters) > 1:
+            return False
+        if routine.role is Role.VALUE:
+            return routine.name in self.hooked or "label" in style or bool(style.get("shown"))
+        return routine.name in self.hooked and bool(_PLAIN_VERB.fullmatch(routine.name))
+
+    def is_bookkeeping(self, node: t.Statement) -> bool:
+        """Whether a statement changes nothing that a player must know of."""
+        match node:
+            case t.Log() | t.Fail():
+                return True
+            case t.Do(call=t.Call(routine=routine, arguments=arguments)):
+                return has_empty_says(routine) and not any(map(t.has_effects, arguments))
+            case t.Assign(target=t.Read(field=field)):
+                is_hidden = not self.program.styles.get(field.name, {}).get("shown", True)
+                return is_hidden and field not in self.fields_read and not t.has_effects(node)
+            case t.If() | t.For():
+                is_idle = all(self.is_bookkeeping(inner) for block in t.blocks_in(node) for inner in block)
+                heads = [part for part in t.parts_of(node) if isinstance(part, t.Expr)]
+                return is_idle and not any(map(t.has_effects, heads))
+        return False
+
+
+def has_empty_says(routine: Routine) -> bool:
+    says = routine.worded.says
+    return says is not None and not any(says.parts)
+
+
+@lru_cache(maxsize=8)
+def vocabulary_of(program: Program) -> Vocabulary:
+    code = code_of(program)
+    rules = program.entry_points()
+    if not program.main:
+        rules += program.routines.values()
+    elif score := program.routines.get("score"):
+        rules.append(score)
+    rules = list(dict.fromkeys(rules))
+    reached = set(rules)
+    hooked = {hook.target.name for hook in program.standing_hooks()}
+    reads: Counter[Field] = Counter()
+    for routine in rules:  # the list grows as calls are found
+        for node in code.get(routine, ()):
+            if type(node) is t.Read:
+                reads[node.field] += 1
+            elif type(node) is t.Call and node.routine not in reached:
+                reached.add(node.routine)
+                rules.append(node.routine)
+            elif type(node) is t.Assign and isinstance(node.target, t.Read):
+                reads[node.target.field] -= 1
+            elif type(node) is t.Lasting:
+                hooked.update(hook.target.name for hook in node.hooks)
+    return Vocabulary(program, tuple(rules), frozenset(hooked), frozenset(+reads))
