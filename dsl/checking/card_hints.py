@@ -110,6 +110,13 @@ def _texts(program: Program) -> Iterator[tuple[str, Span]]:
         texts += [node for node in t.walk(routine) if isinstance(node, t.Text)]
         for text in texts:
             yield from ((part, text.span) for part in text.parts if isinstance(part, str))
+    hinted = [str(hints.get(key, "")) for hints in program.styles.values() for key in ("reminder", "result")]
+    for words in (*hinted, *program.phrases.values()):
+        # A hint is kept without its place.
+        source = next((source for source in program.sources if "[" in words and words in source.text), None)
+        if source:
+            start = source.text.find(words)
+            yield words, Span(source, start, start + len(words))
 
 
 def _typed(value: Constant) -> str:

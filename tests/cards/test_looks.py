@@ -1,6 +1,7 @@
 """Icons in text, art, X, text that runs from right to left, and what `--since` makes of a change."""
 
 import json
+import textwrap
 from pathlib import Path
 
 import pypdf
@@ -58,9 +59,14 @@ def test_an_icon_is_drawn_in_worded_text_and_in_a_template(game, run):
 
 
 def test_a_misspelt_icon_and_a_missing_picture_are_pointed_at(load):
-    program, _ = load(ICONS + 'style gem: icon = "gem.png"\nSpell "Zap": text = "[Trigger] Gain [glod] or [[it]]."')
+    script = """
+    style gem: icon = "gem.png"
+    style rare: reminder = "Do not [tapp] it."
+    Spell "Zap": text = "[Trigger] Gain [glod] or [[it]]."
+    """
+    program, _ = load(ICONS + textwrap.dedent(script))
     found = [(warning.span.text, warning.hint) for warning in card_hints.warnings(program)]
-    assert found == [('"gem.png"', ""), ("[glod]", "did you mean `gold`?")]
+    assert found == [('"gem.png"', ""), ("[glod]", "did you mean `gold`?"), ("[tapp]", "did you mean `tap`?")]
 
 
 @pytest.mark.parametrize(

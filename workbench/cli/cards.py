@@ -44,7 +44,7 @@ def command(
     from rulebender.dsl.wording import text_warnings
     from rulebender.interpreter.output import write_output
     from rulebender.workbench.cards import export
-    from rulebender.workbench.cards.changes import changed_since
+    from rulebender.workbench.cards.changes import changed_since, stale_texts
     from rulebender.workbench.cards.stamps import read_stamps
 
     suffix = out.suffix.lower() if out else ""
@@ -54,7 +54,10 @@ def command(
         raise bad_usage("export either CSV or JSON, to a file that ends in .csv or .json", "--out")
     program, settled, cards = pick(game, settings, decks, kinds, where, search, files)
     if since:
-        cards = changed_since(cards, read_stamps(since))
+        earlier = read_stamps(since)
+        for warning in stale_texts(cards, earlier, str(since)):
+            note(warning)
+        cards = changed_since(cards, earlier)
     if out:
         check_out(out)
         if _Format.CSV in formats:  # without a byte-order mark, Excel would misread every accent
