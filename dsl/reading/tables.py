@@ -9,6 +9,7 @@ import io
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 
 from attrs import field, frozen
@@ -56,7 +57,8 @@ class Formatted:
 class Table:
     """`rows` has those that are not empty, by the numbers that a spreadsheet shows.
 
-    `faults` explains, by row and column, the cells that hold no usable value. `numbers` are a workbook's.
+    `faults` explains, by row and column, the cells that hold no usable value. `numbers` are those of a workbook's
+    cells that may be shown otherwise than they are stored.
     """
 
     path: str
@@ -85,6 +87,7 @@ class Table:
         return candidates[0] if candidates else None
 
 
+@lru_cache(maxsize=1_024)  # a column repeats a few words
 def as_name(typed: str) -> str:
     """A heading or a member as a script would spell it: `Hit Points` is `hit_points`."""
     return re.sub(r"[\s_-]+", "_", loosely(typed))
@@ -103,6 +106,8 @@ def tidy(cells: Iterable[str]) -> list[str]:
 
 
 def _tidy_cell(cell: str) -> str:
+    if cell.isascii() and cell.isprintable():  # as most are
+        return cell.strip()
     visible = _INVISIBLE.sub("", cell)
     text = printable(visible.replace("\v", "\n")).rstrip()
     if "\n" in text:

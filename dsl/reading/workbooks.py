@@ -193,6 +193,8 @@ class _Workbook:
         if sort == "d" or number_formats.is_date(code):
             table.faults[place] = "has been turned into a date: format it as text and type it again"
             return saved
+        if code == number_formats.GENERAL and saved.isdigit():
+            return saved
         number = table.numbers[place] = number_formats.formatted(float(saved), code)
         return number.shown or number.stored
 
