@@ -111,22 +111,26 @@
   }
 })
 
+// A line for each of its clauses, with no number left on a line by itself.
+#let caption(icon) = icon.name.replace(regex(" ([0-9])"), it => "\u{a0}" + it.captures.first()).split(", ").join([,\ ])
+
 #let icon-row(row, colour) = if row.label == "" {
   for icons in row.icons.chunks(if row.icons.len() in (5, 6) { 3 } else { 4 }) {
     layout(space => align(center, pad(bottom: 0.8mm, grid(
       columns: (calc.min(100% / icons.len(), 34%),) * icons.len(), row-gutter: 1.9mm, align: center + top,
       ..icons.map(it => icon(it, 9mm, colour)),
       ..icons.map(it => par(leading: 0.35em, {
-        text(size: calc.min(7.5pt, space.width / icons.len() * 0.22), it.name.split(", ").join([,\ ]))
+        text(size: calc.min(7.5pt, space.width / icons.len() * 0.22), caption(it))
       })),
     ))))
   }
 } else {
   let captioned(it) = box(grid(columns: 2, column-gutter: 0.9mm, align: horizon, icon(it, 4.8mm, colour), text(size: 7.5pt, it.name)))
   grid(
-    columns: (auto, 1fr), column-gutter: 1.8mm, align: horizon,
+    columns: (auto, 1fr), column-gutter: 1.8mm, align: top,
     badge(tight(size: 10pt, weight: "bold", row.label), 5.4mm, stroke: 0.8pt + ink),
-    row.icons.map(captioned).join(h(1.8mm, weak: true)),
+    // A row's own lines are closer than two rows are, so that each icon is seen to belong to its label.
+    pad(top: 0.3mm, par(leading: 0.5mm, row.icons.map(captioned).join(h(1.8mm, weak: true)))),
   )
 }
 
