@@ -42,7 +42,7 @@ def commands(text):
 
 
 def has_its_own_test(page):
-    return page.name in ("language.md", "cards.md", "printing.md") or page.parent.name == "language"
+    return page.name in ("language.md", "cards.md", "card-text.md", "printing.md") or page.parent.name == "language"
 
 
 def runs(page):

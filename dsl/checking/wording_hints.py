@@ -25,9 +25,12 @@ def reminder(context: Context, styled: str, hint: s.Setting) -> None:
 
 
 def result(context: Context, styled: str, hint: s.Setting) -> None:
-    routine = context.program.routines.get(styled)
+    abilities = (kind.abilities.get(styled) for kind in context.program.all_kinds())
+    routine = context.program.routines.get(styled) or next(filter(None, abilities), None)
     if not routine or routine.result is VOID:
-        context.error(hint.name.span, f"`{styled}` gives no result", "this hint is for an effect with `gives`")
+        context.error(
+            hint.name.span, f"`{styled}` gives no result", "this hint is for an effect or ability with `gives`"
+        )
     _keep(context, styled, hint, [])
 
 

@@ -4,6 +4,7 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
 
     card_text.py       a whole card
     flags.py           the warnings about text that cannot be trusted
+    sound_cards.py     which cards of a large set need not be worded again for those
     ledger.py          what has been said of a script, and so what has not
     written_text.py    a `text` that the designer wrote
     lasting_blocks.py  `until`, `once` and `from now on`, on a card or by themselves
@@ -29,9 +30,12 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
     steps.py           steps joined into sentences
 
     nouns.py           expressions as noun phrases
-    groups.py          lists
+    field_nouns.py     fields and zones
+    lists.py           lists, as groups
+    groups.py          a group, and its forms
     amounts.py         numbers
     conditions.py      conditions as clauses
+    comparisons.py     those that compare numbers
     says_templates.py  a routine's `says`, bent to fit where it stands
     name_guesses.py    a `says` made of a name
 

@@ -11,7 +11,7 @@ import re
 from functools import partial
 
 from rulebender.dsl.program import Operator, Primitive, Routine, tree as t
-from rulebender.dsl.wording import english, groups, nouns, says_templates
+from rulebender.dsl.wording import english, field_nouns, lists, nouns, says_templates
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.english import Noun
 from rulebender.dsl.wording.ledger import GAP
@@ -53,7 +53,7 @@ def amount(context: Context, value: t.Expression, countable: bool = False, for_e
                 return meaning
             if meaning in (THAT_AMOUNT, context.that(local.type)):
                 return Noun(that_much)
-        case t.Apply(name=name, arguments=(left, right)) if name in _SUMS and context.means(left, THAT_AMOUNT):
+        case t.Apply(name=name, arguments=(left, right)) if _changes_that_amount(context, value):
             difference = amount(context, right, countable, for_each=False)
             less = "fewer" if countable else "less"
             direction = "more" if name is Operator.ADD else less
@@ -86,7 +86,22 @@ def _limited(context: Context, value: t.Apply, countable: bool) -> Noun | None:
 
 
 def _changes_that_amount(context: Context, value: t.Expression) -> bool:
-    return isinstance(value, t.Apply) and value.name in _SUMS and context.means(value.arguments[0], THAT_AMOUNT)
+    """The words "1 more" are understood only where an `instead of` lets the very same effect go on."""
+    match value:
+        case t.Apply(name=name, arguments=(left, right)) if name in _SUMS and value in context.adjusted:
+            uses_it_again = any(isinstance(node, t.Get) and context.means(node, THAT_AMOUNT) for node in t.walk(right))
+            return context.means(left, THAT_AMOUNT) and not uses_it_again
+    return False
+
+
+def is_a_tally(context: Context, value: t.Expression) -> bool:
+    """Whether it is a count, or a multiple of one, which reads best as "2 for each card"."""
+    match context.resolve(value):
+        case t.Apply(name=Operator.MULTIPLY | Operator.DIVIDE, arguments=parts):
+            return any(is_a_tally(context, part) for part in parts) and any(map(context.peek, parts))
+        case t.Apply(name=Primitive.COUNT):
+            return True
+    return False
 
 
 def in_full(context: Context, value: t.Expression) -> str:
@@ -114,7 +129,7 @@ def counted(context: Context, value: t.Expression | None, one: str, many: str) -
 
 
 def _as_letter(context: Context, value: t.Expression) -> Noun:
-    letter = context.letter()
+    letter = context.letter(value.span)
     meanings = dict(context.meanings)
 
     def explanation() -> str:
@@ -144,12 +159,12 @@ def _each_counted(context: Context, value: t.Expression) -> str:
     match value:
         case t.Apply(name=Primitive.COUNT, arguments=(items,)):
             context.ledger.note(value)
-            return groups.group(context, items).one("each")
+            return lists.group(context, items).one("each")
         case t.Apply(name=Operator.DIVIDE, arguments=(dividend, divisor)) if size := context.number(divisor):
             match context.resolve(dividend):
                 case t.Apply(name=Primitive.COUNT, arguments=(items,)) as count:
                     context.ledger.note(value, count)
-                    return groups.group(context, items).some(f"every {size}")
+                    return lists.group(context, items).some(f"every {size}")
         case t.Get(local=local):
             meaning = context.meanings.get(local)
             if isinstance(meaning, Noun) and _NUMBER_OF.match(meaning.text):
@@ -177,8 +192,11 @@ def calculation(context: Context, value: t.Apply) -> Noun | None:
             return Noun(_arithmetic(context, sign, left, right))
         case Operator.REMAINDER, (left, right):
             return Noun(f"what is left when {nouns.words(context, left)} is divided by {nouns.words(context, right)}")
+        case Primitive.ABS, (t.Apply(name=Operator.SUBTRACT, arguments=(left, right)) as difference,):
+            context.ledger.note(difference)
+            return Noun(f"the difference between {nouns.words(context, left)} and {nouns.words(context, right)}")
         case Primitive.COUNT, (items,):
-            return Noun(f"the number of {groups.group(context, items).several()}")
+            return Noun(f"the number of {lists.group(context, items).several()}")
         case Primitive.MIN | Primitive.MAX, (t.Apply(name=Operator.LIST, arguments=(left, right)),):
             return Noun(_one_of_two(context, Primitive(value.name), left, right))
         case Primitive.SUM | Primitive.MIN | Primitive.MAX, (t.Query() as query,):
@@ -228,7 +246,7 @@ def _over_a_field(context: Context, summary: Primitive, query: t.Query) -> Noun 
         case t.Read(thing=thing, field=field, keys=keys) as read if t.is_use_of(query.local, thing):
             if any(t.is_use_of(query.local, node) for node in t.walk(keys)):
                 return None
-            name = nouns.keyed(context, read, context.label(field.name))
+            name = field_nouns.keyed(context, read, context.label(field.name))
         case t.Call(routine=routine, arguments=(thing,)) as read if t.is_use_of(query.local, thing):
             name = says_templates.SaysTemplate(context, routine.worded).statistic()
             if not name:
@@ -236,7 +254,7 @@ def _over_a_field(context: Context, summary: Primitive, query: t.Query) -> Noun 
         case _:
             return None
     context.ledger.note(read)
-    items = groups.filtered(context, query).all()
+    items = lists.filtered(context, query).all()
     if summary is Primitive.SUM:
         return Noun(f"the total {name} of {items}")
     end = "lowest" if summary is Primitive.MIN else "highest"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from rulebender.dsl.program import BOOL, INT, Design, FieldRole, Hook, ListOf, Local, Program, Routine, tree as t
+from rulebender.dsl.program import BOOL, INT, VOID, Design, FieldRole, Hook, ListOf, Local, Program, Routine, tree as t
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.wording import allowances, conditions, english, keywords, phrases, statements, triggers
 from rulebender.dsl.wording.context import Context
@@ -194,6 +194,9 @@ def _ability_text(context: Context, ability: CardAbility) -> str:
         words = YOU if is_reader else _what_was_given(context, local, code)
         context.meanings[local] = context.meanings[declared] = words
         context.subjects.append(words)
+    if code.result is not VOID:
+        context.find_answers(code.body)
+        context.unit = context.hint(ability.declared.name, "result")
     heading = triggers.heading(context, ability.declared, context.design.kind)
     text = paragraph(statements.block(context, code.body))
     return f"{heading}: {english.capital(text)}" if heading and text else text
@@ -204,7 +207,7 @@ def _what_was_given(context: Context, local: Local, code: Routine) -> Noun:
     name = english.spaced(local.name)
     is_only_one = [other.type for other in code.parameters].count(local.type) == 1
     if local.type is INT and len(name) == 1:
-        return Noun(context.letter())
+        return Noun(context.letter(local.span))
     if name == context.called(local.type).lower() or (len(name) < 3 and is_only_one):
         name = context.called(local.type)
     return Noun(f"the {name}", plural=isinstance(local.type, ListOf))

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import assert_never
 
-from rulebender.dsl.program import BOOL, Assignment, ChoiceForm, ListOf, Operator, Outcome, SeenBy, tree as t
-from rulebender.dsl.wording import amounts, conditions, english, groups, nouns
+from rulebender.dsl.program import BOOL, Assignment, ChoiceForm, Kind, ListOf, Operator, Outcome, SeenBy, tree as t
+from rulebender.dsl.wording import amounts, conditions, english, field_nouns, groups, nouns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, step
@@ -123,22 +123,25 @@ def _assign(context: Context, node: t.Assign) -> Clause:
         return clause
     known = context.constant(node.value)
     if target.type is BOOL and known:
+        conditions.check_flag_name(context, target)
         subject = nouns.noun(context, thing) if thing else None
-        return _mark(subject, nouns.keyed(context, target, name), bool(known.value))
+        return _mark(subject, field_nouns.keyed(context, target, name), bool(known.value))
     if node.operator is not Assignment.SET:
         return _add_or_subtract(context, node, thing, name)
     if known and known.value is None:
         return Clause(None, "clear", f" {nouns.words(context, target)}")
     if thing and known and known.value == 0 and not context.is_player(thing.type):
-        counters = nouns.keyed(context, target, name)
+        counters = field_nouns.keyed(context, target, name)
         return Clause(None, "remove", f" all {counters} from {nouns.words(context, thing)}")
+    if not thing and context.is_player(target.type):
+        return Clause(nouns.noun(context, node.value), "becomes", f" {nouns.words(context, target)}")
     verb = "change" if isinstance(target.type, ListOf) else "set"
     return Clause(None, verb, f" {_what_is_set(context, target, name)} to {nouns.words(context, node.value)}")
 
 
 def _what_is_set(context: Context, target: t.Read, name: str) -> str:
     if target.thing:
-        return nouns.noun(context, target.thing).owning(nouns.keyed(context, target, name))
+        return nouns.noun(context, target.thing).owning(field_nouns.keyed(context, target, name))
     return nouns.words(context, target)
 
 
@@ -179,16 +182,18 @@ def _mark(subject: Noun | None, name: str, truth: bool) -> Clause:
 
 
 def _add_or_subtract(context: Context, node: t.Assign, thing: t.Expression | None, name: str) -> Clause:
-    """A player gains and loses, a card has counters put on and removed, and any other number goes up or down."""
+    """Counters are put on and removed, gold or health is gained and lost, and any other number goes up or down."""
     adding = node.operator is Assignment.ADD
     if not thing:
         verb = "increase" if adding else "reduce"
         changed = nouns.words(context, node.target)
         return Clause(None, verb, f" {changed} by {nouns.words(context, node.value)}")
-    if context.is_player(thing.type):
-        player = nouns.noun(context, thing)
+    is_a_place = isinstance(thing.type, Kind) and thing.type.root.name == "Cell"
+    is_a_counter = english.is_plural(name) or name == "damage" or is_a_place
+    if context.is_player(thing.type) or not is_a_counter:
+        gainer = nouns.noun(context, thing)
         verb = "gains" if adding else "loses"
-        return Clause(player, verb, f" {_quantity(context, node, name)}")
+        return Clause(gainer, verb, f" {_quantity(context, node, name)}")
     quantity = _quantity(context, node, name)
     card = nouns.words(context, thing)
     if adding:
@@ -198,7 +203,9 @@ def _add_or_subtract(context: Context, node: t.Assign, thing: t.Expression | Non
 
 def _quantity(context: Context, node: t.Assign, name: str) -> str:
     """An amount with its unit: "a wound" or "2 wounds", but "1 gold"."""
-    before, after = nouns.key_words(context, node.target)
+    if isinstance(node.target, t.Read) and field_nouns.is_stock(context, node.target):
+        return f"{amounts.amount(context, node.value).text} {field_nouns.stock_unit(context, node.target)}"
+    before, after = field_nouns.key_words(context, node.target)
     if english.is_plural(name):
         return amounts.counted(context, node.value, before + english.singular(name), before + name) + after
     return f"{amounts.amount(context, node.value).text} {before}{name}{after}"

@@ -9,38 +9,26 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from attrs import evolve, frozen
-
-from rulebender.dsl.program import INT, Design, FieldRole, Kind, Local, Member, Operator, Primitive, Role, tree as t
-from rulebender.dsl.wording import amounts, english, groups, nouns, results, rewriting, says_templates, triggers
+from rulebender.dsl.program import Design, FieldRole, Kind, Member, Operator, Primitive, Role, tree as t
+from rulebender.dsl.wording import (
+    comparisons,
+    english,
+    field_nouns,
+    groups,
+    lists,
+    nouns,
+    results,
+    rewriting,
+    says_templates,
+    triggers,
+)
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import IT, THEM, YOU, Clause, Noun
 from rulebender.dsl.wording.ledger import GAP
 
 _THERE = Noun("there")
 _DEEPEST = 12
-
-
-@frozen
-class _Comparison:
-    """`measured` words it for a quantity, and `counted` for a number of things."""
-
-    measured: str
-    counted: str
-    opposite: str
-    mirrored: str  # the same comparison with its sides swapped
-
-
-_COMPARISONS = {
-    "<": _Comparison("less than {}", "fewer than {}", opposite=">=", mirrored=">"),
-    "<=": _Comparison("at most {}", "{} or fewer", opposite=">", mirrored=">="),
-    ">": _Comparison("more than {}", "more than {}", opposite="<=", mirrored="<"),
-    ">=": _Comparison("at least {}", "{} or more", opposite="<", mirrored="<="),
-    "==": _Comparison("{}", "exactly {}", opposite="!=", mirrored="=="),
-    "!=": _Comparison("not {}", "other than {}", opposite="==", mirrored="!="),
-}
-_MEANS_SOME = ((">", 0), (">=", 1), ("!=", 0))
-_MEANS_NONE = (("==", 0), ("<", 1), ("<=", 0))
+_FLAG_VERBS = ("is_", "has_", "can_", "was_", "must_")
 
 
 def conjuncts(test: t.Expression | None) -> list[t.Expression]:
@@ -62,17 +50,6 @@ def tests_in(context: Context, test: t.Expression | None) -> list[t.Expression]:
         is_chain = isinstance(part, t.Apply) and part.name is Operator.AND
         found += tests_in(context, part) if is_chain else [part]
     return found
-
-
-def bound_on(context: Context, local: Local, test: t.Expression) -> str:
-    """The words for a test such as `amount >= 2`, to stand in the number's place: "2 or more"."""
-    match test:
-        case t.Apply(name=name, arguments=(left, right)) if name in _COMPARISONS and t.is_use_of(local, left):
-            number = context.number(right)
-            if number is not None:
-                context.ledger.note(test)
-                return _Bound(name, number).counted
-    return ""
 
 
 def all_of(context: Context, tests: list[t.Expression]) -> str:
@@ -136,28 +113,28 @@ def clause(context: Context, test: t.Expression, holds: bool = True) -> Clause:
     """A test with no `and`, `or` or `not` at its top."""
     context.ledger.note(test)
     match test:
-        case t.Apply(name=name, arguments=(left, right)) if _compares_sizes(test):
-            sign = name if holds else _COMPARISONS[name].opposite
-            return _comparison(context, sign, left, right)
+        case t.Apply(name=name, arguments=(left, right)) if comparisons.compares_sizes(test):
+            sign = name if holds else comparisons.opposite(name)
+            return comparisons.comparison(context, sign, left, right)
         case t.Apply(name=Operator.EQUAL, arguments=(value, t.Const(value=None)) | (t.Const(value=None), value)):
             context.ledger.note(*test.arguments)
             return _exists(context, value, is_denied=holds).negated(holds)
         case t.Apply(name=Primitive.ALL, arguments=(t.Query() as query,)) if holds and _is_about_each(context, query):
             assert query.result
-            context.meanings[query.local] = partial(groups.each_of, context, query)
+            context.meanings[query.local] = partial(lists.each_of, context, query)
             return clause(context, context.resolve(query.result))
         case t.Apply(name=Primitive.ANY | Primitive.ALL, arguments=(t.Query(result=result) as query,)) if result:
-            items = groups.filtered(context, query)
+            items = lists.filtered(context, query)
             if test.name is Primitive.ALL:
                 # They all pass if there is none that fails.
                 result = rewriting.negation(result)
                 holds = not holds
             items.restrict(query.local, tests_in(context, result))
-            return _there_is(items, holds)
+            return there_is(items, holds)
         case t.Apply(name=Primitive.ANY, arguments=(items,)):
-            return _there_is(groups.group(context, items), holds)
+            return there_is(lists.group(context, items), holds)
         case t.Apply(name=Operator.EMPTY, arguments=(items,)) if not t.zone_listed(items):
-            return _there_is(groups.group(context, items), not holds)
+            return there_is(lists.group(context, items), not holds)
     return _claim(context, test).negated(not holds)
 
 
@@ -188,7 +165,8 @@ def _claim(context: Context, test: t.Expression) -> Clause:
         case t.Choice():
             return _agreement(context, test)
         case t.Read(thing=thing, field=read):
-            return flag(noun(thing) if thing else None, nouns.keyed(context, test, context.label(read.name)))
+            check_flag_name(context, test)
+            return flag(noun(thing) if thing else None, field_nouns.keyed(context, test, context.label(read.name)))
         case t.Get(local=local) if local in context.offers:
             return Clause(context.offers[local], "does")
         case t.Const():
@@ -229,7 +207,7 @@ def _applied(context: Context, test: t.Apply) -> Clause:
         case Operator.IN, (item, t.Apply(name=Operator.CONTENTS, arguments=(zone,))):
             return Clause(noun(item), "is", f" {groups.within(words(zone))}")
         case Operator.IN, (item, items):
-            return Clause(noun(item), "is", f" {groups.group(context, items).one()}")
+            return Clause(noun(item), "is", f" {lists.group(context, items).one()}")
         case Operator.EMPTY, (t.Apply(name=Operator.CONTENTS, arguments=(zone,)),):
             name = words(zone)
             return Clause(Noun(name, english.is_plural(name)), "is", " empty")
@@ -259,6 +237,16 @@ def _agreement(context: Context, choice: t.Choice) -> Clause:
     return Clause(nouns.noun(context, choice.player), "agrees", f" to {proposal}")
 
 
+def check_flag_name(context: Context, read: t.Read) -> None:
+    """A name such as `skip_turn` is neither a state that a thing is in, nor something that it has."""
+    name = read.field.name
+    reads_well = "_" not in name or name.startswith(_FLAG_VERBS) or english.is_adjective(english.spaced(name))
+    is_explained = context.style_label(name) or context.hint(name, "reminder") or read.field.role is FieldRole.PRINTED
+    if context.design and not reads_well and not is_explained:
+        mend = "use it through an effect or a value with a `says`"
+        context.doubt(read.span, f"`{name}` is the script's own name, and would mean nothing on a card", mend)
+
+
 def flag(subject: Noun | None, name: str) -> Clause:
     """That a flag is set: "it is asleep", "it has shield", or of the game itself, "it is night"."""
     verb, space, rest = name.partition(" ")
@@ -273,7 +261,7 @@ def flag(subject: Noun | None, name: str) -> Clause:
     return Clause(subject, "is" if is_state else "has", f" {name}")
 
 
-def _there_is(items: groups.Group, some: bool) -> Clause:
+def there_is(items: groups.Group, some: bool) -> Clause:
     if some:
         return Clause(_THERE, "is", f" {items.some('at least one', is_one=True)}")
     no = "none" if items.whole or items.owner else "no"
@@ -311,100 +299,3 @@ def _exists(context: Context, value: t.Expression, is_denied: bool) -> Clause:
         if whose == owner.possessive:
             return Clause(owner, "has", f" {english.indefinite(owned)}")
     return Clause(said, "exists")
-
-
-# ---------------------------------------------------------------- comparisons
-
-
-def _compares_sizes(test: t.Apply) -> bool:
-    if test.name is Operator.EQUAL:
-        return test.arguments[0].type is INT
-    return test.name in _COMPARISONS
-
-
-def _comparison(context: Context, sign: str, left: t.Expression, right: t.Expression) -> Clause:
-    if context.number(left) is not None and context.number(right) is None:
-        return _comparison(context, _COMPARISONS[sign].mirrored, right, left)
-
-    left = context.resolve(left)
-    number = context.number(right)
-    if number is not None:
-        bound = _Bound(sign, number)
-        match left:
-            case t.Apply(name=Primitive.COUNT, arguments=(items,)):
-                context.ledger.note(left)
-                return _count_within(groups.group(context, items), bound)
-            case t.Read(thing=thing, field=read) if thing and read.role is FieldRole.VAR:
-                context.ledger.note(left)
-                owner = nouns.noun(context, thing)
-                may_be_negative = context.is_player(thing.type) and not read.bounds
-                bound = evolve(bound, is_literal=may_be_negative and sign in ("<", "<="))
-                return _counters_within(owner, context.label(read.name), nouns.key_words(context, left), bound)
-            case t.Call() if bound.means_some or bound.means_none:
-                return _value_within(nouns.noun(context, left), bound)
-    subject = nouns.noun(context, left)
-    has_than = "than" in _COMPARISONS[sign].measured
-    other = nouns.words(context, right) if has_than else amounts.in_full(context, right)
-    return Clause(subject, "is", f" {_COMPARISONS[sign].measured.format(other)}")
-
-
-@frozen
-class _Bound:
-    """The right-hand part of a comparison with a known number, such as `>= 2`."""
-
-    sign: str
-    number: int
-    is_literal: bool = False  # whether "0 or less" must not become "none"
-
-    @property
-    def means_some(self) -> bool:
-        return (self.sign, self.number) in _MEANS_SOME
-
-    @property
-    def means_none(self) -> bool:
-        return (self.sign, self.number) in _MEANS_NONE and not self.is_literal
-
-    @property
-    def counted(self) -> str:
-        return _COMPARISONS[self.sign].counted.format(self.number)
-
-    @property
-    def takes_singular(self) -> bool:
-        """It is "more than 1 card", but "1 or more cards"."""
-        return self.number == 1 and self.counted.endswith("1")
-
-
-def _count_within(items: groups.Group, bound: _Bound) -> Clause:
-    """Of a list: "you have 2 or more cards in your hand"."""
-    if bound.means_some or bound.means_none:
-        return _there_is(items, bound.means_some)
-    subject = Noun("there", plural=not bound.takes_singular)
-    verb = "is"
-    for owner in (YOU, THEM):
-        if items.bare_place.startswith(f"{owner.possessive} ") and "'s " not in items.place:
-            subject = owner
-            verb = "has"
-    return Clause(subject, verb, f" {items.some(bound.counted, bound.takes_singular)}")
-
-
-def _counters_within(owner: Noun, name: str, key_words: tuple[str, str], bound: _Bound) -> Clause:
-    """Of a field: "it has 2 or more wounds"."""
-    before, after = key_words
-    if bound.means_some or bound.means_none:
-        return Clause(owner, "has", f" any {before}{name}{after}", negative=bound.means_none)
-    amount = bound.counted
-    if not english.is_plural(name):
-        amount = amount.replace("fewer", "less")
-    unit = english.singular(name) if bound.takes_singular else name
-    return Clause(owner, "has", f" {amount} {before}{unit}{after}")
-
-
-def _value_within(measured: Noun, bound: _Bound) -> Clause:
-    """Of a value that is tested for some or none: "there is no damage on it"."""
-    match = re.match(r"the (?P<is_count>number of )?(?P<what>\w+ (?:on|in) .*)", measured.text)
-    if not match:
-        return Clause(measured, "is", f" {_COMPARISONS[bound.sign].measured.format(bound.number)}")
-    there = Noun("there", plural=bool(match["is_count"]))
-    if bound.means_none:
-        return Clause(there, "is", f" no {match['what']}")
-    return Clause(there, "is", f" {match['what']}")

@@ -21,8 +21,10 @@ from rulebender.dsl.program import (
     Routine,
     tree as t,
 )
+from rulebender.dsl.source import Span
 from rulebender.dsl.wording import known_values
 from rulebender.dsl.wording.english import THIS, YOU, Noun
+from rulebender.dsl.wording.ledger import MOVE_IT
 from rulebender.dsl.wording.referents import LETTERS, Referents
 from rulebender.dsl.wording.rewriting import substituted
 
@@ -37,10 +39,8 @@ _IDENTITY_DEPTH = 4
 _MOST_NODES_OPENED = 45
 _MOST_VALUES_OPENED = 30
 
-# These lead from one thing to another, as a field does.
-_LINKS = (Primitive.HOLDER, Primitive.CONTROLLER, Primitive.NEXT, Operator.CONTENTS)
-# These give the same thing whenever their argument is the same.
-_STEADY = (*_LINKS, Primitive.FIRST)
+# These lead from one thing to another as a field does, and give the same whenever their argument is the same.
+_STEADY = (Primitive.HOLDER, Primitive.CONTROLLER, Primitive.NEXT, Operator.CONTENTS, Primitive.FIRST)
 
 
 @define
@@ -56,6 +56,8 @@ class Context(Referents):
     outcomes: set[Local] = field(factory=set)
     # The words for what the card's ability was given, such as "the target".
     subjects: list[Noun] = field(factory=list)
+    # The arguments with which an `instead of` lets its effect go on, for the same things as before.
+    adjusted: set[t.Node] = field(factory=set)
     # The words for a hook's number that its trigger limits: "2 or more".
     bounds: dict[Local, str] = field(factory=dict)
     # The results of effects that are spelt out, which need words that outlast the effect.
@@ -65,6 +67,9 @@ class Context(Referents):
     # The statements that other words account for, and the `return`s that only skip the rest of their block.
     left_out: set[t.Statement] = field(factory=set)
     exits: set[t.Statement] = field(factory=set)
+    # The `return`s that give what an ability asks of the card, such as its score, and the unit of that.
+    answers: set[t.Statement] = field(factory=set)
+    unit: str = ""
 
     # Words that wait for the end of the sentence, such as ", where X is ...".
     asides: list[Callable[[], str]] = field(factory=list)
@@ -83,6 +88,16 @@ class Context(Referents):
         if routine.you:
             self.meanings[routine.you] = YOU
         self._find_exits(routine.body)
+
+    def find_answers(self, block: t.Block) -> None:
+        """Of a block after which an ability's code does nothing more."""
+        for node in block:
+            if isinstance(node, t.Return):
+                self.answers.add(node)
+            elif isinstance(node, t.If):
+                ends = not any(t.falls_through(body) for _, body in node.branches) and not node.otherwise
+                for inner in t.blocks_in(node) if ends or node is block[-1] else ():
+                    self.find_answers(inner)
 
     def _find_exits(self, block: t.Block) -> None:
         """Of a block that is the last thing that its routine does."""
@@ -226,9 +241,11 @@ class Context(Referents):
 
     # ------------------------------------------------------------ words
 
-    def letter(self) -> str:
+    def letter(self, span: Span) -> str:
         """A new letter to stand for a number, as in "X damage"."""
         letter = LETTERS[self.letters % len(LETTERS)]
+        if self.letters == len(LETTERS):
+            self.doubt(span, "there are too many sums here for a card", MOVE_IT)
         self.letters += 1
         return letter
 
@@ -247,7 +264,7 @@ def is_brief(value: t.Expression) -> bool:
             return True
         case t.Read(thing=thing, keys=keys):
             return (thing is None or is_brief(thing)) and all(map(is_brief, keys))
-        case t.Apply(name=name, arguments=(thing,)) if name in _LINKS:
+        case t.Apply(name=name, arguments=(thing,)) if name in _STEADY:
             return is_brief(thing)
         case t.Call(routine=Routine(role=Role.VALUE), arguments=arguments):
             return len(arguments) < 2 and all(map(is_brief, arguments))

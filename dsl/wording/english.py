@@ -56,7 +56,7 @@ _POSSESSIVES = {"you": "your", "it": "its", "them": "their", "this": "this card'
 _STARTS_WITH_VOWEL = re.compile(r"(?!uni|us[eu]|eu|one\b|once)[aeiouàáâèéê]|hour|hono|heir|8|11\b|18\b")
 _MODALS = ("can", "cannot", "may", "must", "will", "would", "was", "were", "had", "did")
 # What befalls a player is not an order: "you get +1 power", but "draw a card".
-_BEFALLS = ("be", "get", "have", "lose", "suffer", "win", "become", "go", *_MODALS)
+_BEFALLS = ("be", "get", "have", "suffer", "win", "become", "go", *_MODALS)
 PREPOSITIONS = "to|from|in|into|on|onto|with|at|for|out|back|towards|under|by|as|up"
 _ADJECTIVE = re.compile(
     rf"\w+[^e]ed|\w\w+(?<!tok)(?<!ch)en|\w+(ing|ive|[ai]ble|ous|ic|ful|less|ary|ent|ish|ile)|un\w+|{PREPOSITIONS}|down"
@@ -131,7 +131,7 @@ class Clause:
 
     def order(self) -> str:
         """As an instruction on a card, which leaves out "you"."""
-        if self.subject == YOU and plain(self.verb) not in _BEFALLS:
+        if self.subject == YOU and plain(self.verb) not in _BEFALLS and self.rest != " the game":
             return self.infinitive
         return self.statement()
 
@@ -147,8 +147,10 @@ class Clause:
         if not self.negative:
             return verb + self.rest
 
-        if self.verb == "can":
-            return f"cannot{self.rest}"
+        if self.verb in ("can", "cannot"):
+            return ("cannot" if self.verb == "can" else "can") + self.rest
+        if self.rest.startswith((" no ", " not ")):  # two negatives make a positive
+            return verb + re.sub("^ no ", " any ", self.rest).removeprefix(" not")
         # It is "has no shield" and "there is no shield", but "it is not a shield".
         is_about_having = self.verb == "has" or (self.verb == "is" and subject.text == "there")
         article = re.match(r" (an?|any) ", self.rest)

@@ -10,8 +10,10 @@ from rulebender.dsl.source import Span
 from rulebender.dsl.wording.card_text import wording
 from rulebender.dsl.wording.ledger import Doubt
 from rulebender.dsl.wording.number_check import stale_says, stray_numbers, with_parts
+from rulebender.dsl.wording.sound_cards import SoundCards
 
 _MOST_NAMED = 4
+_FEWEST_REMEMBERED = 150  # fewer are worded in no time
 
 
 def text_warnings(program: Program, settings: Settings, cards: Iterable[Design]) -> list[Diagnostic]:
@@ -19,12 +21,20 @@ def text_warnings(program: Program, settings: Settings, cards: Iterable[Design])
     cards = list(dict.fromkeys(cards))
     names: dict[Doubt, list[str]] = defaultdict(list)
     quoted: set[Routine] = set()
+    sound = SoundCards(program, settings) if len(cards) >= _FEWEST_REMEMBERED else None
     for design in dict.fromkeys(with_parts(cards, settings)):
-        if design.name:  # an icon is drawn, not worded
-            worded = wording(design, program, settings)
-            quoted |= worded.quoted
-            for doubt in worded.doubts:
-                names[doubt].append(design.name)
+        if not design.name:
+            continue  # an icon is drawn, not worded
+        known = sound.quoted_by(design) if sound else None
+        if known is not None:
+            quoted.update(known)
+            continue
+        worded = wording(design, program, settings)
+        quoted |= worded.quoted
+        for doubt in worded.doubts:
+            names[doubt].append(design.name)
+        if sound and not worded.doubts:
+            sound.keep(design, worded.quoted)
 
     found = [_warning(doubt, named) for doubt, named in names.items()]
     found += stray_numbers(program, settings, cards)

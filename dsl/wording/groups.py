@@ -14,7 +14,6 @@ from functools import partial
 from attrs import define, field
 
 from rulebender.dsl.program import (
-    INT,
     Design,
     Enum,
     Kind,
@@ -23,15 +22,13 @@ from rulebender.dsl.program import (
     Member,
     Operator,
     Primitive,
-    Ranking,
     Type,
     ZoneOf,
     tree as t,
 )
-from rulebender.dsl.wording import amounts, conditions, english, nouns
+from rulebender.dsl.wording import english, lists, nouns
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import IT, PREPOSITIONS, THEM, THIS, YOU, Noun
-from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.english import PREPOSITIONS, THIS, YOU
 
 # The zones that things are "on", and not "in".
 _SURFACES = re.compile(r"\b(bench|board|field|battlefield|table|track|stack|sidelines|map|grid)$")
@@ -41,7 +38,7 @@ _PLAIN_PLURAL = re.compile(
 )
 # What an article becomes before "of your Heroes".
 _BEFORE_OF = {"a": "one", "a random": "a random one", "the": "the one"}
-_ANYWHERE = " in any zone"
+ANYWHERE = " in any zone"
 
 
 @define
@@ -172,7 +169,7 @@ class Group:
     def restrict(self, local: Local, tests: list[t.Expression]) -> None:
         """Takes in all the tests of `local`. Those that the noun cannot express follow it, as "that ..."."""
         if left := self.absorb(local, tests):
-            self.details.append(partial(_relative_clauses, self.context, local, left))
+            self.details.append(partial(lists.relative_clauses, self.context, local, left))
 
     def _absorb(self, local: Local, test: t.Expression) -> bool:
         test = self.context.resolve(test)
@@ -199,6 +196,10 @@ class Group:
             case t.Apply(name=Operator.NOT, arguments=(t.IsKind(thing=thing, kind=kind),)) if t.is_use_of(local, thing):
                 self.adjectives.append(f"non-{context.called(kind)}")
                 return True
+            case t.Apply(name=Operator.NOT, arguments=(t.Apply(name=Operator.SAME_DESIGN, arguments=(thing, design)),)):
+                if t.is_use_of(local, thing) and isinstance(design, t.Const) and isinstance(design.value, Design):
+                    self.adjectives.append(f"non-{context.settings.name(design.value)}")
+                    return True
             case t.Read(thing=thing, field=flag, keys=()) if t.is_use_of(local, thing):
                 word = context.label(flag.name).removeprefix("is ")
                 if english.can_come_first(word):
@@ -211,11 +212,11 @@ class Group:
                 return True
             case t.Apply(name=Operator.NOT, arguments=(t.Apply(name=Operator.EQUAL, arguments=(thing, other)),)):
                 speaker = YOU if self.context.is_player(local.type) else THIS
-                if t.is_use_of(local, thing) and self.context.means(other, speaker):
+                if t.is_use_of(local, thing) and (context.means(other, speaker) or _was_just_picked(context, other)):
                     self.other = True
                     return True
             case t.Apply(name=Operator.IN_PLAY, arguments=(thing,)):
-                if t.is_use_of(local, thing) and self.place in ("", _ANYWHERE) and not self.whole:
+                if t.is_use_of(local, thing) and self.place in ("", ANYWHERE) and not self.whole:
                     self.place = " in play"
                     return True
             case t.Apply(name=Operator.EQUAL, arguments=(left, right)):
@@ -233,6 +234,10 @@ class Group:
             self.owner = right
             return True
         return False
+
+
+def _was_just_picked(context: Context, value: t.Expression) -> bool:
+    return isinstance(value, t.Get) and value.local in context.offers
 
 
 def _owned(value: t.Expression) -> t.Expression | None:
@@ -257,204 +262,3 @@ def within(zone: str) -> str:
 def member_type(type_: Type) -> Type:
     """What a list or zone holds. Anything else is taken for a group of one."""
     return type_.item if isinstance(type_, ListOf | ZoneOf) else type_
-
-
-# ---------------------------------------------------------------- from expressions to groups
-
-
-def group(context: Context, value: t.Expression) -> Group:
-    value = context.resolve(value)
-    context.ledger.note(value)
-    type_ = member_type(value.type)
-    match value:
-        case t.Get(local=local) if context.last != context.identity(value):
-            meaning = nouns.recall(context, local)
-            if isinstance(meaning, Noun):
-                return Group(context, type_, whole=meaning.text)
-            with context.inside():
-                return group(context, meaning)
-        case t.Const(value=tuple() as items) if isinstance(type_, Enum) and len(items) == len(type_.members):
-            return Group(context, type_)
-        case t.Every(printed=True):
-            return Group(context, type_, adjectives=["printed"])
-        case t.Every(kind=kind) if _can_be_in_or_out_of_play(context, kind):
-            return Group(context, type_, place=_ANYWHERE)
-        case t.Every() | t.Cells():
-            return Group(context, type_)
-        case t.Query(result=result):
-            if not result:
-                return filtered(context, value)
-            context.meanings[value.local] = partial(each_of, context, value)
-            return Group(context, type_, whole=nouns.words(context, result))
-        case t.Apply() if value.name is not Operator.IF:
-            return _applied(context, value, type_)
-    return Group(context, type_, whole=nouns.words(context, value))
-
-
-def _can_be_in_or_out_of_play(context: Context, kind: Kind) -> bool:
-    """If so, a reader would take "each Hero" to mean those in play."""
-    in_play = set()
-    for holder in context.program.kinds.values():
-        for zone in holder.fields.values():
-            if isinstance(zone.type, ZoneOf) and (kind.is_a(zone.type.item) or zone.type.item.is_a(kind)):
-                in_play.add(zone.in_play)
-    return len(in_play) == 2
-
-
-def _applied(context: Context, value: t.Apply, type_: Type) -> Group:
-    words = partial(nouns.words, context)
-    match value.name, value.arguments:
-        case Operator.PLAYERS, _:
-            return Group(context, type_)
-        case Operator.CONTENTS, (zone,):
-            return _contents(context, zone, type_)
-        case Operator.RANGE, (low, high):
-            return Group(context, type_, place=f" from {words(low)} to {words(high)}")
-        case Primitive.NEIGHBOURS, (cell,):
-            return Group(context, type_, place=f" next to {words(cell)}")
-        case Operator.LIST, items:
-            names = [words(item) for item in items]
-            return Group(context, type_, whole=english.listing(names) or "nothing", alternatives=names)
-        case Operator.WITHOUT, (items, left_out):
-            if _was_just_mentioned(context, items):
-                return Group(context, type_, whole="the rest")
-            remainder = group(context, items)
-            match context.resolve(left_out):
-                case t.Apply(name=Operator.LIST, arguments=(one,)):
-                    if context.means(one, YOU) or context.means(one, THIS):
-                        remainder.other = True
-                        return remainder
-            remainder.details.append(lambda _: f" other than {words(left_out)}")
-            return remainder
-        case Operator.JOIN, _:
-            return _joined(context, value, type_)
-        case Primitive.DISTINCT, (items,):
-            return _different(context, items, type_)
-        case Operator.TOP | Operator.BOTTOM, (number, items):
-            amount = amounts.amount(context, number, countable=True, for_each=False)
-            counted = f"{amount.text} {context.called(type_, many=amount.number != 1)}".removeprefix("1 ")
-            source = words(t.zone_listed(items) or items)
-            return Group(context, type_, whole=f"the {value.name} {counted} of {source}", is_cut=True)
-        case Primitive(), _:
-            return Group(context, type_, whole=nouns.by_table(context, value.name, value.arguments))
-        case Operator.RANDOM | Operator.AT | Operator.THE, _:
-            return Group(context, type_, whole=words(value))
-    context.doubt(value.span, "no words were found for this")
-    return Group(context, type_, whole=GAP)
-
-
-def _joined(context: Context, value: t.Apply, type_: Type) -> Group:
-    """Zones are named together: "the cards in your hand and deck"."""
-    parts = _parts_joined(context, value)
-    zones = list(filter(None, map(t.zone_listed, parts)))
-    if len(zones) < len(parts) or any(member_type(zone.type) is not type_ for zone in zones):
-        return Group(context, type_, whole=" and ".join(group(context, part).all() for part in parts))
-    names = [nouns.words(context, zone) for zone in zones]
-    whose = names[0].partition(" ")[0]
-    later = [name.removeprefix(f"{whose} ") for name in names[1:]]
-    if whose in ("your", "their") and not any("'" in name for name in later):
-        names[1:] = later
-    return Group(context, type_, place=f" {english.listing([within(names[0]), *names[1:]])}")
-
-
-def _parts_joined(context: Context, value: t.Expression) -> list[t.Expression]:
-    value = context.resolve(value)
-    if not isinstance(value, t.Apply) or value.name is not Operator.JOIN:
-        return [value]
-    context.ledger.note(value)
-    return [part for argument in value.arguments for part in _parts_joined(context, argument)]
-
-
-def _different(context: Context, items: t.Expression, type_: Type) -> Group:
-    """From `distinct(card.colour for card in hand)` to "different colours among the cards in your hand"."""
-    match context.resolve(items):
-        case t.Query(local=local, result=t.Read(thing=thing, field=read, keys=()) as result) as query:
-            if t.is_use_of(local, thing):
-                context.ledger.note(result)
-                name = context.label(read.name)
-                among = f" among {filtered(context, query).all()}"
-                return Group(context, type_, place=among, name=name, adjectives=["different"])
-    return Group(context, type_, whole=f"the different ones of {group(context, items).all()}")
-
-
-def _contents(context: Context, zone: t.Expression, type_: Type) -> Group:
-    name = nouns.words(context, zone)
-    # A zone that is named for what it holds is not "the Heroes in your Heroes".
-    if name.endswith((f" {context.called(type_)}", f" {context.called(type_, many=True)}")):
-        return Group(context, type_, whole=name)
-    is_pile = isinstance(zone, t.Read) and not zone.field.in_play
-    return Group(context, type_, place=f" {within(name)}", pile=is_pile)
-
-
-def _was_just_mentioned(context: Context, items: t.Expression) -> bool:
-    """Whether it is a name that reads "those cards" by now."""
-    items = context.resolve(items)
-    return context.means(items, context.that(items.type))
-
-
-# ---------------------------------------------------------------- queries
-
-
-def filtered(context: Context, query: t.Query) -> Group:
-    """The items that a query goes through, whatever it gives for them."""
-    items = group(context, query.items)
-    items.restrict(query.local, conditions.tests_in(context, query.where))
-    if key := query.key:
-        items.is_ranked = query.ranking is not Ranking.SORTED
-        items.details.append(lambda _: _ranking(context, query, key))
-    return items
-
-
-def each_of(context: Context, query: t.Query) -> Noun:
-    return Noun(filtered(context, query).one("each"))
-
-
-def one_of(context: Context, query: t.Query) -> Noun:
-    return Noun(filtered(context, query).one())
-
-
-def _relative_clauses(context: Context, local: Local, tests: list[t.Expression], many: bool) -> str:
-    """Tests as " that has damage", as " whose cost is 2", or failing those, as " for which ...".
-
-    Each is first worded with a pronoun for the item. If it starts with that pronoun, the relative one takes its place.
-    """
-    pronoun = THEM if many else IT
-    who = "who" if context.is_player(local.type) else "that"
-    outer_meaning = context.meanings.get(local)
-    context.meanings[local] = pronoun
-    clauses: list[str] = []
-    follows_a_verb = False
-    for test in tests:
-        context.last = None  # "it" would be taken for the item
-        text = conditions.part_of_chain(context, test) if len(tests) > 1 else conditions.condition(context, test)
-        first, _, rest = text.partition(" ")
-        is_subject = first in (pronoun.subject, "they") and f" or {first} " not in rest
-        if is_subject:
-            clauses.append(rest if follows_a_verb else f"{who} {rest}")
-        elif first == pronoun.possessive:
-            clauses.append(f"whose {rest}")
-        elif match := re.fullmatch(rf"the distance from {pronoun.text} to (.+) is at most (\w+)", text):
-            clauses.append(f"within {match[2]} of {match[1]}")
-        else:
-            clauses.append(f"for which {text}")
-        follows_a_verb = is_subject
-    context.meanings[local] = outer_meaning or context.that(local.type)
-    return f" {english.listing(clauses)}"
-
-
-def _ranking(context: Context, query: t.Query, key: t.Expression) -> str:
-    outer_meaning = context.meanings.get(query.local)
-    context.meanings[query.local] = IT
-    measure = re.sub("^(its|the|their) ", "", nouns.words(context, key))
-    measure = measure.replace("from it to", "from")
-    context.meanings[query.local] = outer_meaning or context.that(query.local.type)
-
-    if query.ranking is Ranking.SORTED:
-        return f", in order of {measure}"
-    if counted := re.fullmatch(r"number of (.+?)(?: it has| on it| in its (.+))", measure):
-        where = f" in {'their' if context.is_player(query.local.type) else 'its'} {counted[2]}" if counted[2] else ""
-        return f" with the {'fewest' if query.ranking is Ranking.LOWEST else 'most'} {counted[1]}{where}"
-    if key.type is INT:
-        return f" with the {query.ranking} {measure}"
-    end = "earliest" if query.ranking is Ranking.LOWEST else "latest"
-    return f" with the {end} {measure}"

@@ -159,7 +159,10 @@ def moment(context: Context, hook: Hook, article: str) -> str:
             edge = "start" if hook.timing in (Timing.STARTS, Timing.BEFORE) else "end"
             when = f"the {edge} of {triggers.hooked_phase(context, pattern, article)}"
         else:
-            when = pattern.template.event().statement() + pattern.unmentioned()
+            event = pattern.template.event()
+            if hook.timing is Timing.BEFORE:
+                event = Clause(event.subject, "is", f" about to {event.infinitive}")
+            when = event.statement() + pattern.unmentioned()
         if pattern.tests:
             return f"{when} while {pattern.condition()}"
         return when

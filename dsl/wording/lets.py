@@ -11,7 +11,7 @@ from functools import partial
 
 from rulebender.dsl.program import BOOL, INT, ChoiceForm, FieldRole, ListOf, Local, Operator, Role, tree as t
 from rulebender.dsl.wording import calls, conditions, english, nouns, results, says_templates
-from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.context import Context, is_brief
 from rulebender.dsl.wording.english import THEM, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP, MOVE_IT
 from rulebender.dsl.wording.rewriting import count_uses, tested_for_something
@@ -41,6 +41,9 @@ def let(context: Context, node: t.Let, rest: t.Block) -> list[Step]:
         return name(context, node)
 
     acting = any(acts(part) and part not in context.stand_ins for part in t.walk(value))
+    is_repeated = local.type is INT and not is_brief(value) and count_uses(local, rest[:_MOST_STATEMENTS_SEARCHED]) > 1
+    if is_repeated and not context.peek(value) and not context.vague:
+        return name(context, node)  # "that much" could be taken for another number
     if not acting and not _goes_stale(node, rest):
         context.meanings[local] = value
         return []
@@ -109,18 +112,19 @@ def name(context: Context, node: t.Let) -> list[Step]:
     elif acts(value):
         steps = [order(context, "pick", nouns.words(context, value))]
         context.roles[local] = "picked"
+    elif context.identity(value) == context.last:
+        context.ledger.cover(value)
+        steps = []
     else:
         steps = [order(context, "note", nouns.words(context, value))]
-        context.roles[local] = "noted"
-        if many:  # "those cards" could be any that are named in between
-            later_name = Noun(f"the noted {context.called(local.type, many=True)}", plural=True)
+        later_name = Noun(f"the noted {context.called(local.type, many)}", many)
     context.introduce(local, later_name)
     context.point_at(local)
     return steps
 
 
 def _let_letter(context: Context, node: t.Let) -> list[Step]:
-    letter = context.letter()
+    letter = context.letter(node.span)
     match node.value:
         case t.Choice() as choice:
             naming = calls.choose(context, choice, letter)
@@ -217,13 +221,13 @@ def _is_used_later(local: Local, rest: t.Block) -> bool:
             return count_uses(local, (node.body, later)) > 0
         if isinstance(node, t.Lasting | t.While) or (isinstance(node, t.Repeat) and count_uses(local, node.body)):
             return count_uses(local, rest[index:]) > 0  # these come back to it after they have changed things
-        if not isinstance(node, t.Let) or _changes_the_table(node.value):
+        if not isinstance(node, t.Let | t.Show | t.Tell) or _changes_the_table(node):
             return count_uses(local, later) > 0 or any(_is_used_later(local, block) for block in t.blocks_in(node))
     return False
 
 
-def _changes_the_table(value: t.Expression) -> bool:
-    return any(acts(node) and not isinstance(node, t.Choice | t.Apply) for node in t.walk(value))
+def _changes_the_table(line: t.Statement) -> bool:
+    return any(acts(node) and not isinstance(node, t.Choice | t.Apply) for node in t.walk(line))
 
 
 def acts(node: t.Node) -> bool:

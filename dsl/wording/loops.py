@@ -15,6 +15,7 @@ from rulebender.dsl.wording import (
     english,
     groups,
     lets,
+    lists,
     nouns,
     options,
     rewriting,
@@ -26,7 +27,7 @@ from rulebender.dsl.wording.steps import Step, in_turn, is_tangled, led_by
 
 # The object of "put a card from your hand into play", where nothing after it points back at it or picks another.
 _ONE_THING = re.compile(
-    r" an? (?P<noun>(?:random )?(?:[A-Z][\w-]+ )?[\w-]+)"
+    r" an? (?P<noun>(?:random )?(?:[A-Z][\w-]+ )?(?!(?:back|up|out|down|away|again)\b)[\w-]+)"
     r"(?P<where>(?: (?:from|into|in|onto|on|to)(?: (?!(?:an?|one|each|its?|and|that|whose|with|for)\b)[\w'-]+)+)?)"
 )
 
@@ -88,12 +89,12 @@ def each(context: Context, node: t.For) -> list[Step]:
     node = _with_test_in_query(context, node)
     local = node.each.local
     if _reads_without_a_lead(context, node):
-        context.meanings[local] = partial(groups.each_of, context, node.each)
+        context.meanings[local] = partial(lists.each_of, context, node.each)
         if _is_done_to_what_you_pick(context, node):
             context.meanings[local] = partial(nouns.noun, context, node.each.items)
         return statements.block(context, node.body)
 
-    every = context.finish(groups.each_of(context, node.each).text)
+    every = context.finish(lists.each_of(context, node.each).text)
     context.introduce(local, context.that(local.type))
     if context.is_player(local.type):
         context.last_player = None
@@ -121,7 +122,7 @@ def _is_done_to_what_you_pick(context: Context, node: t.For) -> bool:
 
 def _as_their_deeds(steps: list[Step]) -> list[Step]:
     """Steps as verbs that go on from "each player", if all are done by that player or to their own things."""
-    deeds = []
+    deeds: list[Step] = []
     for one in steps:
         clause = one.clause
         if not clause or clause.negative or re.search(r"\byour?\b", clause.rest):
@@ -130,12 +131,20 @@ def _as_their_deeds(steps: list[Step]) -> list[Step]:
         has_one_verb = " and " not in rest
         if clause.subject == Noun("that player") or (clause.subject == THEM and has_one_verb):
             verb = clause.verb
-        elif not clause.subject and clause.verb != "let" and " their " in rest and has_one_verb:
+        elif not clause.subject and has_one_verb and _can_be_theirs(clause, is_first=not deeds):
             verb = english.third_person(clause.verb)
         else:
             return []
         deeds.append(Step(verb + rest, closed=one.closed))
     return deeds
+
+
+def _can_be_theirs(order: Clause, is_first: bool) -> bool:
+    """Whether an order is one that a player would carry out on their own things."""
+    if order.verb in ("let", "note", "increase", "reduce") or re.search(r"^ them\b| to them\b", order.rest):
+        return False
+    is_of_their_own = re.search(r" (their|that player's) ", order.rest)
+    return not is_first or bool(is_of_their_own and order.verb in ("put", "shuffle", "reveal", "discard"))
 
 
 def _with_test_in_query(context: Context, node: t.For) -> t.For:

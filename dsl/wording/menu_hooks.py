@@ -10,7 +10,7 @@ from functools import partial
 from attrs import evolve
 
 from rulebender.dsl.program import BOOL, Hook, Operator, Role, menus, tree as t
-from rulebender.dsl.wording import conditions, english, groups, nouns, options, patterns, statements, triggers
+from rulebender.dsl.wording import conditions, english, lists, nouns, options, patterns, statements, triggers
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.steps import paragraph
 
@@ -71,7 +71,7 @@ def _forbidden(context: Context, pattern: patterns.Pattern, forbid: t.Forbid, le
 def _offered(context: Context, offer: t.Offer, lead: str) -> str:
     option = offer.option
     for query in option.each:
-        context.meanings[query.local] = partial(groups.one_of, context, query)
+        context.meanings[query.local] = partial(lists.one_of, context, query)
     text = f"{lead} may choose {_label(context, option.label)}"
     if option.guard and not context.always_holds(option.guard):
         text += f" if {conditions.condition(context, option.guard)}"

@@ -79,8 +79,8 @@ class Names:
         else:
             name = "one"
         word = self.style_label(name) or _COMMON_NOUNS.get(name) or spaced(name).replace(" Card", " card")
-        if isinstance(type_, Enum):
-            word = word.lower()
+        if isinstance(type_, Enum) or (name == "Thing" and "Card" in self.program.kinds):
+            word = (self.style_label(name) or spaced(name)).lower()
         if not many:
             return word
         styled_plural = self.settings.styles.get(name, {}).get("plural")

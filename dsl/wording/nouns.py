@@ -13,7 +13,6 @@ from rulebender.dsl.program import (
     INT,
     ChoiceForm,
     Design,
-    Enum,
     Kind,
     ListOf,
     Local,
@@ -21,14 +20,23 @@ from rulebender.dsl.program import (
     Operator,
     Primitive,
     Role,
-    ZoneOf,
     tree as t,
 )
 from rulebender.dsl.program.builtins import BUILTINS
 from rulebender.dsl.source import Span
-from rulebender.dsl.wording import amounts, changes, conditions, english, groups, results, says_templates
+from rulebender.dsl.wording import (
+    amounts,
+    changes,
+    conditions,
+    english,
+    field_nouns,
+    groups,
+    lists,
+    results,
+    says_templates,
+)
 from rulebender.dsl.wording.context import Context, is_brief
-from rulebender.dsl.wording.english import IT, THEM, YOU, Clause, Noun
+from rulebender.dsl.wording.english import IT, THEM, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.rewriting import is_same
 
@@ -135,10 +143,12 @@ def _describe(context: Context, value: t.Expression) -> Noun:
         case t.Call():
             return says_templates.noun(context, value)
         case t.Read():
-            return _field(context, value)
+            return field_nouns.field(context, value)
         case t.IsKind():
             thing = context.resolve(value.thing)
             context.ledger.note(thing)
+            if isinstance(thing, t.Apply) and thing.name is Primitive.HOLDER and value.kind.root.name == "Cell":
+                return Noun(noun(context, thing.arguments[0]).owning(context.called(value.kind)))
             return _describe(context, thing)
         case t.Cells(at=(column, row)):
             where = f"column {words(context, column)}, row {words(context, row)}"
@@ -164,76 +174,7 @@ def _whether(context: Context, test: t.Expression) -> Noun:
 
 
 def _list(context: Context, items: t.Expression) -> Noun:
-    return Noun(groups.group(context, items).all(), plural=True)
-
-
-# ---------------------------------------------------------------- fields
-
-
-def _field(context: Context, value: t.Read) -> Noun:
-    name = context.label(value.field.name)
-    if isinstance(value.type, ZoneOf):
-        # Players speak of what is on a space, and not of the space's zone.
-        if value.thing and value.field.kind.is_a(context.program.kinds["Cell"]):
-            return noun(context, value.thing)
-        name = _zone_name(context, value)
-    elif value.type is INT and english.is_plural(name):
-        return _number_of_counters(context, name, value)
-
-    many = isinstance(value.type, ListOf)
-    if value.thing:
-        owner = noun(context, value.thing)
-        return Noun(owner.owning(keyed(context, value, name)), many)
-    name = keyed(context, value, name)
-    if "'s " in name:
-        return Noun(name, many)
-    return Noun(f"the {name}", many)
-
-
-def _number_of_counters(context: Context, name: str, read: t.Read) -> Noun:
-    name = keyed(context, read, name)
-    if read.thing is None:
-        return Noun(f"the number of {name}")
-    owner = noun(context, read.thing)
-    if context.is_player(read.thing.type):
-        return Noun(f"the number of {name} {Clause(owner, 'has').statement()}")
-    return Noun(f"the number of {name} on {owner.text}")
-
-
-def keyed(context: Context, target: t.Get | t.Read, name: str) -> str:
-    """A name for a field, with the keys that say which of its values is meant: "fire tokens for you"."""
-    before, after = key_words(context, target)
-    return before + name + after
-
-
-def key_words(context: Context, target: t.Get | t.Read) -> tuple[str, str]:
-    """What the keys put before a field's name, and after it. Before counters, a known member is an adjective."""
-    adjective = ""
-    others = []
-    joint = "for"
-    for key in target.keys if isinstance(target, t.Read) else ():
-        if target.type is INT and not adjective and context.constant(key):
-            adjective = f"{words(context, key)} "
-        else:
-            others.append(words(context, key))
-            if target.type is INT and isinstance(key.type, Enum) and len(others) == 1:
-                joint = "of"
-    return adjective, f" {joint} {' and '.join(others)}" if others else ""
-
-
-def _zone_name(context: Context, zone: t.Read) -> str:
-    """A label that names the zone's contents, such as "Spent coins", says more than the zone's own name."""
-    label = context.style_label(zone.field.name)
-    contents = context.called(zone.type)
-    plain_label = label.lower().replace("-", "")
-    if all(word in plain_label for word in zone.field.name.split("_")):
-        if label.startswith(contents) or "'s " in label:
-            return label
-        if contents in label:
-            return english.uncapital(label)
-    elif label and not english.is_plural(label):
-        return label if label.startswith(contents) else context.label(zone.field.name)
-    return english.spaced(zone.field.name)
+    return Noun(lists.group(context, items).all(), plural=True)
 
 
 # ---------------------------------------------------------------- operators and built-in functions
@@ -256,11 +197,11 @@ def _applied(context: Context, value: t.Apply) -> Noun:
         case Primitive.NEXT, (player,):
             return _next_player(context, player)
         case Operator.AT, (items, index):
-            return Noun(f"{groups.group(context, items).one('the')} in position {words(context, index)}")
+            return Noun(f"{lists.group(context, items).one('the')} in position {words(context, index)}")
         case Operator.RANDOM, (t.Apply(name=Operator.RANGE, arguments=(low, high)),):
             return _random_number(context, low, high)
         case Operator.RANDOM, (items,):
-            return Noun(groups.group(context, items).picked().one("a random"))
+            return Noun(lists.group(context, items).picked().one("a random"))
         case Operator.THE, (t.Const(value=Design() as design),):
             context.ledger.cover(value)
             return Noun(f"the {context.settings.name(design)}")
@@ -296,11 +237,11 @@ def _conditional(context: Context, test: t.Expression, then: t.Expression, other
 
 
 def _end_of(context: Context, value: t.Apply, items: t.Expression) -> Noun:
-    """A pile has a top and a bottom. What is in play, or in any other list, has a first and a last."""
+    """A pile has a top and a bottom. What is in play, in a hand or in any other list has a first and a last."""
     zone = t.zone_listed(context.resolve(items))
-    in_play = isinstance(zone, t.Read) and zone.field.in_play
-    if not zone or in_play:
-        among = groups.group(context, items)
+    is_spread_out = isinstance(zone, t.Read) and (zone.field.in_play or zone.field.ordered or zone.field.name == "hand")
+    if not zone or is_spread_out:
+        among = lists.group(context, items)
         if among.are_alike:
             return Noun(among.picked().one())
         if among.is_ranked:
@@ -340,7 +281,7 @@ def picks(context: Context, choice: t.Choice) -> Noun:
     """What is to be picked, whoever picks it."""
     assert choice.items
     context.ledger.note(choice)
-    items = groups.group(context, choice.items).picked()
+    items = lists.group(context, choice.items).picked()
     if choice.form is ChoiceForm.ORDER:
         return Noun(f"{items.all()} in any order", plural=True)
     if choice.form is ChoiceForm.MAY:

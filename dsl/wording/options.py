@@ -10,7 +10,7 @@ from functools import partial
 from attrs import evolve
 
 from rulebender.dsl.program import ChoiceForm, ListOf, Local, tree as t
-from rulebender.dsl.wording import conditions, groups, nouns, rewriting, statements
+from rulebender.dsl.wording import conditions, lists, nouns, rewriting, statements
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import YOU, Clause
 from rulebender.dsl.wording.steps import Step, in_turn, is_tangled, tangled
@@ -39,7 +39,7 @@ def _option(context: Context, option: t.Option) -> str:
     context.ledger.note(option)
     option = with_guard_in_query(option)
     for query in option.each:
-        context.meanings[query.local] = partial(groups.one_of, context, query)
+        context.meanings[query.local] = partial(lists.one_of, context, query)
     steps = statements.block(context, option.body)
     if is_tangled(steps):
         tangled(context, option.span)

@@ -8,13 +8,13 @@ from functools import lru_cache
 
 from attrs import define, field
 
-from rulebender.dsl.program import Deck, Design, Hook, Operator, Program, Role, Routine, tree as t
+from rulebender.dsl.program import BOOL, INT, Deck, Design, Hook, Operator, Primitive, Program, Role, Routine, tree as t
 from rulebender.dsl.program.program import code_of
 from rulebender.dsl.wording import conditions
 from rulebender.dsl.wording.patterns import design_named
 from rulebender.dsl.wording.vocabulary import vocabulary_of
 
-_TESTS = (Operator.EQUAL, Operator.SAME_DESIGN, Operator.IN)
+_TESTS = (Operator.EQUAL, Operator.SAME_DESIGN, Operator.IN, Operator.IN_PLAY)
 
 
 @define
@@ -38,7 +38,8 @@ def outside_rules_of(program: Program) -> dict[Design, OutsideRules]:
         if routine.card or routine in worded:
             continue
         nodes = code_of(program).get(routine, ())
-        tests = [(node, design) for node in nodes if isinstance(node, t.Apply) for design in _tested_for(program, node)]
+        questions = [node for node in nodes if isinstance(node, t.Apply | t.Call) and _is_a_question(node, routine)]
+        tests = [(node, design) for node in questions for design in _tested_for(program, node)]
         harmless = set(_harmless(routine)) if tests else set()
         for test, design in tests:
             if test not in harmless and not _says_name(routine, design) and not _is_one_of_a_pack(design):
@@ -55,9 +56,15 @@ def _subjects(hook: Hook) -> Iterator[Design]:
                     yield design
 
 
-def _tested_for(program: Program, test: t.Apply) -> Iterator[Design]:
-    if test.name not in _TESTS:
-        return
+def _is_a_question(node: t.Apply | t.Call, within: Routine) -> bool:
+    """Whether play may depend on a card that it names. A value of the card alone only counts a pile: `left("Gem")`."""
+    if isinstance(node, t.Apply):
+        return node.name in _TESTS
+    counts_a_pile = len(node.arguments) == 1 and node.type is not BOOL and within.role is not Role.HOOK
+    return node.routine.role is Role.VALUE and node.type in (BOOL, INT) and not counts_a_pile
+
+
+def _tested_for(program: Program, test: t.Apply | t.Call) -> Iterator[Design]:
     for side in test.arguments:
         items = side.arguments if isinstance(side, t.Apply) and side.name is Operator.LIST else (side,)
         for item in items:
@@ -72,11 +79,14 @@ def _tested_for(program: Program, test: t.Apply) -> Iterator[Design]:
 
 def _harmless(routine: Routine) -> Iterator[t.Node]:
     """The nodes that only find a card among the game's own piles, count it, or word the log."""
+    asked_about = set(t.walk(routine.guard))
     for node in t.walk((routine, routine.says)):
+        if isinstance(node, t.Apply) and node.name in (Primitive.ANY, Operator.EMPTY):
+            asked_about.update(node.arguments)
         match node:
             case t.Text():
                 yield from t.walk(node)
-            case t.Query(items=items, where=where) if _is_stock(items) or routine.role is Role.GAME:
+            case t.Query(items=items, where=where) if node not in asked_about and _is_stock(items):
                 yield from t.walk(where)
 
 

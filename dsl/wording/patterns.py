@@ -14,7 +14,7 @@ from functools import partial
 from attrs import define
 
 from rulebender.dsl.program import INT, Design, Hook, Kind, Local, Operator, Role, Timing, tree as t
-from rulebender.dsl.wording import conditions, english, groups, keywords, nouns
+from rulebender.dsl.wording import comparisons, conditions, english, groups, keywords, nouns
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
@@ -39,7 +39,9 @@ class Pattern:
         """Words for the parameters that matter here, but that the `says` leaves out."""
         text = ""
         for declared, own in zip(self.template.routine.parameters, self.hook.routine.parameters, strict=False):
-            if own in self.narrowed and not self.template.mentions(declared):
+            is_said = self.template.says_you and self.context.means(t.use_of(own), YOU)
+            is_said |= self.template.mentions(declared) or self.template.speaks_of_you(declared)
+            if own in self.narrowed and not is_said:
                 joint = "for" if self.context.is_player(own.type) else "with"
                 text += f" {joint} {nouns.words(self.context, t.use_of(own))}"
         return text
@@ -58,7 +60,7 @@ def matching(context: Context, hook: Hook) -> Iterator[Pattern]:
     if not template.is_usable(hook.routine.span):
         template.text = GAP
     pairs = zip(worded.parameters, parameters, strict=False)
-    unnamed = {own: declared for declared, own in pairs if not template.mentions(declared)}
+    unnamed = {own: said for said, own in pairs if not template.mentions(said) and not template.speaks_of_you(said)}
     guard = conditions.tests_in(context, hook.routine.guard)
     tests = [test for test in guard if not _goes_unsaid(context, test, set(parameters) - set(unnamed))]
     narrowed = []
@@ -72,7 +74,8 @@ def matching(context: Context, hook: Hook) -> Iterator[Pattern]:
         is_used = own not in narrowed and count_uses(own, (tuple(tests), hook.routine.body))
         owns_the_phase = worded.role is Role.PHASE and own is parameters[0] and own.type is not INT
         has_words = owns_the_phase or context.meanings[own] == YOU
-        if is_used and not has_words and template.text != GAP:
+        is_taken_for_you = context.is_player(own.type) and template.says_you and not context.means(t.use_of(own), YOU)
+        if (is_taken_for_you or (is_used and not has_words)) and template.text != GAP:
             context.ledger.doubt(template.lacking(declared, hook.routine.span))
     for hole, role in template.roles().items():
         if isinstance(hole, t.Get) and hole.local in worded.parameters:
@@ -105,7 +108,7 @@ def _describe(
     if local.type is INT:
         context.meanings[local] = ANY_AMOUNT
         for test in tests:
-            if is_named and (bound := conditions.bound_on(context, local, test)):
+            if is_named and (bound := comparisons.bound_on(context, local, test)):
                 context.bounds[local] = bound
                 return [other for other in tests if other is not test]
         return tests

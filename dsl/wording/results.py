@@ -25,7 +25,7 @@ from rulebender.dsl.program import (
     Routine,
     tree as t,
 )
-from rulebender.dsl.wording import calls, english, groups, lets, says_templates
+from rulebender.dsl.wording import amounts, calls, conditions, english, groups, lets, nouns, says_templates
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import THEM, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
@@ -121,6 +121,21 @@ def call(context: Context, action: t.Call, local: Local) -> list[Step]:
         context.meanings[local] = unknown(context, action)
         context.outcomes.add(local)
     return steps
+
+
+def answer(context: Context, value: t.Expression) -> Step:
+    """What an ability gives, to follow its heading: "2 points for each card in your hand"."""
+    known = context.constant(value)
+    if value.type is BOOL and known:
+        text = "yes" if known.value else "no"
+    elif value.type is BOOL:
+        text = conditions.condition(context, value)
+    elif value.type is INT and (context.unit or amounts.is_a_tally(context, value)):
+        number = amounts.amount(context, value, countable="(s)" in context.unit)
+        text = f"{number.text} {english.agreeing(context.unit, number.number == 1)}".rstrip()
+    else:
+        text = nouns.words(context, value)
+    return Step(context.finish(text), closed=True)
 
 
 def unknown(context: Context, action: t.Call | t.Perform) -> Noun:

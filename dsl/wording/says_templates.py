@@ -35,10 +35,18 @@ _STATEMENTS = (
     re.compile(rf"(?P<subject>(?:{HOLE}'s|[Tt]he|[Aa]n?|each|every|this|your|no) .+?) (?P<verb>{_VERB})(?P<rest>.*)"),
 )
 # The second verb in "shuffles their deck and looks at the top card".
-_FURTHER_VERB = re.compile(rf"\b(and|then|or) (\w+s) (?=(?:an?|the|its?|them|their|all|\d+|{PREPOSITIONS})\b|\x00)")
+_FURTHER_VERB = re.compile(
+    rf"\b(and|then|or) (\w+s) (?=(?:an?|the|its?|them|their|all|one|any|that|this|\d+|{PREPOSITIONS})\b|\x00)"
+)
 # What an order acts on: the words after its verb, up to a comma or a preposition.
 _OBJECT = re.compile(rf"(?!(?:{PREPOSITIONS})\b).*?[^\W\d].*?(?=,| (?:{PREPOSITIONS})\b|$)")
 _END_OF_UNIT = re.compile(rf",| (?:{PREPOSITIONS}|and|or)\b")
+_COMMON_OPENING = re.compile(
+    "(The|An?|Each|Your?|Draw|Deal|Discard|Gain|Put|Take|Destroy|Heal|Return|Reveal|Shuffle|Look|Add|Remove|Place|Lose"
+    "|Pay|Choose|Play|Roll|Give|Search|Restore|Create|Spend|Flip|Move) "
+)
+_YOURS = {"their": "your", "they": "you", "them": "you", "themselves": "yourself"}
+_THIRD_PERSON = re.compile(r"\b(their|they|themselves|(?:(?<=behind )|(?<=ahead of )|(?<=next to )|(?<=near ))them)\b")
 # Verbs whose passive would be clumsy: "when this moves", not "when this is moved".
 _ACTIVE_EVENTS = {"make": "becomes", "move": "moves", "return": "returns"}
 
@@ -118,7 +126,10 @@ class SaysTemplate:
             else:
                 text += f"{MARK}{len(self.holes)}{MARK}"
                 self.holes.append(part)
-        self.text = text.strip().rstrip(".!")
+        text = text.strip()
+        if routine.role in (Role.EFFECT, Role.VALUE) and (text.endswith(".") or _COMMON_OPENING.match(text)):
+            text = english.uncapital(text)  # it was written as a sentence, but may not start one
+        self.text = text.rstrip(".!")
 
     def is_usable(self, span: Span) -> bool:
         """Without a `says`, a card may use only the game's own terms. The table, like the log, may use any name."""
@@ -137,6 +148,10 @@ class SaysTemplate:
     def speaks_of_you(self, parameter: Local) -> bool:
         """The words "your opponent" are said of a parameter called `you`, who may be somebody else on a card."""
         return parameter.name == "you" and self.text.startswith("your ") and self.routine.role is Role.VALUE
+
+    @property
+    def says_you(self) -> bool:
+        return bool(re.search(r"\b[Yy]our?\b", self.text))
 
     def lacking(self, parameter: Local, span: Span) -> Doubt:
         why = f"the `says` of `{self.routine.name}` leaves out `{parameter.name}`"
@@ -227,8 +242,14 @@ class SaysTemplate:
         if subject.plural:
             rest = _FURTHER_VERB.sub(lambda further: f"{further[1]} {english.plain(further[2])} ", rest)
         if subject == YOU:
-            rest = re.sub(r"\btheir\b", "your", rest)
+            rest = self._addressed_to_you(rest)
         return Clause(subject, verb, self.fill(rest, after_verb=True))
+
+    def _addressed_to_you(self, rest: str) -> str:
+        """Once another player has been named, "their" may be that player's."""
+        others = (mark for mark in re.finditer(HOLE, rest) if self.context.is_player(self._hole(mark[0]).type))
+        end = next((mark.start() for mark in others), len(rest))
+        return _THIRD_PERSON.sub(lambda word: _YOURS[word[0]], rest[:end]) + rest[end:]
 
     def _order(self) -> Clause:
         verb = re.split(r"\W", self.text, maxsplit=1)[0]
@@ -292,12 +313,16 @@ class SaysTemplate:
                 countable = "(s)" in unit
                 amount = amounts.amount(self.context, value, countable)
                 is_one = amount.number == 1
-                if amount is ANY_AMOUNT and unit.strip():
+                if said.endswith(tuple("$€£¥")) and not re.match(r"\d|[A-Z]\b", amount.text):
+                    said = f"{said[:-1]}{amount.text.removesuffix(' amount')} {said[-1]}"
+                elif amount is ANY_AMOUNT and unit.strip():
                     # "When you draw cards" needs no number.
                     said = said.rstrip("+-")
                     following = following.lstrip()
                 elif amount.text == "1" and countable and after_verb and said == " ":
                     said += english.article_for(following.lstrip())
+                elif amount.text.startswith("-"):
+                    said = said.removesuffix("+") + amount.text
                 else:
                     said += amount.text
             else:
@@ -310,7 +335,7 @@ class SaysTemplate:
     def _place(self, value: t.Expression, before: str, after: str, is_one: bool) -> tuple[str, str]:
         """The words for a hole, and the text after it, each bent to suit the other."""
         said = nouns.noun(self.context, value)
-        owned = re.match(rf"'s ([\w -]+?)(?=$|,| (?:{PREPOSITIONS}|{_VERB})\b)", after)
+        owned = re.match(rf"'s ([\w -]+?)(?=$|,| (?:{PREPOSITIONS}|and|or|then|{_VERB})\b)", after)
         if owned and said.is_long:
             return said.owning(owned[1]), after[owned.end() :]
         if after.startswith("'s"):
@@ -322,6 +347,13 @@ class SaysTemplate:
         unit = re.match(r" (\w+\(s\))", after)
         if unit and isinstance(value.type, Enum) and not self.context.constant(value):
             return f"{english.agreeing(unit[1], is_one)} of {said.text}", after[unit.end() :]
+
+        if (
+            isinstance(value.type, Enum)
+            and re.search(r"(\d|\b[A-Z]|much|many) $", before)
+            and not self.context.peek(value)
+        ):
+            return f"of {said.text}", after
 
         # A hole in the middle may be the subject of a verb, which must then agree: "until you pass".
         verb = re.match(rf" ({_VERB}|\w+ed\b)", after)

@@ -80,6 +80,8 @@ def statement(context: Context, node: t.Statement) -> list[Step]:
             raise AssertionError("menu_hooks.py words these, with their hooks")
         case t.Lasting():
             return lasting_blocks.lasting(context, node)
+        case t.Return(value=value) if value and node in context.answers:
+            return [results.answer(context, value)]
         case t.Return():
             context.doubt(node.span, "a card's text has no way to say this `return`")
             return [Step(GAP)]
@@ -135,14 +137,20 @@ def _rewritten(context: Context, node: t.Statement, rest: list[t.Statement]) -> 
 def _without_early_exit(context: Context, node: t.Statement, rest: list[t.Statement]) -> list[t.Statement]:
     """What follows `if test: return` is done only if the test fails."""
     match node:
+        case t.If(branches=branches, otherwise=()) if rest and all(_answers(context, body) for _, body in branches):
+            return [t.If(node.span, branches, tuple(rest))]
         case t.If(branches=((test, (*before, t.Return(value=None) as exit_)),), otherwise=()):
             if exit_ not in context.exits:
                 return []
-            context.ledger.note(node, exit_)
+            context.ledger.note(exit_)
             if done := _without_bookkeeping(context, tuple(before)):
                 return [t.If(node.span, ((test, tuple(done)),), tuple(rest))]
             return [t.If(node.span, ((rewriting.negation(test), tuple(rest)),), ())]
     return []
+
+
+def _answers(context: Context, body: t.Block) -> bool:
+    return bool(body) and body[-1] in context.answers
 
 
 def _as_repeat(context: Context, node: t.Statement, rest: list[t.Statement]) -> list[t.Statement]:
@@ -176,6 +184,7 @@ def _goes_without_saying(context: Context, node: t.If) -> bool:
 def _let(context: Context, node: t.Let, rest: list[t.Statement]) -> list[Step]:
     """It takes from `rest` the statement that it says together with its own, if any."""
     if rest and (plainer := _without_early_exit(context, rest[0], rest[1:])):
+        context.ledger.note(rest[0])
         rest[:] = plainer
     return _counters_spent(context, node, rest) or _may_do(context, node, rest) or lets.let(context, node, tuple(rest))
 
@@ -189,7 +198,8 @@ def _counters_spent(context: Context, pick: t.Let, rest: list[t.Statement]) -> l
         ):
             up_to_all = context.number(low) == 0 and context.identity(high) == context.identity(counters)
             yours = taken is pick.local and context.means(player, YOU)
-            if not (up_to_all and yours and english.is_plural(counters.field.name)):
+            is_plain = isinstance(pick.value, t.Choice) and pick.value.form is ChoiceForm.ONE
+            if not (is_plain and up_to_all and yours and english.is_plural(counters.field.name)):
                 return []
         case _:
             return []
@@ -214,10 +224,14 @@ def _may_do(context: Context, pick: t.Let, rest: list[t.Statement]) -> list[Step
         case [t.If(branches=((test, (first, *_) as body),), otherwise=()), *later]:
             if rewriting.tested_for_something(test) is not pick.local or not lets.is_done_to(context, pick, first):
                 return []
+            context.ledger.note(rest[0])
+            context.ledger.cover(test)
+        case [first, *later] if lets.is_done_to(context, pick, first) and not rewriting.count_uses(
+            pick.local, tuple(later)
+        ):
+            body = (first,)
         case _:
             return []
-    context.ledger.note(rest[0], choice)
-    context.ledger.cover(test)
     rest[:] = later
     accepted = t.Let(pick.span, pick.local, calls.accepted(context, choice))
     return [optional(context, YOU, block(context, (accepted, *body)), pick.span)]
@@ -237,14 +251,16 @@ def _if(context: Context, node: t.If) -> list[Step]:
     said = []
     other_way = "otherwise, "
     for index, (test, body) in enumerate(branches):
-        (one,) = _branch(context, test, body, has_else=bool(otherwise) or index + 1 < len(branches))
-        said.append(one.text if index == 0 else other_way + one.text)
+        steps = _branch(context, test, body, has_else=bool(otherwise) or index + 1 < len(branches))
+        if steps:
+            said.append(in_turn(steps) if index == 0 else other_way + in_turn(steps))
         context.last = None
-    if len(branches) == 1 and isinstance(asked := branches[0][0], t.Choice):
+    if len(branches) == 1 and isinstance(asked := conditions.conjuncts(branches[0][0])[-1], t.Choice):
         other_way = f"if {'you' if context.means(asked.player, YOU) else 'they'} do not, "
     last = led_by(context, other_way, block(context, otherwise), node.span)
+    sprawls = any(one.sprawls for one in (*steps, *last))
     text = ". ".join([said[0], *map(english.capital, [*said[1:], *(one.text for one in last)])])
-    return [Step(text, closed=True, governs=True, forks=True, sprawls=any(one.sprawls for one in last))]
+    return [Step(text, closed=True, governs=True, forks=True, sprawls=sprawls)]
 
 
 def _in_doubt(context: Context, node: t.If) -> tuple[list[tuple[t.Expression, t.Block]], t.Block]:
@@ -288,7 +304,8 @@ def _branch(context: Context, test: t.Expression, body: t.Block, has_else: bool 
     tests = conditions.conjuncts(test)
     last_test = tests[-1]
     agreement = None
-    if body and isinstance(last_test, t.Choice):
+    is_a_vote = any(isinstance(line, t.Assign) and isinstance(line.target, t.Get) for line in body)
+    if body and isinstance(last_test, t.Choice) and not is_a_vote:
         agreement = last_test
         context.ledger.note(tests.pop())
     tests = [one for one in tests if not context.always_holds(one)]

@@ -12,7 +12,7 @@ from rulebender.dsl.wording.english import THEM, YOU, Clause, Noun
 from rulebender.dsl.wording.ledger import MOVE_IT
 
 # "If you do, ..." goes on from the sentence before it, and any other condition is a new step.
-_NEW_CONDITION = re.compile(r"if (?!(you|they) do\b)")
+_NEW_CONDITION = re.compile(r"if (?!(you|they) (do|cannot)\b)")
 
 
 @frozen
@@ -110,7 +110,7 @@ def led_by(context: Context, lead: str, steps: list[Step], span: Span) -> list[S
 def optional(context: Context, player: Noun, steps: list[Step], span: Span) -> Step:
     """Steps that a player may decline: "you may discard a card. If you do, draw a card"."""
     first, *later = steps
-    clause = first.clause
+    clause = first.clause if first.clause and first.clause.verb not in ("let", "note") else None
     if clause and _is_done_by(clause, player):
         offer = evolve(clause, subject=player).modal("may")
     elif clause:

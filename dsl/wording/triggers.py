@@ -11,11 +11,13 @@ from attrs import evolve
 
 from rulebender.dsl.program import (
     INT,
+    VOID,
     Assignment,
     CallMode,
     ChoiceForm,
     Hook,
     Kind,
+    Local,
     Operator,
     Role,
     Routine,
@@ -30,6 +32,7 @@ from rulebender.dsl.wording.english import Clause, Noun
 from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.says_templates import HOLE, MARK, SaysTemplate
 from rulebender.dsl.wording.steps import paragraph
+from rulebender.dsl.wording.vocabulary import has_empty_says
 
 _AROUND_A_PHASE = {
     Timing.BEFORE: "at the start of",
@@ -41,6 +44,8 @@ _PLAYING = ("play", "use", "cast", "perform", "resolve", "activate", "effect", "
 
 def heading(context: Context, ability: Routine, type_: Type) -> str:
     """The words that head an ability's paragraph. What a card simply does when it is played needs none."""
+    if has_empty_says(ability):
+        return ""
     if ability.says:
         for local in ability.parameters:
             context.meanings.setdefault(local, Noun(groups.Group(context, local.type).one()))
@@ -48,8 +53,7 @@ def heading(context: Context, ability: Routine, type_: Type) -> str:
         context.remind(ability.name)
         return SaysTemplate(context, ability).noun().text
     names = type_.ability_names() if isinstance(type_, Kind) else []
-    name = ability.name.removeprefix("on_")
-    is_main = name in _PLAYING or (names == [ability.name] and name == ability.name)
+    is_main = ability.name.removeprefix("on_") in _PLAYING and ability.result is VOID
     rivals = [other for other in names if other != ability.name and other in _PLAYING and _is_used(context, other)]
     return "" if is_main and not rivals else context.label(ability.name)
 
@@ -148,6 +152,8 @@ def hooked(context: Context, hook: Hook, once: bool = False, deadline: str = "")
     lead = context.finish(lead)
     context.drop_rivals(context.mentions[mentioned_before:])
 
+    if replaces:
+        _find_adjustments(context, hook)
     body = _without_letting_go(context, hook) if replaces else hook.routine.body
     steps = statements.block(context, body)
     if maximum is not None and steps:
@@ -165,6 +171,21 @@ def hooked(context: Context, hook: Hook, once: bool = False, deadline: str = "")
     return paragraph(steps, f"{lead}, instead ")
 
 
+def _find_adjustments(context: Context, hook: Hook) -> None:
+    for node in t.walk(hook.routine.body):
+        if isinstance(node, t.Call) and node.how is CallMode.ONWARD:
+            pairs = list(zip(node.arguments, hook.routine.parameters, strict=True))
+            if all(own.type is INT or _is_passed_on(context, passed, own) for passed, own in pairs):
+                context.adjusted.update(t.walk(node.arguments))
+
+
+def _is_passed_on(context: Context, passed: t.Expression, own: Local) -> bool:
+    known, required = context.peek(passed), context.peek(t.use_of(own))
+    if known and required:
+        return known.value == required.value
+    return context.identity(passed) == context.identity(t.use_of(own))
+
+
 def _without_letting_go(context: Context, hook: Hook) -> t.Block:
     """In "you may ... instead", it goes without saying that the effect happens as usual if you do not."""
     match hook.routine.body:
@@ -179,7 +200,7 @@ def _lets_go(context: Context, hook: Hook, line: t.Statement) -> bool:
     match line:
         case t.Do(call=t.Call(how=CallMode.ONWARD, arguments=arguments)):
             pairs = zip(arguments, hook.routine.parameters, strict=True)
-            return all(context.identity(passed) == context.identity(t.use_of(own)) for passed, own in pairs)
+            return all(_is_passed_on(context, passed, own) for passed, own in pairs)
     return False
 
 

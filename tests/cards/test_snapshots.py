@@ -17,6 +17,7 @@ from rulebender.workbench.cards.selection import select
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 EXAMPLES = Path(__file__).parents[2] / "examples" / "cards"
 GAMES = {**bundled_games(), **{f"examples-{path.stem}": path for path in sorted(EXAMPLES.glob("*.rules"))}}
+GAMES["millrace"] = EXAMPLES.parent / "originals" / "millrace" / "millrace.rules"
 
 
 def snapshot(name):

@@ -222,12 +222,16 @@ class Faces:
     def _is_drawn(self, item: Constant) -> bool:
         return isinstance(item, Design) and (not item.name or is_part(self.program, item))
 
+    def _is_keyword(self, item: Constant) -> bool:
+        """If so, it has a line of the rules text."""
+        return isinstance(item, Member) and bool(self._hint(item.name, "reminder"))
+
     def _notes(self, shown: dict[Field, Constant]) -> Iterator[str]:
         """Whatever has no place of its own is written out, so that nothing printed is lost."""
         for field, value in shown.items():
             if field.name in _FLAVOUR or not (field.type is TEXT or isinstance(value, tuple | Design)):
                 continue
-            rest = tuple(item for item in _items(value) if not self._is_drawn(item))
+            rest = tuple(item for item in _items(value) if not self._is_drawn(item) and not self._is_keyword(item))
             if value and rest:
                 label = self._label(field.name)
                 yield f"{label[:1].upper()}{label[1:]}: {self.settings.words(rest)}"

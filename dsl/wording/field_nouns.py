@@ -1,0 +1,107 @@
+"""Fields and zones as nouns: "your hand", "the number of wounds on it"."""
+
+from __future__ import annotations
+
+from rulebender.dsl.program import (
+    INT,
+    Enum,
+    ListOf,
+    ZoneOf,
+    tree as t,
+)
+from rulebender.dsl.wording import english, nouns
+from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.english import Clause, Noun
+
+
+def field(context: Context, value: t.Read) -> Noun:
+    name = context.label(value.field.name)
+    if is_stock(context, value):
+        return _amount_in_stock(context, value)
+    if isinstance(value.type, ZoneOf):
+        # Players speak of what is on a space, and not of the space's zone.
+        if value.thing and value.field.kind.is_a(context.program.kinds["Cell"]):
+            return nouns.noun(context, value.thing)
+        name = _zone_name(context, value)
+    elif value.type is INT and english.is_plural(name):
+        return _number_of_counters(context, name, value)
+
+    many = isinstance(value.type, ListOf)
+    if value.thing:
+        owner = nouns.noun(context, value.thing)
+        return Noun(owner.owning(keyed(context, value, name)), many)
+    name = keyed(context, value, name)
+    if "'s " in name:
+        return Noun(name, many)
+    return Noun(f"the {name}", many)
+
+
+def is_stock(context: Context, read: t.Get | t.Read) -> bool:
+    """Whether a field is named for its key, as in `goods[fish]`, so that the key alone says what is counted."""
+    if not isinstance(read, t.Read) or read.type is not INT or len(read.keys) != 1:
+        return False
+    sort = read.keys[0].type
+    return isinstance(sort, Enum) and read.field.name in (
+        context.called(sort),
+        context.called(sort, many=True),
+        "stock",
+    )
+
+
+def stock_unit(context: Context, read: t.Read) -> str:
+    """What follows the number: "fish", or "of the chosen good"."""
+    (key,) = read.keys
+    return nouns.words(context, key) if context.constant(key) else f"of {nouns.words(context, key)}"
+
+
+def _amount_in_stock(context: Context, read: t.Read) -> Noun:
+    amount = f"the amount of {stock_unit(context, read).removeprefix('of ')}"
+    if read.thing:
+        return Noun(f"{amount} {Clause(nouns.noun(context, read.thing), 'has').statement()}")
+    return Noun(amount)
+
+
+def _number_of_counters(context: Context, name: str, read: t.Read) -> Noun:
+    name = keyed(context, read, name)
+    if read.thing is None:
+        return Noun(f"the number of {name}")
+    owner = nouns.noun(context, read.thing)
+    if context.is_player(read.thing.type):
+        return Noun(f"the number of {name} {Clause(owner, 'has').statement()}")
+    return Noun(f"the number of {name} on {owner.text}")
+
+
+def keyed(context: Context, target: t.Get | t.Read, name: str) -> str:
+    """A name for a field, with the keys that say which of its values is meant: "fire tokens for you"."""
+    before, after = key_words(context, target)
+    return before + name + after
+
+
+def key_words(context: Context, target: t.Get | t.Read) -> tuple[str, str]:
+    """What the keys put before a field's name, and after it. Before counters, a known member is an adjective."""
+    adjective = ""
+    others = []
+    joint = "for"
+    for key in target.keys if isinstance(target, t.Read) else ():
+        if target.type is INT and not adjective and context.constant(key):
+            adjective = f"{nouns.words(context, key)} "
+        else:
+            others.append(nouns.words(context, key))
+            if target.type is INT and isinstance(key.type, Enum) and len(others) == 1:
+                joint = "of"
+    return adjective, f" {joint} {' and '.join(others)}" if others else ""
+
+
+def _zone_name(context: Context, zone: t.Read) -> str:
+    """A label that names the zone's contents, such as "Spent coins", says more than the zone's own name."""
+    label = context.style_label(zone.field.name)
+    contents = context.called(zone.type)
+    plain_label = label.lower().replace("-", "")
+    if all(word in plain_label for word in zone.field.name.split("_")):
+        if label.startswith(contents) or "'s " in label:
+            return label
+        if contents in label:
+            return english.uncapital(label)
+    elif label and not english.is_plural(label):
+        return label if label.startswith(contents) else context.label(zone.field.name)
+    return english.spaced(zone.field.name)
