@@ -15,7 +15,6 @@ from rulebender.dsl.wording import (
     changes,
     conditions,
     english,
-    groups,
     lets,
     nouns,
     rewriting,
@@ -45,7 +44,7 @@ def do(context: Context, action: t.Expression) -> list[Step]:
             return [_perform(context, action)]
         case t.Create():
             made = nouns.created(context, action)
-            where = groups.within(nouns.words(context, action.zone))
+            where = changes.place(context, action.zone)
             how = changes.unseen(context, action) + _owned(context, action)
             return [order(context, "create", f"{made} {where}{how}")]
         case t.Choice():

@@ -69,7 +69,6 @@ class _Card:
     def add_keywords(self) -> None:
         for keyword, reminder in keywords.printed(self._context(), self.design):
             self.lines.append(keywords.with_reminders(english.capital(keyword), [reminder]))
-            self._reminded.add(reminder)
 
     def add_script(self) -> None:
         outside = outside_rules_of(self.program).get(self.design) or OutsideRules()

@@ -6,7 +6,7 @@ import re
 from typing import assert_never
 
 from rulebender.dsl.program import BOOL, Assignment, ChoiceForm, Kind, ListOf, Operator, Outcome, SeenBy, tree as t
-from rulebender.dsl.wording import amounts, conditions, english, field_nouns, groups, nouns
+from rulebender.dsl.wording import amounts, conditions, english, field_nouns, groups, lists, nouns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, step
@@ -96,15 +96,26 @@ def unseen(context: Context, node: t.Move | t.Create) -> str:
     return " face down" if seen_by is SeenBy.ALL else " unseen"
 
 
+def place(context: Context, zone: t.Expression) -> str:
+    """A zone with its preposition: "in your hand"."""
+    if lists.is_all_in_play(context, zone):
+        context.ledger.cover(zone)
+        return "in play"
+    return groups.within(nouns.words(context, zone))
+
+
 def _destination(context: Context, node: t.Move) -> str:
+    if not node.position and lists.is_all_in_play(context, node.zone):
+        context.ledger.cover(node.zone)
+        return "into play"
     zone = nouns.words(context, node.zone)
     if node.position and context.number(node.position) == 1:
         return f"on top of {zone}"
     if node.position:
         return f"in position {nouns.words(context, node.position)} of {zone}"
     # A move goes to the end of its zone, which matters only in a face-down pile.
-    place = context.resolve(node.zone)
-    if isinstance(place, t.Read) and place.field.seen_by is SeenBy.NOBODY:
+    pile = context.resolve(node.zone)
+    if isinstance(pile, t.Read) and pile.field.seen_by is SeenBy.NOBODY:
         return f"on the bottom of {zone}"
     return groups.within(zone).replace(" ", "to ", 1)  # "in" becomes "into", and "on" becomes "onto"
 

@@ -88,6 +88,10 @@ def comparison(context: Context, sign: str, left: t.Expression, right: t.Express
                     context.ledger.note(left)
                     is_even = (number == 0) == (sign == "==")
                     return Clause(nouns.noun(context, divided), "is", " even" if is_even else " odd")
+                if number == 0:
+                    context.ledger.note(left)
+                    subject = nouns.noun(context, divided)
+                    return Clause(subject, "is", f" a multiple of {nouns.words(context, divisor)}", sign == "!=")
             case t.Call() if bound.means_some or bound.means_none:
                 return _value_within(nouns.noun(context, left), bound)
     subject = nouns.noun(context, left)

@@ -133,9 +133,14 @@ def clause(context: Context, test: t.Expression, holds: bool = True) -> Clause:
             return there_is(items, holds)
         case t.Apply(name=Primitive.ANY, arguments=(items,)):
             return there_is(lists.group(context, items), holds)
-        case t.Apply(name=Operator.EMPTY, arguments=(items,)) if not t.zone_listed(items):
+        case t.Apply(name=Operator.EMPTY, arguments=(items,)) if not _is_a_named_zone(context, items):
             return there_is(lists.group(context, items), not holds)
     return _claim(context, test).negated(not holds)
+
+
+def _is_a_named_zone(context: Context, items: t.Expression) -> bool:
+    zone = t.zone_listed(items)
+    return zone is not None and not lists.is_all_in_play(context, zone)
 
 
 def _is_about_each(context: Context, query: t.Query) -> bool:
@@ -143,9 +148,11 @@ def _is_about_each(context: Context, query: t.Query) -> bool:
     if not query.result or rewriting.count_uses(query.local, query.result) != 1:
         return False
     match context.resolve(query.result):
-        case t.Apply(name=Operator.AT_LEAST | Operator.GREATER | Operator.AT_MOST, arguments=(t.Read(), t.Const())):
-            return True
-        case t.Read():
+        case t.Apply(name=Operator.EQUAL, arguments=(_, t.Const(value=None))):
+            return False
+        case t.Apply() as test:
+            return comparisons.compares_sizes(test) or test.name in (Operator.EQUAL, Operator.SAME_DESIGN)
+        case t.Read() | t.IsKind():
             return True
     return False
 

@@ -17,7 +17,7 @@ from rulebender.dsl.wording import english, nouns, patterns, statements, trigger
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import YOU, Clause, Noun
 from rulebender.dsl.wording.referents import Meaning
-from rulebender.dsl.wording.steps import Step, paragraph
+from rulebender.dsl.wording.steps import Step, paragraph, tangled
 
 
 def lasting_text(
@@ -86,6 +86,10 @@ def lasting(context: Context, block: t.Lasting) -> list[Step]:
     enders = [hook for hook in block.hooks if block.once and _does_nothing(hook)]
     hooks = [hook for hook in block.hooks if hook not in enders]
     end = _end(context, block, enders)
+
+    for inner in t.walk(block.hooks):
+        if isinstance(inner, t.Lasting) and inner.once and block.once and context.design:
+            tangled(context, inner.span)  # "the next time ..., the next time ..."
 
     in_force = _hooks(context, block, hooks, end)
     texts = [in_force]

@@ -20,9 +20,6 @@ from rulebender.dsl.wording.steps import Step, order
 # The statements that are one instruction.
 SIMPLE = (t.Do, t.Move, t.Assign, t.Destroy, t.Show, t.Tell)
 
-# Beyond this many statements, a name is assumed to be used, so that a long block is not searched once for each line.
-_MOST_STATEMENTS_SEARCHED = 40
-
 
 def let(context: Context, node: t.Let, rest: t.Block) -> list[Step]:
     """The steps of a `let`, if it needs any. `rest` is the statements in which the name can be used."""
@@ -41,7 +38,7 @@ def let(context: Context, node: t.Let, rest: t.Block) -> list[Step]:
         return name(context, node)
 
     acting = any(acts(part) and part not in context.stand_ins for part in t.walk(value))
-    is_repeated = local.type is INT and not is_brief(value) and count_uses(local, rest[:_MOST_STATEMENTS_SEARCHED]) > 1
+    is_repeated = local.type is INT and not is_brief(value) and count_uses(local, rest) > 1
     if is_repeated and not context.peek(value) and not context.vague:
         return name(context, node)  # "that much" could be taken for another number
     if not acting and not _goes_stale(node, rest):
@@ -213,8 +210,6 @@ def _can_change(node: t.Node) -> bool:
 
 def _is_used_later(local: Local, rest: t.Block) -> bool:
     """Whether a name is still needed once the next statement has changed the table."""
-    if len(rest) > _MOST_STATEMENTS_SEARCHED:
-        return True
     for index, node in enumerate(rest):
         later = rest[index + 1 :]
         if isinstance(node, t.For):

@@ -138,12 +138,28 @@ def _different(context: Context, items: t.Expression, type_: Type) -> groups.Gro
                 context.ledger.note(result)
                 name = context.label(read.name)
                 among = f" among {filtered(context, query).all()}"
-                return groups.Group(context, type_, place=among, name=name, adjectives=["different"])
+                return groups.Group(context, type_, place=among, name=english.singular(name), adjectives=["different"])
     return groups.Group(context, type_, whole=f"the different ones of {group(context, items).all()}")
 
 
+def is_all_in_play(context: Context, zone: t.Expression) -> bool:
+    """Whether it is the game's own zone `enemies`, say, which holds all the Enemies in play and so needs no naming."""
+    zone = context.resolve(zone)
+    if not isinstance(zone, t.Read) or zone.thing or not zone.field.in_play:
+        return False
+    fields = (field for kind in context.program.kinds.values() for field in kind.fields.values())
+    is_only_one = all(field is zone.field for field in fields if field.in_play and field.type == zone.type)
+    return is_only_one and english.spaced(zone.field.name) == context.called(zone.type, many=True).lower()
+
+
 def _contents(context: Context, zone: t.Expression, type_: Type) -> groups.Group:
+    if is_all_in_play(context, zone):
+        context.ledger.cover(zone)
+        return groups.Group(context, type_)
     name = nouns.words(context, zone)
+    plural = context.called(type_, many=True)
+    if name.endswith(f" {plural.lower()}") and not name.startswith("the "):
+        name = name.removesuffix(plural.lower()) + plural
     # A zone that is named for what it holds is not "the Heroes in your Heroes".
     if name.endswith((f" {context.called(type_)}", f" {context.called(type_, many=True)}")):
         return groups.Group(context, type_, whole=name)
@@ -193,7 +209,11 @@ def relative_clauses(context: Context, local: Local, tests: list[t.Expression], 
         context.last = None  # "it" would be taken for the item
         text = conditions.part_of_chain(context, test) if len(tests) > 1 else conditions.condition(context, test)
         first, _, rest = text.partition(" ")
-        is_subject = first in (pronoun.subject, "they") and f" or {first} " not in rest
+        is_subject = first in (pronoun.subject, "they")
+        if is_subject and " or " in rest:
+            verb = rest.partition(" ")[0]
+            is_subject = rest.count(" or ") == len(re.findall(rf" or ({first}|more|fewer|less)\b", rest))
+            rest = rest.replace(f" or {first} {verb} a", " or a").replace(f" or {first} ", " or ")
         if is_subject:
             clauses.append(rest if follows_a_verb else f"{who} {rest}")
         elif first == pronoun.possessive:

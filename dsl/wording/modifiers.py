@@ -73,8 +73,10 @@ def _change(context: Context, template: SaysTemplate, operation: Operation, valu
     idiom = None
     if operation in (Operation.ADD, Operation.SUBTRACT):
         idiom = _as_cost(context, template, operation, value) or _as_bonus(context, template, operation, value)
-    elif operation is Operation.SET_TO:
-        idiom = _as_deed(context, template, value)
+    elif operation is not Operation.MULTIPLY_BY:
+        idiom = _as_cost(context, template, operation, value)
+    if operation is Operation.SET_TO:
+        idiom = idiom or _as_deed(context, template, value)
     if idiom:
         return idiom.statement()
 
@@ -93,6 +95,8 @@ def _as_cost(context: Context, template: SaysTemplate, operation: Operation, val
     payer = ""
     if match["payer"]:
         payer = f" {template.noun(match['payer']).text}".removesuffix(" each player")
+    if operation not in (Operation.ADD, Operation.SUBTRACT):
+        return Clause(bought, "costs", f"{payer} {_CHANGES[operation]}{nouns.words(context, value)}")
     direction = "more" if operation is Operation.ADD else "less"
     return Clause(bought, "costs", f"{payer} {amounts.amount(context, value).text} {direction}")
 

@@ -59,9 +59,9 @@ class Names:
         return label if is_as_written else uncapital(label)
 
     def remind(self, name: str) -> None:
-        """Notes a use of what may be a keyword."""
+        """Notes a use of what may be a keyword. Its reminder will come at the end of the paragraph, so it is named."""
         if reminder := self.hint(name, "reminder"):
-            self.reminders.append(reminder)
+            self.reminders.append(f"{self.in_words(name)}: {reminder}")
 
     def plural(self, noun: str) -> str:
         """As the game's hints have it, if they do."""

@@ -24,13 +24,18 @@ from rulebender.dsl.wording import (
 )
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import YOU, Noun
-from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.ledger import GAP, MOVE_IT
 from rulebender.dsl.wording.steps import Step, in_turn, is_tangled, led_by, optional, order, tangled
+
+_MOST_NODES = 400
 
 
 def block(context: Context, nodes: t.Block) -> list[Step]:
     steps: list[Step] = []
     waiting = _without_bookkeeping(context, nodes)
+    if t.size(tuple(waiting)) > _MOST_NODES:
+        context.doubt(waiting[0].span, "this is too long for a card", MOVE_IT)
+        return [Step(GAP)]
     with context.scope():
         while waiting:
             node = waiting.pop(0)
@@ -279,7 +284,14 @@ def _in_doubt(context: Context, node: t.If) -> tuple[list[tuple[t.Expression, t.
             context.ledger.cover(*body)
         else:
             branches.append((test, body))
-    otherwise = tuple(_without_bookkeeping(context, otherwise))
+    kept = _without_bookkeeping(context, otherwise)
+    if branches and kept and not any(isinstance(test, t.Choice) for test, _ in branches):
+        match _without_early_exit(context, kept[0], kept[1:]) or kept:
+            case [t.If() as inner] if not any(t.has_effects(test) for test, _ in inner.branches):
+                context.ledger.note(kept[0], inner)
+                later, otherwise = _in_doubt(context, inner)
+                return branches + later, otherwise
+    otherwise = tuple(kept)
     if len(branches) == 1 and otherwise and not _without_bookkeeping(context, branches[0][1]):
         return [(rewriting.negation(branches[0][0]), otherwise)], ()
     return branches, otherwise

@@ -173,7 +173,7 @@ def hooked(context: Context, hook: Hook, once: bool = False, deadline: str = "")
 
 def _find_adjustments(context: Context, hook: Hook) -> None:
     for node in t.walk(hook.routine.body):
-        if isinstance(node, t.Call) and node.how is CallMode.ONWARD:
+        if isinstance(node, t.Call) and node.how is CallMode.ONWARD and node.routine.name == hook.target.name:
             pairs = list(zip(node.arguments, hook.routine.parameters, strict=True))
             if all(own.type is INT or _is_passed_on(context, passed, own) for passed, own in pairs):
                 context.adjusted.update(t.walk(node.arguments))
