@@ -14,6 +14,7 @@ from rulebender.dsl.wording.outside_rules import OutsideRules, outside_rules_of
 from rulebender.dsl.wording.steps import paragraph
 from rulebender.dsl.wording.written_text import written_text
 
+_MOST_DOUBTS = 3  # of one paragraph, where later ones mostly follow from the first
 # An ability's one player is the reader, unless its name says that it is somebody else.
 _OTHER_PARTIES = ("target", "victim", "attacker", "defender", "opponent", "enemy", "foe", "other", "rival")
 
@@ -111,7 +112,7 @@ class _Card:
         sentences += [allowances.limit(context, one) for one in self._allowances if one.routine is routine and text]
         if routine:
             context.ledger.audit(routine)
-        self.doubts += context.ledger.doubts
+        self.doubts += list(dict.fromkeys(context.ledger.doubts))[:_MOST_DOUBTS]
         self.quoted |= context.ledger.quoted
         text = " ".join(map(english.sentence, filter(None, sentences)))
         if context.ledger.doubts and GAP not in text:

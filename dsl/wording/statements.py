@@ -299,11 +299,12 @@ def _in_doubt(context: Context, node: t.If) -> tuple[list[tuple[t.Expression, t.
 
 def _merged(context: Context, test: t.Expression, body: t.Block) -> tuple[t.Expression, t.Block]:
     """An `if` that holds only another is one condition."""
-    match _without_bookkeeping(context, body):
+    lines = _without_bookkeeping(context, body)
+    match (lines and _without_early_exit(context, lines[0], lines[1:])) or lines:
         case [t.If(branches=((inner_test, inner_body),), otherwise=()) as inner]:
             is_plain = not t.has_effects(inner_test) or isinstance(inner_test, t.Choice)
             if is_plain and not t.has_effects(test):
-                context.ledger.note(inner)
+                context.ledger.note(lines[0], inner)
                 return _merged(context, rewriting.both(test, inner_test), inner_body)
     return test, body
 

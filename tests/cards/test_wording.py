@@ -72,6 +72,18 @@ on use:
 > If your deck is not empty, draw a card.
 
 on use:
+    if you.deck is empty: return
+    if asleep: return
+    draw(you, 1)
+> If your deck is not empty and this is not asleep, draw a card.
+
+on use: you.gold = you secretly chooses from 0..3
+> Secretly choose a number X from 0 to 3. Set your gold to X.
+
+after draw(foe, amount): draw(you, amount + 1)
+> When your opponent draws cards, draw X cards, where X is that amount plus 1.
+
+on use:
     if bonus > 5: slay(self)
     else: draw(you, 1)
 > Draw a card.
