@@ -23,7 +23,9 @@ def test_money_alone_gets_four_manors_in_16_8_turns():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("card_set", "strategy"), [("river", "river_guilds"), ("hill", "hill_fairs")])
+@pytest.mark.parametrize(
+    ("card_set", "strategy"), [("river", "river_guilds"), ("hill", "hill_fairs"), ("wood", "wood_oaks")]
+)
 def test_action_cards_beat_money(card_set, strategy):
     rules = rulebender.load(MILLRACE, {"card_set": card_set})
     records = rulebender.play_games(rules, ["money", strategy], range(500))
