@@ -8,13 +8,14 @@ places where there is room.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import partial
 
 from rulebender.dsl.program import Operator, Primitive, Routine, tree as t
-from rulebender.dsl.wording import english, field_nouns, lists, nouns, says_templates
+from rulebender.dsl.wording import conditions, english, field_nouns, holdings, lists, nouns, says_templates, stocks
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.english import Noun
-from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.ledger import GAP, NAME_IT
 
 _ONE = Noun("1", number=1)
 _NUMBER_OF = re.compile(r"the number of (\w+ )?\w+s\b")
@@ -26,10 +27,13 @@ _SUMS_AND_QUOTIENTS = (*_SUMS, Operator.DIVIDE)
 _ALL_ARITHMETIC = (*_SUMS_AND_QUOTIENTS, Operator.MULTIPLY)
 
 
-def amount(context: Context, value: t.Expression, countable: bool = False, for_each: bool = True) -> Noun:
+def amount(
+    context: Context, value: t.Expression, countable: bool = False, for_each: bool = True, can_wait: bool = False
+) -> Noun:
     """A number short enough to stand before its unit. What more there is to say waits for the end of the sentence.
 
     A `countable` unit takes "many" and "fewer". `for_each` is false where "1 ... for each card" would be misread.
+    If the whole number `can_wait`, there may be no words at all before the unit: "gain gold equal to its cost".
     """
     value = context.resolve(value)
     number = context.number(value)
@@ -43,7 +47,7 @@ def amount(context: Context, value: t.Expression, countable: bool = False, for_e
             meaning = nouns.recall(context, local)
             if not isinstance(meaning, Noun):
                 with context.inside():
-                    return amount(context, meaning, countable, for_each)
+                    return amount(context, meaning, countable, for_each, can_wait)
             if meaning is ANY_AMOUNT:
                 context.meanings[local] = THAT_AMOUNT
                 bound = context.bounds.get(local)
@@ -58,29 +62,61 @@ def amount(context: Context, value: t.Expression, countable: bool = False, for_e
             less = "fewer" if countable else "less"
             direction = "more" if name is Operator.ADD else less
             return Noun(f"{difference.text} {direction}", number=difference.number)
-        case t.Apply(name=Primitive.MAX | Primitive.MIN) if limited := _limited(context, value, countable):
+        case t.Apply(name=Primitive.MAX | Primitive.MIN) if limited := _limited(context, value, countable, for_each):
             return limited
+        case t.Choice() if (most := stocks.picked_up_to(context, value)) and (limit := context.number(most)):
+            context.ledger.cover(value)
+            return Noun(f"up to {limit}", number=limit)
+        case t.Apply(name=Operator.IF, arguments=(test, special, usual)) if not context.asides:
+            if not context.peek(test) and context.peek(special) and context.peek(usual):
+                _wait(context, lambda: f", or {nouns.words(context, special)} if {conditions.condition(context, test)}")
+                return amount(context, usual)
+        case t.Apply(name=Operator.ADD, arguments=(left, right)) if for_each and not context.asides:
+            for base, extra in ((left, right), (right, left)):
+                if context.peek(base) and (rate := _rate(context, extra)):
+                    _wait(context, partial(_plus, *rate))
+                    return amount(context, base)
         case t.Apply(name=Operator.MULTIPLY, arguments=(left, right)):
             for factor, other in ((left, right), (right, left)):
                 times = context.number(factor)
                 if times == 2 and context.means(other, THAT_AMOUNT):
                     return Noun(f"twice {that_much}")
-                if times and for_each and _add_for_each(context, other):
-                    return Noun(str(times), number=times)
-    if for_each and _add_for_each(context, value):
-        return _ONE
-    return _as_letter(context, value)
+    if for_each and not context.asides and (rate := _rate(context, value)):
+        times, each = rate
+        _wait(context, lambda: f" for {each()}")
+        return Noun(str(times), number=times)
+    if can_wait and not context.asides and _is_simple(context, value):
+        _wait(context, lambda: f" equal to {nouns.words(context, value)}")
+        return Noun("")
+    letter = context.letter(value.span)
+    _wait(context, lambda: f", where {letter} is {nouns.words(context, value)}")
+    return Noun(letter)
 
 
-def _limited(context: Context, value: t.Apply, countable: bool) -> Noun | None:
+def _plus(times: int, each: Callable[[], str]) -> str:
+    return f", plus {times} for {each()}"
+
+
+def _is_simple(context: Context, value: t.Expression) -> bool:
+    """Whether "equal to" can go before it. "Equal to its cost plus 1" would leave in doubt what the 1 is added to."""
+    value = context.resolve(value)
+    if not isinstance(value, t.Apply):
+        return True
+    parts = value.arguments if value.name in (*_ALL_ARITHMETIC, Primitive.MIN, Primitive.MAX, Operator.LIST) else ()
+    return value.name not in (*_SUMS, Operator.IF, Operator.RANDOM) and all(_is_simple(context, one) for one in parts)
+
+
+def _limited(context: Context, value: t.Apply, countable: bool, for_each: bool) -> Noun | None:
     """From `max(1, amount - 1)` to "1 less", and an aside: ", to a minimum of 1"."""
     match value.arguments:
         case (t.Apply(name=Operator.LIST, arguments=(one, other)),):
             for limit, limited in ((one, other), (other, one)):
-                if _changes_that_amount(context, limited) and context.number(limit) is not None:
+                is_a_rate = for_each and not context.asides and is_a_tally(context, limited)
+                if (is_a_rate or _changes_that_amount(context, limited)) and context.number(limit) is not None:
                     end = "minimum" if value.name is Primitive.MAX else "maximum"
-                    said = amount(context, limited, countable, for_each=False)
-                    context.asides.append(partial(", to a {} of {}".format, end, context.number(limit)))
+                    said = amount(context, limited, countable, for_each=is_a_rate)
+                    in_all = " in all" if is_a_rate and said.number != 1 else ""
+                    context.asides.append(partial(", to a {} of {}{}".format, end, context.number(limit), in_all))
                     return said
     return None
 
@@ -121,59 +157,65 @@ def in_full(context: Context, value: t.Expression) -> str:
 
 def counted(context: Context, value: t.Expression | None, one: str, many: str) -> str:
     """A number with its unit: "a charge", or "2 charges". With no value, it is one."""
-    number = amount(context, value, countable=True) if value else _ONE
+    number = amount(context, value, countable=True, can_wait=True) if value else _ONE
     if number.text == "1":
         return english.indefinite(one)
     unit = one if number.number == 1 else many
-    return f"{number.text} {unit}"
+    return f"{number.text} {unit}".lstrip()
 
 
-def _as_letter(context: Context, value: t.Expression) -> Noun:
-    letter = context.letter(value.span)
+def _wait(context: Context, words: Callable[[], str]) -> None:
+    """Leaves words for the end of the sentence. They are made only then, so that no pronoun comes before its noun."""
     meanings = dict(context.meanings)
+    last_player = context.last_player
 
-    def explanation() -> str:
-        # By the end of the sentence, the parameters that the value uses may have lost their meanings.
+    def aside() -> str:
+        # By now, the parameters that the value uses may have lost their meanings.
         context.meanings = meanings | context.meanings
-        context.last_player = None
+        if context.last_player != last_player:
+            context.last_player = None
         context.drop_rivals(context.mentions[-2:])
-        return f", where {letter} is {nouns.words(context, value)}"
+        return words()
 
-    context.asides.append(explanation)
-    return Noun(letter)
+    context.asides.append(aside)
 
 
-def _add_for_each(context: Context, value: t.Expression) -> bool:
-    """If the value counts things, makes the sentence end "for each ...". A sentence has room for only one such end."""
-    if context.asides:
-        return False
+def _rate(context: Context, value: t.Expression) -> tuple[int, Callable[[], str]] | None:
+    """If the value is so many for each of some things: that many, and the words for "each card in your hand"."""
+    value = context.resolve(value)
+    if isinstance(value, t.Apply) and value.name is Operator.MULTIPLY:
+        for factor, other in (value.arguments, value.arguments[::-1]):
+            if (times := context.number(factor)) and (each := _each_counted(context, other)):
+                context.ledger.note(value)
+                return times, each
     each = _each_counted(context, value)
-    if each:
-        context.asides.append(lambda: f" for {each}")
-    return bool(each)
+    return (1, each) if each else None
 
 
-def _each_counted(context: Context, value: t.Expression) -> str:
-    """What a value counts, as "each card in your hand". It is empty if the value is not a count."""
+def _each_counted(context: Context, value: t.Expression) -> Callable[[], str] | None:
     value = context.resolve(value)
     match value:
         case t.Apply(name=Primitive.COUNT, arguments=(items,)):
             context.ledger.note(value)
-            return lists.group(context, items).one("each")
+            return lambda: lists.counted(context, items).one("each")
         case t.Apply(name=Operator.DIVIDE, arguments=(dividend, divisor)) if size := context.number(divisor):
             match context.resolve(dividend):
                 case t.Apply(name=Primitive.COUNT, arguments=(items,)) as count:
                     context.ledger.note(value, count)
-                    return lists.group(context, items).some(f"every {size}")
+                    return lambda: lists.group(context, items).some(f"every {size}")
+                case t.Read() as read if field_nouns.is_counted(context, read):
+                    context.ledger.note(value)
+                    return lambda: f"every {size} {field_nouns.what_is_counted(context, read)}"
         case t.Get(local=local):
             meaning = context.meanings.get(local)
             if isinstance(meaning, Noun) and _NUMBER_OF.match(meaning.text):
-                return _as_each(meaning.text)
+                return partial(_as_each, meaning.text)
         case t.Read(field=read) if english.is_plural(context.label(read.name)):
-            return _as_each(nouns.words(context, value))
+            if not field_nouns.is_stock(context, value):
+                return lambda: _as_each(nouns.words(context, value))
         case t.Call(routine=Routine(says=t.Text(parts=(str() as opening, *_)))) if _NUMBER_OF.match(opening):
-            return _as_each(nouns.words(context, value))
-    return ""
+            return lambda: _as_each(nouns.words(context, value))
+    return None
 
 
 def _as_each(number_of: str) -> str:
@@ -187,6 +229,9 @@ def _as_each(number_of: str) -> str:
 
 def calculation(context: Context, value: t.Apply) -> Noun | None:
     """Arithmetic, or a built-in function of numbers, if there is a better wording for it than its table's."""
+    if halved := rounded_up(context, value):
+        context.ledger.say_as(value, halved)
+        return Noun(f"half {nouns.words(context, halved)}, rounded up")
     match value.name, value.arguments:
         case Operator() as sign, (left, right) if sign in _ALL_ARITHMETIC:
             return Noun(_arithmetic(context, sign, left, right))
@@ -196,11 +241,20 @@ def calculation(context: Context, value: t.Apply) -> Noun | None:
             context.ledger.note(difference)
             return Noun(f"the difference between {nouns.words(context, left)} and {nouns.words(context, right)}")
         case Primitive.COUNT, (items,):
-            return Noun(f"the number of {lists.group(context, items).several()}")
+            return Noun(f"the number of {lists.counted(context, items).several()}")
         case Primitive.MIN | Primitive.MAX, (t.Apply(name=Operator.LIST, arguments=(left, right)),):
             return Noun(_one_of_two(context, Primitive(value.name), left, right))
         case Primitive.SUM | Primitive.MIN | Primitive.MAX, (t.Query() as query,):
             return _over_a_field(context, Primitive(value.name), query)
+    return None
+
+
+def rounded_up(context: Context, value: t.Apply) -> t.Expression | None:
+    """The number that is halved, if this is `(number + 1) / 2`."""
+    match value.name, value.arguments:
+        case Operator.DIVIDE, (t.Apply(name=Operator.ADD, arguments=(halved, t.Const(value=1))), t.Const(value=2)):
+            inner = context.resolve(halved)
+            return None if isinstance(inner, t.Apply) and inner.name in _ALL_ARITHMETIC else halved
     return None
 
 
@@ -209,6 +263,7 @@ def _arithmetic(context: Context, sign: Operator, left: t.Expression, right: t.E
         part = context.resolve(part)
         text = nouns.words(context, part)
         if isinstance(part, t.Apply) and part.name in bracketed and context.number(part) is None:
+            context.awkward(part.span, "it needs brackets, and reads like algebra", NAME_IT)
             return f"({text})"
         return text
 
@@ -246,7 +301,13 @@ def _over_a_field(context: Context, summary: Primitive, query: t.Query) -> Noun 
         case t.Read(thing=thing, field=field, keys=keys) as read if t.is_use_of(query.local, thing):
             if any(t.is_use_of(query.local, node) for node in t.walk(keys)):
                 return None
+            if holdings.holding(context, read):
+                return _over_places(context, summary, query, read)
             name = field_nouns.keyed(context, read, context.label(field.name))
+            if field_nouns.is_stock(context, read):
+                name = f"amount of {field_nouns.stock_unit(context, read).removeprefix('of ')}"
+            elif english.is_plural(name):
+                name = f"number of {name}"
         case t.Call(routine=routine, arguments=(thing,)) as read if t.is_use_of(query.local, thing):
             name = says_templates.SaysTemplate(context, routine.worded).statistic()
             if not name:
@@ -256,6 +317,14 @@ def _over_a_field(context: Context, summary: Primitive, query: t.Query) -> Noun 
     context.ledger.note(read)
     items = lists.filtered(context, query).all()
     if summary is Primitive.SUM:
-        return Noun(f"the total {name} of {items}")
+        return Noun(f"the total {name} {'among' if ' of ' in name else 'of'} {items}")
     end = "lowest" if summary is Primitive.MIN else "highest"
     return Noun(f"the {end} {name} among {items}")
+
+
+def _over_places(context: Context, summary: Primitive, query: t.Query, read: t.Read) -> Noun | None:
+    """From `sum(region.troops[you] for region in map)` to "the number of troops you have in all Regions"."""
+    if summary is not Primitive.SUM:
+        return None
+    context.meanings[query.local] = lambda: Noun(f"all {lists.filtered(context, query).several()}", plural=True)
+    return nouns.noun(context, read)

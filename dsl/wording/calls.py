@@ -9,7 +9,7 @@ from __future__ import annotations
 from attrs import evolve
 
 from rulebender.dsl.parsing.tags import SETTER_PREFIX
-from rulebender.dsl.program import BOOL, INT, VOID, ChoiceForm, Local, Operator, Role, Routine, tree as t
+from rulebender.dsl.program import BOOL, INT, VOID, ChoiceForm, Kind, Local, Operator, Role, Routine, tree as t
 from rulebender.dsl.wording import (
     amounts,
     changes,
@@ -21,6 +21,7 @@ from rulebender.dsl.wording import (
     says_templates,
     statements,
     triggers,
+    zones,
 )
 from rulebender.dsl.wording.context import Context, is_brief
 from rulebender.dsl.wording.english import THEM, THIS, YOU, Clause, Noun
@@ -44,7 +45,7 @@ def do(context: Context, action: t.Expression) -> list[Step]:
             return [_perform(context, action)]
         case t.Create():
             made = nouns.created(context, action)
-            where = changes.place(context, action.zone)
+            where = zones.place(context, action.zone)
             how = changes.unseen(context, action) + _owned(context, action)
             return [order(context, "create", f"{made} {where}{how}")]
         case t.Choice():
@@ -134,6 +135,9 @@ def _call(context: Context, call: t.Call) -> list[Step]:
     for pick in call.arguments:
         choice = context.resolve(pick)
         if not isinstance(choice, t.Choice) or choice.type in (INT, BOOL):
+            continue
+        is_one_of_several = sum(isinstance(argument.type, Kind) for argument in call.arguments) > 2
+        if is_one_of_several and says_templates.is_done_by(context, call, choice.player) and not choice.secret:
             continue
         if not context.means(choice.player, YOU) or not is_yours(context, call):
             return _pick_then_call(context, choice, _replacing(call, pick, choice))

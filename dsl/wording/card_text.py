@@ -6,7 +6,7 @@ from attrs import frozen
 
 from rulebender.dsl.program import BOOL, INT, VOID, Design, FieldRole, Hook, ListOf, Local, Program, Routine, tree as t
 from rulebender.dsl.settings import Settings
-from rulebender.dsl.wording import allowances, conditions, english, keywords, phrases, statements, triggers
+from rulebender.dsl.wording import allowances, conditions, english, keywords, phrases, readability, statements, triggers
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP, Doubt
@@ -112,7 +112,8 @@ class _Card:
         sentences += [allowances.limit(context, one) for one in self._allowances if one.routine is routine and text]
         if routine:
             context.ledger.audit(routine)
-        self.doubts += list(dict.fromkeys(context.ledger.doubts))[:_MOST_DOUBTS]
+            readability.review(context, sentences[0], routine)
+        self.doubts += list(dict.fromkeys(context.ledger.doubts))[:_MOST_DOUBTS] or context.ledger.awkward[:1]
         self.quoted |= context.ledger.quoted
         text = " ".join(map(english.sentence, filter(None, sentences)))
         if context.ledger.doubts and GAP not in text:

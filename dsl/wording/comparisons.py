@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from attrs import evolve, frozen
 
@@ -13,11 +14,14 @@ from rulebender.dsl.wording import (
     english,
     field_nouns,
     groups,
+    holdings,
     lists,
     nouns,
+    rivalries,
 )
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import THEM, YOU, Clause, Noun
+from rulebender.dsl.wording.rewriting import is_same, substituted
 
 
 def bound_on(context: Context, local: Local, test: t.Expression) -> str:
@@ -72,9 +76,13 @@ def comparison(context: Context, sign: str, left: t.Expression, right: t.Express
     if number is not None:
         bound = Bound(sign, number)
         match left:
+            case t.Read() if held := holdings.holding(context, left):
+                context.ledger.note(left)
+                owner = nouns.noun(context, held.player)
+                return _counters_within(owner, held.unit, ("", f" {holdings.at(context, held.place)}"), bound)
             case t.Apply(name=Primitive.COUNT, arguments=(items,)):
                 context.ledger.note(left)
-                return _count_within(lists.group(context, items), bound)
+                return _count_within(lists.counted(context, items), bound)
             case t.Read(thing=thing, field=read) if thing and read.role is FieldRole.VAR:
                 context.ledger.note(left)
                 owner = nouns.noun(context, thing)
@@ -94,12 +102,34 @@ def comparison(context: Context, sign: str, left: t.Expression, right: t.Express
                     return Clause(subject, "is", f" a multiple of {nouns.words(context, divisor)}", sign == "!=")
             case t.Call() if bound.means_some or bound.means_none:
                 return _value_within(nouns.noun(context, left), bound)
+    if clause := _with_extreme(context, sign, left, right) or rivalries.rivalry(context, sign, left, right):
+        return clause
     subject = nouns.noun(context, left)
     if sign == "==" and number is None:
         return Clause(subject, "is", f" equal to {nouns.words(context, right)}")
     has_than = "than" in _COMPARISONS[sign].measured
     other = nouns.words(context, right) if has_than else amounts.in_full(context, right)
     return Clause(subject, "is", f" {_COMPARISONS[sign].measured.format(other)}")
+
+
+def _with_extreme(context: Context, sign: str, left: t.Expression, right: t.Expression) -> Clause | None:
+    """To have more than the `max` of what others have is to have more than each of them."""
+    match context.resolve(right):
+        case t.Apply(name=Primitive.MAX | Primitive.MIN as end, arguments=(t.Query(result=result) as query,)) if result:
+            context.ledger.note(context.resolve(right))
+        case _:
+            return None
+    beyond = ">" if end is Primitive.MAX else "<"
+    if sign.startswith(beyond):
+        context.meanings[query.local] = partial(lists.each_of, context, query)
+        return comparison(context, sign, left, result)
+    is_everyone = isinstance(query.items, t.Apply) and query.items.name is Operator.PLAYERS and not query.where
+    players = [node for node in t.walk(left) if isinstance(node, t.Get) and context.is_player(node.type)]
+    if sign == "==" and is_everyone and any(is_same(substituted(result, {query.local: one}), left) for one in players):
+        context.ledger.cover(query.items)
+        context.meanings[query.local] = Noun("each other player")
+        return comparison(context, f"{beyond}=", left, result)
+    return None
 
 
 @frozen
@@ -138,12 +168,19 @@ def _count_within(items: groups.Group, bound: Bound) -> Clause:
         if items.bare_place.startswith(f"{owner.possessive} ") and "'s " not in items.place:
             subject = owner
             verb = "has"
-    return Clause(subject, verb, f" {items.some(bound.counted, bound.takes_singular)}")
+    counted = items.some(bound.counted, bound.takes_singular)
+    if done := re.fullmatch(r"(.+) (\w+ this way)", counted):
+        return Clause(Noun(done[1], plural=not bound.takes_singular), "is", f" {done[2]}")
+    if verb == "is" and (done := re.fullmatch(r"([\w -]+) that you (\w+)", counted)):
+        return Clause(YOU, english.third_person(done[2]), f" {done[1]}")
+    return Clause(subject, verb, f" {counted}")
 
 
 def _counters_within(owner: Noun, name: str, key_words: tuple[str, str], bound: Bound) -> Clause:
     """Of a field: "it has 2 or more wounds"."""
     before, after = key_words
+    if bound.means_some and after.startswith(" of "):
+        return Clause(owner, "has", f" at least 1 {before}{english.singular(name)}{after}")
     if bound.means_some or bound.means_none:
         return Clause(owner, "has", f" any {before}{name}{after}", negative=bound.means_none)
     amount = bound.counted

@@ -21,10 +21,11 @@ from rulebender.dsl.wording import (
     rewriting,
     says_templates,
     triggers,
+    zones,
 )
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import IT, THEM, YOU, Clause, Noun
-from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.ledger import GAP, MOVE_IT
 
 _THERE = Noun("there")
 _DEEPEST = 12
@@ -66,6 +67,12 @@ def condition(context: Context, test: t.Expression, holds: bool = True) -> str:
     match test:
         case t.Apply(name=Operator.NOT, arguments=(inner,)):
             return condition(context, inner, not holds)
+        case t.Apply(name=Operator.OR) if allowed := _members_allowed(test):
+            context.ledger.note(test.arguments[0])
+            context.ledger.cover(*test.arguments[1:])
+            subject = nouns.noun(context, allowed[0])
+            members = english.listing([nouns.words(context, member) for member in allowed[1]], "or")
+            return Clause(subject, "is", f" {members}", negative=not holds).statement()
         case t.Apply(name=Operator.AND | Operator.OR, arguments=parts):
             in_doubt = [part for part in parts if not context.constant(part)] or list(parts)
             return english.listing([part_of_chain(context, part, holds) for part in in_doubt], _joint(test, holds))
@@ -79,6 +86,23 @@ def condition(context: Context, test: t.Expression, holds: bool = True) -> str:
         case t.Get(local=local) if local in context.outcomes:
             return says_templates.claim(nouns.words(context, test), holds)
     return clause(context, test, holds).statement()
+
+
+def is_a_choice_of_tests(test: t.Expression) -> bool:
+    return isinstance(test, t.Apply) and test.name is Operator.OR
+
+
+def _members_allowed(chain: t.Apply) -> tuple[t.Expression, list[t.Const]] | None:
+    """What is tested, and what it may be, in a chain such as `wind is north or wind is south`."""
+    tested = []
+    members = []
+    for part in chain.arguments:
+        match part:
+            case t.Apply(name=Operator.EQUAL, arguments=(left, t.Const(value=Member() | int()) as member)):
+                tested.append(left)
+                members.append(member)
+    is_of_one = len(tested) == len(chain.arguments) and all(rewriting.is_same(tested[0], other) for other in tested)
+    return (tested[0], members) if is_of_one and is_a_choice_of_tests(chain) and not t.has_effects(chain) else None
 
 
 def _joint(chain: t.Apply, holds: bool) -> str:
@@ -101,6 +125,8 @@ def part_of_chain(context: Context, test: t.Expression, holds: bool = True) -> s
         else:
             break
     if isinstance(test, t.Apply) and test.name in (Operator.AND, Operator.OR):
+        if _members_allowed(test):
+            return text
         opening = "either" if _joint(test, holds) == "or" else "both"
         return f"{opening} {text}"
     return text
@@ -140,7 +166,7 @@ def clause(context: Context, test: t.Expression, holds: bool = True) -> Clause:
 
 def _is_a_named_zone(context: Context, items: t.Expression) -> bool:
     zone = t.zone_listed(items)
-    return zone is not None and not lists.is_all_in_play(context, zone)
+    return zone is not None and not zones.needs_no_name(context, zone)
 
 
 def _is_about_each(context: Context, query: t.Query) -> bool:
@@ -185,7 +211,9 @@ def _called(context: Context, call: t.Call) -> Clause:
     routine = call.routine
     is_effect = routine.role is not Role.VALUE
     if is_effect and not results.is_a_claim(context, routine) and not results.tells_if_done(routine):
-        return Clause(results.unknown(context, call), "is", " so")
+        context.doubt(call.span, "this acts in the middle of a test", "give it a `let` or an `if` of its own")
+        context.ledger.cover(call)
+        return Clause(Noun(GAP), "is", " so")
     said = says_templates.clause(context, call)
     if said.subject:
         return said
@@ -203,6 +231,9 @@ def _applied(context: Context, test: t.Apply) -> Clause:
             return Clause(noun(thing), "is", f" {english.indefinite(context.settings.name(design))}")
         case Operator.SAME_DESIGN, (left, right) if not context.constant(right):
             return Clause(noun(left), "is", f" a copy of {words(right)}")
+        case Operator.EQUAL, (left, right) if (owned := groups.owned(left)) and not groups.owned(right):
+            context.ledger.note(left)
+            return Clause(noun(right), "owns" if isinstance(left, t.Read) else "controls", f" {words(owned)}")
         case Operator.EQUAL, (t.Read() | t.Call() as left, t.Read() | t.Call() as right) if _are_alike(left, right):
             return Clause(noun(left), "is", f" the same as {words(right)}")
         case Operator.EQUAL | Operator.SAME_DESIGN, (left, right):
@@ -212,7 +243,7 @@ def _applied(context: Context, test: t.Apply) -> Clause:
         case Operator.IN, (t.Const(value=Member()) as member, items):
             return Clause(noun(items), "includes", f" {words(member)}")
         case Operator.IN, (item, t.Apply(name=Operator.CONTENTS, arguments=(zone,))):
-            return Clause(noun(item), "is", f" {groups.within(words(zone))}")
+            return Clause(noun(item), "is", f" {zones.place(context, zone)}")
         case Operator.IN, (item, items):
             return Clause(noun(item), "is", f" {lists.group(context, items).one()}")
         case Operator.EMPTY, (t.Apply(name=Operator.CONTENTS, arguments=(zone,)),):
@@ -236,6 +267,8 @@ def _unspecified(context: Context, test: t.Expression) -> Clause:
 
 
 def _agreement(context: Context, choice: t.Choice) -> Clause:
+    mend = f"make this the last test of an `if` whose lines are what is agreed to, {MOVE_IT}"
+    context.awkward(choice.span, "the question would have to be quoted", mend)
     question = ""
     if choice.prompt:
         for part in choice.prompt.parts:
@@ -283,8 +316,9 @@ def _exists(context: Context, value: t.Expression, is_denied: bool) -> Clause:
         if value.local in context.given:
             context.doubt(value.span, "the words that were given do not show whether this is `none`")
         if value.local in context.offers:
-            had_no_choice = is_denied and value.local not in context.may_be_declined
-            return Clause(context.offers[value.local], "can" if had_no_choice else "does")
+            if value.local in context.may_be_declined:
+                return Clause(context.offers[value.local], "does")
+            return Clause(context.offers[value.local], "can") if is_denied else Clause(_THERE, "is", " one")
         if isinstance(meaning, Noun) and meaning.text.startswith("the chosen "):
             return Clause(Noun(english.indefinite(context.called(value.type))), "was", " chosen")
         if isinstance(meaning, Noun) and isinstance(value.type, Kind):

@@ -67,9 +67,21 @@ class Context(Referents):
     # The statements that other words account for, and the `return`s that only skip the rest of their block.
     left_out: set[t.Statement] = field(factory=set)
     exits: set[t.Statement] = field(factory=set)
+    # The tests, made from such a `return`, after whose failure nothing more is done.
+    last_tests: set[t.Expression] = field(factory=set)
     # The `return`s that give what an ability asks of the card, such as its score, and the unit of that.
     answers: set[t.Statement] = field(factory=set)
     unit: str = ""
+    # For each `return` of an `instead of`, the effect whose result it gives.
+    replaced: dict[t.Node, Routine] = field(factory=dict)
+    # The tests that decide whether an `instead of` replaces its effect at all.
+    replacing: set[t.Expression] = field(factory=set)
+    # The statements that pay a price, which cannot be paid in part.
+    payments: set[t.Statement] = field(factory=set)
+    # The lists that a test has shown to hold just one item.
+    singles: list[Hashable] = field(factory=list)
+    # Whether another player is deciding what happens, so that a pick of yours must be said to be yours.
+    another_decides: bool = False
 
     # Words that wait for the end of the sentence, such as ", where X is ...".
     asides: list[Callable[[], str]] = field(factory=list)
@@ -136,6 +148,14 @@ class Context(Referents):
                 self.meanings.pop(local, None)
             else:
                 self.meanings[local] = meaning
+
+    @contextmanager
+    def decided_by(self, player: Noun | None) -> Iterator[None]:
+        """Enters what a player has chosen, or agreed to."""
+        outer = self.another_decides
+        self.another_decides = outer or player not in (None, YOU)
+        yield
+        self.another_decides = outer
 
     def _mentions(self, value: t.Expression, locals_: tuple[Local, ...]) -> bool:
         """Itself, or through what its names stand for."""
@@ -244,6 +264,8 @@ class Context(Referents):
     def letter(self, span: Span) -> str:
         """A new letter to stand for a number, as in "X damage"."""
         letter = LETTERS[self.letters % len(LETTERS)]
+        if self.letters == 1:
+            self.awkward(span, "it needs several letters for its numbers, and reads like algebra")
         if self.letters == len(LETTERS):
             self.doubt(span, "there are too many sums here for a card", MOVE_IT)
         self.letters += 1

@@ -58,8 +58,14 @@ _MODALS = ("can", "cannot", "may", "must", "will", "would", "was", "were", "had"
 # What befalls a player is not an order: "you get +1 power", but "draw a card".
 _BEFALLS = ("be", "get", "have", "suffer", "win", "become", "go", *_MODALS)
 PREPOSITIONS = "to|from|in|into|on|onto|with|at|for|out|back|towards|under|by|as|up"
+_MEASURES = re.compile(
+    r"\b(age|bid|bonus|cost|count|depth|distance|guess|height|level|limit|number|place|position|price|rank|rating|row"
+    r"|column|score|size|speed|stage|step|tally|tier|total|track|value|lap|floor|space|square|initiative|range)$"
+)
 _ADJECTIVE = re.compile(
     rf"\w+[^e]ed|\w\w+(?<!tok)(?<!ch)en|\w+(ing|ive|[ai]ble|ous|ic|ful|less|ary|ent|ish|ile)|un\w+|{PREPOSITIONS}|down"
+    r"|\w\w+[dknpsvwz]y|stormy|foggy|misty|rusty|frosty|thirsty|guilty|fiery|icy|friendly|deadly|stealthy|healthy|solid"
+    "|vacant|dormant|bankrupt|public|private|airborne|aloft|prone|idle|mad|sad|happy|rich|poor|wary|weary|lame|inert"
     "|asleep|awake|alive|dead|ready|open|face|rare|unique|elite|swift|quick|fast|slow|safe|free|full|empty|busy|angry"
     "|hungry|heavy|holy|evil|wild|sick|stuck|lit|dark|wet|dry|hot|cold|new|old|loyal|royal|neutral|special|immune|blind"
     "|weak|strong|tough|small|large|common|secret|over|off|lucky|dirty|clean|calm|ripe|used"
@@ -96,13 +102,15 @@ class Noun:
     def is_long(self) -> bool:
         """Whether an "'s" at its end would seem to belong to its last word alone."""
         has_clause = re.search(rf" ({PREPOSITIONS}|of|that|who|whose|after|and|or|than) ", self.text)
-        return bool(has_clause) or self.text.count("'s ") > 1
+        return bool(has_clause) or self.text.removeprefix("your opponent's ").count("'s ") > 0
 
 
 YOU = Noun("you", plural=True)
 THIS = Noun("this")
 IT = Noun("it")
 THEM = Noun("them", plural=True)
+# These stand for the item within a relative clause that is being made. No script's text can hold them.
+ITEM_MARKS = ("\x01", "\x02", "\x03", "\x04")
 
 
 @frozen
@@ -234,6 +242,11 @@ def is_adjective(name: str) -> bool:
     return bool(_ADJECTIVE.fullmatch(first)) or first in _PARTICIPLES.values()
 
 
+def is_a_substance(name: str) -> bool:
+    """A guess at whether one has more of this, as with "gold", and not a higher one, as with "rank"."""
+    return not _MEASURES.search(name) and not is_plural(name)
+
+
 def can_come_first(name: str) -> bool:
     """Whether it is an adjective that can stand before its noun: "a frozen Hero", but not "an asleep Hero"."""
     return is_adjective(name) and not re.fullmatch(rf".* .*|asleep|awake|alive|down|off|over|{PREPOSITIONS}", name)
@@ -286,6 +299,13 @@ def indefinite(noun: str) -> str:
     if noun.startswith(("The ", "A ", "An ")):
         return noun
     return f"{article_for(noun)} {noun}"
+
+
+def owner_in(phrase: str, owned: str) -> str:
+    """From "your hand" to "you", and from "the hand of a player" to "a player"."""
+    whose = phrase.removeprefix(f"the {owned} of ").removesuffix(f" {owned}")
+    owners = {possessive: owner for owner, possessive in _POSSESSIVES.items()}
+    return owners.get(whose) or whose.removesuffix("'s")
 
 
 def listing(items: Sequence[str], joint: str = "and") -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from rulebender.dsl.program import (
     INT,
     Enum,
@@ -9,7 +11,7 @@ from rulebender.dsl.program import (
     ZoneOf,
     tree as t,
 )
-from rulebender.dsl.wording import english, nouns
+from rulebender.dsl.wording import english, holdings, nouns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import Clause, Noun
 
@@ -18,11 +20,13 @@ def field(context: Context, value: t.Read) -> Noun:
     name = context.label(value.field.name)
     if is_stock(context, value):
         return _amount_in_stock(context, value)
+    if held := holdings.holding(context, value):
+        return holdings.size(context, held)
     if isinstance(value.type, ZoneOf):
         # Players speak of what is on a space, and not of the space's zone.
         if value.thing and value.field.kind.is_a(context.program.kinds["Cell"]):
             return nouns.noun(context, value.thing)
-        name = _zone_name(context, value)
+        name = zone_name(context, value)
     elif value.type is INT and english.is_plural(name):
         return _number_of_counters(context, name, value)
 
@@ -34,6 +38,22 @@ def field(context: Context, value: t.Read) -> Noun:
     if "'s " in name:
         return Noun(name, many)
     return Noun(f"the {name}", many)
+
+
+def is_counted(context: Context, read: t.Read) -> bool:
+    """Whether a number says how much there is of something, as "gold" and "wounds" do, and "rank" does not."""
+    name = context.label(read.field.name)
+    is_a_players = bool(read.thing and context.is_player(read.thing.type)) and not read.keys
+    is_kept = is_stock(context, read) or bool(holdings.holding(context, read))
+    return is_kept or english.is_plural(name) or (is_a_players and english.is_a_substance(name))
+
+
+def what_is_counted(context: Context, read: t.Read) -> str:
+    """Of a field that `is_counted`: "gold you have", or "wounds on it"."""
+    context.ledger.note(read)
+    if english.is_plural(context.label(read.field.name)) or read.keys or not read.thing:
+        return re.sub("^the (number|amount) of ", "", field(context, read).text)
+    return f"{context.label(read.field.name)} {Clause(nouns.noun(context, read.thing), 'has').statement()}"
 
 
 def is_stock(context: Context, read: t.Get | t.Read) -> bool:
@@ -89,10 +109,13 @@ def key_words(context: Context, target: t.Get | t.Read) -> tuple[str, str]:
             others.append(nouns.words(context, key))
             if target.type is INT and isinstance(key.type, Enum) and len(others) == 1:
                 joint = "of"
+    if others and joint == "for":
+        mend = "use it through an effect or a value with a `says`"
+        context.awkward(target.span, "a card has no plain words for this field with its brackets", mend)
     return adjective, f" {joint} {' and '.join(others)}" if others else ""
 
 
-def _zone_name(context: Context, zone: t.Read) -> str:
+def zone_name(context: Context, zone: t.Read) -> str:
     """A label that names the zone's contents, such as "Spent coins", says more than the zone's own name."""
     label = context.style_label(zone.field.name)
     contents = context.called(zone.type)
@@ -104,4 +127,5 @@ def _zone_name(context: Context, zone: t.Read) -> str:
             return english.uncapital(label)
     elif label and not english.is_plural(label):
         return label if label.startswith(contents) else context.label(zone.field.name)
-    return english.spaced(zone.field.name)
+    name = english.spaced(zone.field.name)
+    return f"{name} pile" if re.fullmatch(r"\w+[^e]ed", name) else name

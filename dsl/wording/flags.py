@@ -53,5 +53,6 @@ def _warning(doubt: Doubt, names: list[str]) -> Diagnostic:
         hint = f"{doubt.mend}, or {hint}"
     span = doubt.span
     first_line = Span(span.source, span.start, span.start + len(span.text.partition("\n")[0].rstrip()))
-    message = f"{either(named, 'and')} cannot be worded in full: {doubt.why}"
+    fault = "cannot be worded well" if doubt.awkward else "cannot be worded in full"
+    message = f"{either(named, 'and')} {fault}: {doubt.why}"
     return Diagnostic(first_line, message, hint, Severity.WARNING)

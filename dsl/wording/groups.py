@@ -26,12 +26,10 @@ from rulebender.dsl.program import (
     ZoneOf,
     tree as t,
 )
-from rulebender.dsl.wording import english, lists, nouns
+from rulebender.dsl.wording import english, nouns, relative_clauses, says_templates, zones
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import PREPOSITIONS, THIS, YOU
 
-# The zones that things are "on", and not "in".
-_SURFACES = re.compile(r"\b(bench|board|field|battlefield|table|track|stack|sidelines|map|grid)$")
 # "the Spaces next to it" has a singular, "a Space next to it". "the Spaces that are empty" is left alone.
 _PLAIN_PLURAL = re.compile(
     rf"the (?P<head>(?:[a-z]+ )??[\w-]+s)(?P<rest> (?:{PREPOSITIONS}|next|within|near|that you) .*)?"
@@ -58,6 +56,8 @@ class Group:
     name: str = ""  # of the one design that they are all of
     is_ranked: bool = False
     is_cut: bool = False  # whether they are the top or bottom few of a pile
+    has_moved: bool = False  # whether they may no longer be where they were when the sentence speaks of them
+    chooser: str = ""  # the "your" of "a card of your choice"
     owner: t.Expression | None = None
     alternatives: list[str] = field(factory=list)  # the items of a list that was written out
     adjectives: list[str] = field(factory=list)
@@ -79,17 +79,17 @@ class Group:
         """One of them: "an Attack in your hand", or with another article, "each of your Heroes"."""
         is_whole = not (self.details or self.narrowed or self.other or self.adjectives or self.owner)
         if self.alternatives and article == "a" and is_whole:
-            return english.listing(self.alternatives, "or")
+            return english.listing(self.alternatives, "or") + self._choice_aside
         if article != "each":
             self.place = self.place.replace(" and ", " or ")
         definite = self._definite()
         plain = _PLAIN_PLURAL.fullmatch(definite)
         if plain and english.is_plural(plain["head"]):
-            name = english.singular(plain["head"]) + (plain["rest"] or "")
+            name = english.singular(plain["head"]) + self._of_choice + (plain["rest"] or "")
         elif definite:
-            return f"{_BEFORE_OF.get(article, article)} of {definite}{self._tail(many=False)}"
+            return f"{_BEFORE_OF.get(article, article)} of {definite}{self._tail(many=False)}{self._choice_aside}"
         else:
-            name = self._head(many=False) + self.place
+            name = self._head(many=False) + self._of_choice + self.place
         name += self._tail(many=False)
         if article == "a":
             return english.indefinite(name).replace("an other ", "another ", 1)
@@ -98,9 +98,9 @@ class Group:
     def some(self, amount: str, is_one: bool = False) -> str:
         """An amount of them: "2 Attacks in your hand", or "2 of your Heroes"."""
         if definite := self._definite():
-            return f"{amount} of {definite}{self._tail(many=True)}"
+            return f"{amount} of {definite}{self._tail(many=True)}{self._choice_aside}"
         many = not is_one
-        return f"{amount} {self._head(many)}{self.place}{self._tail(many)}"
+        return f"{amount} {self._head(many)}{self._of_choice}{self.place}{self._tail(many)}"
 
     def picked(self) -> Group:
         """A card is picked *from* a hand, but a fighter stays *in* its party."""
@@ -120,7 +120,15 @@ class Group:
     @property
     def bare_place(self) -> str:
         """The place without its "in" or "on"."""
-        return re.sub("^ (in|on) ", "", self.place)
+        return re.sub("^ (in|on|at) ", "", self.place)
+
+    @property
+    def _of_choice(self) -> str:
+        return f" of {self.chooser} choice" if self.chooser else ""
+
+    @property
+    def _choice_aside(self) -> str:
+        return f" ({self.chooser} choice)" if self.chooser else ""
 
     def _head(self, many: bool) -> str:
         noun = self.context.called(self.type, many)
@@ -169,7 +177,7 @@ class Group:
     def restrict(self, local: Local, tests: list[t.Expression]) -> None:
         """Takes in all the tests of `local`. Those that the noun cannot express follow it, as "that ..."."""
         if left := self.absorb(local, tests):
-            self.details.append(partial(lists.relative_clauses, self.context, local, left))
+            self.details.append(partial(relative_clauses.clauses, self.context, local, left))
 
     def _absorb(self, local: Local, test: t.Expression) -> bool:
         test = self.context.resolve(test)
@@ -205,6 +213,11 @@ class Group:
                 if english.can_come_first(word):
                     self.adjectives.append(word)
                     return True
+            case t.Call(routine=routine, arguments=(thing,)) if t.is_use_of(local, thing):
+                if word := says_templates.SaysTemplate(context, routine.worded).adjective():
+                    context.remind(routine.name)
+                    self.adjectives.append(word)
+                    return True
             case t.IsKind(thing=thing, kind=kind) if t.is_use_of(local, thing):
                 if not isinstance(self.type, Kind) or not self.type.is_a(kind):
                     self.type = kind
@@ -215,12 +228,32 @@ class Group:
                 if t.is_use_of(local, thing) and (context.means(other, speaker) or _was_just_picked(context, other)):
                     self.other = True
                     return True
+                return self._absorb_inequality(local, thing, other)
+            case t.Apply(name=Operator.IN, arguments=(thing, t.Apply(name=Operator.CONTENTS, arguments=(zone,)))):
+                is_yours = isinstance(zone, t.Read) and (not zone.thing or context.means(zone.thing, YOU))
+                is_unplaced = self.place in ("", ANYWHERE) and not self.whole and not self.has_moved
+                if t.is_use_of(local, thing) and is_yours and is_unplaced:
+                    self.place = f" {zones.place(context, zone)}"
+                    return True
             case t.Apply(name=Operator.IN_PLAY, arguments=(thing,)):
                 if t.is_use_of(local, thing) and self.place in ("", ANYWHERE) and not self.whole:
                     self.place = " in play"
                     return True
             case t.Apply(name=Operator.EQUAL, arguments=(left, right)):
                 return self._absorb_equality(local, left, right)
+        return False
+
+    def _absorb_inequality(self, local: Local, left: t.Expression, right: t.Expression) -> bool:
+        context = self.context
+        if t.is_use_of(local, owned(left)) and context.means(right, YOU):
+            verb = "own" if isinstance(left, t.Read) else "control"
+            self.details.append(lambda _: f" that you do not {verb}")
+            return True
+        if isinstance(left, t.Read) and isinstance(left.type, Enum) and t.is_use_of(local, left.thing):
+            known = context.constant(right)
+            if not left.keys and known and isinstance(known.value, Member):
+                self.adjectives.append(f"non-{nouns.words(context, known)}")
+                return True
         return False
 
     def _absorb_equality(self, local: Local, left: t.Expression, right: t.Expression) -> bool:
@@ -230,7 +263,7 @@ class Group:
             if not left.keys and known and isinstance(known.value, Member):
                 self.adjectives.append(nouns.words(self.context, known))
                 return True
-        if t.is_use_of(local, _owned(left)) and _is_somebody_else(right, local) and not self.owner:
+        if t.is_use_of(local, owned(left)) and _is_somebody_else(right, local) and not self.owner:
             self.owner = right
             return True
         return False
@@ -240,7 +273,7 @@ def _was_just_picked(context: Context, value: t.Expression) -> bool:
     return isinstance(value, t.Get) and value.local in context.offers
 
 
-def _owned(value: t.Expression) -> t.Expression | None:
+def owned(value: t.Expression) -> t.Expression | None:
     """The thing whose owner or controller this is."""
     if isinstance(value, t.Read) and value.field.name == "owner":
         return value.thing
@@ -252,11 +285,6 @@ def _owned(value: t.Expression) -> t.Expression | None:
 def _is_somebody_else(owner: t.Expression, local: Local) -> bool:
     """`none` is no more an owner to speak of than the thing itself is."""
     return not any(isinstance(node, t.Const) or t.is_use_of(local, node) for node in t.walk(owner))
-
-
-def within(zone: str) -> str:
-    """The words for a zone with their preposition: "in your hand", but "on the bench"."""
-    return f"on {zone}" if _SURFACES.search(zone) else f"in {zone}"
 
 
 def member_type(type_: Type) -> Type:

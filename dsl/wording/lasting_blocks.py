@@ -119,7 +119,8 @@ def _hooks(context: Context, block: t.Lasting, hooks: list[Hook], end: str) -> s
         return triggers.hooked(context, firing[0], once=True, deadline=deadline)
 
     # The first hook of a `once` to fire ends all the others.
-    in_force = "; and ".join(_texts(context, standing))
+    rules = _texts(context, standing)
+    in_force = ("; and " if any("," in rule for rule in rules) else ", and ").join(rules)
     waiting = "; or ".join(_texts(context, firing))
     if waiting and not in_force:
         return f"whichever comes first{deadline}: {waiting}"

@@ -10,13 +10,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from rulebender.dsl.program import BOOL, Local, Operator, Routine, tree as t
 from rulebender.dsl.source import Span
 
 # What stands on a card in the place of words that could not be found.
 GAP = "[…]"
+NAME_IT = "name this in a value with a `says`"
 MOVE_IT = "move these lines into an effect with a `says`"
 
 # These mean nothing apart from their operands.
@@ -25,11 +26,12 @@ _STRUCTURE = (Operator.CONTENTS, Operator.AND, Operator.NOT, Operator.LIST, Oper
 
 @frozen
 class Doubt:
-    """A place whose words may mislead. `mend` is what would help, other than a written `text`."""
+    """A place whose words may mislead, or else are true but `awkward`. `mend` would help, as would a written `text`."""
 
     span: Span
     why: str
     mend: str = ""
+    awkward: bool = False
 
 
 def needs_says(span: Span, routine: Routine) -> Doubt:
@@ -39,6 +41,7 @@ def needs_says(span: Span, routine: Routine) -> Doubt:
 @define
 class Ledger:
     doubts: list[Doubt] = field(factory=list)
+    awkward: list[Doubt] = field(factory=list)
     # The routines whose `says` was taken at its word.
     quoted: set[Routine] = field(factory=set)
     # The definition that is said in the place of each call of a value without a `says`.
@@ -68,8 +71,9 @@ class Ledger:
 
     def doubt(self, doubt: Doubt) -> None:
         """Within an effect that is being spelt out, the cure for any doubt is that effect's `says`."""
-        call = self._spelling
-        self.doubts.append(needs_says(call.span, call.routine) if call else doubt)
+        if call := self._spelling:
+            doubt = evolve(needs_says(call.span, call.routine), awkward=doubt.awkward)
+        (self.awkward if doubt.awkward else self.doubts).append(doubt)
 
     @contextmanager
     def spelling_out(self, call: t.Call) -> Iterator[None]:

@@ -9,8 +9,20 @@ from __future__ import annotations
 
 from functools import partial
 
-from rulebender.dsl.program import BOOL, INT, ChoiceForm, FieldRole, ListOf, Local, Operator, Role, tree as t
-from rulebender.dsl.wording import calls, conditions, english, nouns, results, says_templates
+from rulebender.dsl.program import (
+    BOOL,
+    INT,
+    ChoiceForm,
+    Enum,
+    FieldRole,
+    ListOf,
+    Local,
+    Operator,
+    Primitive,
+    Role,
+    tree as t,
+)
+from rulebender.dsl.wording import calls, conditions, dice, english, nouns, results, says_templates, stocks
 from rulebender.dsl.wording.context import Context, is_brief
 from rulebender.dsl.wording.english import THEM, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP, MOVE_IT
@@ -37,11 +49,16 @@ def let(context: Context, node: t.Let, rest: t.Block) -> list[Step]:
     if local.mutable or local in context.kept:
         return name(context, node)
 
+    if _is_an_amount_for_the_next_line(context, node, rest):
+        context.meanings[local] = value
+        return []
+
     acting = any(acts(part) and part not in context.stand_ins for part in t.walk(value))
     is_repeated = local.type is INT and not is_brief(value) and count_uses(local, rest) > 1
     if is_repeated and not context.peek(value) and not context.vague:
         return name(context, node)  # "that much" could be taken for another number
-    if not acting and not _goes_stale(node, rest):
+    is_drawn_on = isinstance(value, t.Apply) and value.name is Primitive.FIRST and count_uses(local, rest[:1]) == 1
+    if not acting and not _goes_stale(node, rest) and not (is_drawn_on and isinstance(rest[0], SIMPLE)):
         context.meanings[local] = value
         return []
     following = _first_instruction(context, local, rest)
@@ -59,11 +76,35 @@ def let(context: Context, node: t.Let, rest: t.Block) -> list[Step]:
     return name(context, node)
 
 
+def _is_an_amount_for_the_next_line(context: Context, pick: t.Let, rest: t.Block) -> bool:
+    match pick.value, rest:
+        case t.Choice() as choice, (t.Do(call=t.Call() as call), *_) if count_uses(pick.local, rest) == 1:
+            is_passed = any(t.is_use_of(pick.local, argument) for argument in call.arguments)
+            return is_passed and stocks.is_picked_in_place(context, choice, call)
+    return False
+
+
 def _note_role(context: Context, pick: t.Let, line: t.Statement, local: Local) -> None:
     """After "trash a card", it can be called "the trashed card"."""
     if isinstance(line, t.Do) and isinstance(line.call, t.Call) and is_done_to(context, pick, line):
         verb = says_templates.SaysTemplate(context, line.call.routine.worded).verb()
         context.roles[local] = english.participle(verb)
+    elif isinstance(line, t.Show) and not line.player and t.is_use_of(local, line.what):
+        context.roles[local] = "revealed"
+    elif role := _role_in(context, line, local):
+        context.roles[local] = role
+
+
+def _role_in(context: Context, line: t.Statement, local: Local) -> str:
+    """The word that the `says` of a call has for one of its arguments, such as "destination"."""
+    if not isinstance(line, t.Do) or not isinstance(line.call, t.Call):
+        return ""
+    routine = line.call.routine.worded
+    passed = dict(zip(routine.parameters, line.call.arguments, strict=False))
+    for hole, role in says_templates.SaysTemplate(context, routine).roles().items():
+        if isinstance(hole, t.Get) and t.is_use_of(local, passed.get(hole.local)):
+            return role
+    return ""
 
 
 def _is_long(value: t.Expression) -> bool:
@@ -86,11 +127,12 @@ def name(context: Context, node: t.Let) -> list[Step]:
         context.outcomes.add(local)
         return calls.do(context, value)
     if local.type is INT:
-        return _let_letter(context, node)
+        return dice.roll(context, node) or _let_letter(context, node)
     if local.type is BOOL:
         noting = order(context, "note", f"whether {conditions.condition(context, value)}")
         if Noun("that was so") in context.meanings.values():
             context.doubt(node.span, "a card's text cannot keep two such conditions apart", MOVE_IT)
+        context.awkward(node.span, "it has to remember a condition for later")
         context.meanings[local] = Noun("that was so")
         context.outcomes.add(local)
         return [noting]
@@ -100,7 +142,11 @@ def name(context: Context, node: t.Let) -> list[Step]:
     if isinstance(value, t.Choice):
         steps = [calls.choose(context, value)]
         later_name = Noun(f"the chosen {context.called(local.type, many)}", many)
+        context.descriptions[local] = _descriptions(context, local, value)
         context.offers[local] = YOU if context.means(value.player, YOU) else THEM
+        if context.is_player(local.type) and context.means(value.player, YOU):
+            context.last_player = local
+            context.mentions.append(local)
         if value.form is ChoiceForm.MAY:
             context.may_be_declined.add(local)
     elif isinstance(value, t.Create):
@@ -113,6 +159,7 @@ def name(context: Context, node: t.Let) -> list[Step]:
         context.ledger.cover(value)
         steps = []
     else:
+        context.awkward(node.span, "it has to remember this for later")
         steps = [order(context, "note", nouns.words(context, value))]
         later_name = Noun(f"the noted {context.called(local.type, many)}", many)
     context.introduce(local, later_name)
@@ -120,27 +167,77 @@ def name(context: Context, node: t.Let) -> list[Step]:
     return steps
 
 
+def _descriptions(context: Context, local: Local, choice: t.Choice) -> list[str]:
+    """Ways to point back at a pick, for when "the chosen card" could mean another."""
+    called = context.called(local.type, isinstance(local.type, ListOf))
+    is_yours = context.means(choice.player, YOU)
+    if isinstance(local.type, Enum):
+        return ["your choice" if is_yours else "their choice"]
+    found = [f"the {called} {'you' if is_yours else 'they'} chose"]
+    items = choice.items
+    if isinstance(items, t.Query):
+        if items.key and local.name.endswith("est"):
+            found.append(f"the {english.spaced(local.name)} {called}")
+        items = items.items
+    zone = t.zone_listed(items) if items else None
+    if isinstance(zone, t.Read) and zone.thing and context.is_player(zone.thing.type):
+        found.append(f"{'your' if context.means(zone.thing, YOU) else 'their'} {called}")
+    return found
+
+
 def _let_letter(context: Context, node: t.Let) -> list[Step]:
+    choice = node.value
+    if not isinstance(choice, t.Choice):
+        context.awkward(node.span, "it needs a letter to remember a number, and reads like algebra")
+        letter = context.letter(node.span)
+        naming = order(context, "let", f"{letter} be {nouns.words(context, choice)}")
+        context.meanings[node.local] = Noun(letter)
+        return [naming]
+
+    is_yours = context.means(choice.player, YOU)
+    whose = Noun("your number" if is_yours else "their number")
+    if (choice.secret or not is_yours) and whose not in context.meanings.values():
+        context.meanings[node.local] = whose
+        return [calls.choose(context, choice)]
     letter = context.letter(node.span)
-    match node.value:
-        case t.Choice() as choice:
-            naming = calls.choose(context, choice, letter)
-        case value:
-            naming = order(context, "let", f"{letter} be {nouns.words(context, value)}")
     context.meanings[node.local] = Noun(letter)
-    return [naming]
+    return [calls.choose(context, choice, letter)]
 
 
 def is_all_about(context: Context, local: Local, block: t.Block) -> bool:
     """Whether every instruction is about the thing, so that none of them could be carried out without it."""
+    return _is_all_about_any(context, [local], block)
+
+
+def _is_all_about_any(context: Context, things: list[Local], block: t.Block) -> bool:
+    """What is picked by way of one of the things becomes one of them."""
+
+    def is_about(code: object) -> bool:
+        return any(count_uses(thing, code) for thing in things)
+
     for line in block:
-        if context.vocabulary.is_bookkeeping(line):
-            continue
-        if isinstance(line, t.Repeat) and is_all_about(context, local, line.body):
-            continue
-        if not isinstance(line, (*SIMPLE, t.Lasting)) or not count_uses(local, line):
-            return False
+        match line:
+            case _ if context.vocabulary.is_bookkeeping(line):
+                pass
+            case t.Let(local=local, value=value) if is_about(value):
+                things = [*things, local]
+            case t.If(branches=((test, _),), otherwise=()) if is_about(test) and not _is_denied(test):
+                pass
+            case t.For(each=query) if is_about(query):
+                pass
+            case t.Repeat() | t.For() | t.If():
+                heads = [part for part in t.parts_of(line) if isinstance(part, t.Expr)]
+                blocks = t.blocks_in(line)
+                if any(map(t.has_effects, heads)) or not all(_is_all_about_any(context, things, one) for one in blocks):
+                    return False
+            case _ if not isinstance(line, (*SIMPLE, t.Lasting)) or not is_about(line):
+                return False
     return True
+
+
+def _is_denied(test: t.Expression) -> bool:
+    """Whether it might be read as holding when there is no such thing, as "if it is not a Spell" might."""
+    return any(isinstance(node, t.Apply) and node.name in (Operator.NOT, Operator.OR) for node in t.walk(test))
 
 
 def _first_instruction(context: Context, local: Local, rest: t.Block) -> t.Statement | None:
@@ -174,7 +271,10 @@ def _can_be_picked_in_place(context: Context, node: t.Let, following: t.Statemen
         case t.For(each=t.Query(items=items, where=None), body=(_,)):
             return t.is_use_of(node.local, items)
         case t.Do(call=t.Call() as call) if calls.is_yours(context, call):
-            pass
+            is_passed = any(t.is_use_of(node.local, argument) for argument in call.arguments)
+            is_destination = _role_in(context, following, node.local) == "destination"
+            if is_passed and is_destination and count_uses(node.local, following) == 1:
+                return True
         case t.Move() | t.Destroy() | t.Show():
             pass
         case _:

@@ -48,6 +48,8 @@ def repeat(context: Context, node: t.Repeat) -> list[Step]:
             if not any(map(_picks, t.walk(node.body))):
                 again = evolve(once, rest=f"{once.rest} {often}")
                 return [Step(again.order(), again)]
+    if explanation and len(steps) > 1:
+        context.awkward(node.span, "it repeats several steps a number of times that has to be worked out")
     return led_by(context, f"do this {often}{explanation}: ", steps, node.span)
 
 
@@ -104,9 +106,8 @@ def each(context: Context, node: t.For) -> list[Step]:
     you_pick = any(isinstance(part, t.Choice) and context.means(part.player, YOU) for part in t.walk(node.body))
     if context.is_player(local.type) and not you_pick and (deeds := _as_their_deeds(steps)):
         return [Step(f"{every} {in_turn(deeds)}", closed=True)]
-    if steps and steps[0].text.startswith("that player ") and not is_tangled(steps):
-        text = every + in_turn(steps).removeprefix("that player")
-        return [Step(text, closed=True, governs=len(steps) > 1 or steps[0].governs)]
+    if len(steps) == 1 and steps[0].text.startswith("that player ") and not is_tangled(steps):
+        return [Step(every + steps[0].text.removeprefix("that player"), closed=True, governs=steps[0].governs)]
     return led_by(context, f"for {every}, ", steps, node.span)
 
 

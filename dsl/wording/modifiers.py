@@ -44,6 +44,8 @@ def modifier(context: Context, hook: Hook) -> str:
             text = _change(context, pattern.template, hook.operation, returned.value)
         text += pattern.unmentioned()
         if pattern.tests:
+            if context.asides and not context.letters:
+                text = f"{context.finish(text)},"
             context.drop_rivals(context.mentions[mentioned_before:])
             text += f" while {pattern.condition()}"
         return context.finish(text)

@@ -8,7 +8,7 @@ from rulebender.dsl.program import INT, Design, Enum, Kind, ListOf, Program, Typ
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.source import Span
 from rulebender.dsl.wording.english import Noun, plural, spaced, uncapital
-from rulebender.dsl.wording.ledger import Doubt, Ledger
+from rulebender.dsl.wording.ledger import MOVE_IT, Doubt, Ledger
 from rulebender.dsl.wording.vocabulary import Vocabulary, vocabulary_of
 
 _COMMON_NOUNS = {"Thing": "card", "Card": "card", "Player": "player", "Cell": "space"}
@@ -37,6 +37,10 @@ class Names:
 
     def doubt(self, span: Span, why: str, mend: str = "") -> None:
         self.ledger.doubt(Doubt(span, why, mend))
+
+    def awkward(self, span: Span, why: str, mend: str = MOVE_IT) -> None:
+        """The words are right, but read like code."""
+        self.ledger.doubt(Doubt(span, why, mend, awkward=True))
 
     def hint(self, name: str, hint: str) -> str:
         """What a `style` says of a name, or else nothing."""

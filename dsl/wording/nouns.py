@@ -6,6 +6,7 @@ described by `groups`, and calculations by `amounts`.
 
 from __future__ import annotations
 
+import re
 from typing import assert_never
 
 from rulebender.dsl.program import (
@@ -20,6 +21,7 @@ from rulebender.dsl.program import (
     Operator,
     Primitive,
     Role,
+    SeenBy,
     tree as t,
 )
 from rulebender.dsl.program.builtins import BUILTINS
@@ -37,16 +39,16 @@ from rulebender.dsl.wording import (
 )
 from rulebender.dsl.wording.context import Context, is_brief
 from rulebender.dsl.wording.english import IT, THEM, YOU, Noun
-from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.ledger import GAP, NAME_IT
 from rulebender.dsl.wording.rewriting import is_same
 
 
 def noun(context: Context, value: t.Expression) -> Noun:
     value = context.resolve(value)
     context.ledger.note(value)
-    for pronoun in (YOU, IT, THEM):
-        if context.means(value, pronoun):
-            return pronoun
+    meaning = context.meanings.get(value.local) if isinstance(value, t.Get) else None
+    if isinstance(meaning, Noun) and (meaning in (YOU, IT, THEM) or meaning.text in english.ITEM_MARKS):
+        return meaning
     if known := context.constant(value):
         return _constant(context, known)
     if isinstance(value.type, Kind | ListOf):
@@ -85,7 +87,8 @@ def recall(context: Context, local: Local) -> t.Expression | Noun:
     if meaning is None:
         return _unspecified(context, local.span)
     if isinstance(meaning, Noun):
-        if local in context.roles and meaning == context.that(local.type) and context.has_just_brought_in(local.type):
+        has_a_role = local in context.roles and meaning == context.that(local.type)
+        if has_a_role and (context.has_just_brought_in(local.type) or context.roles[local] == "revealed"):
             return Noun(f"the {context.roles[local]} {context.called(local.type, meaning.plural)}", meaning.plural)
         return context.told_apart(local, meaning)
     if callable(meaning) or not is_brief(meaning):
@@ -217,9 +220,10 @@ def _applied(context: Context, value: t.Apply) -> Noun:
 def _next_player(context: Context, player: t.Expression) -> Noun:
     if context.program.seats == (2, 2):
         return Noun(noun(context, player).owning("opponent"))
-    if context.means(player, YOU):
-        return Noun("the next player")
-    return Noun(by_table(context, Primitive.NEXT, (player,)))
+    whose = noun(context, player)
+    if whose.is_long:
+        return Noun(f"the player to the left of {whose.text}")
+    return Noun(f"the player to {whose.possessive} left")
 
 
 def by_table(context: Context, name: str, arguments: tuple[t.Expression, ...]) -> str:
@@ -238,15 +242,27 @@ def _conditional(context: Context, test: t.Expression, then: t.Expression, other
 
 def _end_of(context: Context, value: t.Apply, items: t.Expression) -> Noun:
     """A pile has a top and a bottom. What is in play, in a hand or in any other list has a first and a last."""
+    if context.identity(items) in context.singles:
+        context.ledger.cover(items)
+        return context.that(value.type)
     zone = t.zone_listed(context.resolve(items))
     is_spread_out = isinstance(zone, t.Read) and (zone.field.in_play or zone.field.ordered or zone.field.name == "hand")
     if not zone or is_spread_out:
         among = lists.group(context, items)
         if among.are_alike:
             return Noun(among.picked().one())
+        end = str(value.name)
+        if not zone and among.pile and not re.search(r"\bhand\b", among.place):
+            end = "topmost" if value.name is Primitive.FIRST else "bottommost"
+        elif context.is_player(value.type) and among.is_ranked:
+            end += " in seat order"
+        elif not zone and not context.is_player(value.type):
+            context.awkward(
+                value.span, f"a reader could not tell which is the {end}", "let a player choose, " + NAME_IT
+            )
         if among.is_ranked:
-            return Noun(f"{among.one('the')} (if tied, the {'first' if value.name is Primitive.FIRST else 'last'})")
-        return Noun(among.one(f"the {value.name}"))
+            return Noun(f"{among.one('the')} (if tied, the {end})")
+        return Noun(among.one(f"the {end}"))
     side = "top" if value.name is Primitive.FIRST else "bottom"
     return Noun(f"the {side} {context.called(value.type)} of {words(context, zone)}")
 
@@ -254,6 +270,7 @@ def _end_of(context: Context, value: t.Apply, items: t.Expression) -> Noun:
 def _random_number(context: Context, low: t.Expression, high: t.Expression) -> Noun:
     sides = context.number(high)
     if sides and context.number(low) == 1:
+        context.awkward(high.span, "it rolls a die in the middle of a sum or a test")
         return Noun(f"a roll of {english.indefinite(f'{sides}-sided die')}")
     return Noun(f"a random number from {words(context, low)} to {words(context, high)}")
 
@@ -277,11 +294,12 @@ def created(context: Context, value: t.Create, adjective: str = "") -> str:
     return f"{copies} of {original.text}"
 
 
-def picks(context: Context, choice: t.Choice) -> Noun:
-    """What is to be picked, whoever picks it."""
+def picks(context: Context, choice: t.Choice, whose: str = "") -> Noun:
+    """What is to be picked. If the verb does not show who picks, `whose` choice it is does."""
     assert choice.items
     context.ledger.note(choice)
     items = lists.group(context, choice.items).picked()
+    items.chooser = whose
     if choice.form is ChoiceForm.ORDER:
         return Noun(f"{items.all()} in any order", plural=True)
     if choice.form is ChoiceForm.MAY:
@@ -301,9 +319,22 @@ def picks(context: Context, choice: t.Choice) -> Noun:
 def _chosen(context: Context, choice: t.Choice) -> Noun:
     if choice.form is ChoiceForm.AGREE:
         return _whether(context, choice)
-    picked = picks(context, choice)
-    if context.means(choice.player, YOU) and not choice.secret and isinstance(groups.member_type(choice.type), Kind):
-        return picked
-    chooser = noun(context, choice.player)
-    how = "secretly chosen" if choice.secret else "chosen"
-    return Noun(f"{picked.text} ({how} by {chooser.text})", picked.plural)
+    if choice.secret or (choice.form is ChoiceForm.ORDER and not context.means(choice.player, YOU)):
+        picked = picks(context, choice)
+        how = "secretly chosen" if choice.secret else "chosen"
+        return Noun(f"{picked.text} ({how} by {words(context, choice.player)})", picked.plural)
+    if not context.means(choice.player, YOU):
+        is_the_doer = context.identity(choice.player) in (context.last_player, *context.mentions[-1:])
+        context.ledger.cover(choice.player)
+        return picks(context, choice, "their" if is_the_doer else noun(context, choice.player).possessive)
+    is_plainly_yours = isinstance(groups.member_type(choice.type), Kind) and not context.another_decides
+    return picks(context, choice, "" if is_plainly_yours and not _is_from_anothers_hand(context, choice) else "your")
+
+
+def _is_from_anothers_hand(context: Context, choice: t.Choice) -> bool:
+    """If so, a reader might think that its holder picks, or chance."""
+    items = choice.items.items if isinstance(choice.items, t.Query) else choice.items
+    zone = t.zone_listed(context.resolve(items)) if items else None
+    if not isinstance(zone, t.Read) or not zone.thing or context.means(zone.thing, YOU):
+        return False
+    return zone.field.seen_by is not SeenBy.ALL

@@ -10,9 +10,9 @@ from functools import partial
 from attrs import evolve
 
 from rulebender.dsl.program import ChoiceForm, ListOf, Local, tree as t
-from rulebender.dsl.wording import conditions, lists, nouns, rewriting, statements
+from rulebender.dsl.wording import conditions, lists, nouns, rewriting, statements, stocks
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import YOU, Clause
+from rulebender.dsl.wording.english import THIS, YOU, Clause
 from rulebender.dsl.wording.steps import Step, in_turn, is_tangled, tangled
 
 
@@ -20,12 +20,12 @@ def menu(context: Context, node: t.Menu) -> list[Step]:
     player = nouns.noun(context, node.player)
     last_player = context.last_player
     last = context.last
-    options = []
+    options: list[str] = []
     for option in node.options:
         # Only one option happens, so a pronoun in it cannot point into another.
         context.last_player = last_player
-        context.last = last
-        with context.scope():
+        context.last = None if options and last == THIS else last
+        with context.scope(), context.decided_by(player):
             options.append(_option(context, option))
     *earlier, final = options
     if not earlier and (player == YOU or not node.options[0].each):
@@ -40,12 +40,17 @@ def _option(context: Context, option: t.Option) -> str:
     option = with_guard_in_query(option)
     for query in option.each:
         context.meanings[query.local] = partial(lists.one_of, context, query)
+    tests = stocks.without_price(context, conditions.conjuncts(option.guard), option.body)
+    tests = [test for test in tests if not context.always_holds(test)]
+    last, last_player = context.last, context.last_player
     steps = statements.block(context, option.body)
     if is_tangled(steps):
         tangled(context, option.span)
     text = in_turn(steps).replace(". If ", " and, if ") if steps else "do nothing"
-    if option.guard and not context.always_holds(option.guard):
-        text += f" (if {conditions.condition(context, option.guard)})"
+    if tests:
+        context.last = last if context.last == last else None
+        context.last_player = last_player if context.last_player == last_player else None
+        text += f" (only if {conditions.all_of(context, tests)})"
     return context.finish(text)
 
 

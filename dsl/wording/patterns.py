@@ -14,12 +14,12 @@ from functools import partial
 from attrs import define
 
 from rulebender.dsl.program import INT, Design, Hook, Kind, Local, Operator, Role, Timing, tree as t
-from rulebender.dsl.wording import comparisons, conditions, english, groups, keywords, nouns
+from rulebender.dsl.wording import comparisons, conditions, english, groups, holdings, keywords, nouns, stocks
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
-from rulebender.dsl.wording.rewriting import count_uses
-from rulebender.dsl.wording.says_templates import SaysTemplate
+from rulebender.dsl.wording.rewriting import count_uses, substituted
+from rulebender.dsl.wording.says_templates import MARK, SaysTemplate
 
 
 @define
@@ -59,16 +59,19 @@ def matching(context: Context, hook: Hook) -> Iterator[Pattern]:
     template = SaysTemplate(context, worded)
     if not template.is_usable(hook.routine.span):
         template.text = GAP
+    context.ledger.quoted.add(worded)
     pairs = zip(worded.parameters, parameters, strict=False)
     unnamed = {own: said for said, own in pairs if not template.mentions(said) and not template.speaks_of_you(said)}
     guard = conditions.tests_in(context, hook.routine.guard)
     tests = [test for test in guard if not _goes_unsaid(context, test, set(parameters) - set(unnamed))]
     narrowed = []
-    for local in parameters:
-        left = _describe(context, hook, local, tests, is_named=local not in unnamed)
+    for index, local in enumerate(parameters):
+        is_last = index < len(worded.parameters) and template.ends_with(worded.parameters[index])
+        left = _describe(context, hook, local, tests, local not in unnamed, is_last)
         if len(left) < len(tests):
             narrowed.append(local)
         tests = left
+    tests = _without_all_of_it(context, hook, template, tests)
     _find_reader(context, hook, narrowed, tests)
     for own, declared in unnamed.items():
         is_used = own not in narrowed and count_uses(own, (tuple(tests), hook.routine.body))
@@ -94,7 +97,7 @@ def matching(context: Context, hook: Hook) -> Iterator[Pattern]:
 
 
 def _describe(
-    context: Context, hook: Hook, local: Local, tests: list[t.Expression], is_named: bool
+    context: Context, hook: Hook, local: Local, tests: list[t.Expression], is_named: bool, is_last: bool
 ) -> list[t.Expression]:
     """Gives a parameter its meaning, and returns the tests which that meaning does not express."""
     for test in tests:
@@ -112,17 +115,49 @@ def _describe(
                 context.bounds[local] = bound
                 return [other for other in tests if other is not test]
         return tests
-    matched = groups.Group(context, groups.member_type(local.type))
+    matched = groups.Group(context, groups.member_type(local.type), has_moved=hook.timing is Timing.AFTER)
     context.meanings[local] = partial(_introduce, matched, local, hook)
     left = matched.absorb(local, tests)
-    if hook.timing is not Timing.MODIFY or not is_named:
+    if not is_named:
         return left
 
     # "Heroes whose might is 1 cannot fight" leaves no doubt that it goes by each one's own might.
     others = [other for other in hook.routine.parameters if other is not local]
     own = [test for test in left if count_uses(local, test) and not any(count_uses(other, test) for other in others)]
+    if hook.timing is not Timing.MODIFY:
+        own = [test for test in own if is_last and _describes(context, test)]
     matched.restrict(local, own)
     return [test for test in left if test not in own]
+
+
+def _without_all_of_it(
+    context: Context, hook: Hook, template: SaysTemplate, tests: list[t.Expression]
+) -> list[t.Expression]:
+    """The tests, less one that the amount is the whole stock: "if all of your troops would be removed"."""
+    stock = stocks.spent_by(context, template.routine)
+    if not stock or f"{MARK} of " not in template.text or hook.timing is Timing.AFTER:
+        return tests
+    own = dict(zip(template.routine.parameters, map(t.use_of, hook.routine.parameters), strict=False))
+    whole = context.identity(substituted(stock, own))
+    for test in tests:
+        match test:
+            case t.Apply(name=Operator.AT_LEAST, arguments=(t.Get(local=local), limit)):
+                is_open = context.meanings.get(local) is ANY_AMOUNT and local not in context.bounds
+                if is_open and context.identity(limit) == whole:
+                    context.ledger.cover(test)
+                    context.bounds[local] = "all"
+                    return [other for other in tests if other is not test]
+    return tests
+
+
+def _describes(context: Context, test: t.Expression) -> bool:
+    """Whether a test reads well straight after the noun that ends a trigger: "a Region that you control"."""
+    match test:
+        case t.Call(routine=routine):
+            return bool(routine.worded.says) and routine.role is Role.VALUE
+        case t.Apply(arguments=(left, t.Const())):
+            return bool(holdings.holding(context, left))
+    return False
 
 
 def _find_reader(context: Context, hook: Hook, narrowed: list[Local], tests: list[t.Expression]) -> None:

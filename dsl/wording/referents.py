@@ -27,6 +27,8 @@ class Referents(Names):
     # The locals that "that card" might mean, and for some a word that tells them apart: "the played card".
     in_scope: list[Local] = field(factory=list)
     roles: dict[Local, str] = field(factory=dict)
+    # Other ways to point at each, the best first: "the card you chose".
+    descriptions: dict[Local, list[str]] = field(factory=dict)
 
     # The identities of what "it" and "they" would mean now, and of all that has been mentioned.
     last: Hashable = None
@@ -86,12 +88,20 @@ class Referents(Names):
     def told_apart(self, local: Local, words: Noun) -> Noun:
         """Words that cannot be taken for another local's: "the attacking Hero", or "the first chosen Hero"."""
         rivals = self.rivals(local)
-        if len(rivals) == 1:
-            return words
         noun = self.called(local.type, words.plural)
+        if len(rivals) == 1:
+            has_another = any(other.type is local.type and other is not local for other in self.in_scope)
+            is_unclear = has_another and words == self.that(local.type) and self.roles.get(local) == "destination"
+            return Noun(f"the destination {noun}") if is_unclear else words
         roles = [self.roles.get(rival) for rival in rivals]
         if local in self.roles and roles.count(self.roles[local]) == 1:
             return Noun(f"the {self.roles[local]} {noun}", words.plural)
+        for description in self.descriptions.get(local, ()):
+            if not any(description in self.descriptions.get(rival, ()) for rival in rivals if rival is not local):
+                return Noun(description, words.plural)
+        self.awkward(
+            local.span, f"it has several {self.called(local.type, many=True)} that only their order tells apart"
+        )
         if words.plural or len(rivals) > len(_ORDINALS):
             self.doubt(local.span, f"a reader could not tell this from another `{words.text}`", MOVE_IT)
             return words

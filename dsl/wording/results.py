@@ -25,7 +25,19 @@ from rulebender.dsl.program import (
     Routine,
     tree as t,
 )
-from rulebender.dsl.wording import amounts, calls, conditions, english, groups, lets, nouns, says_templates
+from rulebender.dsl.wording import (
+    amounts,
+    calls,
+    changes,
+    conditions,
+    dice,
+    english,
+    groups,
+    lets,
+    nouns,
+    says_templates,
+    stocks,
+)
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import THEM, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
@@ -40,7 +52,7 @@ _MOST_NODES_FOLLOWED = 150
 def ahead(context: Context, node: t.Statement) -> list[Step]:
     """The steps for the actions within a statement. From then on, each stands for what it gave."""
     steps = []
-    for action in _actions_in(node):
+    for action in _actions_in(context, node):
         context.stand_ins.pop(action, None)  # an effect may be spelt out twice
         if _needs_a_step(context, action, node):
             local = Local("", action.span, action.type)
@@ -49,9 +61,11 @@ def ahead(context: Context, node: t.Statement) -> list[Step]:
     return steps
 
 
-def _actions_in(node: t.Statement) -> Iterator[t.Expression]:
+def _actions_in(context: Context, node: t.Statement) -> Iterator[t.Expression]:
     """Those that are sure to be done, and just once, in their order."""
     match node:
+        case t.Let(value=own) if dice.is_a_roll(context, own):
+            heads = []
         case t.Do(call=own) | t.Let(value=own) if lets.acts(own):
             heads = t.parts_of(own)
         case t.If(branches=((test, _), *_)):
@@ -61,24 +75,33 @@ def _actions_in(node: t.Statement) -> Iterator[t.Expression]:
         case _:
             heads = t.parts_of(node)
     for head in heads:
-        yield from _actions_of(head)
+        yield from _actions_of(context, head)
 
 
-def _actions_of(node: t.Node) -> Iterator[t.Expression]:
+def _actions_of(context: Context, node: t.Node) -> Iterator[t.Expression]:
     if not isinstance(node, t.Expression):
+        return
+    if dice.is_a_roll(context, node):
+        yield node
         return
     parts = t.parts_of(node)
     if isinstance(node, t.Query) or (isinstance(node, t.Apply) and node.name in _LAZY):
         parts = parts[:1]
     for part in parts:
-        yield from _actions_of(part)
+        yield from _actions_of(context, part)
     if lets.acts(node):
         yield node
 
 
 def _needs_a_step(context: Context, action: t.Expression, within: t.Statement) -> bool:
     match action:
-        case t.Choice(form=ChoiceForm.AGREE) | t.Apply():
+        case t.Apply():
+            return dice.is_a_roll(context, action) and _rolls_in(context, within) == 1
+        case t.Choice(form=ChoiceForm.AGREE):
+            return False
+        case t.Choice() if changes.is_a_plain_pick(within) and action in t.parts_of(within):
+            return False
+        case t.Choice() if _is_an_open_amount(context, action, within):
             return False
         case t.Choice() if action.secret or action.type is INT:
             return True
@@ -90,6 +113,17 @@ def _needs_a_step(context: Context, action: t.Expression, within: t.Statement) -
         case t.Call(routine=routine) if routine.result is BOOL:
             return not is_a_claim(context, routine)
     return True
+
+
+def _rolls_in(context: Context, node: t.Statement) -> int:
+    return sum(dice.is_a_roll(context, action) for action in _actions_in(context, node))
+
+
+def _is_an_open_amount(context: Context, choice: t.Choice, within: t.Statement) -> bool:
+    match within:
+        case t.Do(call=t.Call() as call) if choice in call.arguments:
+            return stocks.is_picked_in_place(context, choice, call)
+    return False
 
 
 def is_a_claim(context: Context, routine: Routine) -> bool:

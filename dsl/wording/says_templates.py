@@ -16,7 +16,7 @@ from contextlib import contextmanager
 
 from rulebender.dsl.program import INT, Enum, Kind, ListOf, Local, Role, Routine, tree as t
 from rulebender.dsl.source import Span
-from rulebender.dsl.wording import amounts, english, keywords, name_guesses, nouns
+from rulebender.dsl.wording import amounts, english, holdings, keywords, name_guesses, nouns, stocks
 from rulebender.dsl.wording.context import ANY_AMOUNT, Context
 from rulebender.dsl.wording.english import PREPOSITIONS, THIS, YOU, Clause, Noun
 from rulebender.dsl.wording.ledger import GAP, Doubt, needs_says
@@ -41,12 +41,16 @@ _FURTHER_VERB = re.compile(
 # What an order acts on: the words after its verb, up to a comma or a preposition.
 _OBJECT = re.compile(rf"(?!(?:{PREPOSITIONS})\b).*?[^\W\d].*?(?=,| (?:{PREPOSITIONS})\b|$)")
 _END_OF_UNIT = re.compile(rf",| (?:{PREPOSITIONS}|and|or)\b")
+_OF_SEVERAL = re.compile(r" of +\S+ \w+s\b")
+# A unit, and then no further clause, so that "equal to ..." can end the sentence.
+_LAST_UNIT = re.compile(r" (?!(?:of|more|less|extra|times?)\b)\w(?:\(s\)|(?! (?:and|or|then) )[^,.;(])*")
 _COMMON_OPENING = re.compile(
     "(The|An?|Each|Your?|Draw|Deal|Discard|Gain|Put|Take|Destroy|Heal|Return|Reveal|Shuffle|Look|Add|Remove|Place|Lose"
     "|Pay|Choose|Play|Roll|Give|Search|Restore|Create|Spend|Flip|Move) "
 )
 _YOURS = {"their": "your", "they": "you", "them": "you", "themselves": "yourself"}
 _THIRD_PERSON = re.compile(r"\b(their|they|themselves|(?:(?<=behind )|(?<=ahead of )|(?<=next to )|(?<=near ))them)\b")
+_TAKE_IN = ("bring", "call", "cash", "hand", "send", "swap", "switch", "tag", "turn")
 # Verbs whose passive would be clumsy: "when this moves", not "when this is moved".
 _ACTIVE_EVENTS = {"make": "becomes", "move": "moves", "return": "returns"}
 
@@ -100,11 +104,28 @@ def _leave_out(context: Context, template: SaysTemplate, parameter: Local, argum
         context.ledger.doubt(template.lacking(parameter, argument.span))
 
 
+def _with_particle_last(verb: str, rest: str) -> str:
+    """It is "pick it up" and "cash it in", but "invest in it"."""
+    particles = "up|out|back|down|away|off" + ("|in" if verb in _TAKE_IN else "")
+    return re.sub(rf"^ ({particles}) (it|them|this)\b(?! card)", r" \2 \1", rest)
+
+
+def is_done_by(context: Context, call: t.Call, player: t.Expression) -> bool:
+    """Whether a call is worded as something that this player does. An order is for you."""
+    template = SaysTemplate(context, call.routine.worded)
+    for parameter, argument in zip(template.routine.parameters, call.arguments, strict=True):
+        if t.is_use_of(parameter, template.subject()):
+            return context.identity(argument) == context.identity(player)
+    return context.means(player, YOU)
+
+
 def claim(text: str, holds: bool) -> str:
     """A claim that was written out in full, such as "it comes up heads", or else its opposite."""
     if holds:
         return text
     match = re.fullmatch(rf"(?P<subject>it|they|you|that|the \w+) (?P<verb>was|{_VERB}|\w+(?<!ed))(?P<rest>.*)", text)
+    if text.startswith("nobody "):
+        return text.replace("nobody", "somebody", 1)
     if not match:
         return f"it is not so that {text}"
     subject = Noun(match["subject"], plural=match["subject"] in ("they", "you"))
@@ -145,6 +166,11 @@ class SaysTemplate:
     def mentions(self, local: Local) -> bool:
         return any(t.is_use_of(local, node) for node in t.walk(tuple(self.holes)))
 
+    def ends_with(self, parameter: Local) -> bool:
+        """Whether its last words are this parameter, and are not what an order acts on."""
+        is_object = not self._shape() and len(self.holes) == 1
+        return self.text.endswith(MARK) and t.is_use_of(parameter, self.holes[-1]) and not is_object
+
     def speaks_of_you(self, parameter: Local) -> bool:
         """The words "your opponent" are said of a parameter called `you`, who may be somebody else on a card."""
         return parameter.name == "you" and self.text.startswith("your ") and self.routine.role is Role.VALUE
@@ -176,6 +202,10 @@ class SaysTemplate:
             found[subject] = english.gerund(verb)
         if done_to := re.match(rf"(?:{HOLE} )?\w+ ({HOLE})(?!')", self.text):
             found[self._hole(done_to[1])] = english.participle(verb)
+        if journey := re.search(rf" from ({HOLE}) (?:to|into|onto) ({HOLE})", self.text):
+            start, end = self._hole(journey[1]), self._hole(journey[2])
+            if not self.context.is_player(end.type):
+                found |= {start: "starting", end: "destination"}
         return found
 
     def statistic(self) -> str:
@@ -183,6 +213,11 @@ class SaysTemplate:
         match = re.fullmatch(rf"{HOLE}'s ([\w -]+)|the ([\w-]+) of {HOLE}", self.text)
         is_known = self.routine.says or self.context.vocabulary.is_term(self.routine)
         return match[1] or match[2] if match and is_known else ""
+
+    def adjective(self) -> str:
+        """The "coastal" of a value that says "{region} is coastal", if that can stand before a noun."""
+        match = re.fullmatch(rf"{HOLE} is ([a-z-]+)", self.text) if self.routine.says else None
+        return match[1] if match and (english.can_come_first(match[1]) or match[1].endswith(("al", "y"))) else ""
 
     def _hole(self, mark: str) -> t.Expression:
         return self.holes[int(mark.strip(MARK))]
@@ -243,7 +278,7 @@ class SaysTemplate:
             rest = _FURTHER_VERB.sub(lambda further: f"{further[1]} {english.plain(further[2])} ", rest)
         if subject == YOU:
             rest = self._addressed_to_you(rest)
-        return Clause(subject, verb, self.fill(rest, after_verb=True))
+        return Clause(subject, verb, _with_particle_last(english.plain(verb), self.fill(rest, after_verb=True)))
 
     def _addressed_to_you(self, rest: str) -> str:
         """Once another player has been named, "their" may be that player's."""
@@ -254,8 +289,7 @@ class SaysTemplate:
     def _order(self) -> Clause:
         verb = re.split(r"\W", self.text, maxsplit=1)[0]
         rest = self.fill(self.text.removeprefix(verb), after_verb=True)
-        rest = re.sub(r"^ (up|out|back|down|away) (it|them|this)\b", r" \2 \1", rest)  # "pick it up"
-        return Clause(None, verb, rest)
+        return Clause(None, verb, _with_particle_last(verb, rest))
 
     def _order_as_event(self) -> Clause:
         """What the order acts on becomes the subject. If it acts on nothing, the subject is whoever does it."""
@@ -309,17 +343,24 @@ class SaysTemplate:
             is_limit = not unit.strip() and re.search(rf"\b({PREPOSITIONS}|most|least|than|of|against) $", said)
             if value.type is INT and is_limit and not self.context.means(value, ANY_AMOUNT):
                 said += amounts.in_full(self.context, value)
+            elif value.type is INT and (part := self._portion(value, following)):
+                said += part
+                is_one = part.endswith(" 1") or part == "1"
             elif value.type is INT:
-                countable = "(s)" in unit
-                amount = amounts.amount(self.context, value, countable)
+                later = " ".join(after_holes[index:])
+                countable = "(s)" in unit or bool(_OF_SEVERAL.match(later))
+                can_wait = after_verb and said == " " and bool(_LAST_UNIT.fullmatch(later)) and bool(unit.strip())
+                amount = amounts.amount(self.context, value, countable, can_wait=can_wait)
                 is_one = amount.number == 1
                 if said.endswith(tuple("$€£¥")) and not re.match(r"\d|[A-Z]\b", amount.text):
                     said = f"{said[:-1]}{amount.text.removesuffix(' amount')} {said[-1]}"
-                elif amount is ANY_AMOUNT and unit.strip():
+                elif amount is ANY_AMOUNT and following.startswith(" of "):
+                    said += "any"
+                elif not amount.text or (amount is ANY_AMOUNT and unit.strip()):
                     # "When you draw cards" needs no number.
                     said = said.rstrip("+-")
                     following = following.lstrip()
-                elif amount.text == "1" and countable and after_verb and said == " ":
+                elif amount.text == "1" and "(s)" in unit and after_verb and said == " ":
                     said += english.article_for(following.lstrip())
                 elif amount.text.startswith("-"):
                     said = said.removesuffix("+") + amount.text
@@ -327,10 +368,20 @@ class SaysTemplate:
                     said += amount.text
             else:
                 words, following = self._place(value, said, following, is_one)
+                if words == "it" and said.endswith(" in ") and holdings.is_a_place(self.context, value.type):
+                    said, words = said.removesuffix("in "), "there"
                 said = re.sub(r"\ban? $", f"{english.article_for(words)} ", said) + words
             said += english.agreeing(following, is_one)
         self.context.words_before = outer_words
         return said
+
+    def _portion(self, value: t.Expression, following: str) -> str:
+        """Words such as "half your", if the number is a part of the stock that the effect takes it from."""
+        stock = stocks.spent_by(self.context, self.routine)
+        part = stocks.portion(self.context, value, stock) if stock else None
+        if not stock or not part:
+            return ""
+        return stocks.say(self.context, part, value, stock, has_owner=following.startswith(" of "))
 
     def _place(self, value: t.Expression, before: str, after: str, is_one: bool) -> tuple[str, str]:
         """The words for a hole, and the text after it, each bent to suit the other."""

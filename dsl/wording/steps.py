@@ -12,7 +12,10 @@ from rulebender.dsl.wording.english import THEM, YOU, Clause, Noun
 from rulebender.dsl.wording.ledger import MOVE_IT
 
 # "If you do, ..." goes on from the sentence before it, and any other condition is a new step.
-_NEW_CONDITION = re.compile(r"if (?!(you|they) (do|cannot)\b)")
+_NEW_CONDITION = re.compile(r"if (?!(you|they) (do( not)?|cannot)(,| and)|there is (one|none),)")
+# It does not matter who does these.
+_UPKEEP = ("set", "increase", "reduce", "mark", "shuffle", "reveal")
+_GOES_ON = re.compile(r"if (you|they) do,")
 
 
 @frozen
@@ -29,6 +32,13 @@ class Step:
     governs: bool = False
     forks: bool = False
     sprawls: bool = False
+    is_a_result: bool = False  # it says how an effect turns out, and is nothing to be done
+
+    @property
+    def only_finds_out(self) -> bool:
+        """Whether it changes nothing, so that an "if" after it needs no "then"."""
+        verb = self.clause.infinitive.removeprefix("secretly ") if self.clause else ""
+        return verb.startswith(("choose ", "pick ", "reveal ", "look ", "roll ", "flip ", "name ", "guess "))
 
 
 def step(context: Context, clause: Clause) -> Step:
@@ -56,11 +66,11 @@ def paragraph(steps: list[Step], lead: str = "") -> str:
     sentences = [lead + in_turn(steps[:taken])]
     for earlier, later in pairwise(steps[taken - 1 :]):
         text = later.text
-        if earlier.sprawls:
+        if earlier.sprawls or earlier.text.startswith("do this "):
             text = f"after all that, {text}"
         elif (earlier.forks or earlier.text.count(". ")) and not later.governs:
             text = f"either way, {text}"
-        elif _NEW_CONDITION.match(text):
+        elif _NEW_CONDITION.match(text) and not earlier.only_finds_out:
             text = f"then {text}"
         sentences.append(english.capital(text))
     return ". ".join(sentences)
@@ -81,9 +91,49 @@ def in_turn(steps: list[Step]) -> str:
     *earlier, last = steps
     if not earlier:
         return last.text
+    if _GOES_ON.match(last.text):
+        return f"{in_turn(earlier)}. {english.capital(last.text)}"
+    texts = _with_subjects_as_needed(steps)
     if any(one.closed for one in earlier):
-        return "; then ".join(one.text for one in steps)
-    return f"{', '.join(one.text for one in earlier)}, then {last.text}"
+        return "; then ".join(texts)
+    return f"{', '.join(texts[:-1])}, then {texts[-1]}"
+
+
+def _with_subjects_as_needed(steps: list[Step]) -> list[str]:
+    """A verb with no subject goes with the last that had one: "they draw a card and discard a card, then you score"."""
+    texts: list[str] = []
+    doer = None  # the last subject, if it is a player whom "they" is sure to mean
+    was_anothers = False
+    for one in steps:
+        clause = one.clause
+        if clause and doer and one.text.startswith("they ") and not clause.negative:
+            deed = evolve(clause, subject=doer).statement().removeprefix(f"{doer.subject} ")
+            text = deed + one.text.removeprefix(clause.order())
+            if one is not steps[-1]:
+                text = f"{texts.pop()} and {text}"
+        elif clause and was_anothers and one.text.startswith(clause.infinitive) and clause.verb not in _UPKEEP:
+            text, doer = f"you {one.text}", None
+        else:
+            is_a_player = clause and re.match(r"(they|that player|your opponent|the chosen player) ", one.text)
+            text, doer = one.text, clause.subject if clause and is_a_player else None
+        if not clause or re.search("player|opponent", clause.rest):
+            doer = None
+        if clause and clause.verb not in _UPKEEP:
+            was_anothers = clause.subject not in (None, YOU)
+        texts.append(text)
+    return texts
+
+
+def instead(steps: list[Step]) -> list[Step]:
+    """Steps that take the place of an effect."""
+    if not steps:
+        return [Step("prevent that", Clause(None, "prevent", " that"))]
+    first, *later = steps
+    if first.is_a_result:
+        return steps
+    if later or first.closed:
+        return [evolve(first, text=f"instead {first.text}"), *later]
+    return [evolve(first, text=f"{first.text} instead")]
 
 
 def is_tangled(steps: list[Step]) -> bool:
@@ -103,24 +153,39 @@ def led_by(context: Context, lead: str, steps: list[Step], span: Span) -> list[S
         return [Step(lead + in_turn(steps), closed=True, governs=True)]
     if any(one.sprawls for one in steps):
         tangled(context, span)
+    elif not lead.startswith("for each") or len(steps) > 2:
+        context.awkward(span, "it has several sentences under one condition or loop")
     text = f"{lead.rstrip(',: ')}: {english.capital(paragraph(steps))}"
     return [Step(text, closed=True, governs=True, sprawls=True)]
 
 
-def optional(context: Context, player: Noun, steps: list[Step], span: Span) -> Step:
-    """Steps that a player may decline: "you may discard a card. If you do, draw a card"."""
+def optional(context: Context, player: Noun, steps: list[Step], span: Span, replaces: bool = False) -> Step:
+    """Steps that a player may decline: "you may discard a card. If you do, draw a card".
+
+    If they are taken in the place of an effect, the first `replaces` it, or else is the price of those that do.
+    """
     first, *later = steps
     clause = first.clause if first.clause and first.clause.verb not in ("let", "note") else None
     if clause and _is_done_by(clause, player):
         offer = evolve(clause, subject=player).modal("may")
+    elif player != YOU and later and not replaces:
+        offer = f"{player.subject} may accept an offer"
+        later = [evolve(first, text=clause.statement() if clause else first.text), *later]
     elif clause:
         offer = f"{player.subject} may have {(clause.subject or YOU).text} {clause.infinitive}"
     else:
+        context.awkward(span, "what may be declined here is not one plain instruction")
+        steps = instead(steps) if replaces else steps
         return led_by(context, f"if {Clause(player, 'wishes').statement()}, ", steps, span)[0]
     if not later:
-        return Step(offer, closed=first.closed)
-    pronoun = "you" if player == YOU else "they"
-    (rest,) = led_by(context, f"If {pronoun} do, ", later, span)
+        return Step(f"{offer} instead" if replaces else offer, closed=first.closed)
+    lead = f"If {'you' if player == YOU else 'they'} do"
+    match later:
+        case [only] if _GOES_ON.match(only.text) and not replaces:
+            return evolve(only, text=f"{offer}. {english.capital(only.text)}")
+        case [only] if only.text.startswith("if ") and not (only.forks or only.sprawls or replaces):
+            return evolve(only, text=f"{offer}. {lead} and {only.text.removeprefix('if ')}")
+    (rest,) = led_by(context, f"{lead}, ", instead(later) if replaces else later, span)
     return evolve(rest, text=f"{offer}. {rest.text}")
 
 

@@ -13,11 +13,8 @@ from rulebender.dsl.program import (
     INT,
     VOID,
     Assignment,
-    CallMode,
-    ChoiceForm,
     Hook,
     Kind,
-    Local,
     Operator,
     Role,
     Routine,
@@ -26,8 +23,19 @@ from rulebender.dsl.program import (
     menus,
     tree as t,
 )
-from rulebender.dsl.wording import amounts, english, groups, menu_hooks, modifiers, nouns, patterns, statements
-from rulebender.dsl.wording.context import ANY_AMOUNT, Context
+from rulebender.dsl.wording import (
+    amounts,
+    conditions,
+    english,
+    groups,
+    menu_hooks,
+    modifiers,
+    nouns,
+    patterns,
+    replacements,
+    statements,
+)
+from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.english import Clause, Noun
 from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.says_templates import HOLE, MARK, SaysTemplate
@@ -126,7 +134,8 @@ def under_way(context: Context, routine: Routine) -> Clause:
             else:
                 context.meanings[local] = ANY_AMOUNT
         event = SaysTemplate(context, worded).event()
-        return Clause(Noun("that"), "happens", f" while {event.statement()}")
+        doing = "being" if event.verb == "is" else english.gerund(english.plain(event.verb))
+        return Clause(event.subject, "is", f" {doing}{event.rest}")
 
 
 def hooked(context: Context, hook: Hook, once: bool = False, deadline: str = "") -> str:
@@ -145,71 +154,32 @@ def hooked(context: Context, hook: Hook, once: bool = False, deadline: str = "")
     with patterns.matching(context, hook) as pattern:
         lead = _trigger(context, pattern, once) + deadline
         context.drop_rivals(context.mentions[mentioned_before:])
-        maximum = _take_maximum(context, pattern)
+        maximum = None if replaces else _take_maximum(context, pattern)
         if pattern.tests:
-            joint = " while" if replaces or once else ", if"
-            lead += f"{joint} {pattern.condition()}"
+            condition = pattern.condition()
+            joint = _joint(hook, condition, once)
+            if joint == " and" and len(pattern.tests) == 1 and conditions.is_a_choice_of_tests(pattern.tests[0]):
+                joint += " either"
+            lead += f"{joint} {condition.replace(THAT_AMOUNT.text, 'the amount', 1)}"
     lead = context.finish(lead)
     context.drop_rivals(context.mentions[mentioned_before:])
 
     if replaces:
-        _find_adjustments(context, hook)
-    body = _without_letting_go(context, hook) if replaces else hook.routine.body
-    steps = statements.block(context, body)
+        return replacements.replacement(context, hook, lead)
+    steps = statements.block(context, hook.routine.body)
     if maximum is not None and steps:
         steps = [evolve(steps[0], text=f"{steps[0].text}, to a maximum of {maximum}")]
-    if not steps and not replaces:
-        context.ledger.cover(hook.routine.guard)
-    if not replaces:
-        return paragraph(steps, f"{lead}, ")
     if not steps:
-        return f"{lead}, prevent that"
-    if body is hook.routine.body and _may_do_nothing(context, body):
-        return f"{lead}, prevent that. {english.capital(paragraph(steps))}"
-    if len(steps) == 1 and not steps[0].closed:
-        return f"{lead}, {steps[0].text} instead"
-    return paragraph(steps, f"{lead}, instead ")
+        context.ledger.cover(hook.routine.guard)
+    return paragraph(steps, f"{lead}, ")
 
 
-def _find_adjustments(context: Context, hook: Hook) -> None:
-    for node in t.walk(hook.routine.body):
-        if isinstance(node, t.Call) and node.how is CallMode.ONWARD and node.routine.name == hook.target.name:
-            pairs = list(zip(node.arguments, hook.routine.parameters, strict=True))
-            if all(own.type is INT or _is_passed_on(context, passed, own) for passed, own in pairs):
-                context.adjusted.update(t.walk(node.arguments))
-
-
-def _is_passed_on(context: Context, passed: t.Expression, own: Local) -> bool:
-    known, required = context.peek(passed), context.peek(t.use_of(own))
-    if known and required:
-        return known.value == required.value
-    return context.identity(passed) == context.identity(t.use_of(own))
-
-
-def _without_letting_go(context: Context, hook: Hook) -> t.Block:
-    """In "you may ... instead", it goes without saying that the effect happens as usual if you do not."""
-    match hook.routine.body:
-        case (t.If(branches=((t.Choice(), _),), otherwise=(usual,)) as asking,) if _lets_go(context, hook, usual):
-            context.ledger.note(asking)
-            context.ledger.cover(usual)
-            return (evolve(asking, otherwise=()),)
-    return hook.routine.body
-
-
-def _lets_go(context: Context, hook: Hook, line: t.Statement) -> bool:
-    match line:
-        case t.Do(call=t.Call(how=CallMode.ONWARD, arguments=arguments)):
-            pairs = zip(arguments, hook.routine.parameters, strict=True)
-            return all(_is_passed_on(context, passed, own) for passed, own in pairs)
-    return False
-
-
-def _may_do_nothing(context: Context, body: t.Block) -> bool:
-    """If so, "instead, if ..." would seem to let the effect go on when the condition fails."""
-    match [line for line in body if not isinstance(line, t.Let | t.Log) and line not in context.left_out]:
-        case [t.If(branches=((test, _), *_), otherwise=()), *_]:
-            return not context.peek(test)
-    return any(isinstance(node, t.Choice) and node.form is ChoiceForm.MAY for node in t.walk(body[:1]))
+def _joint(hook: Hook, condition: str, once: bool) -> str:
+    """The word before a hook's condition. After "if", an "otherwise" in the hook could seem to go with it."""
+    has_own_test = any(isinstance(node, t.If) and node.otherwise for node in t.walk(hook.routine.body))
+    if hook.timing is not Timing.INSTEAD and not once and not has_own_test:
+        return ", if"
+    return " and" if THAT_AMOUNT.text in condition else " while"
 
 
 def _trigger(context: Context, pattern: patterns.Pattern, once: bool) -> str:

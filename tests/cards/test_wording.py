@@ -36,7 +36,7 @@ on use: draw(you, wounds)
 > Draw a card for each wound on this.
 
 on use: hurt(self, you.gold / 2)
-> Deal X damage to this, where X is half your gold, rounded down.
+> Deal 1 damage to this for every 2 gold you have.
 
 on use: hurt(you may choose from hero in foe.party where hero.cost <= 2, 1)
 > You may deal 1 damage to a Hero in your opponent's party whose cost is at most 2.
@@ -46,7 +46,7 @@ on use: slay(foe chooses from foe.heroes)
 
 on use:
     for hero in heroes where hero is not self and hero.wounds > 0: hero.wounds -= 1
-> Remove a wound from each of your other Heroes that has any wounds.
+> Remove a wound from each of your other Heroes that has wounds.
 
 on use:
     for player in players: player.gold += 2
@@ -78,7 +78,7 @@ on use:
 > If your deck is not empty and this is not asleep, draw a card.
 
 on use: you.gold = you secretly chooses from 0..3
-> Secretly choose a number X from 0 to 3. Set your gold to X.
+> Secretly set your gold to any number from 0 to 3.
 
 after draw(foe, amount): draw(you, amount + 1)
 > When your opponent draws cards, draw X cards, where X is that amount plus 1.
@@ -124,7 +124,7 @@ on use:
 on use:
     let hero = you may choose from you.party
     if hero is not none: hurt(hero, roll(8))
-> You may choose a Hero in your party. If you do, deal X damage to it, where X is a roll of an 8-sided die.
+> You may choose a Hero in your party. If you do, roll an 8-sided die, then deal damage to it equal to the result.
 
 on use:
     for player in players: slay(player chooses from player.party)

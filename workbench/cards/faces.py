@@ -154,14 +154,15 @@ class Faces:
         tag_symbols = [tag.symbol for tag in tags if tag.symbol]
         inside = list(self._inside(design)) if depth < _NESTING else []
         wording = filter(None, rules_text(design, self.program, settings).split("\n"))
+        kind = self._label(design.kind.name)
         back = str(settings.value(design, self._common["back"]))
         return Face(
             name=settings.name(design),
-            kind=self._label(design.kind.name),
+            kind=kind,
             colour=tag_colours[-1] if tag_colours else self._inherited(design.kind, "colour"),
             symbol=self._inherited(design.kind, "symbol") or "".join(tag_symbols[-1:]),
             cost=stats.get(cost) if cost else None,
-            tags=tags,
+            tags=tuple(tag for tag in tags if tag.label.lower() != kind.lower()),
             stats=tuple(stat for field, stat in stats.items() if field is not cost),
             rows=self._rows([part for part in inside if not part.name]),
             text=(*self._notes(shown), *wording),

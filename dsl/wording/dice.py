@@ -1,0 +1,48 @@
+"""A roll of dice as a step of its own: "Roll a die. If the result is 5 or more, ..."."""
+
+from __future__ import annotations
+
+from rulebender.dsl.program import Operator, tree as t
+from rulebender.dsl.wording import english
+from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.english import Noun
+from rulebender.dsl.wording.steps import Step, order
+
+_USUAL_SIDES = 6
+
+
+def is_a_roll(context: Context, value: t.Expression) -> bool:
+    """Of one die, or of several like dice that are added up."""
+    sides = {_sides_of(context, one) for one in _added(value)}
+    return len(sides) == 1 and None not in sides
+
+
+def _sides_of(context: Context, value: t.Expression) -> int | None:
+    """If it is the roll of one die."""
+    match value:
+        case t.Apply(name=Operator.RANDOM, arguments=(t.Apply(name=Operator.RANGE, arguments=(low, high)),)):
+            start, end = context.peek(low), context.peek(high)
+            if start and end and start.value == 1 and isinstance(end.value, int):
+                return end.value
+    return None
+
+
+def roll(context: Context, node: t.Let) -> list[Step]:
+    """There is no step unless the `let` is of a roll, and no earlier roll has a name by which it may still be used."""
+    if not is_a_roll(context, node.value) or node.local.mutable:
+        return []
+    rolls = _added(node.value)
+    outcome = Noun("the result" if len(rolls) == 1 else "the total")
+    if any(local.name and meaning == outcome for local, meaning in context.meanings.items()):
+        return []
+    context.ledger.cover(node.value)
+    context.meanings[node.local] = outcome
+    size = _sides_of(context, rolls[0])
+    sort = "" if size == _USUAL_SIDES else f"{size}-sided "
+    return [order(context, "roll", english.indefinite(f"{sort}die") if len(rolls) == 1 else f"{len(rolls)} {sort}dice")]
+
+
+def _added(value: t.Expression) -> list[t.Expression]:
+    if isinstance(value, t.Apply) and value.name is Operator.ADD:
+        return [part for argument in value.arguments for part in _added(argument)]
+    return [value]

@@ -1,0 +1,61 @@
+"""Counters that a player has in a place, such as `region.troops[you]`: "your troops there"."""
+
+from __future__ import annotations
+
+import re
+
+from attrs import frozen
+
+from rulebender.dsl.program import INT, Kind, Type, tree as t
+from rulebender.dsl.wording import english, nouns
+from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.english import IT, Clause, Noun
+
+_PLACES = re.compile(
+    r"\b(area|city|district|hex|island|land|location|province|region|room|sector|site|space|territory|town|zone)$"
+)
+
+
+@frozen
+class Holding:
+    """The field may be the place's, the player's or the game's. `unit` is its name in words."""
+
+    player: t.Expression
+    place: t.Expression
+    unit: str
+
+
+def holding(context: Context, value: t.Expression) -> Holding | None:
+    if not isinstance(value, t.Read) or value.type is not INT or not value.keys:
+        return None
+    parts = [part for part in (value.thing, *value.keys) if part]
+    players = [part for part in parts if context.is_player(part.type)]
+    places = [part for part in parts if isinstance(part.type, Kind) and part not in players]
+    if len(parts) != 2 or not players or not places:
+        return None
+    return Holding(players[0], places[0], context.label(value.field.name))
+
+
+def is_a_place(context: Context, type_: Type) -> bool:
+    if not isinstance(type_, Kind):
+        return False
+    return type_.root.name == "Cell" or is_a_place_name(context.called(type_))
+
+
+def is_a_place_name(name: str) -> bool:
+    return bool(_PLACES.search(name.lower()))
+
+
+def at(context: Context, place: t.Expression) -> str:
+    """A place with its preposition: "in that Region", "on this", or "there"."""
+    said = nouns.noun(context, place)
+    if not is_a_place(context, place.type):
+        return f"on {said.text}"
+    return "there" if said == IT else f"in {said.text}"
+
+
+def size(context: Context, held: Holding) -> Noun:
+    """How many there are: "the number of troops you have there"."""
+    measure = "number" if english.is_plural(held.unit) else "amount"
+    has = Clause(nouns.noun(context, held.player), "has").statement()
+    return Noun(f"the {measure} of {held.unit} {has} {at(context, held.place)}")

@@ -1,0 +1,103 @@
+"""What an `instead of` hook does, to follow its "If ... would ...": "prevent that", "you may ... instead"."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from rulebender.dsl.program import BOOL, INT, VOID, CallMode, ChoiceForm, Hook, Local, Routine, tree as t
+from rulebender.dsl.wording import calls, conditions, english, nouns, results, rewriting, says_templates, statements
+from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.steps import Step, instead, paragraph
+
+
+def replacement(context: Context, hook: Hook, lead: str) -> str:
+    _find_adjustments(context, hook)
+    if hook.target.result is not VOID:
+        context.find_answers(hook.routine.body)
+        context.replaced |= {node: hook.target for node in t.walk(hook.routine.body) if node in context.answers}
+    if partial := _without_letting_go(context, hook):
+        return paragraph(statements.block(context, partial), f"{lead}, ")
+
+    steps = statements.block(context, hook.routine.body)
+    if not steps:
+        return f"{lead}, prevent that"
+    if _may_do_nothing(context, hook.routine.body):
+        return f"{lead}, prevent that. {english.capital(paragraph(steps))}"
+    if len(steps) == 1 and not steps[0].closed:
+        return f"{lead}, {instead(steps)[0].text}"
+    if steps[0].forks:
+        return f"{lead}, do this instead: {english.capital(paragraph(steps))}"
+    return paragraph(steps, f"{lead}, instead ")
+
+
+def result(context: Context, value: t.Expression, replaced: Routine) -> list[Step]:
+    """What the hook gives in the place of the effect's own result. That nothing gives nothing goes without saying."""
+    if isinstance(value, t.Call) and value.how is CallMode.ONWARD:
+        return calls.do(context, value)
+    known = context.constant(value)
+    if known and known.value is None:
+        return []
+    if value.type is not BOOL:
+        return [Step(context.finish(f"the result is {nouns.words(context, value)}"))]
+    if known and (hint := context.hint(replaced.name, "result")):
+        return [Step(says_templates.claim(hint, bool(known.value)), is_a_result=True)]
+    if known and results.tells_if_done(replaced):
+        return [Step("it counts as done")] if known.value else []
+    mend = f'say what true means, as in `style {replaced.name}: result = "it succeeds"`, and return true or false'
+    context.doubt(value.span, f"nothing says what `{replaced.name}` gives here", mend)
+    return [Step(GAP)]
+
+
+def _find_adjustments(context: Context, hook: Hook) -> None:
+    for node in t.walk(hook.routine.body):
+        if isinstance(node, t.Call) and node.how is CallMode.ONWARD and node.routine.name == hook.target.name:
+            pairs = list(zip(node.arguments, hook.routine.parameters, strict=True))
+            if all(own.type is INT or _is_passed_on(context, passed, own) for passed, own in pairs):
+                context.adjusted.update(t.walk(node.arguments))
+
+
+def _is_passed_on(context: Context, passed: t.Expression, own: Local) -> bool:
+    known, required = context.peek(passed), context.peek(t.use_of(own))
+    if known and required:
+        return known.value == required.value
+    return context.identity(passed) == context.identity(t.use_of(own))
+
+
+def _without_letting_go(context: Context, hook: Hook) -> t.Block:
+    """If the hook ends in a test, and lets the effect go on when that fails, only the other branch need be said."""
+    match hook.routine.body:
+        case (*before, t.If(branches=((test, body),), otherwise=(usual,)) as fork) if _lets_go(context, hook, usual):
+            pass
+        case (*before, t.If(branches=((test, (usual,)),), otherwise=(_, *_)) as fork) if _lets_go(context, hook, usual):
+            test, body = rewriting.negation(test), fork.otherwise
+        case (*before, t.If(branches=((test, (*_, t.Return()) as body),), otherwise=()) as fork, usual):
+            if not _lets_go(context, hook, usual):
+                return ()
+        case _:
+            return ()
+    if context.peek(test) or any(isinstance(node, t.Return) for node in t.walk(tuple(before))):
+        return ()
+    if body and isinstance(body[-1], t.Return) and not body[-1].value:
+        context.ledger.cover(body[-1])
+        body = body[:-1]
+    context.ledger.note(fork)
+    context.ledger.cover(usual)
+    context.replacing.add(conditions.conjuncts(test)[-1])
+    return (*before, evolve(fork, branches=((test, body),), otherwise=()))
+
+
+def _lets_go(context: Context, hook: Hook, line: t.Statement) -> bool:
+    match line:
+        case t.Do(call=t.Call(how=CallMode.ONWARD) as call) | t.Return(value=t.Call(how=CallMode.ONWARD) as call):
+            pairs = zip(call.arguments, hook.routine.parameters, strict=True)
+            return all(_is_passed_on(context, passed, own) for passed, own in pairs)
+    return False
+
+
+def _may_do_nothing(context: Context, body: t.Block) -> bool:
+    """If so, "instead, if ..." would seem to let the effect go on when the condition fails."""
+    match [line for line in body if not isinstance(line, t.Let | t.Log) and line not in context.left_out]:
+        case [t.If(branches=((test, _), *_), otherwise=()), *_]:
+            return not context.peek(test)
+    return any(isinstance(node, t.Choice) and node.form is ChoiceForm.MAY for node in t.walk(body[:1]))
