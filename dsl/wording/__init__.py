@@ -6,6 +6,7 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
     flags.py           the warnings about text that cannot be trusted
     sound_cards.py     which cards of a large set need not be worded again for those
     ledger.py          what has been said of a script, and so what has not
+    readability.py     text that is true, but reads like code
     written_text.py    a `text` that the designer wrote
     lasting_blocks.py  `until`, `once` and `from now on`, on a card or by themselves
     number_check.py    the warning about a number in written text that the script lacks
@@ -16,27 +17,41 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
     phrases.py         the game's own phrases
 
     triggers.py        `before`, `instead of` and `after`: "When ...", "If ... would ..."
+    replacements.py    what an `instead of` does: "prevent that"
     modifiers.py       `modify`: "The wearer has +1 defence"
     menu_hooks.py      `offer` and `forbid`: "... may choose ..."
     patterns.py        a hook's brackets and condition, for all of those
 
-    statements.py      blocks and branches, as steps
+    statements.py      blocks, as steps
+    branches.py        `if`, `else` and "you may"
     loops.py           `for`, `repeat` and `while`
     options.py         menus
     results.py         what is done in the middle of a line, and what an effect gives
     calls.py           a call or a choice, as steps
     lets.py            whether a `let` is said where it stands or where it is used
-    changes.py         `move`, assignment and the other built-in statements, as clauses
+    picks.py           how a pick is pointed back at
+    dice.py            "roll a die"
+    changes.py         `move` and the other built-in statements, as clauses
+    assignments.py     changes to fields, as clauses
+    stocks.py          amounts taken from what somebody has: "half your gold"
     steps.py           steps joined into sentences
 
     nouns.py           expressions as noun phrases
     field_nouns.py     fields and zones
+    holdings.py        a player's counters in a place: "your troops there"
+    zones.py           where things are: "in your hand"
     lists.py           lists, as groups
     groups.py          a group, and its forms
-    amounts.py         numbers
+    relative_clauses.py  what narrows a group: "that you control"
+    amounts.py         numbers before their units
+    calculations.py    sums in full
     conditions.py      conditions as clauses
     comparisons.py     those that compare numbers
+    positions.py       those about distances and rows on a grid
+    rivalries.py       those that compare what two players have
     says_templates.py  a routine's `says`, bent to fit where it stands
+    says_holes.py      the words in its braces
+    agreement.py       its later verbs and pronouns, made to agree with "you"
     name_guesses.py    a `says` made of a name
 
     vocabulary.py      which names are the game's terms, and which lines are bookkeeping

@@ -1,8 +1,7 @@
 """Numbers in words: "2 damage", "that many cards", "1 less damage", "X damage, where X is ...".
 
 A number usually stands before its unit, where there is room for only a word or two. `amount` gives those words, and
-leaves the rest of the explanation as an aside for the end of the sentence. `calculation` words a sum in full, for
-places where there is room.
+leaves the rest of the explanation as an aside for the end of the sentence.
 """
 
 from __future__ import annotations
@@ -12,19 +11,22 @@ from collections.abc import Callable
 from functools import partial
 
 from rulebender.dsl.program import Operator, Primitive, Routine, tree as t
-from rulebender.dsl.wording import conditions, english, field_nouns, holdings, lists, nouns, says_templates, stocks
+from rulebender.dsl.wording import (
+    conditions,
+    english,
+    field_nouns,
+    lists,
+    nouns,
+    stocks,
+)
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.english import Noun
-from rulebender.dsl.wording.ledger import GAP, NAME_IT
+from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.rewriting import ALL_ARITHMETIC, SUMS
 
 _ONE = Noun("1", number=1)
 _NUMBER_OF = re.compile(r"the number of (\w+ )?\w+s\b")
 _HEAD_NOUN = re.compile(r"\b\w*[^\Wsui]s\b")
-
-_SUMS = (Operator.ADD, Operator.SUBTRACT)
-# A quotient ends in "rounded down", so it needs brackets even within a sum.
-_SUMS_AND_QUOTIENTS = (*_SUMS, Operator.DIVIDE)
-_ALL_ARITHMETIC = (*_SUMS_AND_QUOTIENTS, Operator.MULTIPLY)
 
 
 def amount(
@@ -102,8 +104,8 @@ def _is_simple(context: Context, value: t.Expression) -> bool:
     value = context.resolve(value)
     if not isinstance(value, t.Apply):
         return True
-    parts = value.arguments if value.name in (*_ALL_ARITHMETIC, Primitive.MIN, Primitive.MAX, Operator.LIST) else ()
-    return value.name not in (*_SUMS, Operator.IF, Operator.RANDOM) and all(_is_simple(context, one) for one in parts)
+    parts = value.arguments if value.name in (*ALL_ARITHMETIC, Primitive.MIN, Primitive.MAX, Operator.LIST) else ()
+    return value.name not in (*SUMS, Operator.IF, Operator.RANDOM) and all(_is_simple(context, one) for one in parts)
 
 
 def _limited(context: Context, value: t.Apply, countable: bool, for_each: bool) -> Noun | None:
@@ -124,7 +126,7 @@ def _limited(context: Context, value: t.Apply, countable: bool, for_each: bool) 
 def _changes_that_amount(context: Context, value: t.Expression) -> bool:
     """The words "1 more" are understood only where an `instead of` lets the very same effect go on."""
     match value:
-        case t.Apply(name=name, arguments=(left, right)) if name in _SUMS and value in context.adjusted:
+        case t.Apply(name=name, arguments=(left, right)) if name in SUMS and value in context.adjusted:
             uses_it_again = any(isinstance(node, t.Get) and context.means(node, THAT_AMOUNT) for node in t.walk(right))
             return context.means(left, THAT_AMOUNT) and not uses_it_again
     return False
@@ -147,7 +149,7 @@ def in_full(context: Context, value: t.Expression) -> str:
             nouns.recall(context, local)
             with context.inside():
                 return in_full(context, definition) if context.can_expand else nouns.words(context, definition)
-        case t.Apply(name=name, arguments=(left, right)) as total if name in _SUMS and context.number(total) is None:
+        case t.Apply(name=name, arguments=(left, right)) as total if name in SUMS and context.number(total) is None:
             difference = context.number(right)
             if difference is not None:
                 context.ledger.note(total)
@@ -222,109 +224,3 @@ def _as_each(number_of: str) -> str:
     """From "the number of charges on this" to "each charge on this"."""
     things = number_of.removeprefix("the number of ")
     return "each " + _HEAD_NOUN.sub(lambda head: english.singular(head[0]), things, count=1)
-
-
-# ---------------------------------------------------------------- calculations in full
-
-
-def calculation(context: Context, value: t.Apply) -> Noun | None:
-    """Arithmetic, or a built-in function of numbers, if there is a better wording for it than its table's."""
-    if halved := rounded_up(context, value):
-        context.ledger.say_as(value, halved)
-        return Noun(f"half {nouns.words(context, halved)}, rounded up")
-    match value.name, value.arguments:
-        case Operator() as sign, (left, right) if sign in _ALL_ARITHMETIC:
-            return Noun(_arithmetic(context, sign, left, right))
-        case Operator.REMAINDER, (left, right):
-            return Noun(f"what is left when {nouns.words(context, left)} is divided by {nouns.words(context, right)}")
-        case Primitive.ABS, (t.Apply(name=Operator.SUBTRACT, arguments=(left, right)) as difference,):
-            context.ledger.note(difference)
-            return Noun(f"the difference between {nouns.words(context, left)} and {nouns.words(context, right)}")
-        case Primitive.COUNT, (items,):
-            return Noun(f"the number of {lists.counted(context, items).several()}")
-        case Primitive.MIN | Primitive.MAX, (t.Apply(name=Operator.LIST, arguments=(left, right)),):
-            return Noun(_one_of_two(context, Primitive(value.name), left, right))
-        case Primitive.SUM | Primitive.MIN | Primitive.MAX, (t.Query() as query,):
-            return _over_a_field(context, Primitive(value.name), query)
-    return None
-
-
-def rounded_up(context: Context, value: t.Apply) -> t.Expression | None:
-    """The number that is halved, if this is `(number + 1) / 2`."""
-    match value.name, value.arguments:
-        case Operator.DIVIDE, (t.Apply(name=Operator.ADD, arguments=(halved, t.Const(value=1))), t.Const(value=2)):
-            inner = context.resolve(halved)
-            return None if isinstance(inner, t.Apply) and inner.name in _ALL_ARITHMETIC else halved
-    return None
-
-
-def _arithmetic(context: Context, sign: Operator, left: t.Expression, right: t.Expression) -> str:
-    def operand(part: t.Expression, bracketed: tuple[Operator, ...] = _SUMS_AND_QUOTIENTS) -> str:
-        part = context.resolve(part)
-        text = nouns.words(context, part)
-        if isinstance(part, t.Apply) and part.name in bracketed and context.number(part) is None:
-            context.awkward(part.span, "it needs brackets, and reads like algebra", NAME_IT)
-            return f"({text})"
-        return text
-
-    match sign, context.number(left), context.number(right):
-        case Operator.SUBTRACT, 0, _:
-            return f"minus {operand(right, _SUMS)}"
-        case Operator.SUBTRACT, _, _:
-            return f"{operand(left, (Operator.DIVIDE,))} minus {operand(right)}"
-        case Operator.ADD, _, _:
-            return f"{operand(left, (Operator.DIVIDE,))} plus {operand(right)}"
-        case Operator.MULTIPLY, 2, _:
-            return f"twice {operand(right)}"
-        case Operator.MULTIPLY, _, 2:
-            return f"twice {operand(left)}"
-        case Operator.MULTIPLY, _, _:
-            return f"{operand(left)} times {operand(right, _ALL_ARITHMETIC)}"
-        case Operator.DIVIDE, _, 2:
-            return f"half {operand(left)}, rounded down"
-    return f"{operand(left)} divided by {operand(right, _ALL_ARITHMETIC)}, rounded down"
-
-
-def _one_of_two(context: Context, end: Primitive, left: t.Expression, right: t.Expression) -> str:
-    """`min` or `max` of two numbers. If one of them is known, it is a limit on the other."""
-    for limit, other in ((right, left), (left, right)):
-        if context.number(limit) is not None:
-            extreme = "maximum" if end is Primitive.MIN else "minimum"
-            return f"{nouns.words(context, other)} (to a {extreme} of {nouns.words(context, limit)})"
-    which = "lower" if end is Primitive.MIN else "higher"
-    return f"the {which} of {nouns.words(context, left)} and {nouns.words(context, right)}"
-
-
-def _over_a_field(context: Context, summary: Primitive, query: t.Query) -> Noun | None:
-    """From `sum(card.cost for card in hand)` to "the total cost of the cards in your hand"."""
-    match query.result and context.resolve(query.result):
-        case t.Read(thing=thing, field=field, keys=keys) as read if t.is_use_of(query.local, thing):
-            if any(t.is_use_of(query.local, node) for node in t.walk(keys)):
-                return None
-            if holdings.holding(context, read):
-                return _over_places(context, summary, query, read)
-            name = field_nouns.keyed(context, read, context.label(field.name))
-            if field_nouns.is_stock(context, read):
-                name = f"amount of {field_nouns.stock_unit(context, read).removeprefix('of ')}"
-            elif english.is_plural(name):
-                name = f"number of {name}"
-        case t.Call(routine=routine, arguments=(thing,)) as read if t.is_use_of(query.local, thing):
-            name = says_templates.SaysTemplate(context, routine.worded).statistic()
-            if not name:
-                return None
-        case _:
-            return None
-    context.ledger.note(read)
-    items = lists.filtered(context, query).all()
-    if summary is Primitive.SUM:
-        return Noun(f"the total {name} {'among' if ' of ' in name else 'of'} {items}")
-    end = "lowest" if summary is Primitive.MIN else "highest"
-    return Noun(f"the {end} {name} among {items}")
-
-
-def _over_places(context: Context, summary: Primitive, query: t.Query, read: t.Read) -> Noun | None:
-    """From `sum(region.troops[you] for region in map)` to "the number of troops you have in all Regions"."""
-    if summary is not Primitive.SUM:
-        return None
-    context.meanings[query.local] = lambda: Noun(f"all {lists.filtered(context, query).several()}", plural=True)
-    return nouns.noun(context, read)

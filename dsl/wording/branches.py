@@ -22,12 +22,14 @@ def fork(context: Context, node: t.If) -> list[Step]:
     if len(branches) + bool(otherwise) > _MOST_BRANCHES and not _exclude_each_other(context, branches):
         context.awkward(node.span, "it has too many cases for a reader to follow")
     said = []
+    spoken_of = context.last
     other_way = "" if _exclude_each_other(context, branches) and not otherwise else "otherwise, "
     for index, (test, body) in enumerate(branches):
         steps = _branch(context, test, body, has_else=bool(otherwise) or index + 1 < len(branches))
         if steps:
             said.append(in_turn(steps) if index == 0 else other_way + in_turn(steps))
-        context.last = None
+        if context.last != spoken_of:
+            context.last = None
     last = led_by(context, _for_the_rest(context, branches), statements.block(context, otherwise), node.span)
     sprawls = any(one.sprawls for one in (*steps, *last))
     text = ". ".join([said[0], *map(english.capital, [*said[1:], *(one.text for one in last)])])

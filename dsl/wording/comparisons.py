@@ -7,7 +7,7 @@ from functools import partial
 
 from attrs import evolve, frozen
 
-from rulebender.dsl.program import INT, FieldRole, Local, Operator, Primitive, tree as t
+from rulebender.dsl.program import INT, Local, Operator, Primitive, tree as t
 from rulebender.dsl.wording import (
     amounts,
     conditions,
@@ -17,6 +17,7 @@ from rulebender.dsl.wording import (
     holdings,
     lists,
     nouns,
+    positions,
     rivalries,
 )
 from rulebender.dsl.wording.context import Context
@@ -71,6 +72,8 @@ def comparison(context: Context, sign: str, left: t.Expression, right: t.Express
     if context.number(left) is not None and context.number(right) is None:
         return comparison(context, _COMPARISONS[sign].mirrored, right, left)
 
+    if clause := positions.relation(context, sign, left, right):
+        return clause
     left = context.resolve(left)
     number = context.number(right)
     if number is not None:
@@ -83,7 +86,7 @@ def comparison(context: Context, sign: str, left: t.Expression, right: t.Express
             case t.Apply(name=Primitive.COUNT, arguments=(items,)):
                 context.ledger.note(left)
                 return _count_within(lists.counted(context, items), bound)
-            case t.Read(thing=thing, field=read) if thing and read.role is FieldRole.VAR:
+            case t.Read(thing=thing, field=read) if thing and not field_nouns.is_a_measure(context, left):
                 context.ledger.note(left)
                 owner = nouns.noun(context, thing)
                 may_be_negative = context.is_player(thing.type) and not read.bounds
@@ -106,7 +109,10 @@ def comparison(context: Context, sign: str, left: t.Expression, right: t.Express
         return clause
     subject = nouns.noun(context, left)
     if sign == "==" and number is None:
-        return Clause(subject, "is", f" equal to {nouns.words(context, right)}")
+        other = nouns.words(context, right)
+        if len(other) > 1:
+            other = f"{'the same as' if conditions.are_alike(left, context.resolve(right)) else 'equal to'} {other}"
+        return Clause(subject, "is", f" {other}")
     has_than = "than" in _COMPARISONS[sign].measured
     other = nouns.words(context, right) if has_than else amounts.in_full(context, right)
     return Clause(subject, "is", f" {_COMPARISONS[sign].measured.format(other)}")
@@ -171,6 +177,9 @@ def _count_within(items: groups.Group, bound: Bound) -> Clause:
     counted = items.some(bound.counted, bound.takes_singular)
     if done := re.fullmatch(r"(.+) (\w+ this way)", counted):
         return Clause(Noun(done[1], plural=not bound.takes_singular), "is", f" {done[2]}")
+    if owned := re.fullmatch(r"(.+) of your ([A-Z][\w-]*s)", counted):
+        unit = english.singular(owned[2]) if bound.takes_singular else owned[2]
+        return Clause(YOU, "has", f" {owned[1]} {unit}")
     if verb == "is" and (done := re.fullmatch(r"([\w -]+) that you (\w+)", counted)):
         return Clause(YOU, english.third_person(done[2]), f" {done[1]}")
     return Clause(subject, verb, f" {counted}")

@@ -17,6 +17,7 @@ from rulebender.dsl.wording import (
     groups,
     lists,
     nouns,
+    positions,
     results,
     rewriting,
     says_templates,
@@ -84,7 +85,10 @@ def condition(context: Context, test: t.Expression, holds: bool = True) -> str:
             with context.inside():
                 return condition(context, definition, holds)
         case t.Get(local=local) if local in context.outcomes:
-            return says_templates.claim(nouns.words(context, test), holds)
+            claim = says_templates.claim(nouns.words(context, test), holds)
+            if claim.startswith("it ") and "comes up" not in claim:
+                context.last = None  # that "it" is the attempt
+            return claim
     return clause(context, test, holds).statement()
 
 
@@ -114,7 +118,9 @@ def _joint(chain: t.Apply, holds: bool) -> str:
 
 def part_of_chain(context: Context, test: t.Expression, holds: bool = True) -> str:
     """A chain within a chain opens with "either" or "both", which stand for its brackets."""
+    mentioned_before = len(context.mentions)
     text = condition(context, test, holds)
+    context.drop_rivals(context.mentions[mentioned_before:])
     for _ in range(_DEEPEST):
         test = context.resolve(test)
         if isinstance(test, t.Get) and (definition := context.definition(test.local)):
@@ -234,8 +240,10 @@ def _applied(context: Context, test: t.Apply) -> Clause:
         case Operator.EQUAL, (left, right) if (owned := groups.owned(left)) and not groups.owned(right):
             context.ledger.note(left)
             return Clause(noun(right), "owns" if isinstance(left, t.Read) else "controls", f" {words(owned)}")
-        case Operator.EQUAL, (t.Read() | t.Call() as left, t.Read() | t.Call() as right) if _are_alike(left, right):
+        case Operator.EQUAL, (t.Read() | t.Call() as left, t.Read() | t.Call() as right) if are_alike(left, right):
             return Clause(noun(left), "is", f" the same as {words(right)}")
+        case Operator.EQUAL, (t.Read() | t.Call() as title, player) if context.means(player, YOU):
+            return Clause(YOU, "is", f" {words(title)}")
         case Operator.EQUAL | Operator.SAME_DESIGN, (left, right):
             return Clause(noun(left), "is", f" {words(right)}")
         case Operator.IN_PLAY, (thing,):
@@ -250,15 +258,15 @@ def _applied(context: Context, test: t.Apply) -> Clause:
             name = words(zone)
             return Clause(Noun(name, english.is_plural(name)), "is", " empty")
         case Primitive.ADJACENT, (one, other):
-            return Clause(noun(one), "is", f" next to {words(other)}")
+            return positions.adjacency(context, one, other)
     return _unspecified(context, test)
 
 
-def _are_alike(left: t.Read | t.Call, right: t.Read | t.Call) -> bool:
+def are_alike(left: t.Expression, right: t.Expression) -> bool:
     """Whether they are the same field or value of two things."""
     if isinstance(left, t.Read):
         return isinstance(right, t.Read) and left.field is right.field
-    return isinstance(right, t.Call) and left.routine is right.routine
+    return isinstance(left, t.Call) and isinstance(right, t.Call) and left.routine is right.routine
 
 
 def _unspecified(context: Context, test: t.Expression) -> Clause:

@@ -37,6 +37,7 @@ def roll(context: Context, node: t.Let) -> list[Step]:
         return []
     context.ledger.cover(node.value)
     context.meanings[node.local] = outcome
+    context.last = None  # "it" would be the die
     size = _sides_of(context, rolls[0])
     sort = "" if size == _USUAL_SIDES else f"{size}-sided "
     return [order(context, "roll", english.indefinite(f"{sort}die") if len(rolls) == 1 else f"{len(rolls)} {sort}dice")]

@@ -51,6 +51,12 @@ _IRREGULAR_PARTICIPLES = """
     win:won equip:equipped control:controlled repel:repelled dispel:dispelled
 """
 _PARTICIPLES: dict[str, str] = dict(re.findall(r"(\w+):(\w+)", _IRREGULAR_PARTICIPLES))
+_REGULAR_VERBS = """
+    add advance attack bid claim collect create destroy discard exchange flip gain have heal keep look move name pass
+    pick place play receive remove repeat replace restore return reveal roll score search shuffle skip swap trade turn
+    become are
+"""
+COMMON_VERBS = frozenset([*_REGULAR_VERBS.split(), *_PARTICIPLES])
 _POSSESSIVES = {"you": "your", "it": "its", "them": "their", "this": "this card's"}
 # It goes by the sound: "a unit" and "an hour", "a 1" and "an 8".
 _STARTS_WITH_VOWEL = re.compile(r"(?!uni|us[eu]|eu|one\b|once)[aeiouàáâèéê]|hour|hono|heir|8|11\b|18\b")
@@ -58,14 +64,15 @@ _MODALS = ("can", "cannot", "may", "must", "will", "would", "was", "were", "had"
 # What befalls a player is not an order: "you get +1 power", but "draw a card".
 _BEFALLS = ("be", "get", "have", "suffer", "win", "become", "go", *_MODALS)
 PREPOSITIONS = "to|from|in|into|on|onto|with|at|for|out|back|towards|under|by|as|up"
+ADVERB = r"(?:\w+ly |then |also |either |now |first )?"  # if there is one, before a verb
 _MEASURES = re.compile(
     r"\b(age|bid|bonus|cost|count|depth|distance|guess|height|level|limit|number|place|position|price|rank|rating|row"
-    r"|column|score|size|speed|stage|step|tally|tier|total|track|value|lap|floor|space|square|initiative|range)$"
+    r"|column|score|size|speed|stage|step|tally|tier|total|track|value|lap|floor|space|square|initiative|range|rate|demand|round)$"
 )
 _ADJECTIVE = re.compile(
     rf"\w+[^e]ed|\w\w+(?<!tok)(?<!ch)en|\w+(ing|ive|[ai]ble|ous|ic|ful|less|ary|ent|ish|ile)|un\w+|{PREPOSITIONS}|down"
     r"|\w\w+[dknpsvwz]y|stormy|foggy|misty|rusty|frosty|thirsty|guilty|fiery|icy|friendly|deadly|stealthy|healthy|solid"
-    "|vacant|dormant|bankrupt|public|private|airborne|aloft|prone|idle|mad|sad|happy|rich|poor|wary|weary|lame|inert"
+    "|fake|real|vacant|dormant|bankrupt|public|private|airborne|aloft|prone|idle|mad|sad|happy|rich|poor|wary|weary|lame|inert"
     "|asleep|awake|alive|dead|ready|open|face|rare|unique|elite|swift|quick|fast|slow|safe|free|full|empty|busy|angry"
     "|hungry|heavy|holy|evil|wild|sick|stuck|lit|dark|wet|dry|hot|cold|new|old|loyal|royal|neutral|special|immune|blind"
     "|weak|strong|tough|small|large|common|secret|over|off|lucky|dirty|clean|calm|ripe|used"
@@ -165,7 +172,8 @@ class Clause:
         if is_about_having and article:
             return f"{verb} no {self.rest[article.end() :]}"
         is_bare_do = self.verb == "does" and not self.rest
-        if self.verb == "is" or self.verb in _MODALS or is_bare_do:
+        is_perfect = self.verb == "has" and is_a_participle(self.rest.strip().partition(" ")[0])
+        if self.verb == "is" or self.verb in _MODALS or is_bare_do or is_perfect:
             return f"{verb} not{self.rest}"
         # A verb with no "s" to take off may be in the past, where "does not" cannot go before it.
         if self.verb == plain(self.verb):
@@ -245,6 +253,11 @@ def is_adjective(name: str) -> bool:
 def is_a_substance(name: str) -> bool:
     """A guess at whether one has more of this, as with "gold", and not a higher one, as with "rank"."""
     return not _MEASURES.search(name) and not is_plural(name)
+
+
+def is_a_participle(word: str) -> bool:
+    is_irregular = word in _PARTICIPLES.values() and word not in _PARTICIPLES
+    return is_irregular or bool(re.fullmatch(r"\w\w+[^e]ed", word))
 
 
 def can_come_first(name: str) -> bool:

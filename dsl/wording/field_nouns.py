@@ -7,6 +7,7 @@ import re
 from rulebender.dsl.program import (
     INT,
     Enum,
+    FieldRole,
     ListOf,
     ZoneOf,
     tree as t,
@@ -14,6 +15,10 @@ from rulebender.dsl.program import (
 from rulebender.dsl.wording import english, holdings, nouns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import Clause, Noun
+from rulebender.dsl.wording.ledger import MOVE_IT
+
+# The names of fields that only hold goods, and are not themselves what is counted.
+_STORES = ("barn", "goods", "inventory", "reserve", "resources", "stock", "storage", "store", "supply", "warehouse")
 
 
 def field(context: Context, value: t.Read) -> Noun:
@@ -40,6 +45,18 @@ def field(context: Context, value: t.Read) -> Noun:
     return Noun(f"the {name}", many)
 
 
+def is_a_measure(context: Context, read: t.Get | t.Read) -> bool:
+    """Whether a number is high or low, as a rank is, and is not something that one has more or less of."""
+    if not isinstance(read, t.Read) or read.field.role is not FieldRole.VAR or read.type is not INT:
+        return True
+    name = context.in_words(read.field.name)
+    is_explained = context.style_label(read.field.name) or context.hint(read.field.name, "reminder")
+    if context.design and " " not in name and not read.keys and english.is_a_participle(name) and not is_explained:
+        mend = f"give it a noun for a name or a `label`, {MOVE_IT}"
+        context.awkward(read.span, f"`{name}` does not say what is counted", mend)
+    return not english.is_plural(name) and not english.is_a_substance(name)
+
+
 def is_counted(context: Context, read: t.Read) -> bool:
     """Whether a number says how much there is of something, as "gold" and "wounds" do, and "rank" does not."""
     name = context.label(read.field.name)
@@ -61,11 +78,8 @@ def is_stock(context: Context, read: t.Get | t.Read) -> bool:
     if not isinstance(read, t.Read) or read.type is not INT or len(read.keys) != 1:
         return False
     sort = read.keys[0].type
-    return isinstance(sort, Enum) and read.field.name in (
-        context.called(sort),
-        context.called(sort, many=True),
-        "stock",
-    )
+    names = (context.called(sort), context.called(sort, many=True), *_STORES)
+    return isinstance(sort, Enum) and read.field.name in names
 
 
 def stock_unit(context: Context, read: t.Read) -> str:

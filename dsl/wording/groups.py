@@ -16,6 +16,7 @@ from attrs import define, field
 from rulebender.dsl.program import (
     Design,
     Enum,
+    FieldRole,
     Kind,
     ListOf,
     Local,
@@ -68,12 +69,12 @@ class Group:
     def all(self) -> str:
         """All of them: "the Attacks in your hand"."""
         name = self._definite() or f"the {self._head(many=True)}{self.place}"
-        return name + self._tail(many=True)
+        return self._with_tail(name, many=True)
 
     def several(self) -> str:
         """With no article: "Attacks in your hand"."""
         name = self._definite().removeprefix("the ") or self._head(many=True) + self.place
-        return name + self._tail(many=True)
+        return self._with_tail(name, many=True)
 
     def one(self, article: str = "a") -> str:
         """One of them: "an Attack in your hand", or with another article, "each of your Heroes"."""
@@ -90,17 +91,21 @@ class Group:
             return f"{_BEFORE_OF.get(article, article)} of {definite}{self._tail(many=False)}{self._choice_aside}"
         else:
             name = self._head(many=False) + self._of_choice + self.place
-        name += self._tail(many=False)
+        name = self._with_tail(name, many=False)
         if article == "a":
             return english.indefinite(name).replace("an other ", "another ", 1)
         return f"{article} {name}"
 
     def some(self, amount: str, is_one: bool = False) -> str:
         """An amount of them: "2 Attacks in your hand", or "2 of your Heroes"."""
-        if definite := self._definite():
+        definite = self._definite()
+        if definite.endswith(f" among {self.whole}") and definite.startswith("the ") and not amount.startswith("any"):
+            amount = "no" if amount == "none" else amount
+            return f"{amount} {self._head(not is_one)}{self._of_choice} among {self.whole}{self._tail(not is_one)}"
+        if definite:
             return f"{amount} of {definite}{self._tail(many=True)}{self._choice_aside}"
         many = not is_one
-        return f"{amount} {self._head(many)}{self._of_choice}{self.place}{self._tail(many)}"
+        return self._with_tail(f"{amount} {self._head(many)}{self._of_choice}{self.place}", many)
 
     def picked(self) -> Group:
         """A card is picked *from* a hand, but a fighter stays *in* its party."""
@@ -141,6 +146,15 @@ class Group:
 
     def _tail(self, many: bool) -> str:
         return "".join(detail(many) for detail in self.details)
+
+    def _with_tail(self, name: str, many: bool) -> str:
+        """In "a Space next to your Space that is dry", it would seem to be your Space that is dry."""
+        tail = self._tail(many)
+        is_beside_its_like = self.place.startswith(" next to ") and self.context.called(self.type) in self.place
+        is_a_clause = tail.startswith((" that ", " where ", " with "))
+        if not (is_beside_its_like and is_a_clause and name.endswith(self.place)):
+            return name + tail
+        return f"{name.removesuffix(self.place)}{tail} and that {'are' if many else 'is'}{self.place}"
 
     def _definite(self) -> str:
         """The name of them all, if there is one that "one of" can go before."""
@@ -213,6 +227,9 @@ class Group:
                 if english.can_come_first(word):
                     self.adjectives.append(word)
                     return True
+            case t.Apply(name=Operator.EMPTY, arguments=(items,)) if _is_what_lies_on(context, items, local):
+                self.adjectives.append("empty")
+                return True
             case t.Call(routine=routine, arguments=(thing,)) if t.is_use_of(local, thing):
                 if word := says_templates.SaysTemplate(context, routine.worded).adjective():
                     context.remind(routine.name)
@@ -251,7 +268,7 @@ class Group:
             return True
         if isinstance(left, t.Read) and isinstance(left.type, Enum) and t.is_use_of(local, left.thing):
             known = context.constant(right)
-            if not left.keys and known and isinstance(known.value, Member):
+            if not left.keys and known and isinstance(known.value, Member) and not context.is_player(local.type):
                 self.adjectives.append(f"non-{nouns.words(context, known)}")
                 return True
         return False
@@ -261,12 +278,23 @@ class Group:
         if isinstance(left, t.Read) and isinstance(left.type, Enum) and t.is_use_of(local, left.thing):
             known = self.context.constant(right)
             if not left.keys and known and isinstance(known.value, Member):
-                self.adjectives.append(nouns.words(self.context, known))
-                return True
+                word = nouns.words(self.context, known)
+                is_a_sort = left.field.role is FieldRole.PRINTED or not self.context.is_player(local.type)
+                if english.can_come_first(word) or (is_a_sort and not english.is_adjective(word)):
+                    self.adjectives.append(word)
+                    return True
         if t.is_use_of(local, owned(left)) and _is_somebody_else(right, local) and not self.owner:
             self.owner = right
             return True
         return False
+
+
+def _is_what_lies_on(context: Context, items: t.Expression, cell: Local) -> bool:
+    zone = t.zone_listed(items)
+    is_its_own = isinstance(zone, t.Read) and t.is_use_of(cell, zone.thing)
+    if not is_its_own or not isinstance(cell.type, Kind) or not cell.type.is_a(context.program.kinds["Cell"]):
+        return False
+    return sum(isinstance(one.type, ZoneOf) for kind in cell.type.lineage() for one in kind.fields.values()) == 1
 
 
 def _was_just_picked(context: Context, value: t.Expression) -> bool:

@@ -11,8 +11,9 @@ from rulebender.dsl.wording import english, nouns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import IT, Clause, Noun
 
-_PLACES = re.compile(
-    r"\b(area|city|district|hex|island|land|location|province|region|room|sector|site|space|territory|town|zone)$"
+_SPOTS = re.compile(r"\b(base|building|camp|castle|location|market|port|site|station|vault)$")
+_AREAS = re.compile(
+    r"\b(area|arena|city|column|district|hex|land|lane|province|region|room|row|sector|space|territory|town|zone)$"
 )
 
 
@@ -43,15 +44,22 @@ def is_a_place(context: Context, type_: Type) -> bool:
 
 
 def is_a_place_name(name: str) -> bool:
-    return bool(_PLACES.search(name.lower()))
+    return any(places.search(name.lower()) for places in (_SPOTS, _AREAS))
 
 
 def at(context: Context, place: t.Expression) -> str:
     """A place with its preposition: "in that Region", "on this", or "there"."""
     said = nouns.noun(context, place)
-    if not is_a_place(context, place.type):
-        return f"on {said.text}"
-    return "there" if said == IT else f"in {said.text}"
+    if said == IT and is_a_place(context, place.type):
+        return "there"
+    return f"{preposition(context, place.type)} {said.text}"
+
+
+def preposition(context: Context, type_: Type) -> str:
+    """For what lies in, at or on a thing of this type."""
+    if _SPOTS.search(context.called(type_).lower()):
+        return "at"
+    return "in" if is_a_place(context, type_) else "on"
 
 
 def size(context: Context, held: Holding) -> Noun:

@@ -13,7 +13,6 @@ from rulebender.dsl.program import (
     BOOL,
     INT,
     ChoiceForm,
-    Enum,
     FieldRole,
     ListOf,
     Local,
@@ -22,7 +21,7 @@ from rulebender.dsl.program import (
     Role,
     tree as t,
 )
-from rulebender.dsl.wording import calls, conditions, dice, english, nouns, results, says_templates, stocks
+from rulebender.dsl.wording import calls, conditions, dice, english, nouns, picks, results, says_templates, stocks
 from rulebender.dsl.wording.context import Context, is_brief
 from rulebender.dsl.wording.english import THEM, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP, MOVE_IT
@@ -95,6 +94,14 @@ def _note_role(context: Context, pick: t.Let, line: t.Statement, local: Local) -
         context.roles[local] = role
 
 
+def is_object_of(context: Context, line: t.Statement, local: Local) -> bool:
+    """Whether a line is something that you do to the thing, as `sell(you, card, buyer)` is."""
+    if not isinstance(line, t.Do) or not isinstance(line.call, t.Call) or not calls.is_yours(context, line.call):
+        return False
+    verb = says_templates.SaysTemplate(context, line.call.routine.worded).verb()
+    return _role_in(context, line, local) == english.participle(verb)
+
+
 def _role_in(context: Context, line: t.Statement, local: Local) -> str:
     """The word that the `says` of a call has for one of its arguments, such as "destination"."""
     if not isinstance(line, t.Do) or not isinstance(line.call, t.Call):
@@ -142,7 +149,7 @@ def name(context: Context, node: t.Let) -> list[Step]:
     if isinstance(value, t.Choice):
         steps = [calls.choose(context, value)]
         later_name = Noun(f"the chosen {context.called(local.type, many)}", many)
-        context.descriptions[local] = _descriptions(context, local, value)
+        context.descriptions[local] = picks.descriptions(context, local, value)
         context.offers[local] = YOU if context.means(value.player, YOU) else THEM
         if context.is_player(local.type) and context.means(value.player, YOU):
             context.last_player = local
@@ -167,24 +174,6 @@ def name(context: Context, node: t.Let) -> list[Step]:
     return steps
 
 
-def _descriptions(context: Context, local: Local, choice: t.Choice) -> list[str]:
-    """Ways to point back at a pick, for when "the chosen card" could mean another."""
-    called = context.called(local.type, isinstance(local.type, ListOf))
-    is_yours = context.means(choice.player, YOU)
-    if isinstance(local.type, Enum):
-        return ["your choice" if is_yours else "their choice"]
-    found = [f"the {called} {'you' if is_yours else 'they'} chose"]
-    items = choice.items
-    if isinstance(items, t.Query):
-        if items.key and local.name.endswith("est"):
-            found.append(f"the {english.spaced(local.name)} {called}")
-        items = items.items
-    zone = t.zone_listed(items) if items else None
-    if isinstance(zone, t.Read) and zone.thing and context.is_player(zone.thing.type):
-        found.append(f"{'your' if context.means(zone.thing, YOU) else 'their'} {called}")
-    return found
-
-
 def _let_letter(context: Context, node: t.Let) -> list[Step]:
     choice = node.value
     if not isinstance(choice, t.Choice):
@@ -204,47 +193,11 @@ def _let_letter(context: Context, node: t.Let) -> list[Step]:
     return [calls.choose(context, choice, letter)]
 
 
-def is_all_about(context: Context, local: Local, block: t.Block) -> bool:
-    """Whether every instruction is about the thing, so that none of them could be carried out without it."""
-    return _is_all_about_any(context, [local], block)
-
-
-def _is_all_about_any(context: Context, things: list[Local], block: t.Block) -> bool:
-    """What is picked by way of one of the things becomes one of them."""
-
-    def is_about(code: object) -> bool:
-        return any(count_uses(thing, code) for thing in things)
-
-    for line in block:
-        match line:
-            case _ if context.vocabulary.is_bookkeeping(line):
-                pass
-            case t.Let(local=local, value=value) if is_about(value):
-                things = [*things, local]
-            case t.If(branches=((test, _),), otherwise=()) if is_about(test) and not _is_denied(test):
-                pass
-            case t.For(each=query) if is_about(query):
-                pass
-            case t.Repeat() | t.For() | t.If():
-                heads = [part for part in t.parts_of(line) if isinstance(part, t.Expr)]
-                blocks = t.blocks_in(line)
-                if any(map(t.has_effects, heads)) or not all(_is_all_about_any(context, things, one) for one in blocks):
-                    return False
-            case _ if not isinstance(line, (*SIMPLE, t.Lasting)) or not is_about(line):
-                return False
-    return True
-
-
-def _is_denied(test: t.Expression) -> bool:
-    """Whether it might be read as holding when there is no such thing, as "if it is not a Spell" might."""
-    return any(isinstance(node, t.Apply) and node.name in (Operator.NOT, Operator.OR) for node in t.walk(test))
-
-
 def _first_instruction(context: Context, local: Local, rest: t.Block) -> t.Statement | None:
     """The next statement, looking past a test that there is such a thing. None if it is not said at once."""
     match rest:
         case (t.If(branches=((test, (first, *_) as body),), otherwise=()), *_) if tested_for_something(test) is local:
-            return first if is_all_about(context, local, body) and isinstance(first, SIMPLE) else None
+            return first if picks.is_all_about(context, local, body) and isinstance(first, SIMPLE) else None
         case (t.If(branches=((test, _), *_)), *_):
             may_be_none = any(isinstance(node, t.Const) and node.value is None for node in t.walk(test))
             return rest[0] if count_uses(local, test) and not may_be_none else None

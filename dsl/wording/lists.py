@@ -102,8 +102,8 @@ def _applied(context: Context, value: t.Apply, type_: Type) -> groups.Group:
         case Operator.TOP | Operator.BOTTOM, (number, items):
             amount = amounts.amount(context, number, countable=True, for_each=False)
             counted = f"{amount.text} {context.called(type_, many=amount.number != 1)}".removeprefix("1 ")
-            source = words(t.zone_listed(items) or items)
-            return groups.Group(context, type_, whole=f"the {value.name} {counted} of {source}", is_cut=True)
+            source = zones.of(context, t.zone_listed(items) or items)
+            return groups.Group(context, type_, whole=f"the {value.name} {counted} {source}", is_cut=True)
         case Primitive(), _:
             return groups.Group(context, type_, whole=nouns.by_table(context, value.name, value.arguments))
         case Operator.RANDOM | Operator.AT | Operator.THE, _:
@@ -154,6 +154,9 @@ def _contents(context: Context, zone: t.Expression, type_: Type) -> groups.Group
     if zones.is_all_in_play(context, zone):
         context.ledger.cover(zone)
         return groups.Group(context, type_)
+    is_this_cards_own = isinstance(zone, t.Read) and zone.thing and context.means(zone.thing, THIS)
+    if context.last == THIS and not is_this_cards_own:
+        context.last = None  # in "each Hero in its Room", "its" would be the Hero's
     if zones.holder_of(context, zone):
         return groups.Group(context, type_, place=f" {zones.place(context, zone)}")
     name = nouns.words(context, zone)
@@ -170,7 +173,8 @@ def _contents(context: Context, zone: t.Expression, type_: Type) -> groups.Group
 def _was_just_mentioned(context: Context, items: t.Expression) -> bool:
     """Whether it is a name that reads "those cards" by now."""
     items = context.resolve(items)
-    return context.means(items, context.that(items.type))
+    chosen = Noun(f"the chosen {context.called(items.type, many=True)}", plural=True)
+    return context.means(items, context.that(items.type)) or context.means(items, chosen)
 
 
 # ---------------------------------------------------------------- queries

@@ -101,7 +101,7 @@ def each(context: Context, node: t.For) -> list[Step]:
     if context.is_player(local.type):
         context.last_player = None
     else:
-        context.last = local
+        context.last = context.it_meant = local
     steps = statements.block(context, node.body)
     you_pick = any(isinstance(part, t.Choice) and context.means(part.player, YOU) for part in t.walk(node.body))
     if context.is_player(local.type) and not you_pick and (deeds := _as_their_deeds(steps)):
@@ -118,7 +118,12 @@ def _is_done_to_what_you_pick(context: Context, node: t.For) -> bool:
     if isinstance(items, t.Get):
         items = context.definition(items.local) or items
     is_picked = isinstance(items, t.Choice) and not query.where and not query.key
-    return is_picked and lets.is_done_to(context, t.Let(node.span, query.local, items), node.body[0])
+    line = node.body[0]
+    if not is_picked or not isinstance(items, t.Choice):
+        return False
+    if context.means(items.player, YOU) and not items.secret and lets.is_object_of(context, line, query.local):
+        return True
+    return lets.is_done_to(context, t.Let(node.span, query.local, items), line)
 
 
 def _as_their_deeds(steps: list[Step]) -> list[Step]:

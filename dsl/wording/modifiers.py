@@ -12,7 +12,8 @@ from rulebender.dsl.program import BOOL, Hook, Operation, tree as t
 from rulebender.dsl.wording import amounts, conditions, english, nouns, patterns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import PREPOSITIONS, Clause
-from rulebender.dsl.wording.says_templates import HOLE, SaysTemplate
+from rulebender.dsl.wording.says_holes import HOLE
+from rulebender.dsl.wording.says_templates import SaysTemplate
 
 _CHANGES = {
     Operation.SET_TO: "",
@@ -66,6 +67,9 @@ def _truth(context: Context, template: SaysTemplate, value: t.Expression) -> str
     claim = template.clause()
     if not claim.subject:
         claim = Clause(english.YOU, "can", f" {claim.infinitive}")
+    if known and not known.value and claim.subject and claim.subject.text.startswith("each ") and not claim.negative:
+        nobody = re.sub("^each ", "no ", re.sub("^each of ", "none of ", claim.subject.text))
+        return Clause(english.Noun(nobody), claim.verb, claim.rest).statement()
     if known:
         return claim.negated(not known.value).statement()
     return f"{claim.statement()} if, and only if, {conditions.condition(context, value)}"
@@ -82,10 +86,12 @@ def _change(context: Context, template: SaysTemplate, operation: Operation, valu
     if idiom:
         return idiom.statement()
 
-    subject = template.noun().subject
+    named = template.noun()
+    is_plural = english.is_plural(named.text) and not re.search(rf" (of|{PREPOSITIONS}) ", named.text)
+    subject = f"{named.subject} {'are' if is_plural else 'is'}"
     if operation is Operation.MULTIPLY_BY and context.number(value) == 2:
-        return f"{subject} is doubled"
-    return f"{subject} is {_CHANGES[operation]}{nouns.words(context, value)}"
+        return f"{subject} doubled"
+    return f"{subject} {_CHANGES[operation]}{nouns.words(context, value)}"
 
 
 def _as_cost(context: Context, template: SaysTemplate, operation: Operation, value: t.Expression) -> Clause | None:

@@ -1,7 +1,7 @@
 """Expressions as noun phrases, with a pronoun for whatever was mentioned last.
 
 `noun` is the way in. It chooses between a pronoun, a known value and a description, and notes the mention. Lists are
-described by `groups`, and calculations by `amounts`.
+described by `groups`, and sums by `calculations`.
 """
 
 from __future__ import annotations
@@ -28,6 +28,7 @@ from rulebender.dsl.program.builtins import BUILTINS
 from rulebender.dsl.source import Span
 from rulebender.dsl.wording import (
     amounts,
+    calculations,
     changes,
     conditions,
     english,
@@ -36,6 +37,7 @@ from rulebender.dsl.wording import (
     lists,
     results,
     says_templates,
+    zones,
 )
 from rulebender.dsl.wording.context import Context, is_brief
 from rulebender.dsl.wording.english import IT, THEM, YOU, Noun
@@ -66,15 +68,19 @@ def _mention(context: Context, value: t.Expression) -> Noun:
     identity = context.identity(value)
     context.mentions.append(identity)
     is_clear = not isinstance(identity, Local) or len(context.rivals(identity)) == 1
-    if is_clear and identity in (context.last_player, context.last):
+    if is_clear and identity == context.last_player:
         context.ledger.cover(value)
-        return THEM if identity == context.last_player or isinstance(value.type, ListOf) else IT
+        return THEM
+    if is_clear and identity == context.last and context.it_meant in (None, identity):
+        context.ledger.cover(value)
+        context.it_meant = identity
+        return THEM if isinstance(value.type, ListOf) else IT
 
     start = len(context.mentions)
     said = _describe(context, value)
     # What is named only on the way to this, like the deck in "the top card of your deck", is no rival for "it".
     context.mentions[start:] = [inner for inner in context.mentions[start:] if inner == context.last_player]
-    if context.is_player(value.type) or said.text.endswith(("opponent", "partner")):
+    if context.is_player(value.type) or re.fullmatch("(your|their) (opponent|partner)", said.text):
         context.last_player = identity
     else:
         context.last = identity
@@ -188,7 +194,7 @@ def _applied(context: Context, value: t.Apply) -> Noun:
         return _conditional(context, *value.arguments)
     if isinstance(value.type, ListOf):
         return _list(context, value)
-    if value.type is INT and (calculation := amounts.calculation(context, value)):
+    if value.type is INT and (calculation := calculations.calculation(context, value)):
         return calculation
 
     match value.name, value.arguments:
@@ -264,7 +270,7 @@ def _end_of(context: Context, value: t.Apply, items: t.Expression) -> Noun:
             return Noun(f"{among.one('the')} (if tied, the {end})")
         return Noun(among.one(f"the {end}"))
     side = "top" if value.name is Primitive.FIRST else "bottom"
-    return Noun(f"the {side} {context.called(value.type)} of {words(context, zone)}")
+    return Noun(f"the {side} {context.called(value.type)} {zones.of(context, zone)}")
 
 
 def _random_number(context: Context, low: t.Expression, high: t.Expression) -> Noun:

@@ -44,6 +44,8 @@ def _option(context: Context, option: t.Option) -> str:
     tests = [test for test in tests if not context.always_holds(test)]
     last, last_player = context.last, context.last_player
     steps = statements.block(context, option.body)
+    if context.another_decides and steps:
+        steps[0] = _said_of_you(steps[0])
     if is_tangled(steps):
         tangled(context, option.span)
     text = in_turn(steps).replace(". If ", " and, if ") if steps else "do nothing"
@@ -52,6 +54,15 @@ def _option(context: Context, option: t.Option) -> str:
         context.last_player = last_player if context.last_player == last_player else None
         text += f" (only if {conditions.all_of(context, tests)})"
     return context.finish(text)
+
+
+def _said_of_you(first: Step) -> Step:
+    """After "they choose one:", a bare order would seem to be for them."""
+    clause = first.clause
+    is_yours = clause and (clause.subject == YOU or (not clause.subject and "your choice" in clause.rest))
+    if clause and is_yours and first.text.startswith(clause.infinitive):
+        return evolve(first, text=f"you {first.text}")
+    return first
 
 
 def with_guard_in_query(option: t.Option) -> t.Option:

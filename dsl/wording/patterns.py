@@ -19,7 +19,8 @@ from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.rewriting import count_uses, substituted
-from rulebender.dsl.wording.says_templates import MARK, SaysTemplate
+from rulebender.dsl.wording.says_holes import MARK
+from rulebender.dsl.wording.says_templates import SaysTemplate
 
 
 @define

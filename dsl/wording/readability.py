@@ -26,6 +26,7 @@ _LIMITS = (
     (r"\b(plus|minus|times|divided by)\b", 1, "it reads like algebra"),
     (r"\b[Ii]f\b", 2, "it has too many conditions in one sentence"),
     (r"\b(that|who|whose|where) (is|are|has|have|you|they)\b", 2, "it has too many clauses in one sentence"),
+    (r"\bwhich\b", 1, "it has too many clauses in one sentence"),
     (r"\(", 1, "it has too many asides in one sentence"),
     (r";(?= then)", 1, "it has too many steps in one sentence"),
     (r":", 1, "it has one list within another"),

@@ -34,6 +34,8 @@ class Referents(Names):
     last: Hashable = None
     last_player: Hashable = None
     mentions: list[Hashable] = field(factory=list)
+    # What "it" has stood for in this instruction, and so the only thing that it still can.
+    it_meant: Hashable = None
 
     # The fixed words of a `says`, up to the hole that is being filled.
     words_before: str = ""
@@ -42,11 +44,11 @@ class Referents(Names):
         """A pronoun does not reach back over a whole instruction, nor into one that was about several things."""
         if self.last_player not in mentioned:
             self.last_player = None
-        if keeps_last:
-            return
         if self.last not in mentioned:
             self.last = None
-        self.drop_rivals(mentioned)
+        self.it_meant = None
+        if not keeps_last:
+            self.drop_rivals(mentioned)
 
     def drop_rivals(self, mentioned: list[Hashable]) -> None:
         if len(set(mentioned) - {self.last_player}) > 1:
@@ -55,7 +57,7 @@ class Referents(Names):
     def point_at(self, local: Local) -> None:
         """Makes "it" mean what has just been brought in."""
         if not self.is_player(local.type):
-            self.last = local
+            self.last = self.it_meant = local
             self.mentions.append(local)
 
     def introduce(self, local: Local, words: Noun) -> None:
@@ -69,7 +71,7 @@ class Referents(Names):
         if old in self.roles:
             self.roles[new] = self.roles[old]
         if self.last is old:
-            self.last = new
+            self.point_at(new)
 
     @contextmanager
     def scope(self) -> Iterator[None]:

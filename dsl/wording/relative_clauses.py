@@ -18,6 +18,7 @@ from rulebender.dsl.wording.english import IT, ITEM_MARKS, THEM, Noun
 
 _NAME_THE_TEST = 'name this test in a value with a `says` that starts with the thing, as in "{card} is cheap"'
 _NAME_THE_MEASURE = 'name this in a value with a `says`, such as "{card}\'s worth"'
+_PHRASES = ("other than ", "within ", "next to ", "in the same ")
 _JOINT = re.compile(r" (and|or) (?!more\b|fewer\b|less\b)")
 # No relative pronoun can reach a mark that comes after one of these.
 _BARRIER = re.compile(r" (that|who|whose|where|which|with|than|as) (?!\w+ (is|has|\w+s)\b)|^the (number|amount|total) ")
@@ -34,8 +35,10 @@ def clauses(context: Context, local: Local, tests: list[t.Expression], many: boo
                 context.awkward(test.span, "this test does not read as a description", _NAME_THE_TEST)
                 clause = f"for {'whom' if context.is_player(local.type) else 'which'} {text}"
             said.append(_with_pronouns(clause, mark, many or context.is_player(local.type)))
-    phrases = [one for one in said if one.startswith(("other than ", "within ", "in the same "))][:1]
-    others = _without_repeats([one for one in said if one not in phrases])
+    phrases = [one for one in said if one.startswith(_PHRASES)][:1]
+    that_is = "that are" if many else "that is"
+    later = [f"{that_is} {one}" if one.startswith(_PHRASES) else one for one in said if one not in phrases]
+    others = _without_repeats(later)
     return "".join(f" {words}" for words in (*phrases, english.listing(others) if others else "") if words)
 
 
@@ -60,6 +63,9 @@ def _relative(context: Context, local: Local, text: str, mark: str) -> str:
     text = text.removeprefix("either ")
     if other := re.fullmatch(rf"{mark} (?:is|are) not ((?:the|that|your|their) [\w ']+|it|them)", text):
         return f"other than {other[1]}"
+    near = re.fullmatch(rf"{mark} (?:is|are) ((?:within|next to|in the same) [^{mark}]+)", text)
+    if near and not _JOINT.search(text):
+        return near[1]
     is_about_it_throughout = all(text[joint.end() :].startswith(mark) for joint in _JOINT.finditer(text))
     if text.startswith(f"{mark} ") and (is_about_it_throughout or " or " not in _without_bounds(text)):
         verb = text.split(" ")[1]
@@ -72,8 +78,8 @@ def _relative(context: Context, local: Local, text: str, mark: str) -> str:
     if text.startswith(f"{mark}'s ") and is_about_it_throughout:
         rest = text.replace(f" or {mark}'s ", " or whose ").replace(f" or {mark} ", f" or {who} ")
         return "whose" + rest.removeprefix(f"{mark}'s")
-    if near := re.fullmatch(rf"the distance from (?:{mark} to (.+)|(.+) to {mark}) is at most (\w+)", text):
-        return f"within {near[3]} space{'' if near[3] == '1' else 's'} of {near[1] or near[2]}"
+    if title := re.fullmatch(rf"(you are(?: not)?) {mark}'s ([\w ]+)", text):
+        return f"whose {title[2]} is{title[1].removeprefix('you are')} you"
     if text.count(mark) != 1 or _JOINT.search(text):
         return ""
     if there := re.fullmatch(rf"there (?:is|are) (.+ (?:in|on|at) {mark}(?:'s [\w ]+)?)", text):
@@ -85,6 +91,8 @@ def _relative(context: Context, local: Local, text: str, mark: str) -> str:
     start, _, last_word = before.rpartition(" ")
     if last_word in ("in", "on", "at") and holdings.is_a_place(context, local.type):
         return f"where {start.replace(' any ', ' ')}{after}"
+    if last_word == "of" and not re.search(r"\b(has|have)\b", start):
+        return ""
     if last_word in ("on", "of"):
         return f"{last_word} which {start}{after}"
     return f"that {before}{after}"
@@ -146,8 +154,8 @@ def ranking(context: Context, query: t.Query, key: t.Expression) -> str:
 
 def _with_most(counted: str, most: str, mark: str, is_player: bool) -> str:
     """Of what follows "the number of"."""
-    if match := re.fullmatch(rf"([\w -]+?) (you have|they have|.+ has) (in|on) {mark}", counted):
-        return f" {'where' if match[3] == 'in' else 'on which'} {match[2]} the {most} {match[1]}"
+    if match := re.fullmatch(rf"([\w -]+?) (you have|they have|.+ has) (in|on|at) {mark}", counted):
+        return f" {'on which' if match[3] == 'on' else 'where'} {match[2]} the {most} {match[1]}"
     if match := re.fullmatch(rf"(.+?) (?:{mark} has|(?:on|in|at) {mark})((?: .+)?)", counted):
         return f" with the {most} {match[1]}{match[2]}"
     if re.fullmatch(rf".+? (in|on) {mark}'s .+", counted):

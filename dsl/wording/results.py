@@ -27,8 +27,8 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.wording import (
     amounts,
+    assignments,
     calls,
-    changes,
     conditions,
     dice,
     english,
@@ -99,7 +99,7 @@ def _needs_a_step(context: Context, action: t.Expression, within: t.Statement) -
             return dice.is_a_roll(context, action) and _rolls_in(context, within) == 1
         case t.Choice(form=ChoiceForm.AGREE):
             return False
-        case t.Choice() if changes.is_a_plain_pick(within) and action in t.parts_of(within):
+        case t.Choice() if assignments.is_a_plain_pick(within) and action in t.parts_of(within):
             return False
         case t.Choice() if _is_an_open_amount(context, action, within):
             return False

@@ -9,6 +9,9 @@ import attrs
 
 from rulebender.dsl.program import BOOL, NONE, Local, Operator, tree as t
 
+SUMS = (Operator.ADD, Operator.SUBTRACT)
+ALL_ARITHMETIC = (*SUMS, Operator.MULTIPLY, Operator.DIVIDE)
+
 
 def substituted(value: Any, arguments: Mapping[Local, t.Expression]) -> Any:
     """A copy of an expression, with these arguments in the places of their parameters."""

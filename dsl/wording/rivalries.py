@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 from rulebender.dsl.program import FieldRole, Primitive, tree as t
-from rulebender.dsl.wording import conditions, english, field_nouns, groups, holdings, nouns, rewriting, zones
+from rulebender.dsl.wording import (
+    conditions,
+    english,
+    field_nouns,
+    groups,
+    holdings,
+    nouns,
+    rewriting,
+    says_templates,
+    zones,
+)
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import IT, THEM, YOU, Clause, Noun
 
@@ -25,7 +35,8 @@ def rivalry(context: Context, sign: str, left: t.Expression, right: t.Expression
         case t.Read(field=field), t.Read() if field is right.field and field.role is FieldRole.VAR:
             return _of_fields(context, sign, left, right)
         case t.Apply(name=Primitive.COUNT, arguments=(ours,)), t.Apply(name=Primitive.COUNT, arguments=(theirs,)):
-            clause = _of_zones(context, sign, context.resolve(ours), context.resolve(theirs))
+            ours, theirs = context.resolve(ours), context.resolve(theirs)
+            clause = _of_zones(context, sign, ours, theirs) or _of_belongings(context, sign, ours, theirs)
             if clause:
                 context.ledger.note(left, right)
             return clause
@@ -44,14 +55,15 @@ def _of_fields(context: Context, sign: str, left: t.Read, right: t.Read) -> Clau
         return None
     unit = context.label(left.field.name)
     is_had = english.is_plural(unit) or english.is_a_substance(unit)
-    if not is_had or not all(map(context.peek, left.keys)):
+    if not is_had or (field_nouns.is_stock(context, left) and not context.peek(left.keys[0])):
         return None
     context.ledger.note(left, right)
     context.ledger.cover(*right.keys)
     owner = nouns.noun(context, left.thing)
     if field_nouns.is_stock(context, left):
         return _has(context, owner, sign, field_nouns.stock_unit(context, left), "", right.thing)
-    return _has(context, owner, sign, field_nouns.keyed(context, left, unit), "", right.thing)
+    before, after = field_nouns.key_words(context, left)
+    return _has(context, owner, sign, before + unit, after, right.thing)
 
 
 def _of_zones(context: Context, sign: str, left: t.Expression, right: t.Expression) -> Clause | None:
@@ -81,6 +93,16 @@ def _of_zones(context: Context, sign: str, left: t.Expression, right: t.Expressi
     elif zone.lower() == context.called(ours.type, many=True).lower():
         where = ""
     return _has(context, owner, sign, items.several(), where, theirs.thing, is_counted=True)
+
+
+def _of_belongings(context: Context, sign: str, left: t.Expression, right: t.Expression) -> Clause | None:
+    """Of a value that says "{player}'s Heroes"."""
+    match left, right:
+        case t.Call(routine=routine, arguments=(owner,)), t.Call(arguments=(other,)) if routine is right.routine:
+            if unit := says_templates.SaysTemplate(context, routine.worded).statistic():
+                context.ledger.note(left, right)
+                return _has(context, nouns.noun(context, owner), sign, unit, "", other, is_counted=True)
+    return None
 
 
 def _has(

@@ -14,42 +14,27 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rulebender.dsl.program import INT, Enum, Kind, ListOf, Local, Role, Routine, tree as t
+from rulebender.dsl.program import INT, Kind, ListOf, Local, Role, Routine, tree as t
 from rulebender.dsl.source import Span
-from rulebender.dsl.wording import amounts, english, holdings, keywords, name_guesses, nouns, stocks
-from rulebender.dsl.wording.context import ANY_AMOUNT, Context
-from rulebender.dsl.wording.english import PREPOSITIONS, THIS, YOU, Clause, Noun
+from rulebender.dsl.wording import agreement, english, keywords, name_guesses, nouns
+from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.english import ADVERB, PREPOSITIONS, THIS, YOU, Clause, Noun
 from rulebender.dsl.wording.ledger import GAP, Doubt, needs_says
+from rulebender.dsl.wording.says_holes import HOLE, MARK, VERB, Holes
 from rulebender.dsl.wording.vocabulary import has_empty_says
 
-# A hole is its number between two marks. No script's text can hold this character.
-MARK = "\0"
-HOLE = r"\x00\d+\x00"
-
-# A verb in the third person, perhaps after an adverb. "card(s)" and "player's" are not verbs.
-_VERB = r"(?:\w+ly )?(?:is|are|has|have|can|cannot|may|must|\w*[^\Wsu]s|\w+sses)(?![\w('])"
 # The shapes of a statement, by what its subject is: a hole or "you", one word, or a phrase with a determiner.
 _STATEMENTS = (
-    re.compile(rf"(?P<subject>{HOLE}|you) (?P<verb>(?:\w+ly )?\w+)(?P<rest>.*)"),
-    re.compile(rf"(?P<subject>this|[A-Z]\S*|\w+(?= (?:is|are|has) )) (?P<verb>{_VERB})(?P<rest>.*)"),
-    re.compile(rf"(?P<subject>(?:{HOLE}'s|[Tt]he|[Aa]n?|each|every|this|your|no) .+?) (?P<verb>{_VERB})(?P<rest>.*)"),
-)
-# The second verb in "shuffles their deck and looks at the top card".
-_FURTHER_VERB = re.compile(
-    rf"\b(and|then|or) (\w+s) (?=(?:an?|the|its?|them|their|all|one|any|that|this|\d+|{PREPOSITIONS})\b|\x00)"
+    re.compile(rf"(?P<subject>{HOLE}|you) (?P<verb>{ADVERB}\w+)(?P<rest>.*)"),
+    re.compile(rf"(?P<subject>this|[A-Z]\S*|\w+(?= (?:is|are|has) )) (?P<verb>{VERB})(?P<rest>.*)"),
+    re.compile(rf"(?P<subject>(?:{HOLE}'s|[Tt]he|[Aa]n?|each|every|this|your|no) .+?) (?P<verb>{VERB})(?P<rest>.*)"),
 )
 # What an order acts on: the words after its verb, up to a comma or a preposition.
 _OBJECT = re.compile(rf"(?!(?:{PREPOSITIONS})\b).*?[^\W\d].*?(?=,| (?:{PREPOSITIONS})\b|$)")
-_END_OF_UNIT = re.compile(rf",| (?:{PREPOSITIONS}|and|or)\b")
-_OF_SEVERAL = re.compile(r" of +\S+ \w+s\b")
-# A unit, and then no further clause, so that "equal to ..." can end the sentence.
-_LAST_UNIT = re.compile(r" (?!(?:of|more|less|extra|times?)\b)\w(?:\(s\)|(?! (?:and|or|then) )[^,.;(])*")
 _COMMON_OPENING = re.compile(
     "(The|An?|Each|Your?|Draw|Deal|Discard|Gain|Put|Take|Destroy|Heal|Return|Reveal|Shuffle|Look|Add|Remove|Place|Lose"
     "|Pay|Choose|Play|Roll|Give|Search|Restore|Create|Spend|Flip|Move) "
 )
-_YOURS = {"their": "your", "they": "you", "them": "you", "themselves": "yourself"}
-_THIRD_PERSON = re.compile(r"\b(their|they|themselves|(?:(?<=behind )|(?<=ahead of )|(?<=next to )|(?<=near ))them)\b")
 _TAKE_IN = ("bring", "call", "cash", "hand", "send", "swap", "switch", "tag", "turn")
 # Verbs whose passive would be clumsy: "when this moves", not "when this is moved".
 _ACTIVE_EVENTS = {"make": "becomes", "move": "moves", "return": "returns"}
@@ -123,7 +108,7 @@ def claim(text: str, holds: bool) -> str:
     """A claim that was written out in full, such as "it comes up heads", or else its opposite."""
     if holds:
         return text
-    match = re.fullmatch(rf"(?P<subject>it|they|you|that|the \w+) (?P<verb>was|{_VERB}|\w+(?<!ed))(?P<rest>.*)", text)
+    match = re.fullmatch(rf"(?P<subject>it|they|you|that|the \w+) (?P<verb>was|{VERB}|\w+(?<!ed))(?P<rest>.*)", text)
     if text.startswith("nobody "):
         return text.replace("nobody", "somebody", 1)
     if not match:
@@ -133,13 +118,11 @@ def claim(text: str, holds: bool) -> str:
     return Clause(subject, verb, match["rest"], negative=True).statement()
 
 
-class SaysTemplate:
+class SaysTemplate(Holes):
     """A routine's `says`, ready to be bent. Use it within `Context.inside`, where the parameters have meanings."""
 
     def __init__(self, context: Context, routine: Routine) -> None:
-        self.context = context
-        self.routine = routine
-        self.holes: list[t.Expression] = []
+        super().__init__(context, routine)
         text = ""
         for part in routine.says.parts if routine.says else name_guesses.guess(context, routine):
             if isinstance(part, str):
@@ -219,9 +202,6 @@ class SaysTemplate:
         match = re.fullmatch(rf"{HOLE} is ([a-z-]+)", self.text) if self.routine.says else None
         return match[1] if match and (english.can_come_first(match[1]) or match[1].endswith(("al", "y"))) else ""
 
-    def _hole(self, mark: str) -> t.Expression:
-        return self.holes[int(mark.strip(MARK))]
-
     # ------------------------------------------------------------ as a noun
 
     def noun(self, text: str | None = None) -> Noun:
@@ -269,22 +249,32 @@ class SaysTemplate:
         subject = self.noun(match["subject"])
         verb = match["verb"]
         rest = match["rest"]
+        if verb in ("and", "or"):  # "{player} and {other} each draw" has two subjects, and agrees as it is
+            return Clause(Noun(subject.subject), verb, self.fill(rest))
         if verb in ("are", "have") or match["subject"] == "you":
             # It was written in the plural, and a clause keeps its verb in the singular.
             verb = english.third_person(verb)
             if MARK not in match["subject"]:
                 subject = Noun(subject.text, plural=True)
         if subject.plural:
-            rest = _FURTHER_VERB.sub(lambda further: f"{further[1]} {english.plain(further[2])} ", rest)
-        if subject == YOU:
-            rest = self._addressed_to_you(rest)
+            rest = self._agreed(rest, subject)
         return Clause(subject, verb, _with_particle_last(english.plain(verb), self.fill(rest, after_verb=True)))
 
-    def _addressed_to_you(self, rest: str) -> str:
-        """Once another player has been named, "their" may be that player's."""
-        others = (mark for mark in re.finditer(HOLE, rest) if self.context.is_player(self._hole(mark[0]).type))
-        end = next((mark.start() for mark in others), len(rest))
-        return _THIRD_PERSON.sub(lambda word: _YOURS[word[0]], rest[:end]) + rest[end:]
+    def _agreed(self, rest: str, subject: Noun) -> str:
+        """The words after the verb, made to agree with a plural subject."""
+        rest = re.sub(HOLE, lambda mark: self._with_sign_of_another(mark[0]), rest)
+        verbs = agreement.with_plural_verbs(rest)
+        whole = agreement.addressed_to_you(verbs.text) if subject == YOU else verbs
+        if self.routine.says and (unclear := verbs.unclear or whole.unclear):
+            why = f'in the `says` of `{self.routine.name}`, it is not clear whom "{unclear}" is about'
+            mend = "name the player again there, as in `{player}` or `{player}'s`"
+            self.context.awkward(self.routine.says.span, why, mend)
+        return whole.text.replace(agreement.SOMEBODY, "")
+
+    def _with_sign_of_another(self, mark: str) -> str:
+        value = self._hole(mark)
+        is_another = self.context.is_player(value.type) and not self.context.means(value, YOU)
+        return mark + agreement.SOMEBODY if is_another else mark
 
     def _order(self) -> Clause:
         verb = re.split(r"\W", self.text, maxsplit=1)[0]
@@ -322,93 +312,3 @@ class SaysTemplate:
             if isinstance(local.type, Kind):
                 return nouns.noun(self.context, t.use_of(local))
         return Noun("anyone")
-
-    # ------------------------------------------------------------ filling the holes
-
-    def fill(self, text: str, after_verb: bool = False) -> str:
-        """A part of the text with words in its holes. Straight after a verb, "1 card(s)" reads "a card"."""
-        pieces = re.split(f"({HOLE})", text)
-        holes = [self._hole(mark) for mark in pieces[1::2]]
-        opening, *after_holes = pieces[::2]
-
-        outer_words = self.context.words_before
-        is_one = False  # whether the last number was 1, for a "(s)" that follows it
-        said = english.agreeing(opening, is_one)
-        for index, value in enumerate(holes):
-            following = after_holes[index]
-            self.context.words_before = outer_words + said
-            if re.search(r"\ban? \w", pieces[2 * index]):
-                self.context.last = None  # after "gains a card", "it" would be that card
-            unit = _END_OF_UNIT.split(MARK.join(after_holes[index:]))[0]
-            is_limit = not unit.strip() and re.search(rf"\b({PREPOSITIONS}|most|least|than|of|against) $", said)
-            if value.type is INT and is_limit and not self.context.means(value, ANY_AMOUNT):
-                said += amounts.in_full(self.context, value)
-            elif value.type is INT and (part := self._portion(value, following)):
-                said += part
-                is_one = part.endswith(" 1") or part == "1"
-            elif value.type is INT:
-                later = " ".join(after_holes[index:])
-                countable = "(s)" in unit or bool(_OF_SEVERAL.match(later))
-                can_wait = after_verb and said == " " and bool(_LAST_UNIT.fullmatch(later)) and bool(unit.strip())
-                amount = amounts.amount(self.context, value, countable, can_wait=can_wait)
-                is_one = amount.number == 1
-                if said.endswith(tuple("$€£¥")) and not re.match(r"\d|[A-Z]\b", amount.text):
-                    said = f"{said[:-1]}{amount.text.removesuffix(' amount')} {said[-1]}"
-                elif amount is ANY_AMOUNT and following.startswith(" of "):
-                    said += "any"
-                elif not amount.text or (amount is ANY_AMOUNT and unit.strip()):
-                    # "When you draw cards" needs no number.
-                    said = said.rstrip("+-")
-                    following = following.lstrip()
-                elif amount.text == "1" and "(s)" in unit and after_verb and said == " ":
-                    said += english.article_for(following.lstrip())
-                elif amount.text.startswith("-"):
-                    said = said.removesuffix("+") + amount.text
-                else:
-                    said += amount.text
-            else:
-                words, following = self._place(value, said, following, is_one)
-                if words == "it" and said.endswith(" in ") and holdings.is_a_place(self.context, value.type):
-                    said, words = said.removesuffix("in "), "there"
-                said = re.sub(r"\ban? $", f"{english.article_for(words)} ", said) + words
-            said += english.agreeing(following, is_one)
-        self.context.words_before = outer_words
-        return said
-
-    def _portion(self, value: t.Expression, following: str) -> str:
-        """Words such as "half your", if the number is a part of the stock that the effect takes it from."""
-        stock = stocks.spent_by(self.context, self.routine)
-        part = stocks.portion(self.context, value, stock) if stock else None
-        if not stock or not part:
-            return ""
-        return stocks.say(self.context, part, value, stock, has_owner=following.startswith(" of "))
-
-    def _place(self, value: t.Expression, before: str, after: str, is_one: bool) -> tuple[str, str]:
-        """The words for a hole, and the text after it, each bent to suit the other."""
-        said = nouns.noun(self.context, value)
-        owned = re.match(rf"'s ([\w -]+?)(?=$|,| (?:{PREPOSITIONS}|and|or|then|{_VERB})\b)", after)
-        if owned and said.is_long:
-            return said.owning(owned[1]), after[owned.end() :]
-        if after.startswith("'s"):
-            return said.possessive, after.removeprefix("'s")
-        if re.search(r"\ban? $", before):  # the `says` has an article of its own
-            return re.sub("^an? ", "", said.text), after
-
-        # "2 fire token(s)" is fine for a known member, and otherwise becomes "2 tokens of that element".
-        unit = re.match(r" (\w+\(s\))", after)
-        if unit and isinstance(value.type, Enum) and not self.context.constant(value):
-            return f"{english.agreeing(unit[1], is_one)} of {said.text}", after[unit.end() :]
-
-        if (
-            isinstance(value.type, Enum)
-            and re.search(r"(\d|\b[A-Z]|much|many) $", before)
-            and not self.context.peek(value)
-        ):
-            return f"of {said.text}", after
-
-        # A hole in the middle may be the subject of a verb, which must then agree: "until you pass".
-        verb = re.match(rf" ({_VERB}|\w+ed\b)", after)
-        follows_preposition = re.search(rf"\b({PREPOSITIONS}|of) $", before)
-        if verb and said.plural and before.strip() and not follows_preposition:
-            return Clause(said, verb[1]).statement(), after[verb.end() :]
-        return said.text, after

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from rulebender.dsl.program import INT, ChoiceForm, tree as t
+from rulebender.dsl.program import INT, ChoiceForm, Operator, tree as t
 from rulebender.dsl.wording import (
     branches,
     calls,
@@ -17,6 +17,7 @@ from rulebender.dsl.wording import (
     lets,
     loops,
     options,
+    picks,
     replacements,
     results,
     rewriting,
@@ -157,10 +158,22 @@ def without_early_exit(context: Context, node: t.Statement, rest: list[t.Stateme
             context.ledger.note(exit_)
             if done := without_bookkeeping(context, tuple(before)):
                 return [t.If(node.span, ((test, tuple(done)),), tuple(rest))]
-            going_on = rewriting.negation(test)
-            context.last_tests.add(going_on)
-            return [t.If(node.span, ((going_on, tuple(rest)),), ())]
+            for going_on in reversed(_tests_to_go_on(context, test)):
+                context.last_tests.add(going_on)
+                rest = [t.If(node.span, ((going_on, tuple(rest)),), ())]
+                context.ledger.note(*rest)
+            return rest
     return []
+
+
+def _tests_to_go_on(context: Context, stopping: t.Expression) -> list[t.Expression]:
+    """`one is none or other is none` is taken apart, since each half may go without saying."""
+    if isinstance(stopping, t.Apply) and stopping.name is Operator.OR:
+        tests = [rewriting.negation(part) for part in stopping.arguments]
+        if all(map(rewriting.tested_for_something, tests)):
+            context.ledger.note(stopping)
+            return tests
+    return [rewriting.negation(stopping)]
 
 
 def _answers(context: Context, body: t.Block) -> bool:
@@ -192,7 +205,7 @@ def _goes_without_saying(context: Context, node: t.If) -> bool:
     local = rewriting.tested_for_something(test)
     if not local or local in context.may_be_declined or local in context.given or local.mutable:
         return False
-    return lets.is_all_about(context, local, body)
+    return picks.is_all_about(context, local, body)
 
 
 def _let(context: Context, node: t.Let, rest: list[t.Statement]) -> list[Step]:

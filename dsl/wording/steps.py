@@ -72,6 +72,8 @@ def paragraph(steps: list[Step], lead: str = "") -> str:
             text = f"either way, {text}"
         elif _NEW_CONDITION.match(text) and not earlier.only_finds_out:
             text = f"then {text}"
+        elif lead and len(sentences) == 1 and not text.startswith("if "):
+            text = f"then {text}"  # which shows that it is still under the lead
         sentences.append(english.capital(text))
     return ". ".join(sentences)
 
@@ -100,7 +102,7 @@ def in_turn(steps: list[Step]) -> str:
 
 
 def _with_subjects_as_needed(steps: list[Step]) -> list[str]:
-    """A verb with no subject goes with the last that had one: "they draw a card and discard a card, then you score"."""
+    """A verb with no subject goes with the last that had one: "that player draws and discards, then you score"."""
     texts: list[str] = []
     doer = None  # the last subject, if it is a player whom "they" is sure to mean
     was_anothers = False
@@ -114,7 +116,7 @@ def _with_subjects_as_needed(steps: list[Step]) -> list[str]:
         elif clause and was_anothers and one.text.startswith(clause.infinitive) and clause.verb not in _UPKEEP:
             text, doer = f"you {one.text}", None
         else:
-            is_a_player = clause and re.match(r"(they|that player|your opponent|the chosen player) ", one.text)
+            is_a_player = clause and re.match(r"(that player|your opponent|the chosen player) ", one.text)
             text, doer = one.text, clause.subject if clause and is_a_player else None
         if not clause or re.search("player|opponent", clause.rest):
             doer = None
@@ -167,7 +169,7 @@ def optional(context: Context, player: Noun, steps: list[Step], span: Span, repl
     first, *later = steps
     clause = first.clause if first.clause and first.clause.verb not in ("let", "note") else None
     if clause and _is_done_by(clause, player):
-        offer = evolve(clause, subject=player).modal("may")
+        offer = f"{player.subject} may {clause.infinitive.removeprefix('may ')}"
     elif player != YOU and later and not replaces:
         offer = f"{player.subject} may accept an offer"
         later = [evolve(first, text=clause.statement() if clause else first.text), *later]
@@ -190,5 +192,7 @@ def optional(context: Context, player: Noun, steps: list[Step], span: Span, repl
 
 
 def _is_done_by(clause: Clause, player: Noun) -> bool:
+    if not clause.subject and not re.search(r"\b(you|your|them|their)\b", clause.rest):
+        return True  # an order about nobody's things is for whoever is asked
     doer = clause.subject or YOU
     return doer == player or (doer == THEM and player != YOU)

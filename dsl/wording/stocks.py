@@ -9,10 +9,19 @@ from __future__ import annotations
 from attrs import frozen
 
 from rulebender.dsl.program import INT, Assignment, ChoiceForm, Operator, Primitive, Routine, tree as t
-from rulebender.dsl.wording import amounts, changes, english, field_nouns, holdings, nouns, rewriting, says_templates
+from rulebender.dsl.wording import (
+    assignments,
+    calculations,
+    english,
+    field_nouns,
+    holdings,
+    nouns,
+    rewriting,
+    says_templates,
+)
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import YOU, Clause, Noun
-from rulebender.dsl.wording.steps import Step, order, step
+from rulebender.dsl.wording.steps import Step, step
 
 
 @frozen
@@ -36,7 +45,7 @@ def portion(context: Context, value: t.Expression, stock: t.Read) -> Portion | N
         case t.Apply(name=Operator.DIVIDE, arguments=(whole, parts)) if _known(context, parts) == 2:
             if is_stock(whole):
                 return Portion("half", ", rounded down")
-            if (rounded := amounts.rounded_up(context, value)) and is_stock(rounded):
+            if (rounded := calculations.rounded_up(context, value)) and is_stock(rounded):
                 return Portion("half", ", rounded up")
         case t.Apply(name=Operator.SUBTRACT, arguments=(whole, kept)) if is_stock(whole) and _known(context, kept):
             return Portion(f"all but {_known(context, kept)} of")
@@ -161,44 +170,41 @@ def transfer(context: Context, lines: list[t.Statement]) -> tuple[Step, int] | N
     context.ledger.cover(gain.value)
     taking = t.Assign(loss.span, lost, Assignment.SUBTRACT, value)
     if context.means(taker, YOU):
-        taken = changes.quantity(context, taking)
+        taken = assignments.quantity(context, taking)
         clause = Clause(YOU, "takes", f" {taken} from {nouns.words(context, giver)}")
     else:
         subject = nouns.noun(context, giver)
-        clause = Clause(subject, "gives", f" {changes.quantity(context, taking)} to {nouns.words(context, taker)}")
+        clause = Clause(subject, "gives", f" {assignments.quantity(context, taking)} to {nouns.words(context, taker)}")
     return step(context, clause), count
 
 
 def spending(context: Context, pick: t.Let, rest: list[t.Statement]) -> list[Step]:
-    """You pick a number up to what there is, and then take that much away. It takes that line from `rest`."""
+    """A player picks a number up to what there is, and that much is taken away. It takes that line from `rest`."""
     match pick.value, rest:
-        case t.Choice() as choice, [t.Assign(target=t.Read() as stock, value=taken) as taking, *_] if _is_taking(
-            taking
-        ):
-            if not t.is_use_of(pick.local, taken) or not context.means(choice.player, YOU):
-                return []
+        case t.Choice() as choice, [t.Assign(target=t.Read(thing=holder) as stock) as line, *_] if holder:
+            part = portion(context, choice, stock)
         case _:
             return []
-    is_yours = bool(stock.thing and context.means(stock.thing, YOU)) and not holdings.holding(context, stock)
-    part = portion(context, choice, stock)
-    if not part or not (is_yours or (stock.thing and not stock.keys and not context.is_player(stock.thing.type))):
+    is_their_own = context.identity(holder) == context.identity(choice.player)
+    is_on_a_card = not stock.keys and not context.is_player(holder.type)
+    if not (part and _is_taking(line) and t.is_use_of(pick.local, line.value) and (is_their_own or is_on_a_card)):
         return []
+
     context.ledger.cover(pick, rest.pop(0))
-    unit = context.label(stock.field.name)
+    spender = nouns.noun(context, choice.player)
     if field_nouns.is_stock(context, stock):
         unit = field_nouns.stock_unit(context, stock)
     else:
-        unit = field_nouns.keyed(context, stock, unit)
-    words = part.words if english.is_plural(unit) else part.words.replace("number", "amount")
-    spent = f"{words} {unit}".replace(" of of ", " of ")
-    done = "spent" if is_yours else "removed"
-    context.meanings[pick.local] = Noun(
-        f"the number of {unit} {done}" if english.is_plural(unit) else f"the amount {done}"
-    )
-    if is_yours:
-        return [order(context, "spend", spent)]
-    assert stock.thing
-    return [order(context, "remove", f"{spent} from {nouns.words(context, stock.thing)}")]
+        unit = field_nouns.keyed(context, stock, context.label(stock.field.name))
+    is_counted = english.is_plural(unit)
+    spent = f"{part.words if is_counted else part.words.replace('number', 'amount')} {unit}".replace("of of", "of")
+    done = "spent" if is_their_own else "removed"
+    if spender != YOU:
+        done = f"they {done}"
+    context.meanings[pick.local] = Noun(f"the number of {unit} {done}" if is_counted else f"the amount {done}")
+    if is_their_own:
+        return [step(context, Clause(spender, "spends", f" {spent}"))]
+    return [step(context, Clause(spender, "removes", f" {spent} from {nouns.words(context, holder)}"))]
 
 
 def _is_taking(node: t.Node) -> bool:

@@ -38,7 +38,8 @@ from rulebender.dsl.wording import (
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.english import Clause, Noun
 from rulebender.dsl.wording.ledger import GAP
-from rulebender.dsl.wording.says_templates import HOLE, MARK, SaysTemplate
+from rulebender.dsl.wording.says_holes import HOLE, MARK
+from rulebender.dsl.wording.says_templates import SaysTemplate
 from rulebender.dsl.wording.steps import paragraph
 from rulebender.dsl.wording.vocabulary import has_empty_says
 
@@ -176,7 +177,8 @@ def hooked(context: Context, hook: Hook, once: bool = False, deadline: str = "")
 
 def _joint(hook: Hook, condition: str, once: bool) -> str:
     """The word before a hook's condition. After "if", an "otherwise" in the hook could seem to go with it."""
-    has_own_test = any(isinstance(node, t.If) and node.otherwise for node in t.walk(hook.routine.body))
+    tests = [node for node in t.walk(hook.routine.body) if isinstance(node, t.If)]
+    has_own_test = any(node.otherwise or len(node.branches) > 1 for node in tests)
     if hook.timing is not Timing.INSTEAD and not once and not has_own_test:
         return ", if"
     return " and" if THAT_AMOUNT.text in condition else " while"

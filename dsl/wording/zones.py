@@ -19,8 +19,13 @@ def place(context: Context, zone: t.Expression) -> str:
         return "in play"
     if holder := holder_of(context, zone):
         context.ledger.note(context.resolve(zone))
-        return f"{'at' if holdings.is_a_place(context, holder.type) else 'on'} {nouns.words(context, holder)}"
+        return holdings.at(context, holder)
     return within(nouns.words(context, zone))
+
+
+def of(context: Context, zone: t.Expression) -> str:
+    """To follow "the top card"."""
+    return place(context, zone) if holder_of(context, zone) else f"of {nouns.words(context, zone)}"
 
 
 def within(zone: str) -> str:
@@ -32,7 +37,7 @@ def within(zone: str) -> str:
 
 def towards(place_: str) -> str:
     """From "in your hand" to "into your hand"."""
-    return re.sub(r"^at\b", "in", re.sub(r"^(in|on) (?!front of)", r"\1to ", place_))
+    return re.sub(r"^(in|on) (?!front of)", r"\1to ", place_)
 
 
 def holder_of(context: Context, zone: t.Expression) -> t.Expression | None:

@@ -34,10 +34,10 @@ Card "Probe":
 CASES = {
     "you.mana[fire] += 2": "Gain 2 fire mana.",
     "if charges[water] > 1: charges[fire] -= 1": "If this has more than 1 water charge, remove a fire charge from it.",
-    "for space in land: space.holds[foe] = 0": "Your opponent loses all their holds in each Site.",
+    "for space in land: space.holds[foe] = 0": "Your opponent loses all their holds at each Site.",
     "for space in land: space.scouted[you] = true": "Mark each Site as scouted for you.",
     "you.mana[fire] += sum(space.holds[foe] for space in land)": (
-        "Gain fire mana equal to the number of holds your opponent has in all Sites."
+        "Gain fire mana equal to the number of holds your opponent has at all Sites."
     ),
     "destroy card in you.field where card.mood[foe] is fire": (
         "Remove the cards on your field whose mood for your opponent is fire from the game."

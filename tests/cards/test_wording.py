@@ -21,6 +21,25 @@ on use: draw(foe, 2)
 on use: draw(foe(foe), bonus + cost)
 > Your opponent's opponent draws 5 cards.
 
+on use:
+    if foe.gold > you.gold: foe.gold = max(0, foe.gold - 2)
+> If your opponent has more gold than you, they lose 2 gold, to a minimum of 0.
+
+on use:
+    let taken = min(3, foe.gold)
+    foe.gold -= taken
+    you.gold += taken
+> Take 3 gold from your opponent (or as much as possible).
+
+on use:
+    if you.gold >= 2 and you agree to "Pay?":
+        you.gold -= 2
+        draw(you, 1)
+> You may spend 2 gold. If you do, draw a card.
+
+on use: you.gold -= (you.gold + 1) / 2
+> Lose half your gold, rounded up.
+
 on use: study(you)
 > Shuffle your deck and look at the top card.
 
@@ -124,7 +143,7 @@ on use:
 on use:
     let hero = you may choose from you.party
     if hero is not none: hurt(hero, roll(8))
-> You may choose a Hero in your party. If you do, roll an 8-sided die, then deal damage to it equal to the result.
+> You may choose a Hero in your party. If you do, roll an 8-sided die, then deal damage to the chosen Hero equal to the result.
 
 on use:
     for player in players: slay(player chooses from player.party)

@@ -1,0 +1,72 @@
+"""What follows from a pick: how to point back at it, and whether to say what happens if there is nothing to pick."""
+
+from __future__ import annotations
+
+from rulebender.dsl.program import Enum, ListOf, Local, Operator, tree as t
+from rulebender.dsl.wording import english, lets, says_templates
+from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.english import YOU
+from rulebender.dsl.wording.rewriting import count_uses
+
+
+def descriptions(context: Context, local: Local, choice: t.Choice) -> list[str]:
+    """Ways to point back at a pick, for when "the chosen card" could mean another."""
+    called = context.called(local.type, isinstance(local.type, ListOf))
+    is_yours = context.means(choice.player, YOU)
+    if isinstance(local.type, Enum):
+        return ["your choice" if is_yours else "their choice"]
+    found = [f"the {called} {'you' if is_yours else 'they'} chose"]
+    items = choice.items
+    if isinstance(items, t.Query):
+        if items.key and local.name.endswith("est"):
+            found.append(f"the {english.spaced(local.name)} {called}")
+        items = items.items
+    if items and not context.is_player(local.type) and (owner := _owner_of(context, items)):
+        found.append(f"{'your' if context.means(owner, YOU) else 'their'} {called}")
+    return found
+
+
+def _owner_of(context: Context, items: t.Expression) -> t.Expression | None:
+    """The player whose zone this is, or whose things a value such as "{player}'s Heroes" gives."""
+    match t.zone_listed(items) or items:
+        case t.Read(thing=owner) if owner and context.is_player(owner.type):
+            return owner
+        case t.Call(routine=routine, arguments=(owner,)) if context.is_player(owner.type):
+            return owner if says_templates.SaysTemplate(context, routine.worded).statistic() else None
+    return None
+
+
+def is_all_about(context: Context, local: Local, block: t.Block) -> bool:
+    """Whether every instruction is about the thing, so that none of them could be carried out without it."""
+    return _is_all_about_any(context, [local], block)
+
+
+def _is_all_about_any(context: Context, things: list[Local], block: t.Block) -> bool:
+    """What is picked by way of one of the things becomes one of them."""
+
+    def is_about(code: object) -> bool:
+        return any(count_uses(thing, code) for thing in things)
+
+    for line in block:
+        match line:
+            case _ if context.vocabulary.is_bookkeeping(line):
+                pass
+            case t.Let(local=local, value=value) if is_about(value):
+                things = [*things, local]
+            case t.If(branches=((test, _),), otherwise=()) if is_about(test) and not _is_denied(test):
+                pass
+            case t.For(each=query) if is_about(query):
+                pass
+            case t.Repeat() | t.For() | t.If():
+                heads = [part for part in t.parts_of(line) if isinstance(part, t.Expr)]
+                blocks = t.blocks_in(line)
+                if any(map(t.has_effects, heads)) or not all(_is_all_about_any(context, things, one) for one in blocks):
+                    return False
+            case _ if not isinstance(line, (*lets.SIMPLE, t.Lasting)) or not is_about(line):
+                return False
+    return True
+
+
+def _is_denied(test: t.Expression) -> bool:
+    """Whether it might be read as holding when there is no such thing, as "if it is not a Spell" might."""
+    return any(isinstance(node, t.Apply) and node.name in (Operator.NOT, Operator.OR) for node in t.walk(test))

@@ -1,0 +1,80 @@
+"""Text that would read like a program is flagged, and a long `says` is made to agree with "you"."""
+
+import textwrap
+
+import pytest
+
+from rulebender.dsl.checking.checker import check
+from rulebender.dsl.settings import settle
+from rulebender.dsl.wording import rules_text, text_warnings
+from rulebender.dsl.wording.ledger import GAP
+from rulebender.workbench.cards.selection import select
+
+GAME = """
+game "Probe" for 3 players: do nothing
+kind Card:
+    cost = 1
+    ability play(you: Player)
+each player:
+    zone hand of Card, private
+    var coins = 0
+effect swap(one: Card, other: Card) says "swap {one} with {other}": do nothing
+"""
+
+# A card's code, and some words of its warning.
+AWKWARD = {
+    "let held = you.coins\nyou.coins = 0\nyou.next.coins += held": "needs a letter",
+    "let one = you choose from you.hand\nlet other = you choose from you.hand\nshow one\nswap(one, other)": "order",
+    "show card in you.hand where card.cost * card.cost > you.coins": "multiplies",
+    "show card in you.hand where 2 * card.cost > you.coins": "does not read as a description",
+    "while you.coins < 9:\n    you.coins += 1\n    if you.hand is empty: break": "`break`",
+}
+
+# A `says` for "you", and its text. That is None where it is not clear whom a word is about.
+SAYINGS = {
+    "draws a card, discards a card and gains a coin": "Draw a card, discard a card and gain a coin.",
+    "picks an opponent, who draws and loses a coin": "Pick an opponent, who draws and loses a coin.",
+    "makes each opponent reveal their hand": "Make each opponent reveal their hand.",
+    "robs each player who is richer than them, then rests": "Rob each player who is richer than you, then rest.",
+    "either draws a card or gains a coin": "Either draw a card or gain a coin.",
+    "takes a card from an opponent and puts it into {player}'s hand": (
+        "Take a card from an opponent and put it into your hand."
+    ),
+    "takes a card from an opponent and puts it into their hand": None,
+    "robs each player who is ahead and has a card": None,
+}
+
+
+def worded(script, code, rules=""):
+    program = check(script(f'{GAME}{rules}\nCard "It":\n    on play:\n{textwrap.indent(code, " " * 8)}\n'))
+    settings = settle(program, {})
+    card = program.designs["It"]
+    return rules_text(card, program, settings), text_warnings(program, settings, [card])
+
+
+@pytest.mark.parametrize(("code", "words"), AWKWARD.items(), ids=AWKWARD.values())
+def test_awkward_text_is_whole_but_flagged(script, code, words):
+    text, (warning,) = worded(script, code)
+    assert GAP not in text
+    assert '"It" cannot be worded well' in warning.message and words in warning.message
+
+
+@pytest.mark.parametrize(("says", "wanted"), SAYINGS.items(), ids=range(len(SAYINGS)))
+def test_a_says_agrees_with_you_or_is_flagged(script, says, wanted):
+    text, warnings = worded(script, "act(you)", f'effect act(player: Player) says "{{player}} {says}": do nothing')
+    if wanted:
+        assert (text, warnings) == (wanted, [])
+    else:
+        assert "it is not clear whom" in warnings[0].message
+
+
+def test_the_designers_own_words_are_never_too_long(script):
+    says = ", then ".join(["gain a coin if the number of cards in your hand is odd"] * 8)
+    assert worded(script, "act", f'effect act says "{says}": do nothing')[1] == []
+
+
+def test_a_tag_that_repeats_the_kind_is_left_off_the_face(script):
+    path = script(f'{GAME}enum Sort: trick, charm\nkind Trick is Card:\n    sort: Sort = trick\nTrick "A"\n')
+    program = check(path)
+    (card,) = select(program, settle(program, {}))
+    assert (card.face.kind, card.face.tags) == ("Trick", ())
