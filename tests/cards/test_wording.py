@@ -142,8 +142,8 @@ on use:
 
 on use:
     let hero = you may choose from you.party
-    if hero is not none: hurt(hero, roll(8))
-> You may choose a Hero in your party. If you do, roll an 8-sided die, then deal damage to the chosen Hero equal to the result.
+    if hero is not none: you.gold += roll(8)
+> You may choose a Hero in your party. If you do, roll an 8-sided die, then gain gold equal to the result.
 
 on use:
     for player in players: slay(player chooses from player.party)
