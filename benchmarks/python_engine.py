@@ -4,7 +4,9 @@ All play at random. Cardbending is played in whole games on the Python engine, a
 before and after that moves to machine code, and with something read at each decision. Also: one game's memory.
 """
 
+import os
 import random
+import tempfile
 import time
 import tracemalloc
 
@@ -59,13 +61,11 @@ def main():
         return lambda seed: cardbending(rules, seed, read).decisions
 
     measure("whole games on the Python engine", whole, 80, environment)
-    measure(f"`choose`, in the first {UNREAD_BEFORE_BUILDING:,} steps", stepping(), 50, environment)
+    measure("`choose`, with nothing in the cache", stepping(), 50, environment)
     start, steps = time.process_time(), 0
     while steps < UNREAD_BEFORE_BUILDING:
         steps += cardbending(rules, steps).decisions
-    print(
-        f"{steps:,} more steps, which build machine code or find it in the cache: {time.process_time() - start:.1f} s"
-    )
+    print(f"{steps:,} more steps, which build machine code: {time.process_time() - start:.1f} s")
     measure("`choose`", stepping(), 300, environment)
     measure("`choose`, with every option's label", stepping(labels), 25, environment)
     measure("`choose`, with `view(seat)`", stepping(rulebender.Game.view), 25, environment)
@@ -82,4 +82,6 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as empty_cache:
+        os.environ["RULEBENDER_CACHE"] = empty_cache
+        main()

@@ -74,9 +74,9 @@ def searches(strategy: Strategy, rules: Rules) -> bool:
     return _budget(strategy, rules) != jobs.AT_RANDOM
 
 
-def prepare_search(rules: Rules, engine: str | None) -> None:
+def prepare_search(rules: Rules, strategy: Strategy, engine: str | None) -> None:
     """Builds the machine code now, which may take seconds, and not in the first `decide`."""
-    machine_for(rules._settled.compiled, chosen_engine(engine), DECIDE)
+    machine_for(rules._settled.compiled, chosen_engine(engine), DECIDE, trained_players=isinstance(strategy, Trained))
 
 
 def decisions_searched(strategy: Strategy, rules: Rules, decisions_left: float) -> float:

@@ -123,10 +123,10 @@ def machine_for(
 ) -> Machine:
     """A new machine. The first for some rules and purpose may take a few seconds to build."""
     with _LOCK:
-        made = _engines_with_trained_players if trained_players else _engines
-        if compiled not in made:
-            made[compiled] = _Engines(compiled, trained_players)
-        engines = made[compiled]
+        made = _engines.setdefault(compiled, {})
+        if trained_players not in made:
+            made[trained_players] = _Engines(compiled, trained_players)
+        engines = made[trained_players]
         if engine == "python":
             return PythonMachine(engines.python)
         purpose = _Purpose(
@@ -173,7 +173,7 @@ class _Engines:
     """The engines that have been made for one program."""
 
     def __init__(self, compiled: Compiled, trained_players: bool) -> None:
-        self._compiled = ref(compiled)  # or the dictionaries below would keep it for ever
+        self._compiled = ref(compiled)  # or the dictionary below would keep it for ever
         self._key = compiled.key
         self._trained_players = trained_players
         self._native: dict[_Purpose, NativeEngine] = {}
@@ -199,8 +199,8 @@ class _Engines:
         return with_drivers(compiled, trained_players=self._trained_players)
 
 
-_engines: WeakKeyDictionary[Compiled, _Engines] = WeakKeyDictionary()
-_engines_with_trained_players: WeakKeyDictionary[Compiled, _Engines] = WeakKeyDictionary()
+# For each program, those with trained players and those without.
+_engines: WeakKeyDictionary[Compiled, dict[bool, _Engines]] = WeakKeyDictionary()
 _LOCK = threading.Lock()
 
 

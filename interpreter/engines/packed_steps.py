@@ -11,6 +11,7 @@ from typing import NamedTuple
 from rulebender.interpreter import core_language as c
 from rulebender.interpreter.core_language import Array
 from rulebender.interpreter.engines.compiled import Compiled
+from rulebender.interpreter.engines.native.builds import is_cached
 from rulebender.interpreter.engines.native.engine import NativeEngine, NativeMachine, NoRoom
 from rulebender.interpreter.engines.native.functions import Assumptions
 from rulebender.interpreter.engines.python_engine import Memory
@@ -42,11 +43,14 @@ class PackedStepper:
         def program() -> c.Program:
             return c.Program({**compiled.core.functions, _STEP: _step()}, compiled.core.tables)
 
-        known_as = compiled.key and (compiled.key, _STEP)
         assumed = Assumptions(dict.fromkeys(m.OFF_IN_PLAIN_PLAY, 0), resumes=True)
-        self._machine = NativeMachine(NativeEngine(program, (_STEP,), assumed, known_as))
+        self._machine = NativeMachine(NativeEngine(program, (_STEP,), assumed, _known_as(compiled)))
         self._data: list[int] | None = None
         self._lock = threading.Lock()
+
+    @staticmethod
+    def is_built(compiled: Compiled) -> bool:
+        return is_cached(_known_as(compiled))
 
     def step(self, packed: bytes, data: list[int], answer: int) -> bytes | None:
         """None if the rules fail or there is no room, so that the Python engine must take the step."""
@@ -82,6 +86,10 @@ class PackedStepper:
         is_waiting = head[_REGISTERS + m.STATUS] == m.WAITING
         option_count = head[_OPTIONS] // head[_REGISTERS + m.WIDTH]
         return Outline(is_waiting, head[_REGISTERS + m.ASKED], option_count, head[_REGISTERS + m.DECISIONS])
+
+
+def _known_as(compiled: Compiled) -> object:
+    return compiled.key and (compiled.key, _STEP)
 
 
 def _step() -> c.Function:

@@ -23,7 +23,8 @@ from rulebender.interpreter.runtime import memory_map as m
 if TYPE_CHECKING:
     from rulebender.interpreter.engines.packed_steps import PackedStepper
 
-# So many steps take the Python engine about as long as machine code takes to build.
+# So many steps take the Python engine about as long as machine code takes to load from the cache, or to build.
+UNREAD_BEFORE_LOADING = 500
 UNREAD_BEFORE_BUILDING = 20_000
 _UNREAD_IN_A_ROW = 2
 
@@ -154,10 +155,16 @@ def _stepper_if_worth_it(position: Position) -> PackedStepper | None:
         return None
     demand = _demands.get(compiled) or _demands.setdefault(compiled, _Demand())
     demand.unread += 1
-    if not demand.stepper and demand.unread > UNREAD_BEFORE_BUILDING:
-        # These are slow to import, and few sessions come this far.
-        from rulebender.interpreter.engines.native.builds import why_unavailable
-        from rulebender.interpreter.engines.packed_steps import PackedStepper
-
-        demand.stepper = None if why_unavailable() else PackedStepper(compiled)
+    if not demand.stepper and (demand.unread == UNREAD_BEFORE_LOADING or demand.unread > UNREAD_BEFORE_BUILDING):
+        demand.stepper = _new_stepper(compiled, may_build=demand.unread > UNREAD_BEFORE_BUILDING)
     return demand.stepper
+
+
+def _new_stepper(compiled: Compiled, may_build: bool) -> PackedStepper | None:
+    # These are slow to import, and few programs come this far.
+    from rulebender.interpreter.engines.native.builds import why_unavailable
+    from rulebender.interpreter.engines.packed_steps import PackedStepper
+
+    if why_unavailable():
+        return None
+    return PackedStepper(compiled) if may_build or PackedStepper.is_built(compiled) else None

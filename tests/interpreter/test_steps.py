@@ -112,6 +112,21 @@ def test_unread_steps_do_not_need_the_python_engine(in_machine_code, long_rules,
     assert calls["resume"] == 100
 
 
+def test_a_later_program_finds_the_build_and_uses_it_sooner(tmp_path, monkeypatch, script):
+    pytest.importorskip("llvmlite")
+    monkeypatch.setenv("RULEBENDER_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("RULEBENDER_CACHE_PROGRAMS")
+    monkeypatch.setattr(steps, "UNREAD_BEFORE_LOADING", 10)
+    monkeypatch.setattr(steps, "UNREAD_BEFORE_BUILDING", 50)
+    rules = rulebender.load(script(LONG))
+
+    def steps_in_python():
+        steps._demands.clear()
+        return sum(not isinstance(game._step, steps._PackedStep) for game in unread_line(rules, 0, 100))
+
+    assert [steps_in_python(), steps_in_python()] == [52, 11]
+
+
 def test_rules_fail_at_the_same_step_in_machine_code(in_machine_code, long_rules):
     with pytest.raises(rulebender.GameError, match="a bad turn") as caught:
         unread_line(long_rules.with_params({"bad_turn": 20}), 0, 100)

@@ -23,8 +23,10 @@ def prepare(rules: Rules, players: Sequence[str], engine: str | None = "auto", c
     engine = chosen_engine(engine)
     if len(strategies) == rules.seats:
         prepare_batch(rules, strategies, engine=engine, check=check)
-    elif any(searches(strategy, rules) for strategy in strategies):
-        prepare_search(rules, engine)
+        return engine
+    for strategy in strategies:
+        if searches(strategy, rules):
+            prepare_search(rules, strategy, engine)
     return engine
 
 

@@ -50,13 +50,11 @@ class Build:
     def __init__(self, write_assembly: Callable[[], str], symbols: Iterable[str], known_as: object = None) -> None:
         with _LLVM_LOCK:
             self.was_cached = True
-            alias = installation.key_of("build", known_as, _toolchain()) if known_as else None
-            key = installation.find(alias) if alias else None
-            code = build_cache.find(key) if key else None
+            code = _cached_code(known_as)
             if code is None:
                 key, code = self._find_or_compile(write_assembly())
-                if alias:
-                    installation.keep({alias: key})
+                if known_as:
+                    installation.keep({_alias(known_as): key})
             self._loaded = _load(code)
             self.addresses: dict[str, int] = {name: self._loaded.get_function_address(name) for name in symbols}
 
@@ -69,6 +67,20 @@ class Build:
             code = _compile(assembly)
             build_cache.keep(key, code)
         return key, code
+
+
+def is_cached(known_as: object) -> bool:
+    with _LLVM_LOCK:
+        return _cached_code(known_as) is not None
+
+
+def _cached_code(known_as: object) -> bytes | None:
+    key = installation.find(_alias(known_as)) if known_as else None
+    return build_cache.find(key) if key else None
+
+
+def _alias(known_as: object) -> bytes:
+    return installation.key_of("build", known_as, _toolchain())
 
 
 @cache

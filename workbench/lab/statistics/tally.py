@@ -11,6 +11,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
+from itertools import chain, repeat
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from attrs import define, field
@@ -270,31 +272,32 @@ class _Sample:
     """Some games in one list, and the slice of it that each seed has. Its methods take a value for each game."""
 
     records: list[Record] = field(factory=list)
-    _seeds: list[tuple[slice, int]] = field(factory=list)
-    _times: list[int] = field(factory=list)  # for each game
+    _slices: list[slice] = field(factory=list)
+    _sizes: list[int] = field(factory=list)
+    _times: list[int] = field(factory=list)
 
     def add_seed(self, records: Sequence[Record], times: int) -> None:
         """`times` is the number of seeds that came out just like it."""
         start = len(self.records)
         self.records += records
-        self._times += [times] * len(records)
-        self._seeds.append((slice(start, len(self.records)), times))
+        self._slices.append(slice(start, len(self.records)))
+        self._sizes.append(len(records))
+        self._times.append(times)
+
+    # These two leave the work for each seed to `Counter`, `map` and `zip`, which are several times as fast as a loop.
 
     def add_to_mean(self, ratio: Ratio, values: Sequence[int]) -> None:
-        alike: defaultdict[tuple[int, int], int] = defaultdict(int)
-        for seed, times in self._seeds:
-            alike[sum(values[seed]), seed.stop - seed.start] += times
-        for (total, games), times in alike.items():
-            ratio.add(total, games, times)
+        totals = map(sum, map(values.__getitem__, self._slices))
+        for (total, games, times), count in Counter(zip(totals, self._sizes, self._times, strict=True)).items():
+            ratio.add(total, games, times * count)
 
     def add_to_spread(self, spread: Spread, values: Sequence[int]) -> None:
         self.add_to_mean(spread.overall, values)
-        alike: defaultdict[tuple[int, str], int] = defaultdict(int)
-        for value, record, times in zip(values, self.records, self._times, strict=True):
-            alike[value, record.ending] += times
-        for (value, ending), times in alike.items():
-            spread.histogram.add(int(value), ending or "unfinished", times)
-            spread.by_ending[ending].add(value, times=times)
+        endings = map(attrgetter("ending"), self.records)
+        times_of_games = chain.from_iterable(map(repeat, self._times, self._sizes))
+        for (value, ending, times), count in Counter(zip(values, endings, times_of_games, strict=True)).items():
+            spread.histogram.add(int(value), ending or "unfinished", times * count)
+            spread.by_ending[ending].add(value, times=times * count)
 
 
 def _pick(row: Row, columns: Sequence[int]) -> Row:
