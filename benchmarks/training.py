@@ -2,8 +2,8 @@
 
     python benchmarks/training.py FOLDER [PART ...]
 
-The parts are river, hill, cardbending, pro-bending and equalist-uprising. Players are trained with the defaults and
-kept in the folder. One that is there already is used again. Intervals are at 95%, and times are CPU time.
+The parts are river, hill, wood, cardbending, pro-bending and equalist-uprising. Players are trained with the defaults
+and kept in the folder. One that is there already is used again. Intervals are at 95%, and times are CPU time.
 
 In the bundled games the guided search is given as many iterations as fit in the time that `mcts` takes for a move.
 """
@@ -18,7 +18,7 @@ from rulebender.workbench.bots import play_games, prepare
 from rulebender.workbench.lab.statistics.intervals import wilson
 
 MILLRACE = str(Path(__file__).parent.parent / "examples" / "originals" / "millrace")
-STRONGEST_STRATEGY = {"river": "river_guilds", "hill": "hill_fairs"}
+STRONGEST_STRATEGY = {"river": "river_guilds", "hill": "hill_fairs", "wood": "wood_oaks"}
 GAMES = {"cardbending": 200, "pro-bending": 200, "equalist-uprising": 60}
 FIRST_GUESS = 60  # of the iterations that fit
 TIMED_SEEDS = range(10**6, 10**6 + 4)

@@ -39,7 +39,9 @@ def test_a_seed_gives_one_player_on_any_number_of_workers(market, course):
 
 
 def test_both_engines_draw_the_same_lessons(market, course):
-    drill = Drill(1, -1, curiosity=0.1, whim=3, score_reward=None, finds_features=True, counts_choices=True)
+    drill = Drill(
+        1, -1, curiosity=0.1, whim=3, freedom=0.1, score_reward=None, finds_features=True, counts_choices=True
+    )
     lessons = []
     for engine in ("python", "native"):
         practice = Practice(market, engine, 1)

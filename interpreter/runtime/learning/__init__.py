@@ -10,6 +10,7 @@ All of it is in whole numbers, so that it is the same on every engine and machin
     learning_map.py  where everything lies, and the sorts of feature
     features.py      finding a feature's row, and listing it
     table_features.py, option_features.py  what a seat notices
+    totals.py        sums and leads, which it notices too
     network.py       from features to likings and expected payoffs
     guiding.py       the search, with a trained player in place of random play and of `score`
     practice.py      games against itself, and what they say should change

@@ -26,7 +26,7 @@ EXPLORATION = ONE  # how much an option's chance counts in its favour
 DOUBT = ONE // 10  # what is taken off the worth of an option that has not been tried
 
 VALUE_WEIGHT = ONE // 2  # how much wrong expectations count in a lesson, beside wrong moves
-WHIM_CHANCE = ONE * 15 // 100  # of each option, in a game with whims
+WHIM_CHANCE = ONE * 15 // 100  # that an option is liked more, in a game with whims
 TRUST_IN_OUTCOME = ONE * 87 // 100  # how much of a surprise is passed back to the seat's decision before
 
 # ---------------------------------------------------------------- learnt
@@ -34,15 +34,18 @@ TRUST_IN_OUTCOME = ONE * 87 // 100  # how much of a surprise is passed back to t
 # It starts with what the players need to know of the game's scripts.
 KINDS = 0  # where each kind's outline is, by the kind's number
 BRANCHES = 1  # where the list of each branch's sorts of argument is, by the branch's number
-PLAYER_OF_SEAT = 2  # for each seat, where its trained player is, or 0
+ALL_SUMMED = 2  # where the list of all the printed fields that have totals is
+PLAYER_OF_SEAT = 3  # for each seat, where its trained player is, or 0
 LEARNT_HEADER = PLAYER_OF_SEAT + limits.PLAYERS
 
 # A kind's outline.
 NAMED_KIND = 0  # the number of the kind that a script can name
 IS_CELL = 1
-TRAITS = 2  # a list, of where each of its printed fields is described
+SUMMED = 2  # where the list of its printed fields that have totals is
+TRAITS = 3  # a list, of where each of its printed fields is described
 
-TRAIT_SLOT, TRAIT_SORT = range(2)
+# A printed field. One that is a number has a place in TOTALS, from 1, if there is room.
+TRAIT_SLOT, TRAIT_SORT, TRAIT_TOTAL = range(3)
 UNREAD, NUMBER, WORD, THING = range(4)  # sorts of value. A word is a member of an enum, or a text
 MOST_ARGUMENTS = 8  # of an option, that are read
 
@@ -68,7 +71,8 @@ BYTE = 255
 
 # A sort that is about a value takes three numbers: for how much, for which value, and for which thing.
 HOW_MUCH, WHICH, WHICH_THING, VALUE_SORTS = range(4)
-ALWAYS, ON_OFFER, HAS, LIES, STANDS, ZONE_SIZE, NEAR, LINE, CARD, PLACE, HOLDS = range(11)
+ALWAYS, ON_OFFER, HAS, LIES, STANDS, ZONE_SIZE, NEAR, TOTAL, TOTAL_LEAD, LEAD = range(10)
+LINE, CARD, PLACE, HOLDS = range(LEAD + 1, LEAD + 5)
 FIELD_OF = HOLDS + 1
 FIELD_IN = FIELD_OF + VALUE_SORTS
 UNDERFOOT = FIELD_IN + VALUE_SORTS
@@ -98,12 +102,15 @@ SCORE_SPAN = 12
 LOWEST_SCORE = 13  # of those that games have ended on
 HIGHEST_SCORE = 14
 WHIM = 15  # the most that a whim adds to a liking
-SCORES = 16  # each seat's, at the latest appraisal
+FREEDOM = 16  # what it is worth to a seat to be asked, for each doubling of the options that it has
+SCORES = 17  # each seat's, at the latest appraisal
 AHEAD = SCORES + limits.PLAYERS  # for each seat, how the game went on from the appraisal after this one
 BLANK = AHEAD + limits.PLAYERS * limits.PLAYERS  # zeros, to copy
 BLAME = BLANK + 2 * ROW  # for each item of an impression, how much better it would have been if higher
 BLAME += -BLAME % 8
-PLACES = BLAME + ROW  # for each row, where it is in the list that is being made, or 0
+TOTALS = BLAME + ROW  # for each printed number, its sum over the things of each seat
+MOST_TOTALS = 24
+PLACES = TOTALS + (MOST_TOTALS + 1) * limits.PLAYERS  # for each row, where it is in the list that is being made, or 0
 APPRAISALS = PLACES + MOST_ROWS
 
 # An appraisal: all that a player made of one decision. The table's features follow, and then the candidates.

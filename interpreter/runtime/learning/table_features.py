@@ -8,6 +8,7 @@ from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.knowledge import is_known_to, tracked_holder
 from rulebender.interpreter.runtime.learning import learning_map as p
 from rulebender.interpreter.runtime.learning.features import is_cell, kind_of, notice, notice_fields, seen_from, whose
+from rulebender.interpreter.runtime.learning.totals import add_to_totals, notice_leads, notice_totals
 from rulebender.interpreter.runtime.primitives import data, each, options, registers, table, thoughts
 
 
@@ -22,9 +23,16 @@ def notice_table(seat: int) -> None:
             if table[thing + m.ID] and not table[thing + m.ZONE]:
                 notice_fixture(thing, seat)
             else:
-                notice_thing(thing, seat)
+                count = 1
+                while is_like_the_next(thing):
+                    thing = table[thing + m.SIBLING]
+                    count += 1
+                notice_things(thing, count, seat)
+                thoughts[p.WORK] += count >> 2
             thoughts[p.WORK] += 1
             thing = table[thing + m.SIBLING]
+    notice_totals(seat)
+    notice_leads(seat)
 
 
 def notice_fixture(fixture: int, seat: int) -> None:
@@ -40,23 +48,45 @@ def notice_fixture(fixture: int, seat: int) -> None:
             notice(p.ZONE_SIZE + player, field, 0, 0, size)
 
 
-def notice_thing(thing: int, seat: int) -> None:
-    """One that was destroyed unseen still counts, or the seat could tell which face had gone."""
+def is_like_the_next(thing: int) -> int:
+    """Whether the next of its family has the same features. A pile of copies is noticed all at once, to save time."""
+    other = table[thing + m.SIBLING]
+    within = table[thing + m.ZONE]
+    if not other or table[other] != table[thing] or table[other + m.ZONE] != within or not within:
+        return 0
+    if table[other + m.KNOWN] != table[thing + m.KNOWN] or table[other + m.OWNER] != table[thing + m.OWNER]:
+        return 0
+    if data[data[table[thing] + m.VARS]] or is_on_a_cell(thing):
+        return 0
+    zone = table[within + m.FIELD]
+    return not place_in(thing, zone) and not place_in(other, zone)
+
+
+def is_on_a_cell(thing: int) -> int:
+    holder = table[table[thing + m.ZONE] + m.HOLDER]
+    return not table[holder + m.ZONE] and is_cell(table[holder])
+
+
+def notice_things(thing: int, count: int, seat: int) -> None:
+    """So many like this one. One that was destroyed unseen still counts, or the seat could tell which face had gone."""
     within = table[thing + m.ZONE]
     is_known = is_known_to(thing, seat)
     if is_known and not within:
         return
     face = table[thing]
-    notice(p.HAS + whose(tracked_holder(thing, seat) or table[thing + m.OWNER], seat), face, 0, 0, 1)
+    possessor = tracked_holder(thing, seat) or table[thing + m.OWNER]
+    notice(p.HAS + whose(possessor, seat), face, 0, 0, count)
+    if possessor:
+        add_to_totals(face, count, table[possessor + m.SEAT])
     if not is_known:
         return
     holder = table[within + m.HOLDER]
     player = whose(table[holder + m.OWNER] or table[thing + m.OWNER], seat)
     zone = table[within + m.FIELD]
-    if not table[holder + m.ZONE] and is_cell(table[holder]):
+    if is_on_a_cell(thing):
         notice_on_cell(thing, holder, player, seat)
     else:
-        notice(p.LIES + player, face, zone, place_in(thing, zone), 1)
+        notice(p.LIES + player, face, zone, place_in(thing, zone), count)
     if data[data[face + m.VARS]]:
         notice_fields(p.FIELD_IN + player, zone, thing, seat)
         if table[within + m.IN_PLAY]:
