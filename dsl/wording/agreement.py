@@ -13,7 +13,7 @@ from rulebender.dsl.wording import english
 from rulebender.dsl.wording.english import ADVERB, PREPOSITIONS
 
 # This is put after each hole that holds another player.
-SOMEBODY = "\x05"
+SOMEBODY = "\x15"
 
 _PEOPLE = "opponent|player|rival|neighbou?r|owner|controller|holder|target|victim|winner|loser|leader|partner|teammate"
 _OTHER = re.compile(rf"{SOMEBODY}|\b(?:(?:{_PEOPLE})s?|anyone|everyone|someone|whoever|others)\b")

@@ -125,6 +125,8 @@ def _pick_for_field(context: Context, choice: t.Choice, target: t.Read, name: st
     if target.type is INT and picked.startswith("a number "):
         verb = "secretly sets" if choice.secret else "sets"
         return Clause(chooser, verb, f" {kept_in} to any {picked.removeprefix('a ')}")
+    if kept_in.startswith("the ") and kept_in in picked:
+        kept_in = kept_in.replace("the ", "the new ", 1)
     return Clause(chooser, verb, f" {picked} as {kept_in}")
 
 

@@ -177,9 +177,9 @@ def _count_within(items: groups.Group, bound: Bound) -> Clause:
     counted = items.some(bound.counted, bound.takes_singular)
     if done := re.fullmatch(r"(.+) (\w+ this way)", counted):
         return Clause(Noun(done[1], plural=not bound.takes_singular), "is", f" {done[2]}")
-    if owned := re.fullmatch(r"(.+) of your ([A-Z][\w-]*s)", counted):
+    if owned := re.fullmatch(r"(.+?) of your ([A-Z][\w-]*s)((?: (?:in|on|at|there)\b.*)?)", counted):
         unit = english.singular(owned[2]) if bound.takes_singular else owned[2]
-        return Clause(YOU, "has", f" {owned[1]} {unit}")
+        return Clause(YOU, "has", f" {owned[1]} {unit}{owned[3]}")
     if verb == "is" and (done := re.fullmatch(r"([\w -]+) that you (\w+)", counted)):
         return Clause(YOU, english.third_person(done[2]), f" {done[1]}")
     return Clause(subject, verb, f" {counted}")

@@ -237,6 +237,8 @@ def _applied(context: Context, test: t.Apply) -> Clause:
             return Clause(noun(thing), "is", f" {english.indefinite(context.settings.name(design))}")
         case Operator.SAME_DESIGN, (left, right) if not context.constant(right):
             return Clause(noun(left), "is", f" a copy of {words(right)}")
+        case Operator.EQUAL, (left, right) if together := positions.togetherness(context, left, right):
+            return together
         case Operator.EQUAL, (left, right) if (owned := groups.owned(left)) and not groups.owned(right):
             context.ledger.note(left)
             return Clause(noun(right), "owns" if isinstance(left, t.Read) else "controls", f" {words(owned)}")

@@ -30,6 +30,7 @@ _PLURALS = {
     "woman": "women",
 }
 _SINGULARS = {many: one for one, many in _PLURALS.items()}
+_IN_IES = ("brownies", "cookies", "genies", "goalies", "movies", "pixies", "roadies", "rookies", "zombies")
 _THIRD_PERSON = {"be": "is", "are": "is", "have": "has", "do": "does", "go": "goes"}
 _PLAIN = {
     "dies": "die",
@@ -117,7 +118,7 @@ THIS = Noun("this")
 IT = Noun("it")
 THEM = Noun("them", plural=True)
 # These stand for the item within a relative clause that is being made. No script's text can hold them.
-ITEM_MARKS = ("\x01", "\x02", "\x03", "\x04")
+ITEM_MARKS = ("\x11", "\x12", "\x13", "\x14")
 
 
 @frozen
@@ -274,7 +275,7 @@ def _with_s(word: str) -> str:
 
 
 def _without_s(word: str) -> str:
-    if re.search("..ies$", word):
+    if re.search("..ies$", word) and not word.lower().endswith(_IN_IES):
         return f"{word.removesuffix('ies')}y"
     if word.endswith(("sses", "xes", "zzes", "ches", "shes")):
         return word.removesuffix("es")

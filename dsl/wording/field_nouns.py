@@ -15,7 +15,7 @@ from rulebender.dsl.program import (
 from rulebender.dsl.wording import english, holdings, nouns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import Clause, Noun
-from rulebender.dsl.wording.ledger import MOVE_IT
+from rulebender.dsl.wording.ledger import MOVE_IT, NAME_IT
 
 # The names of fields that only hold goods, and are not themselves what is counted.
 _STORES = ("barn", "goods", "inventory", "reserve", "resources", "stock", "storage", "store", "supply", "warehouse")
@@ -121,12 +121,22 @@ def key_words(context: Context, target: t.Get | t.Read) -> tuple[str, str]:
             adjective = f"{nouns.words(context, key)} "
         else:
             others.append(nouns.words(context, key))
+            _check_key(context, key)
             if target.type is INT and isinstance(key.type, Enum) and len(others) == 1:
                 joint = "of"
     if others and joint == "for":
         mend = "use it through an effect or a value with a `says`"
         context.awkward(target.span, "a card has no plain words for this field with its brackets", mend)
     return adjective, f" {joint} {' and '.join(others)}" if others else ""
+
+
+def _check_key(context: Context, key: t.Expression) -> None:
+    """One can say "tokens of its element", but not "tokens of your guess"."""
+    key = context.resolve(key)
+    if isinstance(key, t.Read) and isinstance(key.type, Enum) and not context.peek(key):
+        sort = context.called(key.type)
+        if sort not in context.in_words(key.field.name):
+            context.awkward(key.span, f"the words for this do not show that it is {english.indefinite(sort)}", NAME_IT)
 
 
 def zone_name(context: Context, zone: t.Read) -> str:

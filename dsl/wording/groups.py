@@ -145,7 +145,12 @@ class Group:
         return " ".join(words)
 
     def _tail(self, many: bool) -> str:
-        return "".join(detail(many) for detail in self.details)
+        tail = ""
+        for detail in self.details:
+            words = detail(many)
+            is_second_clause = tail.startswith(" that ") and words.startswith((" that ", " whose "))
+            tail += f" and{words}" if is_second_clause else words
+        return tail
 
     def _with_tail(self, name: str, many: bool) -> str:
         """In "a Space next to your Space that is dry", it would seem to be your Space that is dry."""

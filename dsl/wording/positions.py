@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulebender.dsl.program import Primitive, Role, Routine, tree as t
-from rulebender.dsl.wording import english, nouns
+from rulebender.dsl.wording import english, holdings, nouns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import Clause, Noun
 
@@ -35,6 +35,15 @@ def relation(context: Context, sign: str, left: t.Expression, right: t.Expressio
 
 def adjacency(context: Context, one: t.Expression, other: t.Expression) -> Clause:
     return _between(context, one, "next to", other)
+
+
+def togetherness(context: Context, left: t.Expression, right: t.Expression) -> Clause | None:
+    """Of a test that two things have the same holder."""
+    left, right = context.resolve(left), context.resolve(right)
+    if _occupant(context, left) is left or _occupant(context, right) is right:
+        return None
+    where = f"{holdings.preposition(context, left.type)} the same {context.called(left.type)} as"
+    return _between(context, left, where, right)
 
 
 def _between(context: Context, one: t.Expression, words: str, other: t.Expression) -> Clause:

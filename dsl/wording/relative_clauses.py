@@ -18,7 +18,7 @@ from rulebender.dsl.wording.english import IT, ITEM_MARKS, THEM, Noun
 
 _NAME_THE_TEST = 'name this test in a value with a `says` that starts with the thing, as in "{card} is cheap"'
 _NAME_THE_MEASURE = 'name this in a value with a `says`, such as "{card}\'s worth"'
-_PHRASES = ("other than ", "within ", "next to ", "in the same ")
+_PHRASES = ("other than ", "within ", "next to ", "in the same ", "on the same ", "at the same ")
 _JOINT = re.compile(r" (and|or) (?!more\b|fewer\b|less\b)")
 # No relative pronoun can reach a mark that comes after one of these.
 _BARRIER = re.compile(r" (that|who|whose|where|which|with|than|as) (?!\w+ (is|has|\w+s)\b)|^the (number|amount|total) ")
@@ -51,7 +51,9 @@ def _marked(context: Context, local: Local, many: bool) -> Iterator[str]:
     context.meanings[local] = Noun(mark, plural=many)
     if context.is_player(local.type):
         context.last_player = None
+    mentioned_before = len(context.mentions)
     yield mark
+    context.drop_rivals(context.mentions[mentioned_before:])
     if not context.is_player(local.type):
         context.last = None
     context.meanings[local] = outer_meaning or context.that(local.type)
@@ -61,9 +63,9 @@ def _relative(context: Context, local: Local, text: str, mark: str) -> str:
     """The statement as a relative clause, or nothing if it cannot be one."""
     who = "who" if context.is_player(local.type) else "that"
     text = text.removeprefix("either ")
-    if other := re.fullmatch(rf"{mark} (?:is|are) not ((?:the|that|your|their) [\w ']+|it|them)", text):
+    if other := re.fullmatch(rf"{mark} (?:is|are) not ((?:the|that|this|your|their) [\w ']+|it|them)", text):
         return f"other than {other[1]}"
-    near = re.fullmatch(rf"{mark} (?:is|are) ((?:within|next to|in the same) [^{mark}]+)", text)
+    near = re.fullmatch(rf"{mark} (?:is|are) ((?:within|next to|(?:in|on|at) the same) [^{mark}]+)", text)
     if near and not _JOINT.search(text):
         return near[1]
     is_about_it_throughout = all(text[joint.end() :].startswith(mark) for joint in _JOINT.finditer(text))
@@ -89,7 +91,8 @@ def _relative(context: Context, local: Local, text: str, mark: str) -> str:
     if mark in before or _BARRIER.search(before) or not re.match(r"$| (than|as) ", after):
         return ""
     start, _, last_word = before.rpartition(" ")
-    if last_word in ("in", "on", "at") and holdings.is_a_place(context, local.type):
+    is_at_it = last_word in ("in", "at") and re.search(r"\b(is|are|has|have)\b", start) and who == "that"
+    if is_at_it or (last_word in ("in", "on", "at") and holdings.is_a_place(context, local.type)):
         return f"where {start.replace(' any ', ' ')}{after}"
     if last_word == "of" and not re.search(r"\b(has|have)\b", start):
         return ""

@@ -97,13 +97,13 @@ class Holes:
             return said.owning(owned[1]), after[owned.end() :]
         if after.startswith("'s"):
             return said.possessive, after.removeprefix("'s")
-        if re.search(r"\ban? $", before):  # the `says` has an article of its own
-            return re.sub("^an? ", "", said.text), after
-
         # "2 fire token(s)" is fine for a known member, and otherwise becomes "2 tokens of that element".
         unit = re.match(r" (\w+\(s\))", after)
         if unit and isinstance(value.type, Enum) and not self.context.constant(value):
             return f"{english.agreeing(unit[1], is_one)} of {said.text}", after[unit.end() :]
+
+        if re.search(r"\ban? $", before):  # the `says` has an article of its own
+            return re.sub("^an? ", "", said.text), after
 
         if (
             isinstance(value.type, Enum)

@@ -98,7 +98,7 @@ def test_a_new_function_runs_on_each_engine(script, engine):
 def test_a_new_function_is_worded_and_explained(script):
     program = check(script(GAME + 'Card "It":\n    on use:\n        if self.loose: gain(you, square(you.gold))'))
     text = rules_text(program.designs["It"], program, settle(program, {}))
-    assert text == "If this is loose, gain X gold, where X is your gold squared."
+    assert text == "If this is loose, gain gold equal to your gold squared."
     assert explain_builtin("square") == "square(int)\n\nA number times itself."
 
 

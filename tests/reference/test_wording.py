@@ -20,7 +20,7 @@ def test_generated_cards_are_worded_or_flagged(count):
             program = checked(case)
             settings = settle(program, {})
             texts += [wording(design, program, settings) for design in program.designs.values()]
-    assert any(worded.text and not worded.doubts for worded in texts)
+    assert any(worded.text and "[…]" not in worded.text for worded in texts)
     for worded in texts:
-        assert not set(worded.text) & set("_{}\0")
-        assert bool(worded.doubts) == ("[…]" in worded.text)
+        assert not set(worded.text) & set("_{}\0\x11\x12\x13\x14\x15")
+        assert any(not doubt.awkward for doubt in worded.doubts) == ("[…]" in worded.text)
