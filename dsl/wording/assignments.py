@@ -61,6 +61,8 @@ def assign(context: Context, node: t.Assign) -> Clause:
     if known and known.value is None and thing and not target.keys:
         holder = nouns.noun(context, thing)
         return Clause(holder, "no longer has", f" {english.indefinite(name)}")
+    if known and known.value is None and not target.keys:
+        return Clause(Noun("there"), "is", f" no longer {english.indefinite(name)}")
     if known and known.value is None:
         return Clause(None, "clear", f" {nouns.words(context, target)}")
     is_counters = thing and not context.is_player(thing.type) and not field_nouns.is_a_measure(context, target)
@@ -72,7 +74,7 @@ def assign(context: Context, node: t.Assign) -> Clause:
         if english.is_adjective(state):
             return Clause(nouns.noun(context, thing), "becomes", f" {state}")
     if context.is_player(target.type):
-        return Clause(nouns.noun(context, node.value), "becomes", f" {nouns.words(context, target)}")
+        return Clause(nouns.noun(context, node.value), "becomes", f" {nouns.title(context, target)}")
     if target.type is INT and (clause := _adjust(context, node)):
         return clause
     verb = "change" if isinstance(target.type, ListOf) else "set"

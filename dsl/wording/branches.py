@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+
 from rulebender.dsl.program import BOOL, Operator, Primitive, Role, tree as t
-from rulebender.dsl.wording import conditions, english, nouns, results, rewriting, statements, stocks
+from rulebender.dsl.wording import conditions, english, nouns, picks, results, rewriting, statements, stocks
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import YOU
 from rulebender.dsl.wording.steps import Step, in_turn, instead, is_tangled, led_by, optional, tangled
@@ -112,12 +114,13 @@ def replaces(context: Context, test: t.Expression) -> bool:
     return conditions.conjuncts(test)[-1] in context.replacing
 
 
-def _take_attempt(tests: list[t.Expression]) -> t.Call | None:
-    """Takes the `pay` off the end of `you agree to "Pay?" and pay(you, 2)`."""
+def _take_attempt(tests: list[t.Expression], is_offered: bool = True) -> t.Call | None:
+    """Takes the `pay` off the end of `you agree to "Pay?" and pay(you, 2)`, or unless it `is_offered`, of any chain."""
     match tests:
-        case [*_, t.Choice(), t.Call(routine=routine) as call] if routine.role is Role.EFFECT and call.type is BOOL:
-            tests.pop()
-            return call
+        case [*_, before, t.Call(routine=routine) as call] if routine.role is Role.EFFECT and call.type is BOOL:
+            if isinstance(before, t.Choice) or not is_offered:
+                tests.pop()
+                return call
     return None
 
 
@@ -127,7 +130,7 @@ def _branch(context: Context, test: t.Expression, body: t.Block, has_else: bool 
         context.ledger.cover(test, *body)
         return []
     tests = conditions.conjuncts(test)
-    if attempt := _take_attempt(tests):
+    if attempt := _take_attempt(tests, is_offered=has_else):
         body = (t.If(test.span, ((attempt, body),), ()),)
     last_test = tests[-1]
     is_instead = replaces(context, last_test)
@@ -138,6 +141,7 @@ def _branch(context: Context, test: t.Expression, body: t.Block, has_else: bool 
         context.ledger.note(tests.pop())
         tests = stocks.without_price(context, tests, body)
     tests = [one for one in tests if not context.always_holds(one)]
+    tests = picks.without_tests_for_none(context, tests)
 
     mentioned_before = len(context.mentions)
     lead = context.finish(f"if {conditions.all_of(context, tests)}") + ", " if tests else ""
@@ -153,6 +157,8 @@ def _branch(context: Context, test: t.Expression, body: t.Block, has_else: bool 
     if has_else:
         if is_tangled(steps) or (steps and steps[-1].governs and not asked):
             tangled(context, test.span)
+        elif steps and not asked and re.search(r"\b(you|they) may\b", steps[-1].text):
+            context.awkward(test.span, 'its "otherwise" could be taken to follow its "may"')
         return [Step(lead + in_turn(steps))]
     is_a_guard = test in context.last_tests and rewriting.tested_for_something(test) and not context.depth
     if is_a_guard and lead.startswith("if there is") and is_tangled(steps):

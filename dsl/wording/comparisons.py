@@ -131,10 +131,15 @@ def _with_extreme(context: Context, sign: str, left: t.Expression, right: t.Expr
         return comparison(context, sign, left, result)
     is_everyone = isinstance(query.items, t.Apply) and query.items.name is Operator.PLAYERS and not query.where
     players = [node for node in t.walk(left) if isinstance(node, t.Get) and context.is_player(node.type)]
-    if sign == "==" and is_everyone and any(is_same(substituted(result, {query.local: one}), left) for one in players):
+    is_one_of_them = is_everyone and any(is_same(substituted(result, {query.local: one}), left) for one in players)
+    if is_one_of_them and sign == "==":
         context.ledger.cover(query.items)
         context.meanings[query.local] = Noun("each other player")
         return comparison(context, f"{beyond}=", left, result)
+    if is_one_of_them and sign in ("!=", _COMPARISONS[beyond].mirrored):
+        context.ledger.cover(query.items)
+        context.meanings[query.local] = Noun("another player")
+        return comparison(context, beyond, result, left)
     return None
 
 

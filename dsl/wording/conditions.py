@@ -220,6 +220,8 @@ def _called(context: Context, call: t.Call) -> Clause:
         context.doubt(call.span, "this acts in the middle of a test", "give it a `let` or an `if` of its own")
         context.ledger.cover(call)
         return Clause(Noun(GAP), "is", " so")
+    if is_effect and not results.is_a_claim(context, routine):
+        context.awkward(call.span, "this acts in the middle of a test", "give it an `if` of its own")
     said = says_templates.clause(context, call)
     if said.subject:
         return said
@@ -245,7 +247,7 @@ def _applied(context: Context, test: t.Apply) -> Clause:
         case Operator.EQUAL, (t.Read() | t.Call() as left, t.Read() | t.Call() as right) if are_alike(left, right):
             return Clause(noun(left), "is", f" the same as {words(right)}")
         case Operator.EQUAL, (t.Read() | t.Call() as title, player) if context.means(player, YOU):
-            return Clause(YOU, "is", f" {words(title)}")
+            return Clause(YOU, "is", f" {nouns.title(context, title)}")
         case Operator.EQUAL | Operator.SAME_DESIGN, (left, right):
             return Clause(noun(left), "is", f" {words(right)}")
         case Operator.IN_PLAY, (thing,):

@@ -117,7 +117,7 @@ YOU = Noun("you", plural=True)
 THIS = Noun("this")
 IT = Noun("it")
 THEM = Noun("them", plural=True)
-# These stand for the item within a relative clause that is being made. No script's text can hold them.
+# These stand for the item within a relative clause that is being made. They are control characters.
 ITEM_MARKS = ("\x11", "\x12", "\x13", "\x14")
 
 

@@ -246,8 +246,7 @@ class Group:
                     self.narrowed = True
                 return True
             case t.Apply(name=Operator.NOT, arguments=(t.Apply(name=Operator.EQUAL, arguments=(thing, other)),)):
-                speaker = YOU if self.context.is_player(local.type) else THIS
-                if t.is_use_of(local, thing) and (context.means(other, speaker) or _was_just_picked(context, other)):
+                if t.is_use_of(local, thing) and self._is_what_other_means(other):
                     self.other = True
                     return True
                 return self._absorb_inequality(local, thing, other)
@@ -264,6 +263,19 @@ class Group:
             case t.Apply(name=Operator.EQUAL, arguments=(left, right)):
                 return self._absorb_equality(local, left, right)
         return False
+
+    def _is_what_other_means(self, left_out: t.Expression) -> bool:
+        """A reader takes "each other Hero" to leave out the one just picked, if any, and otherwise this one.
+
+        Just after a player has been picked, "each other player" could leave out either them or you.
+        """
+        context = self.context
+        picked = [local for local in context.offers if local.type is left_out.type or local.type is self.type]
+        if context.is_player(self.type):
+            return context.means(left_out, YOU) and not picked
+        if picked:
+            return any(t.is_use_of(local, left_out) for local in picked)
+        return context.means(left_out, THIS)
 
     def _absorb_inequality(self, local: Local, left: t.Expression, right: t.Expression) -> bool:
         context = self.context
@@ -300,10 +312,6 @@ def _is_what_lies_on(context: Context, items: t.Expression, cell: Local) -> bool
     if not is_its_own or not isinstance(cell.type, Kind) or not cell.type.is_a(context.program.kinds["Cell"]):
         return False
     return sum(isinstance(one.type, ZoneOf) for kind in cell.type.lineage() for one in kind.fields.values()) == 1
-
-
-def _was_just_picked(context: Context, value: t.Expression) -> bool:
-    return isinstance(value, t.Get) and value.local in context.offers
 
 
 def owned(value: t.Expression) -> t.Expression | None:

@@ -106,8 +106,9 @@ def each(context: Context, node: t.For) -> list[Step]:
     you_pick = any(isinstance(part, t.Choice) and context.means(part.player, YOU) for part in t.walk(node.body))
     if context.is_player(local.type) and not you_pick and (deeds := _as_their_deeds(steps)):
         return [Step(f"{every} {in_turn(deeds)}", closed=True)]
-    if len(steps) == 1 and steps[0].text.startswith("that player ") and not is_tangled(steps):
-        return [Step(every + steps[0].text.removeprefix("that player"), closed=True, governs=steps[0].governs)]
+    has_one_subject = all(one.text.startswith("if they do, ") for one in steps[1:])
+    if steps and steps[0].text.startswith("that player ") and has_one_subject and not is_tangled(steps):
+        return [Step(every + in_turn(steps).removeprefix("that player"), closed=True, governs=steps[-1].governs)]
     return led_by(context, f"for {every}, ", steps, node.span)
 
 

@@ -63,6 +63,13 @@ def words(context: Context, value: t.Expression) -> str:
     return noun(context, value).text
 
 
+def title(context: Context, value: t.Expression) -> str:
+    """What somebody is or becomes, for which no pronoun will do: "the leader"."""
+    if context.last_player == context.identity(value):
+        context.last_player = None
+    return words(context, value)
+
+
 def _mention(context: Context, value: t.Expression) -> Noun:
     """A thing or a list, which a pronoun can stand for."""
     identity = context.identity(value)
@@ -160,6 +167,8 @@ def _describe(context: Context, value: t.Expression) -> Noun:
                 return Noun(noun(context, thing.arguments[0]).owning(context.called(value.kind)))
             return _describe(context, thing)
         case t.Cells(at=(column, row)):
+            if not context.peek(column) or not context.peek(row):
+                context.awkward(value.span, "it works out a column or a row, and reads like algebra", NAME_IT)
             where = f"column {words(context, column)}, row {words(context, row)}"
             return Noun(f"the {context.called(value.type)} at {where}")
         case t.Cells() | t.Every() | t.Query():

@@ -6,7 +6,7 @@ from rulebender.dsl.program import Enum, ListOf, Local, Operator, tree as t
 from rulebender.dsl.wording import english, lets, says_templates
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import YOU
-from rulebender.dsl.wording.rewriting import count_uses
+from rulebender.dsl.wording.rewriting import count_uses, tested_for_something
 
 
 def descriptions(context: Context, local: Local, choice: t.Choice) -> list[str]:
@@ -65,6 +65,20 @@ def _is_all_about_any(context: Context, things: list[Local], block: t.Block) -> 
             case _ if not isinstance(line, (*lets.SIMPLE, t.Lasting)) or not is_about(line):
                 return False
     return True
+
+
+def without_tests_for_none(context: Context, tests: list[t.Expression]) -> list[t.Expression]:
+    """In "if there is one and it is red", the first half goes without saying."""
+    kept = []
+    for test in tests:
+        local = tested_for_something(test)
+        is_sure = local and not (local.mutable or local in context.may_be_declined or local in context.given)
+        others = [other for other in tests if other is not test and not _is_denied(other) and not t.has_effects(other)]
+        if local and is_sure and count_uses(local, tuple(others)):
+            context.ledger.cover(test)
+        else:
+            kept.append(test)
+    return kept
 
 
 def _is_denied(test: t.Expression) -> bool:

@@ -35,6 +35,9 @@ def clauses(context: Context, local: Local, tests: list[t.Expression], many: boo
                 context.awkward(test.span, "this test does not read as a description", _NAME_THE_TEST)
                 clause = f"for {'whom' if context.is_player(local.type) else 'which'} {text}"
             said.append(_with_pronouns(clause, mark, many or context.is_player(local.type)))
+    left_out = [one.removeprefix("other than ") for one in said if one.startswith("other than ")]
+    if len(left_out) > 1:
+        said = [f"other than {english.listing(left_out)}", *(one for one in said if not one.startswith("other than "))]
     phrases = [one for one in said if one.startswith(_PHRASES)][:1]
     that_is = "that are" if many else "that is"
     later = [f"{that_is} {one}" if one.startswith(_PHRASES) else one for one in said if one not in phrases]
@@ -63,7 +66,7 @@ def _relative(context: Context, local: Local, text: str, mark: str) -> str:
     """The statement as a relative clause, or nothing if it cannot be one."""
     who = "who" if context.is_player(local.type) else "that"
     text = text.removeprefix("either ")
-    if other := re.fullmatch(rf"{mark} (?:is|are) not ((?:the|that|this|your|their) [\w ']+|it|them)", text):
+    if other := re.fullmatch(rf"{mark} (?:is|are) not ((?:the|that|this|your|their) [\w ']+|it|them|you|this)", text):
         return f"other than {other[1]}"
     near = re.fullmatch(rf"{mark} (?:is|are) ((?:within|next to|(?:in|on|at) the same) [^{mark}]+)", text)
     if near and not _JOINT.search(text):
@@ -134,7 +137,8 @@ def ranking(context: Context, query: t.Query, key: t.Expression) -> str:
         context.last = None
         measure = nouns.words(context, key)
     is_player = context.is_player(query.local.type)
-    measure = re.sub(rf"^({mark}'s|the) ", "", measure).replace(f"from {mark} to", "from").removesuffix(f" to {mark}")
+    measure = re.sub(rf"^({mark}'s|the) ", "", measure).replace(f"from {mark} to", "from")
+    measure = re.sub(rf" (to|of) {mark}$", "", measure) if measure.count(" of ") < 2 else measure
     is_lowest = query.ranking is Ranking.LOWEST
 
     if query.ranking is not Ranking.SORTED and (counted := re.fullmatch("(number|amount) of (.+)", measure)):
@@ -145,7 +149,7 @@ def ranking(context: Context, query: t.Query, key: t.Expression) -> str:
         context.awkward(key.span, "this measure has no name that a card could use", _NAME_THE_MEASURE)
     measure = _with_pronouns(measure, mark, is_player)
     if query.ranking is Ranking.SORTED:
-        return f", in order of {measure}"
+        return f" (in order of {measure}, lowest first)"
     if key.type is not INT:
         return f" with the {'earliest' if is_lowest else 'latest'} {measure}"
     if measure.startswith("distance from "):
@@ -162,7 +166,7 @@ def _with_most(counted: str, most: str, mark: str, is_player: bool) -> str:
     if match := re.fullmatch(rf"(.+?) (?:{mark} has|(?:on|in|at) {mark})((?: .+)?)", counted):
         return f" with the {most} {match[1]}{match[2]}"
     if re.fullmatch(rf".+? (in|on) {mark}'s .+", counted):
-        return f" with the {most} {counted}"
+        return f" with the {most} {counted}".replace(f"in {mark}'s hand", "in hand")
     if match := re.fullmatch(rf"(.+?) that {mark} (\w+)", counted):
         return f" {'who' if is_player else 'that'} {match[2]} the {most} {match[1]}"
     return ""

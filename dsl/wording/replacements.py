@@ -69,7 +69,7 @@ def _without_letting_go(context: Context, hook: Hook) -> t.Block:
     match hook.routine.body:
         case (*before, t.If(branches=((test, body),), otherwise=(usual,)) as fork) if _lets_go(context, hook, usual):
             pass
-        case (*before, t.If(branches=((test, (usual,)),), otherwise=(_, *_)) as fork) if _lets_go(context, hook, usual):
+        case (*before, t.If(branches=((test, (usual,)),)) as fork) if _lets_go(context, hook, usual):
             test, body = rewriting.negation(test), fork.otherwise
         case (*before, t.If(branches=((test, (*_, t.Return()) as body),), otherwise=()) as fork, usual):
             if not _lets_go(context, hook, usual):

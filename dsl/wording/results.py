@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from rulebender.dsl.program import (
     BOOL,
     INT,
+    CallMode,
     ChoiceForm,
     Enum,
     Kind,
@@ -110,6 +111,8 @@ def _needs_a_step(context: Context, action: t.Expression, within: t.Statement) -
             if is_argument and action in t.parts_of(t.parts_of(within)[0]):
                 return False  # calls.py joins the pick to the call
             return not context.means(action.player, YOU) or isinstance(action.type, Enum)
+        case t.Call(how=CallMode.ONWARD) if within in context.replaced and action in t.parts_of(within):
+            return False  # what it gives is only handed on
         case t.Call(routine=routine) if routine.result is BOOL:
             return not is_a_claim(context, routine)
     return True

@@ -32,7 +32,7 @@ def rivalry(context: Context, sign: str, left: t.Expression, right: t.Expression
     """There is none unless both sides measure the same thing."""
     left, right = context.resolve(left), context.resolve(right)
     match left, right:
-        case t.Read(field=field), t.Read() if field is right.field and field.role is FieldRole.VAR:
+        case t.Read(field=field), t.Read() if field is right.field:
             return _of_fields(context, sign, left, right)
         case t.Apply(name=Primitive.COUNT, arguments=(ours,)), t.Apply(name=Primitive.COUNT, arguments=(theirs,)):
             ours, theirs = context.resolve(ours), context.resolve(theirs)
@@ -54,7 +54,7 @@ def _of_fields(context: Context, sign: str, left: t.Read, right: t.Read) -> Clau
     if ours or not left.thing or not right.thing or not rewriting.is_same(left.keys, right.keys):
         return None
     unit = context.label(left.field.name)
-    is_had = english.is_plural(unit) or english.is_a_substance(unit)
+    is_had = english.is_plural(unit) or (english.is_a_substance(unit) and left.field.role is FieldRole.VAR)
     if not is_had or (field_nouns.is_stock(context, left) and not context.peek(left.keys[0])):
         return None
     context.ledger.note(left, right)

@@ -60,6 +60,8 @@ class Holes:
                 is_one = amount.number == 1
                 if said.endswith(tuple("$€£¥")) and not re.match(r"\d|[A-Z]\b", amount.text):
                     said = f"{said[:-1]}{amount.text.removesuffix(' amount')} {said[-1]}"
+                elif amount is ANY_AMOUNT and said.endswith(" by ") and not unit.strip():
+                    said = said.removesuffix(" by ")
                 elif amount is ANY_AMOUNT and following.startswith(" of "):
                     said += "any"
                 elif not amount.text or (amount is ANY_AMOUNT and unit.strip()):

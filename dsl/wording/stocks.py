@@ -151,23 +151,23 @@ def transfer(context: Context, lines: list[t.Statement]) -> tuple[Step, int] | N
     pair = sorted(lines[count - 2 : count], key=_is_taking)
     match pair:
         case [
-            t.Assign(target=t.Read(thing=taker, keys=()) as gained, operator=Assignment.ADD) as gain,
-            t.Assign(target=t.Read(thing=giver, keys=()) as lost, operator=Assignment.SUBTRACT) as loss,
+            t.Assign(target=t.Read(thing=taker) as gained, operator=Assignment.ADD) as gain,
+            t.Assign(target=t.Read(thing=giver) as lost, operator=Assignment.SUBTRACT) as loss,
         ] if taker and giver and context.is_player(giver.type) and gained.field is lost.field and lost.type is INT:
             value = loss.value
         case _:
             return None
-    if not rewriting.is_same(gain.value, value) or any(map(t.has_effects, lines[:count])):
+    if not rewriting.is_same((gain.value, gained.keys), (value, lost.keys)) or any(map(t.has_effects, lines[:count])):
         return None
     if naming:
         if not t.is_use_of(naming.local, value) or rewriting.count_uses(naming.local, tuple(lines)) != 2:
             return None
         value = naming.value
-    elif not isinstance(value, t.Get) and not context.peek(value):
+    elif any(_may_depend_on(lost, node) for node in t.walk(value)):
         return None
 
     context.ledger.note(gain, loss, gained, lost)
-    context.ledger.cover(gain.value)
+    context.ledger.cover(gain.value, *gained.keys)
     taking = t.Assign(loss.span, lost, Assignment.SUBTRACT, value)
     if context.means(taker, YOU):
         taken = assignments.quantity(context, taking)
@@ -205,6 +205,10 @@ def spending(context: Context, pick: t.Let, rest: list[t.Statement]) -> list[Ste
     if is_their_own:
         return [step(context, Clause(spender, "spends", f" {spent}"))]
     return [step(context, Clause(spender, "removes", f" {spent} from {nouns.words(context, holder)}"))]
+
+
+def _may_depend_on(stock: t.Read, node: t.Node) -> bool:
+    return isinstance(node, t.Call) or (isinstance(node, t.Read) and node.field is stock.field)
 
 
 def _is_taking(node: t.Node) -> bool:

@@ -40,6 +40,11 @@ on use:
 on use: you.gold -= (you.gold + 1) / 2
 > Lose half your gold, rounded up.
 
+on use:
+    let victim = you choose from players
+    for player in players where player is not victim: player.gold += 1
+> Choose a player. Each player other than the chosen player gains 1 gold.
+
 on use: study(you)
 > Shuffle your deck and look at the top card.
 
