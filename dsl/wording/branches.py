@@ -162,7 +162,7 @@ def _branch(context: Context, test: t.Expression, body: t.Block, has_else: bool 
         return [Step(lead + in_turn(steps))]
     is_a_guard = test in context.last_tests and rewriting.tested_for_something(test) and not context.depth
     if is_a_guard and lead.startswith("if there is") and is_tangled(steps):
-        return [Step("if there is none, stop here", closed=True, governs=True), *steps]
+        return [Step("if there is none, nothing more happens", closed=True, governs=True), *steps]
     return led_by(context, lead, steps, test.span) if lead else steps
 
 

@@ -180,6 +180,8 @@ def _count_within(items: groups.Group, bound: Bound) -> Clause:
             subject = owner
             verb = "has"
     counted = items.some(bound.counted, bound.takes_singular)
+    if not bound.takes_singular:
+        counted = re.sub(r"^([\w ]+?) of the (?=\w+s (?:who|that|with) )", r"\1 ", counted)
     if done := re.fullmatch(r"(.+) (\w+ this way)", counted):
         return Clause(Noun(done[1], plural=not bound.takes_singular), "is", f" {done[2]}")
     if owned := re.fullmatch(r"(.+?) of your ([A-Z][\w-]*s)((?: (?:in|on|at|there)\b.*)?)", counted):

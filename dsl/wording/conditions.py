@@ -167,6 +167,8 @@ def clause(context: Context, test: t.Expression, holds: bool = True) -> Clause:
             return there_is(lists.group(context, items), holds)
         case t.Apply(name=Operator.EMPTY, arguments=(items,)) if not _is_a_named_zone(context, items):
             return there_is(lists.group(context, items), not holds)
+        case t.Call(routine=routine) if not holds:
+            says_templates.SaysTemplate(context, routine.worded).check_denial(test.span)
     return _claim(context, test).negated(not holds)
 
 
@@ -246,7 +248,7 @@ def _applied(context: Context, test: t.Apply) -> Clause:
             return Clause(noun(right), "owns" if isinstance(left, t.Read) else "controls", f" {words(owned)}")
         case Operator.EQUAL, (t.Read() | t.Call() as left, t.Read() | t.Call() as right) if are_alike(left, right):
             return Clause(noun(left), "is", f" the same as {words(right)}")
-        case Operator.EQUAL, (t.Read() | t.Call() as title, player) if context.means(player, YOU):
+        case Operator.EQUAL, (title, player) if context.means(player, YOU) and _is_a_title(context, title):
             return Clause(YOU, "is", f" {nouns.title(context, title)}")
         case Operator.EQUAL | Operator.SAME_DESIGN, (left, right):
             return Clause(noun(left), "is", f" {words(right)}")
@@ -264,6 +266,11 @@ def _applied(context: Context, test: t.Apply) -> Clause:
         case Primitive.ADJACENT, (one, other):
             return positions.adjacency(context, one, other)
     return _unspecified(context, test)
+
+
+def _is_a_title(context: Context, player: t.Expression) -> bool:
+    """Such as "the leader" or "the winner"."""
+    return isinstance(player, t.Read | t.Call) or (isinstance(player, t.Get) and player.local in context.outcomes)
 
 
 def are_alike(left: t.Expression, right: t.Expression) -> bool:

@@ -58,6 +58,7 @@ _REGULAR_VERBS = """
     become are
 """
 COMMON_VERBS = frozenset([*_REGULAR_VERBS.split(), *_PARTICIPLES])
+_OPPOSITES_OF_NONE = {"nobody": "somebody", "no one": "someone", "nothing": "something", "no": "at least one"}
 _POSSESSIVES = {"you": "your", "it": "its", "them": "their", "this": "this card's"}
 # It goes by the sound: "a unit" and "an hour", "a 1" and "an 8".
 _STARTS_WITH_VOWEL = re.compile(r"(?!uni|us[eu]|eu|one\b|once)[aeiouàáâèéê]|hour|hono|heir|8|11\b|18\b")
@@ -143,6 +144,8 @@ class Clause:
     def statement(self) -> str:
         if not self.subject:
             return self.infinitive
+        if self.negative and (something := _opposite_of_none(self.subject)):
+            return Clause(something, self.verb, self.rest).statement()
         return f"{self.subject.subject} {self._predicate(self.subject)}"
 
     def order(self) -> str:
@@ -177,10 +180,21 @@ class Clause:
         if self.verb == "is" or self.verb in _MODALS or is_bare_do or is_perfect:
             return f"{verb} not{self.rest}"
         # A verb with no "s" to take off may be in the past, where "does not" cannot go before it.
+        if self.verb.endswith("ed") and is_a_participle(self.verb):
+            return f"{'have' if subject.plural else 'has'} not {verb}{self.rest}"
         if self.verb == plain(self.verb):
             return f"never {verb}{self.rest}"
         auxiliary = "do" if subject.plural else "does"
         return f"{auxiliary} not {self.infinitive}"
+
+
+def _opposite_of_none(subject: Noun) -> Noun | None:
+    """To deny that "no card is red" is to say that "at least one card is red"."""
+    for nothing, something in _OPPOSITES_OF_NONE.items():
+        if re.match(rf"{nothing}\b", subject.text):
+            something = "some" if nothing == "no" and subject.plural else something
+            return Noun(something + subject.text.removeprefix(nothing), subject.plural)
+    return None
 
 
 # ---------------------------------------------------------------- the forms of words

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from rulebender.dsl.program import (
@@ -19,6 +20,9 @@ from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
 
+_HAS_A_DETERMINER = re.compile(
+    r"(the|an?|all|each|every\w*|any\w*|both|your?|their|its|them|this|that|those|wh\w+)\b|\W|\S+'s |\S+$"
+)
 _MOST_NAMED = 3  # of an enum's members, where one is to be picked
 
 
@@ -49,7 +53,10 @@ def group(context: Context, value: t.Expression) -> groups.Group:
             return groups.Group(context, type_, whole=nouns.words(context, result))
         case t.Apply() if value.name is not Operator.IF:
             return _applied(context, value, type_)
-    return groups.Group(context, type_, whole=nouns.words(context, value))
+    whole = nouns.words(context, value)
+    if isinstance(value, t.Call) and not _HAS_A_DETERMINER.match(whole):
+        whole = f"the {whole}"  # "one of" cannot go before "enemy Heroes"
+    return groups.Group(context, type_, whole=whole)
 
 
 def counted(context: Context, value: t.Expression) -> groups.Group:

@@ -65,6 +65,8 @@ def _abilities(context: Context, hook: Hook, value: t.Expression) -> str:
 def _truth(context: Context, template: SaysTemplate, value: t.Expression) -> str:
     known = context.constant(value)
     claim = template.clause()
+    if known and not known.value:
+        template.check_denial(value.span)
     if not claim.subject:
         claim = Clause(english.YOU, "can", f" {claim.infinitive}")
     if known and not known.value and claim.subject and claim.subject.text.startswith("each ") and not claim.negative:

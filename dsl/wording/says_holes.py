@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rulebender.dsl.program import INT, Enum, Routine, tree as t
+from rulebender.dsl.program import INT, Enum, Kind, Routine, tree as t
 from rulebender.dsl.wording import amounts, english, holdings, nouns, stocks
 from rulebender.dsl.wording.context import ANY_AMOUNT, Context
 from rulebender.dsl.wording.english import ADVERB, PREPOSITIONS, Clause
@@ -66,8 +66,10 @@ class Holes:
                     said += "any"
                 elif not amount.text or (amount is ANY_AMOUNT and unit.strip()):
                     # "When you draw cards" needs no number.
-                    said = said.rstrip("+-")
+                    said = re.sub("-$", "less ", said).removesuffix("+")
                     following = following.lstrip()
+                    if amount.text and following.startswith(("space(s)", "step(s)", "square(s)")):
+                        said += "any number of "
                 elif amount.text == "1" and "(s)" in unit and after_verb and said == " ":
                     said += english.article_for(following.lstrip())
                 elif amount.text.startswith("-"):
@@ -94,6 +96,10 @@ class Holes:
     def _place(self, value: t.Expression, before: str, after: str, is_one: bool) -> tuple[str, str]:
         """The words for a hole, and the text after it, each bent to suit the other."""
         said = nouns.noun(self.context, value)
+        named = re.search(r"(?:'s|\bthe|\btheir|\byour) (\w+) $", before)
+        if named and isinstance(value.type, Kind) and english.capital(named[1]) in self.context.program.kinds:
+            why = f"the `says` of `{self.routine.name}` has a noun straight before {{{value.span.text}}}"
+            self.context.awkward(value.span, why, "take that noun out, since a card puts its own there")
         owned = re.match(rf"'s ([\w -]+?)(?=$|,| (?:{PREPOSITIONS}|and|or|then|{VERB})\b)", after)
         if owned and said.is_long:
             return said.owning(owned[1]), after[owned.end() :]

@@ -35,6 +35,10 @@ _COMMON_OPENING = re.compile(
     "(The|An?|Each|Your?|Draw|Deal|Discard|Gain|Put|Take|Destroy|Heal|Return|Reveal|Shuffle|Look|Add|Remove|Place|Lose"
     "|Pay|Choose|Play|Roll|Give|Search|Restore|Create|Spend|Flip|Move) "
 )
+_HARD_TO_DENY = re.compile(
+    r"^(an?|all|any\w*|both|each|every\w*|some\w*|only|at|exactly|\d+) | (and|but|if|unless|while) |,"
+    rf"| or (?!more|less|fewer){VERB}"
+)
 _TAKE_IN = ("bring", "call", "cash", "hand", "send", "swap", "switch", "tag", "turn")
 # Verbs whose passive would be clumsy: "when this moves", not "when this is moved".
 _ACTIVE_EVENTS = {"make": "becomes", "move": "moves", "return": "returns"}
@@ -166,6 +170,12 @@ class SaysTemplate(Holes):
         why = f"the `says` of `{self.routine.name}` leaves out `{parameter.name}`"
         return Doubt(span, why, f"put `{{{parameter.name}}}` in that `says`")
 
+    def check_denial(self, span: Span) -> None:
+        """A "not" after the verb denies only the first part of a compound, and turns "each" into "none"."""
+        if self.routine.says and _HARD_TO_DENY.search(self.text):
+            why = f"the `says` of `{self.routine.name}` cannot be turned into its opposite"
+            self.context.awkward(span, why, "name the opposite in a value with a `says` of its own")
+
     def subject(self) -> t.Expression | None:
         """The hole that it starts with, if it is a statement about that."""
         return self.holes[0] if re.match(rf"{HOLE} ", self.text) else None
@@ -290,7 +300,8 @@ class SaysTemplate(Holes):
             return Clause(doer, english.third_person(verb.lower()), self.fill(self.text.removeprefix(verb)))
 
         said = self.noun(acted_on)
-        is_several = "(s)" in acted_on and english.is_plural(said.text)
+        head = re.split(" of | and ", said.text)[0]
+        is_several = english.is_plural(head) and ("(s)" in acted_on or head.startswith("the "))
         subject = Noun(said.text, plural=said.plural or is_several)
         remainder = self.fill(rest.removeprefix(acted_on))
         if verb in _ACTIVE_EVENTS:

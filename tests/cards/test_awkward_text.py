@@ -68,6 +68,20 @@ def test_a_says_agrees_with_you_or_is_flagged(script, says, wanted):
         assert "it is not clear whom" in warnings[0].message
 
 
+def test_a_says_that_starts_with_no_is_denied_without_a_double_negative(script):
+    value = 'value quiet says "no player is bankrupt" = all(player.coins > 0 for player in players)'
+    text, _ = worded(script, "if not quiet: you.coins += 1", value)
+    assert text == "If at least one player is bankrupt, gain a coin."
+
+
+@pytest.mark.parametrize("says", ["each player is solvent", "a player is rich", "you are rich and have a card"])
+def test_a_says_that_a_plain_not_would_garble_is_flagged_where_it_is_denied(script, says):
+    value = f'value holds says "{says}" = all(player.coins > 0 for player in players)'
+    assert worded(script, "if holds: you.coins += 1", value)[1] == []
+    (warning,) = worded(script, "if not holds: you.coins += 1", value)[1]
+    assert "cannot be turned into its opposite" in warning.message
+
+
 def test_the_designers_own_words_are_never_too_long(script):
     says = ", then ".join(["gain a coin if the number of cards in your hand is odd"] * 8)
     assert worded(script, "act", f'effect act says "{says}": do nothing')[1] == []
