@@ -9,6 +9,7 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
     readability.py     text that is true, but reads like code
     written_text.py    a `text` that the designer wrote
     lasting_blocks.py  `until`, `once` and `from now on`, on a card or by themselves
+    leavers.py         the things that end such a block by leaving play
     number_check.py    the warning about a number in written text that the script lacks
 
     outside_rules.py   what the rest of the script says of a card by name
@@ -50,6 +51,8 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
     positions.py       those about distances and rows on a grid
     rivalries.py       those that compare what two players have
     says_templates.py  a routine's `says`, bent to fit where it stands
+    says_shapes.py     its grammar, and so what it can be turned into
+    ties.py            a tie that it does not mention
     says_holes.py      the words in its braces
     agreement.py       its later verbs and pronouns, made to agree with "you"
     name_guesses.py    a `says` made of a name

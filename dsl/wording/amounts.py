@@ -25,7 +25,10 @@ from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.rewriting import ALL_ARITHMETIC, SUMS
 
 _ONE = Noun("1", number=1)
-_NUMBER_OF = re.compile(r"the number of (\w+ )?\w+s\b")
+# A plain count, with no sum or limit after it that "for each" would misplace.
+_NUMBER_OF = re.compile(
+    r"the number of (\w+ )?\w+s\b(?! (and|or) )(?!.*([,(]|\b(plus|minus|times|divided|up to|at most|at least|beyond)\b))"
+)
 _HEAD_NOUN = re.compile(r"\b\w*[^\Wsui]s\b")
 
 
@@ -215,12 +218,18 @@ def _each_counted(context: Context, value: t.Expression) -> Callable[[], str] | 
         case t.Read(field=read) if english.is_plural(context.label(read.name)):
             if not field_nouns.is_stock(context, value):
                 return lambda: _as_each(nouns.words(context, value))
-        case t.Call(routine=Routine(says=t.Text(parts=(str() as opening, *_)))) if _NUMBER_OF.match(opening):
-            return lambda: _as_each(nouns.words(context, value))
+        case t.Call(routine=Routine(says=t.Text(parts=parts))):
+            if _NUMBER_OF.match("".join(part if isinstance(part, str) else "{}" for part in parts)):
+                return lambda: _as_each(nouns.words(context, value))
     return None
 
 
 def _as_each(number_of: str) -> str:
     """From "the number of charges on this" to "each charge on this"."""
     things = number_of.removeprefix("the number of ")
+    things = re.sub(r"^((?:\w+ )?\w+s (?:that|who|which)) (are|have|do|cost)\b", _with_singular_verb, things)
     return "each " + _HEAD_NOUN.sub(lambda head: english.singular(head[0]), things, count=1)
+
+
+def _with_singular_verb(match: re.Match[str]) -> str:
+    return f"{match[1]} {english.third_person(match[2])}"

@@ -39,6 +39,7 @@ def assign(context: Context, node: t.Assign) -> Clause:
     if isinstance(target, t.Get):
         return _change_local(context, node, target)
     name = context.label(target.field.name)
+    name = field_nouns.described_by_name(context, target) or name
     thing = target.thing
     if target.field.name == "owner" and thing:
         owner = nouns.noun(context, node.value)
@@ -121,9 +122,14 @@ def _pick_for_field(context: Context, choice: t.Choice, target: t.Read, name: st
     chooser = nouns.noun(context, choice.player)
     picked = nouns.picks(context, choice).text
     verb = "secretly chooses" if choice.secret else "chooses"
+    is_own = target.thing and context.means(target.thing, english.THIS)
+    if is_own and name.startswith(("named ", "chosen ")):
+        return Clause(chooser, verb.replace("chooses", "names") if name.startswith("named") else verb, f" {picked}")
     kept_in = _what_is_set(context, target, name)
     if picked == english.indefinite(name):
         return Clause(chooser, verb, f" {kept_in}")
+    if target.type is INT and picked.startswith("a number from ") and choice.secret:
+        return Clause(chooser, verb, f" {kept_in}, {picked.removeprefix('a number ')}")
     if target.type is INT and picked.startswith("a number "):
         verb = "secretly sets" if choice.secret else "sets"
         return Clause(chooser, verb, f" {kept_in} to any {picked.removeprefix('a ')}")
@@ -135,7 +141,7 @@ def _pick_for_field(context: Context, choice: t.Choice, target: t.Read, name: st
 def _what_is_set(context: Context, target: t.Read, name: str) -> str:
     if target.thing and field_nouns.is_stock(context, target) and context.peek(target.keys[0]):
         return nouns.noun(context, target.thing).owning(field_nouns.stock_unit(context, target))
-    if target.thing:
+    if target.thing and not field_nouns.described_by_name(context, target):
         return nouns.noun(context, target.thing).owning(field_nouns.keyed(context, target, name))
     return nouns.words(context, target)
 

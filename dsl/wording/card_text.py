@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from rulebender.dsl.program import BOOL, INT, VOID, Design, FieldRole, Hook, ListOf, Local, Program, Routine, tree as t
+from rulebender.dsl.program import BOOL, INT, VOID, Design, FieldRole, Hook, ListOf, Local, Program, Routine, Timing, tree as t
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.wording import allowances, conditions, english, keywords, phrases, readability, statements, triggers
 from rulebender.dsl.wording.context import Context
@@ -89,12 +89,12 @@ class _Card:
             context = self._context(hook.routine)
             never_acts = hook.routine.guard and context.never_holds(hook.routine.guard)
             if not never_acts and hook not in renewals and not keywords.explains(context, hook):
-                self._add(context, triggers.hooked(context, hook), hook.routine)
+                self._add(context, triggers.hooked(context, hook), hook.routine, hook.timing is Timing.MODIFY)
 
         is_left_to_the_rulebook = self.program.kinds["Thing"].fields["text"] in self.design.values
         if outside.tests and not is_left_to_the_rulebook:
             why = "the rules single this card out here"
-            mend = 'make this a hook on the card, leave it to the rulebook with `text = ""`'
+            mend = 'make this a hook on the card or a keyword, leave it to the rulebook with `text = ""`'
             self.doubts.append(Doubt(outside.tests[0].span, why, mend))
             self.lines.append(GAP)
 
@@ -107,12 +107,14 @@ class _Card:
                 allowances.leave_out(context, allowance)
         return context
 
-    def _add(self, context: Context, text: str, routine: Routine | None = None) -> None:
+    def _add(self, context: Context, text: str, routine: Routine | None = None, modifies: bool = False) -> None:
         sentences = [context.finish(text)]
         sentences += [allowances.limit(context, one) for one in self._allowances if one.routine is routine and text]
         if routine:
             context.ledger.audit(routine)
             readability.review(context, sentences[0], routine)
+        if modifies:
+            context.ledger.mend_with_a_value()
         self.doubts += list(dict.fromkeys(context.ledger.doubts))[:_MOST_DOUBTS] or context.ledger.awkward[:1]
         self.quoted |= context.ledger.quoted
         text = " ".join(map(english.sentence, filter(None, sentences)))

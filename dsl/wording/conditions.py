@@ -224,12 +224,10 @@ def _called(context: Context, call: t.Call) -> Clause:
         return Clause(Noun(GAP), "is", " so")
     if is_effect and not results.is_a_claim(context, routine):
         context.awkward(call.span, "this acts in the middle of a test", "give it an `if` of its own")
+    if not is_effect:
+        return says_templates.claim_of(context, call)
     said = says_templates.clause(context, call)
-    if said.subject:
-        return said
-    if is_effect:
-        return Clause(YOU, english.third_person(said.verb), said.rest)
-    return Clause(YOU, "can", f" {said.infinitive}")
+    return said if said.subject else Clause(YOU, english.third_person(said.verb), said.rest)
 
 
 def _applied(context: Context, test: t.Apply) -> Clause:

@@ -67,6 +67,11 @@ _MODALS = ("can", "cannot", "may", "must", "will", "would", "was", "were", "had"
 _BEFALLS = ("be", "get", "have", "suffer", "win", "become", "go", *_MODALS)
 PREPOSITIONS = "to|from|in|into|on|onto|with|at|for|out|back|towards|under|by|as|up"
 ADVERB = r"(?:\w+ly |then |also |either |now |first )?"  # if there is one, before a verb
+_NO_VERB = re.compile(
+    "to|from|in|into|on|with|at|for|by|as|until|if|unless|when|whenever|while|after|before|during|once|then|instead"
+    "|the|an?|all|any|each|every|both|no|not|this|that|it|its|they|their|there|your?|next|other|only|nothing"
+    r"|(?:no|every|some|any)(?:body|one)|whoever|\d.*|\w*[^\Wsui]s|"
+)
 _MEASURES = re.compile(
     r"\b(age|bid|bonus|cost|count|depth|distance|guess|height|level|limit|number|place|position|price|rank|rating|row"
     r"|column|score|size|speed|stage|step|tally|tier|total|track|value|lap|floor|space|square|initiative|range|rate|demand|round)$"
@@ -130,6 +135,11 @@ class Clause:
     verb: str
     rest: str = ""
     negative: bool = False
+
+    @property
+    def is_set_phrase(self) -> bool:
+        """Whether it is neither a statement nor an order, and so can only be printed as it is."""
+        return not self.subject and not can_start_an_order(self.verb)
 
     def negated(self, really: bool = True) -> "Clause":
         if not really:
@@ -242,7 +252,10 @@ def plain(verb: str) -> str:
 
 
 def participle(verb: str) -> str:
-    """From "draw" to "drawn"."""
+    """From "draw" to "drawn". An adverb may come first."""
+    adverb, _, word = verb.rpartition(" ")
+    if adverb:
+        return f"{adverb} {participle(word)}"
     if verb in _PARTICIPLES:
         return _PARTICIPLES[verb]
     is_short = re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", verb)
@@ -273,6 +286,10 @@ def is_a_substance(name: str) -> bool:
 def is_a_participle(word: str) -> bool:
     is_irregular = word in _PARTICIPLES.values() and word not in _PARTICIPLES
     return is_irregular or bool(re.fullmatch(r"\w\w+[^e]ed", word))
+
+
+def can_start_an_order(word: str) -> bool:
+    return not _NO_VERB.fullmatch(word.lower())
 
 
 def can_come_first(name: str) -> bool:

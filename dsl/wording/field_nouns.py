@@ -8,6 +8,7 @@ from rulebender.dsl.program import (
     INT,
     Enum,
     FieldRole,
+    Kind,
     ListOf,
     ZoneOf,
     tree as t,
@@ -36,6 +37,10 @@ def field(context: Context, value: t.Read) -> Noun:
         return _number_of_counters(context, name, value)
 
     many = isinstance(value.type, ListOf)
+    if described := described_by_name(context, value):
+        name = described
+        if value.thing and context.means(value.thing, english.THIS):
+            return Noun(f"the {name}", many)
     if value.thing:
         owner = nouns.noun(context, value.thing)
         return Noun(owner.owning(keyed(context, value, name)), many)
@@ -43,6 +48,15 @@ def field(context: Context, value: t.Read) -> Noun:
     if "'s " in name:
         return Noun(name, many)
     return Noun(f"the {name}", many)
+
+
+def described_by_name(context: Context, read: t.Read) -> str:
+    """A field called `named` or `marked` needs a noun: "named Company". It is empty for any other."""
+    name = context.in_words(read.field.name)
+    held = read.type.item if isinstance(read.type, ListOf) else read.type
+    if read.keys or not isinstance(held, Kind | Enum) or not english.is_a_participle(name):
+        return ""
+    return f"{name} {context.called(held, many=held is not read.type)}"
 
 
 def is_a_measure(context: Context, read: t.Get | t.Read) -> bool:

@@ -13,7 +13,7 @@ from attrs import evolve
 
 from rulebender.dsl.program import INT, Hook, ListOf, Local, Program, Role, Routine, Timing, Until, tree as t
 from rulebender.dsl.settings import Settings
-from rulebender.dsl.wording import english, nouns, patterns, statements, triggers
+from rulebender.dsl.wording import english, leavers, nouns, patterns, statements, triggers
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import YOU, Clause, Noun
 from rulebender.dsl.wording.referents import Meaning
@@ -85,21 +85,17 @@ def lasting(context: Context, block: t.Lasting) -> list[Step]:
     # A hook that does nothing is there to use up a `once`, and so reads as one more way for it to end.
     enders = [hook for hook in block.hooks if block.once and _does_nothing(hook)]
     hooks = [hook for hook in block.hooks if hook not in enders]
-    end = _end(context, block, enders)
+    ends = _ends(context, block, enders, hooks)
 
     for inner in t.walk(block.hooks):
         if isinstance(inner, t.Lasting) and inner.once and block.once and context.design:
             tangled(context, inner.span)  # "the next time ..., the next time ..."
 
-    in_force = _hooks(context, block, hooks, end)
+    in_force = _hooks(context, block, hooks, ends)
     texts = [in_force]
     if block.afterwards:
-        if in_force or not end:
-            lead = "when this effect ends, "
-        elif end.startswith(("the start", "the end")):
-            lead = f"at {end}, "
-        else:
-            lead = f"when {end}, "
+        moments = [f"{'at' if end.startswith(('the start', 'the end')) else 'when'} {end}" for end in ends]
+        lead = "when this effect ends, " if in_force or not ends else f"{', or sooner '.join(moments)}, "
         context.adopt(block.afterwards)
         texts.append(paragraph(statements.block(context, block.afterwards.body), lead))
     if not any(texts):
@@ -111,10 +107,11 @@ def _does_nothing(hook: Hook) -> bool:
     return hook.timing in (Timing.BEFORE, Timing.AFTER) and not hook.routine.body
 
 
-def _hooks(context: Context, block: t.Lasting, hooks: list[Hook], end: str) -> str:
+def _hooks(context: Context, block: t.Lasting, hooks: list[Hook], ends: list[str]) -> str:
     standing = [hook for hook in hooks if not block.once or hook.timing in (Timing.MODIFY, Timing.FORBID)]
     firing = [hook for hook in hooks if hook not in standing]
-    deadline = f" before {end}" if end else ""
+    end = " or until ".join(ends)
+    deadline = " and".join(f" before {one}" for one in ends)
     if len(firing) == 1 and not standing:
         return triggers.hooked(context, firing[0], once=True, deadline=deadline)
 
@@ -140,8 +137,8 @@ def _texts(context: Context, hooks: list[Hook]) -> list[str]:
     return list(filter(None, texts))
 
 
-def _end(context: Context, block: t.Lasting, enders: list[Hook]) -> str:
-    """The words that follow "until", or nothing if the block has no end."""
+def _ends(context: Context, block: t.Lasting, enders: list[Hook], hooks: list[Hook]) -> list[str]:
+    """The words that follow "until", for each way in which the block can end."""
     ends = [moment(context, hook, "the next") for hook in enders]
     if block.timers:
         for timer in block.timers:
@@ -153,7 +150,11 @@ def _end(context: Context, block: t.Lasting, enders: list[Hook]) -> str:
     if block.leaves:
         leaver = nouns.noun(context, block.leaves)
         ends.append(Clause(leaver, "leaves", " play").statement())
-    return english.listing(ends, "or until")
+    for local in leavers.of(context, block, hooks) if context.design else ():
+        context.last = None  # a deadline is read after words that have yet to be made
+        ends.append(Clause(nouns.noun(context, t.use_of(local)), "leaves", " play").statement())
+        context.last = None
+    return ends
 
 
 def moment(context: Context, hook: Hook, article: str) -> str:

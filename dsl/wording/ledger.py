@@ -54,6 +54,11 @@ class Ledger:
     # Each effect that was spelt out, and the card's own call that led to it.
     _spelt_out: dict[Routine, t.Call] = field(factory=dict)
 
+    def mend_with_a_value(self) -> None:
+        """The paragraph is a modifier, which cannot call an effect."""
+        for doubts in (self.doubts, self.awkward):
+            doubts[:] = [evolve(doubt, mend=doubt.mend.replace(MOVE_IT, NAME_IT)) for doubt in doubts]
+
     def note(self, *nodes: t.Node) -> None:
         """These are being put into words. Their parts have still to be."""
         self._noted.update(nodes)

@@ -8,11 +8,13 @@ from __future__ import annotations
 
 import re
 
+from attrs import evolve
+
 from rulebender.dsl.program import BOOL, Hook, Operation, tree as t
 from rulebender.dsl.wording import amounts, conditions, english, nouns, patterns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import PREPOSITIONS, Clause
-from rulebender.dsl.wording.says_holes import HOLE
+from rulebender.dsl.wording.says_shapes import HOLE
 from rulebender.dsl.wording.says_templates import SaysTemplate
 
 _CHANGES = {
@@ -24,7 +26,8 @@ _CHANGES = {
     Operation.AT_MOST: "at most ",
 }
 _COST = re.compile(
-    rf"the (?:cost|price) of (?P<bought>{HOLE})(?: for (?P<payer>{HOLE}))?|(?P<owner>{HOLE})'s (?:cost|price)"
+    rf"the (?:cost|price) of (?P<bought>(?:an? \w+ of )?{HOLE})(?: for (?P<payer>{HOLE}))?"
+    rf"|(?P<owner>{HOLE})'s (?:cost|price)"
 )
 _STATISTIC = re.compile(rf"(?P<owner>{HOLE})'s (?:number of )?(?P<unit>[^\x00]+)")
 _STATISTIC_WITH_OF = re.compile(rf"the (?P<unit>[\w-]+) of (?P<owner>{HOLE})")
@@ -64,11 +67,11 @@ def _abilities(context: Context, hook: Hook, value: t.Expression) -> str:
 
 def _truth(context: Context, template: SaysTemplate, value: t.Expression) -> str:
     known = context.constant(value)
-    claim = template.clause()
+    claim = template.claim()
     if known and not known.value:
         template.check_denial(value.span)
-    if not claim.subject:
-        claim = Clause(english.YOU, "can", f" {claim.infinitive}")
+        if "each " not in template.text:  # "cannot attack each player" would allow all but one
+            claim = evolve(claim, rest=claim.rest.replace(" each ", " any "))
     if known and not known.value and claim.subject and claim.subject.text.startswith("each ") and not claim.negative:
         nobody = re.sub("^each ", "no ", re.sub("^each of ", "none of ", claim.subject.text))
         return Clause(english.Noun(nobody), claim.verb, claim.rest).statement()

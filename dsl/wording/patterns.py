@@ -7,6 +7,7 @@ noun ("when a Spell is played"), and only the others are left for the "if".
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -19,7 +20,7 @@ from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.rewriting import count_uses, substituted
-from rulebender.dsl.wording.says_holes import MARK
+from rulebender.dsl.wording.says_shapes import MARK
 from rulebender.dsl.wording.says_templates import SaysTemplate
 
 
@@ -198,6 +199,9 @@ def _introduce(matched: groups.Group, local: Local, hook: Hook) -> Noun:
     if context.is_player(local.type):
         context.meanings[local] = context.that(local.type)
         return Noun(matched.one("each"))
+    if re.search(r"\ban? \w+ (of|in|at|on|from) $", context.words_before):  # "a share of any Company"
+        context.meanings[local] = context.that(matched.type)
+        return Noun(matched.one("any"))
     context.meanings[local] = english.THEM
     return Noun(matched.several(), plural=True)
 

@@ -16,12 +16,12 @@ from rulebender.dsl.wording import conditions, english, holdings, nouns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import IT, ITEM_MARKS, THEM, Noun
 
-_NAME_THE_TEST = 'name this test in a value with a `says` that starts with the thing, as in "{card} is cheap"'
+_NAME_THE_TEST = 'name this test in a value with a `says` that starts or ends with the thing, as in "{card} is cheap"'
 _NAME_THE_MEASURE = 'name this in a value with a `says`, such as "{card}\'s worth"'
 _PHRASES = ("other than ", "within ", "next to ", "in the same ", "on the same ", "at the same ")
 _JOINT = re.compile(r" (and|or) (?!more\b|fewer\b|less\b)")
 # No relative pronoun can reach a mark that comes after one of these.
-_BARRIER = re.compile(r" (that|who|whose|where|which|with|than|as) (?!\w+ (is|has|\w+s)\b)|^the (number|amount|total) ")
+_BARRIER = re.compile(r" (that|who|whose|where|which|with|than|as) (?!\d|\w+ (is|has|\w+s)\b)|^the (number|amount|total) ")
 
 
 def clauses(context: Context, local: Local, tests: list[t.Expression], many: bool) -> str:
@@ -97,9 +97,9 @@ def _relative(context: Context, local: Local, text: str, mark: str) -> str:
     is_at_it = last_word in ("in", "at") and re.search(r"\b(is|are|has|have)\b", start) and who == "that"
     if is_at_it or (last_word in ("in", "on", "at") and holdings.is_a_place(context, local.type)):
         return f"where {start.replace(' any ', ' ')}{after}"
-    if last_word == "of" and not re.search(r"\b(has|have)\b", start):
+    if last_word == "of" and not re.search(r"\b(has|have|holds?|owns?|controls?)\b", start):
         return ""
-    if last_word in ("on", "of"):
+    if last_word in ("on", "of") or (last_word == "in" and re.search(r"\b(holds?|owns?)\b", start)):
         return f"{last_word} which {start}{after}"
     return f"that {before}{after}"
 
@@ -137,6 +137,10 @@ def ranking(context: Context, query: t.Query, key: t.Expression) -> str:
         context.last = None
         measure = nouns.words(context, key)
     is_player = context.is_player(query.local.type)
+    there = re.fullmatch(rf"(?!the (?:number|amount) )([^{mark}]+) (at|in|on) {mark}", measure)
+    if there and query.ranking is not Ranking.SORTED and key.type is INT and not is_player:
+        verb = "are" if english.is_plural(there[1]) else "is"
+        return f" {'on which' if there[2] == 'on' else 'where'} {there[1]} {verb} {query.ranking}"
     measure = re.sub(rf"^({mark}'s|the) ", "", measure).replace(f"from {mark} to", "from")
     measure = re.sub(rf" (to|of) {mark}$", "", measure) if measure.count(" of ") < 2 else measure
     is_lowest = query.ranking is Ranking.LOWEST
@@ -146,7 +150,7 @@ def ranking(context: Context, query: t.Query, key: t.Expression) -> str:
         if words := _with_most(counted[2], least if is_lowest else "most", mark, is_player):
             return _with_pronouns(words, mark, is_player)
     if mark in measure or (isinstance(context.resolve(key), t.Apply) and re.search(" (plus|minus|times) ", measure)):
-        context.awkward(key.span, "this measure has no name that a card could use", _NAME_THE_MEASURE)
+        _flag_measure(context, key)
     measure = _with_pronouns(measure, mark, is_player)
     if query.ranking is Ranking.SORTED:
         return f" (in order of {measure}, lowest first)"
@@ -157,6 +161,14 @@ def ranking(context: Context, query: t.Query, key: t.Expression) -> str:
     if isinstance(key, t.Read) and is_player and english.is_a_substance(measure):
         return f" with the {'least' if is_lowest else 'most'} {measure}"
     return f" with the {query.ranking} {measure}"
+
+
+def _flag_measure(context: Context, key: t.Expression) -> None:
+    if isinstance(key, t.Call) and key.routine.worded.says:
+        why = f'the `says` of `{key.routine.name}` cannot follow "with the highest" or "with the lowest"'
+        context.awkward(key.span, why, 'start it with the thing that is measured, as in "{card}\'s worth"')
+    else:
+        context.awkward(key.span, "this measure has no name that a card could use", _NAME_THE_MEASURE)
 
 
 def _with_most(counted: str, most: str, mark: str, is_player: bool) -> str:

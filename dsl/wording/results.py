@@ -24,6 +24,7 @@ from rulebender.dsl.program import (
     Primitive,
     Role,
     Routine,
+    Type,
     tree as t,
 )
 from rulebender.dsl.wording import (
@@ -180,10 +181,19 @@ def unknown(context: Context, action: t.Call | t.Perform) -> Noun:
         context.doubt(action.span, f"nothing says what `{action.ability.name}` gives")
     else:
         name = action.routine.name
-        example = "it comes up heads" if action.type is BOOL else "the number of cards drawn"
+        example = _example_of_a_result(context, action.type)
         mend = f'say it as in `style {name}: result = "{example}"`'
         context.doubt(action.span, f"nothing says what `{name}` gives", mend)
     return Noun(GAP)
+
+
+def _example_of_a_result(context: Context, type_: Type) -> str:
+    if type_ is BOOL:
+        return "it comes up heads"
+    if type_ is INT:
+        return "the number of cards drawn"
+    many = groups.member_type(type_) is not type_
+    return "the winner" if context.is_player(type_) else f"the {context.called(type_, many)} found"
 
 
 def _done(context: Context, routine: Routine) -> str:

@@ -7,17 +7,17 @@ import re
 from rulebender.dsl.program import INT, Enum, Kind, Routine, tree as t
 from rulebender.dsl.wording import amounts, english, holdings, nouns, stocks
 from rulebender.dsl.wording.context import ANY_AMOUNT, Context
-from rulebender.dsl.wording.english import ADVERB, PREPOSITIONS, Clause
+from rulebender.dsl.wording.english import PREPOSITIONS, Clause
+from rulebender.dsl.wording.says_shapes import HOLE, MARK, VERB
 
-# A hole is its number between two marks. No script's text can hold this character.
-MARK = "\0"
-HOLE = r"\x00\d+\x00"
-# A verb in the third person, perhaps after an adverb. "card(s)" and "player's" are not verbs.
-VERB = rf"{ADVERB}(?:is|are|has|have|can|cannot|may|must|\w*[^\Wsu]s|\w+sses)(?![\w('])"
 _END_OF_UNIT = re.compile(rf",| (?:{PREPOSITIONS}|and|or)\b")
 _OF_SEVERAL = re.compile(r" of +\S+ \w+s\b")
 # A unit, and then no further clause, so that "equal to ..." can end the sentence.
 _LAST_UNIT = re.compile(r" (?!(?:of|more|less|extra|times?)\b)\w(?:\(s\)|(?! (?:and|or|then) )[^,.;(])*")
+_CURRENCIES = tuple("$€£¥")
+# A number cannot be left out after the first of these, or before the second.
+_NEEDS_A_NUMBER = re.compile(r"\b(than|up to|at least|at most|exactly|all but|half|half of|every|per|within) \W?$")
+_QUALIFIES_A_NUMBER = re.compile(r" (or|and|to|times?|out of)\b|[^ ,.]")
 
 
 class Holes:
@@ -54,28 +54,7 @@ class Holes:
                 is_one = part.endswith(" 1") or part == "1"
             elif value.type is INT:
                 later = " ".join(after_holes[index:])
-                countable = "(s)" in unit or bool(_OF_SEVERAL.match(later))
-                can_wait = after_verb and said == " " and bool(_LAST_UNIT.fullmatch(later)) and bool(unit.strip())
-                amount = amounts.amount(self.context, value, countable, can_wait=can_wait)
-                is_one = amount.number == 1
-                if said.endswith(tuple("$€£¥")) and not re.match(r"\d|[A-Z]\b", amount.text):
-                    said = f"{said[:-1]}{amount.text.removesuffix(' amount')} {said[-1]}"
-                elif amount is ANY_AMOUNT and said.endswith(" by ") and not unit.strip():
-                    said = said.removesuffix(" by ")
-                elif amount is ANY_AMOUNT and following.startswith(" of "):
-                    said += "any"
-                elif not amount.text or (amount is ANY_AMOUNT and unit.strip()):
-                    # "When you draw cards" needs no number.
-                    said = re.sub("-$", "less ", said).removesuffix("+")
-                    following = following.lstrip()
-                    if amount.text and following.startswith(("space(s)", "step(s)", "square(s)")):
-                        said += "any number of "
-                elif amount.text == "1" and "(s)" in unit and after_verb and said == " ":
-                    said += english.article_for(following.lstrip())
-                elif amount.text.startswith("-"):
-                    said = said.removesuffix("+") + amount.text
-                else:
-                    said += amount.text
+                said, following, is_one = self._number(value, said, following, later, unit, after_verb)
             else:
                 words, following = self._place(value, said, following, is_one)
                 if words == "it" and said.endswith(" in ") and holdings.is_a_place(self.context, value.type):
@@ -84,6 +63,41 @@ class Holes:
             said += english.agreeing(following, is_one)
         self.context.words_before = outer_words
         return said
+
+    def _number(
+        self, value: t.Expression, said: str, following: str, later: str, unit: str, after_verb: bool
+    ) -> tuple[str, str, bool]:
+        """The words up to and with a number, those that follow it, and whether it is 1."""
+        countable = "(s)" in unit or bool(_OF_SEVERAL.match(later))
+        is_money = said.endswith(_CURRENCIES)
+        is_last = said == " " and bool(_LAST_UNIT.fullmatch(later)) and bool(unit.strip())
+        can_wait = after_verb and (is_last or (is_money and len(said) == 2 and not later))
+        amount = amounts.amount(self.context, value, countable, can_wait=can_wait)
+        if amount is ANY_AMOUNT and (_NEEDS_A_NUMBER.search(said) or _QUALIFIES_A_NUMBER.match(following)):
+            why = f"the `says` of `{self.routine.name}` does not read well without a number for {{{value.span.text}}}"
+            self.context.awkward(value.span, why, "put that number straight before its unit")
+
+        if is_money and amount is ANY_AMOUNT and not unit.strip() and said[:-1].endswith((" for ", " at ", " by ")):
+            said = said[:-1].rsplit(" ", 2)[0]
+        elif is_money and not re.match(r"\d|[A-Z]\b", amount.text):
+            said = said[:-1] + f"{'' if amount is ANY_AMOUNT else amount.text} money".lstrip()
+        elif amount is ANY_AMOUNT and said.endswith(" by ") and not unit.strip():
+            said = said.removesuffix(" by ")
+        elif amount is ANY_AMOUNT and following.startswith(" of "):
+            said += "any"
+        elif not amount.text or (amount is ANY_AMOUNT and unit.strip()):
+            # "When you draw cards" needs no number.
+            said = re.sub("-$", "less ", said).removesuffix("+")
+            following = following.lstrip()
+            if amount.text and following.startswith(("space(s)", "step(s)", "square(s)")):
+                said += "any number of "
+        elif amount.text == "1" and "(s)" in unit and after_verb and said == " ":
+            said += english.article_for(following.lstrip())
+        elif amount.text.startswith("-"):
+            said = said.removesuffix("+") + amount.text
+        else:
+            said += amount.text
+        return said, following, amount.number == 1
 
     def _portion(self, value: t.Expression, following: str) -> str:
         """Words such as "half your", if the number is a part of the stock that the effect takes it from."""

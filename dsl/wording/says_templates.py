@@ -3,9 +3,6 @@
 One `says` serves for orders, triggers and conditions, so it is taken apart first. "{player} draws {n} card(s)" has a
 subject, and gives "draw a card" and "when your opponent draws cards". "discard {card}" is an order, and as a trigger
 goes into the passive: "when this is discarded".
-
-The taking apart is done by regular expressions, on one string in which a numbered mark stands for each hole. They know
-only the shapes of sentence that rules use. Words that fit none of them are taken for an order, and left as they are.
 """
 
 from __future__ import annotations
@@ -14,30 +11,19 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rulebender.dsl.program import INT, Kind, ListOf, Local, Role, Routine, tree as t
+from rulebender.dsl.program import BOOL, INT, Kind, ListOf, Local, Role, Routine, tree as t
 from rulebender.dsl.source import Span
-from rulebender.dsl.wording import agreement, english, keywords, name_guesses, nouns
+from rulebender.dsl.wording import agreement, english, keywords, name_guesses, nouns, says_shapes, ties
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import ADVERB, PREPOSITIONS, THIS, YOU, Clause, Noun
+from rulebender.dsl.wording.english import PREPOSITIONS, THIS, YOU, Clause, Noun
 from rulebender.dsl.wording.ledger import GAP, Doubt, needs_says
-from rulebender.dsl.wording.says_holes import HOLE, MARK, VERB, Holes
+from rulebender.dsl.wording.says_holes import Holes
+from rulebender.dsl.wording.says_shapes import HOLE, MARK, OBJECT, VERB
 from rulebender.dsl.wording.vocabulary import has_empty_says
 
-# The shapes of a statement, by what its subject is: a hole or "you", one word, or a phrase with a determiner.
-_STATEMENTS = (
-    re.compile(rf"(?P<subject>{HOLE}|you) (?P<verb>{ADVERB}\w+)(?P<rest>.*)"),
-    re.compile(rf"(?P<subject>this|[A-Z]\S*|\w+(?= (?:is|are|has) )) (?P<verb>{VERB})(?P<rest>.*)"),
-    re.compile(rf"(?P<subject>(?:{HOLE}'s|[Tt]he|[Aa]n?|each|every|this|your|no) .+?) (?P<verb>{VERB})(?P<rest>.*)"),
-)
-# What an order acts on: the words after its verb, up to a comma or a preposition.
-_OBJECT = re.compile(rf"(?!(?:{PREPOSITIONS})\b).*?[^\W\d].*?(?=,| (?:{PREPOSITIONS})\b|$)")
 _COMMON_OPENING = re.compile(
     "(The|An?|Each|Your?|Draw|Deal|Discard|Gain|Put|Take|Destroy|Heal|Return|Reveal|Shuffle|Look|Add|Remove|Place|Lose"
     "|Pay|Choose|Play|Roll|Give|Search|Restore|Create|Spend|Flip|Move) "
-)
-_HARD_TO_DENY = re.compile(
-    r"^(an?|all|any\w*|both|each|every\w*|some\w*|only|at|exactly|\d+) | (and|but|if|unless|while) |,"
-    rf"| or (?!more|less|fewer){VERB}"
 )
 _TAKE_IN = ("bring", "call", "cash", "hand", "send", "swap", "switch", "tag", "turn")
 # Verbs whose passive would be clumsy: "when this moves", not "when this is moved".
@@ -45,9 +31,15 @@ _ACTIVE_EVENTS = {"make": "becomes", "move": "moves", "return": "returns"}
 
 
 def clause(context: Context, call: t.Call) -> Clause:
-    """A call of an effect, or of a value that is true or false."""
+    """A call of an effect."""
     with _filled(context, call) as template:
         return template.clause() if template else Clause(None, GAP)
+
+
+def claim_of(context: Context, call: t.Call) -> Clause:
+    """A call of a value that is true or false."""
+    with _filled(context, call) as template:
+        return template.claim() if template else Clause(Noun(GAP), "is", " so")
 
 
 def noun(context: Context, call: t.Call) -> Noun:
@@ -72,6 +64,7 @@ def _filled(context: Context, call: t.Call) -> Iterator[SaysTemplate | None]:
         yield None
         return
     context.ledger.quoted.add(routine)
+    ties.check(context, routine)
     for parameter, argument in zip(routine.parameters, call.arguments, strict=False):
         if not template.mentions(parameter):
             _leave_out(context, template, parameter, argument)
@@ -115,7 +108,7 @@ def claim(text: str, holds: bool) -> str:
     match = re.fullmatch(rf"(?P<subject>it|they|you|that|the \w+) (?P<verb>was|{VERB}|\w+(?<!ed))(?P<rest>.*)", text)
     if text.startswith("nobody "):
         return text.replace("nobody", "somebody", 1)
-    if not match:
+    if not match or says_shapes.is_hard_to_deny(text):
         return f"it is not so that {text}"
     subject = Noun(match["subject"], plural=match["subject"] in ("they", "you"))
     verb = english.third_person(match["verb"]) if subject.plural else match["verb"]
@@ -171,10 +164,26 @@ class SaysTemplate(Holes):
         return Doubt(span, why, f"put `{{{parameter.name}}}` in that `says`")
 
     def check_denial(self, span: Span) -> None:
-        """A "not" after the verb denies only the first part of a compound, and turns "each" into "none"."""
-        if self.routine.says and _HARD_TO_DENY.search(self.text):
+        match = self._shape()
+        has_a_verb = says_shapes.has_a_plain_verb(match) if match else says_shapes.is_one_order(self.text)
+        if self.routine.says and (not has_a_verb or says_shapes.is_hard_to_deny(self.text)):
             why = f"the `says` of `{self.routine.name}` cannot be turned into its opposite"
-            self.context.awkward(span, why, "name the opposite in a value with a `says` of its own")
+            mend = 'make it one plain claim, as in "{card} can be sold", or name the opposite in a value of its own'
+            self.context.doubt(span, why, mend)
+
+    def claim(self) -> Clause:
+        """Of a value that is true or false. One that says "play {card}" tells whether you can."""
+        said = self.clause()
+        if said.subject:
+            return said
+        if said.is_set_phrase or said.verb.lower() not in english.COMMON_VERBS:
+            self._misfit("is not a statement", 'give it a subject and a verb, as in "{card} can be sold"')
+            return Clause(Noun(said.infinitive), "is", " so")
+        return Clause(YOU, "can", f" {said.infinitive}")
+
+    def _misfit(self, fault: str, mend: str) -> None:
+        if self.routine.says:
+            self.context.doubt(self.routine.says.span, f"the `says` of `{self.routine.name}` {fault}", mend)
 
     def subject(self) -> t.Expression | None:
         """The hole that it starts with, if it is a statement about that."""
@@ -183,7 +192,8 @@ class SaysTemplate(Holes):
     def verb(self) -> str:
         """Its verb, in the form of an order."""
         match = self._shape()
-        return english.plain(match["verb"]).rpartition(" ")[2] if match else self.text.partition(" ")[0].lower()
+        verb = english.plain(match["verb"]) if match else says_shapes.first_word(self.text).lower()
+        return verb.rpartition(" ")[2]
 
     def roles(self) -> dict[t.Expression, str]:
         """A word for the hole that does it, and one for the hole that it is done to: "attacking", "attacked"."""
@@ -247,10 +257,14 @@ class SaysTemplate(Holes):
         """As something that happens, which always has a subject."""
         if self.text == GAP:
             return Clause(Noun(GAP), "happens")
+        match = self._shape()
+        if not (says_shapes.has_a_plain_verb(match) if match else says_shapes.is_one_order(self.text)):
+            mend = 'make it one plain order or statement, as in "destroy {card}", or hook an effect that says one'
+            self._misfit('cannot follow "when"', mend)
         return self._statement() or self._order_as_event()
 
     def _shape(self) -> re.Match[str] | None:
-        return next(filter(None, (shape.fullmatch(self.text) for shape in _STATEMENTS)), None)
+        return says_shapes.statement(self.text, self.routine.role is Role.VALUE and self.routine.result is BOOL)
 
     def _statement(self) -> Clause | None:
         match = self._shape()
@@ -264,7 +278,7 @@ class SaysTemplate(Holes):
         if verb in ("are", "have") or match["subject"] == "you":
             # It was written in the plural, and a clause keeps its verb in the singular.
             verb = english.third_person(verb)
-            if MARK not in match["subject"]:
+            if not re.fullmatch(HOLE, match["subject"]):
                 subject = Noun(subject.text, plural=True)
         if subject.plural:
             rest = self._agreed(rest, subject)
@@ -287,13 +301,14 @@ class SaysTemplate(Holes):
         return mark + agreement.SOMEBODY if is_another else mark
 
     def _order(self) -> Clause:
-        verb = re.split(r"\W", self.text, maxsplit=1)[0]
+        verb = says_shapes.first_word(self.text)
         rest = self.fill(self.text.removeprefix(verb), after_verb=True)
         return Clause(None, verb, _with_particle_last(verb, rest))
 
     def _order_as_event(self) -> Clause:
         """What the order acts on becomes the subject. If it acts on nothing, the subject is whoever does it."""
-        verb, _, rest = self.text.partition(" ")
+        verb = says_shapes.first_word(self.text)
+        rest = self.text.removeprefix(verb).lstrip()
         acted_on = self._object(rest)
         if not acted_on:
             doer = self._doer()
@@ -315,7 +330,7 @@ class SaysTemplate(Holes):
         hole = re.match(rf"{HOLE}(?!')", after_verb)
         if hole and self._hole(hole[0]).type is not INT:
             return hole[0]
-        phrase = _OBJECT.match(after_verb)
+        phrase = OBJECT.match(after_verb)
         return phrase[0] if phrase else ""
 
     def _doer(self) -> Noun:

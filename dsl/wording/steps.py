@@ -45,7 +45,7 @@ def step(context: Context, clause: Clause) -> Step:
     """A clause as an instruction, with the asides that were waiting for its end."""
     clause = evolve(clause, rest=context.finish(clause.rest))
     context.offers.clear()  # "if you do" would now be about this step
-    return Step(clause.order(), clause, closed=", " in clause.rest)
+    return Step(clause.order(), None if clause.is_set_phrase else clause, closed=", " in clause.rest)
 
 
 def order(context: Context, verb: str, rest: str) -> Step:

@@ -38,7 +38,7 @@ from rulebender.dsl.wording import (
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.english import Clause, Noun
 from rulebender.dsl.wording.ledger import GAP
-from rulebender.dsl.wording.says_holes import HOLE, MARK
+from rulebender.dsl.wording.says_shapes import HOLE, MARK
 from rulebender.dsl.wording.says_templates import SaysTemplate
 from rulebender.dsl.wording.steps import paragraph
 from rulebender.dsl.wording.vocabulary import has_empty_says
