@@ -15,6 +15,7 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
     outside_rules.py   what the rest of the script says of a card by name
     allowances.py      "only once each turn"
     keywords.py        keywords, with their reminders
+    icons.py           amounts shown with their icons
     phrases.py         the game's own phrases
 
     triggers.py        `before`, `instead of` and `after`: "When ...", "If ... would ..."

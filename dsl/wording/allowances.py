@@ -102,3 +102,11 @@ def limit(context: Context, allowance: Allowance) -> str:
     when = lasting_blocks.moment(context, renewal, "the next")
     context.ledger.audit(renewal.routine)
     return f"once you have, you cannot do this again until {when}"
+
+
+def with_limit_first(sentences: list[str]) -> list[str]:
+    """Of a paragraph and its limits. What a player may do at will reads "once each round, during your turn, ..."."""
+    match sentences:
+        case [text, limit_] if text.startswith("during ") and limit_.startswith("do this only once each "):
+            return [f"{limit_.removeprefix('do this only ')}, {text}"]
+    return sentences

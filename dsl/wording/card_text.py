@@ -6,7 +6,7 @@ from attrs import frozen
 
 from rulebender.dsl.program import BOOL, INT, VOID, Design, FieldRole, Hook, ListOf, Local, Program, Routine, Timing, tree as t
 from rulebender.dsl.settings import Settings
-from rulebender.dsl.wording import allowances, conditions, english, keywords, phrases, readability, statements, triggers
+from rulebender.dsl.wording import allowances, conditions, english, icons, keywords, phrases, readability, statements, triggers
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP, Doubt
@@ -117,7 +117,7 @@ class _Card:
             context.ledger.mend_with_a_value()
         self.doubts += list(dict.fromkeys(context.ledger.doubts))[:_MOST_DOUBTS] or context.ledger.awkward[:1]
         self.quoted |= context.ledger.quoted
-        text = " ".join(map(english.sentence, filter(None, sentences)))
+        text = " ".join(map(english.sentence, filter(None, allowances.with_limit_first(sentences))))
         if context.ledger.doubts and GAP not in text:
             text = f"{text} {GAP}".lstrip()
         if "Card" not in self.design.kind.root.name:
@@ -125,7 +125,8 @@ class _Card:
         reminders = [one for one in dict.fromkeys(context.reminders) if one not in self._reminded]
         self._reminded.update(reminders)
         if text:
-            self.lines.append(keywords.with_reminders(phrases.rephrased(text, self.program.phrases), reminders))
+            text = icons.marked(context, phrases.rephrased(text, self.program.phrases))
+            self.lines.append(keywords.with_reminders(text, reminders))
 
 
 def _starting_values(context: Context, design: Design) -> Iterator[str]:

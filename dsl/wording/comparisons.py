@@ -54,6 +54,10 @@ _COMPARISONS = {
     "==": _Comparison("{}", "exactly {}", opposite="!=", mirrored="=="),
     "!=": _Comparison("not {}", "other than {}", opposite="==", mirrored="!="),
 }
+_OF_SOMEBODYS = (
+    r"(?P<amount>.+?) of your (?P<opponent>opponent's )?(?P<things>(?:other )?(?:[A-Z][\w-]*s|cards))"
+    r"(?P<where> (?:in|on|at|there)\b.*)?"
+)
 _MEANS_SOME = ((">", 0), (">=", 1), ("!=", 0))
 _MEANS_NONE = (("==", 0), ("<", 1), ("<=", 0))
 
@@ -184,9 +188,10 @@ def _count_within(items: groups.Group, bound: Bound) -> Clause:
         counted = re.sub(r"^([\w ]+?) of the (?=\w+s (?:who|that|with) )", r"\1 ", counted)
     if done := re.fullmatch(r"(.+) (\w+ this way)", counted):
         return Clause(Noun(done[1], plural=not bound.takes_singular), "is", f" {done[2]}")
-    if owned := re.fullmatch(r"(.+?) of your ([A-Z][\w-]*s)((?: (?:in|on|at|there)\b.*)?)", counted):
-        unit = english.singular(owned[2]) if bound.takes_singular else owned[2]
-        return Clause(YOU, "has", f" {owned[1]} {unit}{owned[3]}")
+    if owned := re.fullmatch(_OF_SOMEBODYS, counted):
+        unit = english.singular(owned["things"]) if bound.takes_singular else owned["things"]
+        owner = Noun("your opponent") if owned["opponent"] else YOU
+        return Clause(owner, "has", f" {owned['amount']} {unit}{owned['where'] or ''}")
     if verb == "is" and (done := re.fullmatch(r"([\w -]+) that you (\w+)", counted)):
         return Clause(YOU, english.third_person(done[2]), f" {done[1]}")
     return Clause(subject, verb, f" {counted}")

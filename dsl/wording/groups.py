@@ -30,6 +30,7 @@ from rulebender.dsl.program import (
 from rulebender.dsl.wording import english, nouns, relative_clauses, says_templates, zones
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import PREPOSITIONS, THIS, YOU
+from rulebender.dsl.wording.says_shapes import HOLE
 
 # "the Spaces next to it" has a singular, "a Space next to it". "the Spaces that are empty" is left alone.
 _PLAIN_PLURAL = re.compile(
@@ -172,20 +173,15 @@ class Group:
         is_part = self.narrowed or self.other or self.adjectives or (self.is_cut and self.details)
         if not self.whole or not is_part:
             return self.whole
-        if whose := self._possessive_in_whole():
-            return f"{whose} {head}"
+        if parts := self._parts_of_whole():
+            return f"{parts['whose']} {head}{parts['where'] or ''}"
         return f"the {head} among {self.whole}"
 
-    def _possessive_in_whole(self) -> str:
-        """The "your" of a whole such as "your Heroes", which lets a part of it be "your other Heroes"."""
-        if not isinstance(self.type, Kind):
-            return ""
-        for kind in self.type.lineage():
-            ending = f" {self.context.called(kind, many=True)}"
-            start = self.whole.removesuffix(ending)
-            if self.whole.endswith(ending) and (start == "your" or start.endswith("'s")):
-                return start
-        return ""
+    def _parts_of_whole(self) -> re.Match[str] | None:
+        """A whole such as "your Heroes at this camp" lets a part of it be "your other Heroes at this camp"."""
+        kinds = self.type.lineage() if isinstance(self.type, Kind) else ()
+        names = "|".join(re.escape(self.context.called(kind, many=True)) for kind in kinds)
+        return re.fullmatch(rf"(?P<whose>your|.*'s) (?:{names})(?P<where> (?:at|in|on) .+| t?here)?", self.whole)
 
     # ------------------------------------------------------------ narrowing
 
@@ -256,6 +252,8 @@ class Group:
                 if t.is_use_of(local, thing) and is_yours and is_unplaced:
                     self.place = f" {zones.place(context, zone)}"
                     return True
+            case t.Apply(name=Operator.IN, arguments=(thing, t.Call() as items)) if t.is_use_of(local, thing):
+                return self._absorb_membership(items)
             case t.Apply(name=Operator.IN_PLAY, arguments=(thing,)):
                 if t.is_use_of(local, thing) and self.place in ("", ANYWHERE) and not self.whole:
                     self.place = " in play"
@@ -276,6 +274,24 @@ class Group:
         if picked:
             return any(t.is_use_of(local, left_out) for local in picked)
         return context.means(left_out, THIS)
+
+    def _absorb_membership(self, items: t.Call) -> bool:
+        """From `card in side(you, here)` to "your cards at this location"."""
+        context = self.context
+        held = member_type(items.type)
+        is_unplaced = self.place in ("", ANYWHERE) and not (self.whole or self.has_moved or self.owner)
+        names = [node for node in t.walk(items) if isinstance(node, t.Get)]
+        is_fixed = all(context.means(name, YOU) or context.means(name, THIS) for name in names)
+        if not (is_unplaced and is_fixed and isinstance(held, Kind) and isinstance(self.type, Kind)):
+            return False
+        says = says_templates.SaysTemplate(context, items.routine.worded)
+        if not items.routine.worded.says or not re.match(rf"({HOLE}'s|your) {context.called(held, True)}\b", says.text):
+            return False
+        self.whole = nouns.title(context, items)
+        self.place = ""
+        self.type, self.narrowed = (held, bool(self.name)) if held.is_a(self.type) else (self.type, True)
+        context.last = None
+        return True
 
     def _absorb_inequality(self, local: Local, left: t.Expression, right: t.Expression) -> bool:
         context = self.context

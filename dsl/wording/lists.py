@@ -158,7 +158,7 @@ def _different(context: Context, items: t.Expression, type_: Type) -> groups.Gro
 
 
 def _contents(context: Context, zone: t.Expression, type_: Type) -> groups.Group:
-    if zones.is_all_in_play(context, zone):
+    if zones.is_all_in_play(context, zone) or zones.is_the_only_home(context, zone):
         context.ledger.cover(zone)
         return groups.Group(context, type_)
     is_this_cards_own = isinstance(zone, t.Read) and zone.thing and context.means(zone.thing, THIS)

@@ -1,18 +1,20 @@
-"""Hooks on menus: "During your turn, you may choose ...", "... cannot choose ...".
+"""Hooks on menus: "During your turn, you may ...", "... cannot ...".
 
-An option is called by its label, as the player will read it in the menu.
+An option is stated as a rule where that is safe. Otherwise it is called by its label, as it reads in the menu.
 """
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from attrs import evolve
 
-from rulebender.dsl.program import BOOL, Hook, Operator, Role, menus, tree as t
-from rulebender.dsl.wording import conditions, english, lists, nouns, options, patterns, statements, triggers
+from rulebender.dsl.program import BOOL, Hook, Kind, Operator, Role, Routine, menus, tree as t
+from rulebender.dsl.wording import conditions, english, lets, lists, nouns, options, patterns, rewriting, statements, triggers
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.steps import paragraph
+from rulebender.dsl.wording.english import YOU, Noun
+from rulebender.dsl.wording.steps import optional, paragraph
 
 
 def menu_hook(context: Context, hook: Hook, change: t.Offer | t.Forbid, once: bool, deadline: str) -> str:
@@ -33,11 +35,36 @@ def menu_hook(context: Context, hook: Hook, change: t.Offer | t.Forbid, once: bo
             lead = f"once{deadline}, {lead}"
         chooser = _chooser(context, pattern)
         if isinstance(change, t.Forbid):
-            return _forbidden(context, pattern, change, f"{lead}, {chooser}")
+            return _forbidden(context, pattern, change, f"{lead}, {chooser.subject}")
         pattern.tests = [test for test in pattern.tests if not context.always_holds(test)]
         if pattern.tests:
             lead += f", if {pattern.condition()}"
-    return _offered(context, change, f"{lead}, {chooser}")
+    for query in change.option.each:
+        context.meanings[query.local] = partial(lists.one_of, context, query)
+    price = _price(hook.target)
+    if chooser == YOU and price is not None and _needs_no_label(context, change):
+        if steps := statements.block(context, change.option.body):
+            return paragraph([optional(context, YOU, steps, change.span)], f"{lead}, {price}")
+    return _offered(context, change, f"{lead}, {chooser.subject}")
+
+
+def _price(effect: Routine) -> str | None:
+    """The words for what it costs to take an option. They are empty if the menu then simply comes round again."""
+    asked = menus.menus_of(effect, nested=False)
+    for loop in t.walk(effect.body):
+        if isinstance(loop, t.While) and not loop.condition and list(loop.body) == asked:
+            return ""
+    return "as an action, " if effect.role is Role.PHASE and len(asked) == 1 else None
+
+
+def _needs_no_label(context: Context, offer: t.Offer) -> bool:
+    """Whether its lines are plain instructions, the first of which brings in whatever it is offered for."""
+    option = offer.option
+    lines = statements.without_bookkeeping(context, option.body)
+    if not lines or offer.beside or (option.guard and not context.always_holds(option.guard)):
+        return False
+    is_plain = all(isinstance(line, (*lets.SIMPLE, t.Let)) for line in lines)
+    return is_plain and all(rewriting.count_uses(query.local, lines[0]) for query in option.each)
 
 
 def _moment(context: Context, pattern: patterns.Pattern) -> str:
@@ -46,7 +73,7 @@ def _moment(context: Context, pattern: patterns.Pattern) -> str:
     return f"when {pattern.template.event().statement()}{pattern.unmentioned()}"
 
 
-def _chooser(context: Context, pattern: patterns.Pattern) -> str:
+def _chooser(context: Context, pattern: patterns.Pattern) -> Noun:
     """Who is asked: by the hook's own test of `chooser`, or as the effect's player if it always asks that one."""
     effect = pattern.hook.target
     own = pattern.hook.routine.parameters
@@ -56,11 +83,11 @@ def _chooser(context: Context, pattern: patterns.Pattern) -> str:
         for theirs, ours in zip(effect.parameters, own, strict=False):
             if all(t.is_use_of(theirs, player) for player in asked):
                 context.meanings[chooser] = t.use_of(ours)
-    return nouns.noun(context, t.use_of(chooser)).subject
+    return nouns.noun(context, t.use_of(chooser))
 
 
 def _forbidden(context: Context, pattern: patterns.Pattern, forbid: t.Forbid, lead: str) -> str:
-    text = f"{lead} cannot choose {_label(context, forbid.label)}"
+    text = f"{lead} cannot {_taking(context, forbid.label)}"
     if pattern.tests:
         text += f" if {pattern.condition()}"
     if forbid.unless_forced:
@@ -70,9 +97,7 @@ def _forbidden(context: Context, pattern: patterns.Pattern, forbid: t.Forbid, le
 
 def _offered(context: Context, offer: t.Offer, lead: str) -> str:
     option = offer.option
-    for query in option.each:
-        context.meanings[query.local] = partial(lists.one_of, context, query)
-    text = f"{lead} may choose {_label(context, option.label)}"
+    text = f"{lead} may {_taking(context, option.label, is_quoted=offer.is_new)}"
     if option.guard and not context.always_holds(option.guard):
         text += f" if {conditions.condition(context, option.guard)}"
     steps = statements.block(context, option.body)
@@ -81,7 +106,13 @@ def _offered(context: Context, offer: t.Offer, lead: str) -> str:
     return paragraph(steps, f"{context.finish(text)}: ")
 
 
-def _label(context: Context, label: t.Text) -> str:
+def _taking(context: Context, label: t.Text, is_quoted: bool = False) -> str:
+    """A label such as "Play {card} at {place}" is itself a verb with its objects. Any other is quoted."""
     context.last = None  # in quotes, "it" would point at nothing
-    words = [part if isinstance(part, str) else nouns.words(context, part) for part in label.parts]
-    return f'"{english.capital("".join(words))}"'
+    text = "".join(part if isinstance(part, str) else nouns.words(context, part) for part in label.parts)
+    shape = "".join(part if isinstance(part, str) else "{}" for part in label.parts)
+    order = re.fullmatch(rf"(\w+) {{}}( ({english.PREPOSITIONS}) {{}})*", shape)
+    has_only_things = all(isinstance(hole.type, Kind) for hole in menus.holes(label))
+    if order and order[1].lower() in english.COMMON_VERBS and has_only_things and not is_quoted:
+        return english.uncapital(text)
+    return f'choose "{english.capital(text)}"'

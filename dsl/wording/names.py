@@ -25,6 +25,8 @@ class Names:
     ledger: Ledger = field(factory=Ledger)
     # The explanations of the keywords that have been used.
     reminders: list[str] = field(factory=list)
+    # The names that have been used and have an icon.
+    icons: list[str] = field(factory=list)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -66,6 +68,8 @@ class Names:
         """Notes a use of what may be a keyword. Its reminder will come at the end of the paragraph, so it is named."""
         if reminder := self.hint(name, "reminder"):
             self.reminders.append(f"{self.in_words(name)}: {reminder}")
+        if self.settings.styles.get(name, {}).get("icon"):
+            self.icons.append(name)
 
     def plural(self, noun: str) -> str:
         """As the game's hints have it, if they do."""

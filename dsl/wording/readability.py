@@ -29,6 +29,7 @@ _LIMITS = (
     (r"\bwhich\b", 1, "it has too many clauses in one sentence"),
     (r"\(", 1, "it has too many asides in one sentence"),
     (r";(?= then)", 1, "it has too many steps in one sentence"),
+    (r",.*,.*, then [^,]*\bchooses? one:", 0, "it has too many steps before a choice"),
     (r":", 1, "it has one list within another"),
 )
 

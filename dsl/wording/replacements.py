@@ -2,13 +2,29 @@
 
 from __future__ import annotations
 
+import re
+
 from attrs import evolve
 
-from rulebender.dsl.program import BOOL, INT, VOID, CallMode, ChoiceForm, Hook, Local, Routine, tree as t
-from rulebender.dsl.wording import calls, conditions, english, nouns, results, rewriting, says_templates, statements
+from rulebender.dsl.program import BOOL, INT, VOID, CallMode, ChoiceForm, Hook, Kind, Local, Routine, Timing, tree as t
+from rulebender.dsl.wording import calls, conditions, english, nouns, patterns, results, rewriting, says_templates, statements
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.says_shapes import HOLE
 from rulebender.dsl.wording.steps import Step, instead, paragraph
+
+
+def as_a_ban(context: Context, hook: Hook) -> str:
+    """Of a hook that only prevents something from being done to things: "your Heroes cannot be destroyed"."""
+    things = hook.target.parameters
+    is_to_one_thing = len(things) == 1 and isinstance(things[0].type, Kind) and not context.is_player(things[0].type)
+    if hook.routine.body or not is_to_one_thing or hook in context.program.hooks or not hook.target.worded.says:
+        return ""
+    if not re.fullmatch(rf"\w+ {HOLE}", says_templates.SaysTemplate(context, hook.target.worded).text):
+        return ""
+    with patterns.matching(context, evolve(hook, timing=Timing.MODIFY)) as pattern:  # it is as much a standing fact
+        text = pattern.template.event().modal("cannot")
+        return context.finish(f"{text} while {pattern.condition()}" if pattern.tests else text)
 
 
 def replacement(context: Context, hook: Hook, lead: str) -> str:

@@ -112,6 +112,8 @@ def hooked_phase(context: Context, pattern: patterns.Pattern, article: str) -> s
     elif things:
         whose = f"the {context.called(things[0].type)} whose {_phase_name(context, hook.target.worded)} it is"
         context.meanings[things[0]] = Noun(whose)
+    elif article == "each" and context.vocabulary.happens_once(hook.target):
+        article = "the"
     said = phase(context, hook.target.worded, article, owner)
     for local in own:
         if local in pattern.narrowed and local.type is INT:
@@ -151,6 +153,8 @@ def hooked(context: Context, hook: Hook, once: bool = False, deadline: str = "")
         return menu_hooks.menu_hook(context, hook, change, once, deadline)
 
     replaces = hook.timing is Timing.INSTEAD
+    if replaces and not once and (ban := replacements.as_a_ban(context, hook)):
+        return ban
     mentioned_before = len(context.mentions)
     with patterns.matching(context, hook) as pattern:
         lead = _trigger(context, pattern, once) + deadline

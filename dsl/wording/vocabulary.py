@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from functools import lru_cache
 
 from attrs import frozen
@@ -24,6 +25,7 @@ class Vocabulary:
     rules: tuple[Routine, ...]
     hooked: frozenset[str]
     fields_read: frozenset[Field]
+    calls: Mapping[str, int]  # how many lines call each routine
 
     def is_term(self, routine: Routine) -> bool:
         """Whether one without a `says` may go by its name, because players meet that name in the game."""
@@ -35,6 +37,12 @@ class Vocabulary:
         if routine.role is Role.VALUE:
             return routine.name in self.hooked or "label" in style or bool(style.get("shown"))
         return routine.name in self.hooked and bool(_PLAIN_VERB.fullmatch(routine.name))
+
+    def happens_once(self, phase: Routine) -> bool:
+        """Whether its only call is a line of the game itself, outside any loop."""
+        lines = self.program.main.body if self.program.main else ()
+        called = [line.call.routine for line in lines if isinstance(line, t.Do) and isinstance(line.call, t.Call)]
+        return phase in called and self.calls[phase.name] == 1
 
     def is_bookkeeping(self, node: t.Statement) -> bool:
         """Whether a statement changes nothing that a player must know of."""
@@ -70,15 +78,18 @@ def vocabulary_of(program: Program) -> Vocabulary:
     reached = set(rules)
     hooked = {hook.target.name for hook in program.standing_hooks()}
     reads: Counter[Field] = Counter()
+    calls: Counter[str] = Counter()
     for routine in rules:  # the list grows as calls are found
         for node in code.get(routine, ()):
             if type(node) is t.Read:
                 reads[node.field] += 1
-            elif type(node) is t.Call and node.routine not in reached:
-                reached.add(node.routine)
-                rules.append(node.routine)
+            elif type(node) is t.Call:
+                calls[node.routine.name] += 1
+                if node.routine not in reached:
+                    reached.add(node.routine)
+                    rules.append(node.routine)
             elif type(node) is t.Assign and isinstance(node.target, t.Read):
                 reads[node.target.field] -= 1
             elif type(node) is t.Lasting:
                 hooked.update(hook.target.name for hook in node.hooks)
-    return Vocabulary(program, tuple(rules), frozenset(hooked), frozenset(+reads))
+    return Vocabulary(program, tuple(rules), frozenset(hooked), frozenset(+reads), calls)

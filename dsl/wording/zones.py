@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rulebender.dsl.program import tree as t
+from rulebender.dsl.program import SeenBy, ZoneOf, tree as t
 from rulebender.dsl.wording import english, holdings, nouns
 from rulebender.dsl.wording.context import Context
 
@@ -59,6 +59,17 @@ def is_all_in_play(context: Context, zone: t.Expression) -> bool:
     fields = (field for kind in context.program.kinds.values() for field in kind.fields.values())
     is_only_one = all(field is zone.field for field in fields if field.in_play and field.type == zone.type)
     return is_only_one and english.spaced(zone.field.name) == context.called(zone.type, many=True).lower()
+
+
+def is_the_only_home(context: Context, zone: t.Expression) -> bool:
+    """Whether it lies open and no other zone can hold its kind, so that "a Company" can only be one in the market."""
+    zone = context.resolve(zone)
+    if not isinstance(zone, t.Read) or zone.thing or zone.keys or not isinstance(zone.type, ZoneOf):
+        return False
+    held = zone.type.item
+    others = (field for kind in context.program.kinds.values() for field in kind.fields.values())
+    kinds = [other.type.item for other in others if isinstance(other.type, ZoneOf) and other is not zone.field]
+    return zone.field.seen_by is SeenBy.ALL and not any(kind.is_a(held) or held.is_a(kind) for kind in kinds)
 
 
 def needs_no_name(context: Context, zone: t.Expression) -> bool:
