@@ -27,7 +27,8 @@ from rulebender.dsl.wording.rewriting import ALL_ARITHMETIC, SUMS
 _ONE = Noun("1", number=1)
 # A plain count, with no sum or limit after it that "for each" would misplace.
 _NUMBER_OF = re.compile(
-    r"the number of (\w+ )?\w+s\b(?! (and|or) )(?!.*([,(]|\b(plus|minus|times|divided|up to|at most|at least|beyond)\b))"
+    r"the number of (\w+ )?\w+s\b(?! (and|or) )"
+    r"(?!.*([,(]|\b(plus|minus|times|divided|up to|at most|at least|beyond)\b))"
 )
 _HEAD_NOUN = re.compile(r"\b\w*[^\Wsui]s\b")
 
@@ -180,7 +181,10 @@ def _wait(context: Context, words: Callable[[], str]) -> None:
         if context.last_player != last_player:
             context.last_player = None
         context.drop_rivals(context.mentions[-2:])
-        return words()
+        said = words()
+        if context.last == english.THIS:
+            context.last = None  # after "for each coin on this", "it" would be the coin
+        return said
 
     context.asides.append(aside)
 

@@ -128,7 +128,7 @@ def _pick_for_field(context: Context, choice: t.Choice, target: t.Read, name: st
     kept_in = _what_is_set(context, target, name)
     if picked == english.indefinite(name):
         return Clause(chooser, verb, f" {kept_in}")
-    if target.type is INT and picked.startswith("a number from ") and choice.secret:
+    if target.type is INT and picked.startswith("a number from ") and name in ("bid", "guess"):
         return Clause(chooser, verb, f" {kept_in}, {picked.removeprefix('a number ')}")
     if target.type is INT and picked.startswith("a number "):
         verb = "secretly sets" if choice.secret else "sets"

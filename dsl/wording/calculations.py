@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from rulebender.dsl.program import Operator, Primitive, tree as t
 from rulebender.dsl.wording import english, field_nouns, holdings, lists, nouns, says_templates
 from rulebender.dsl.wording.context import Context
@@ -11,6 +13,8 @@ from rulebender.dsl.wording.rewriting import ALL_ARITHMETIC, SUMS, count_uses
 
 # A quotient ends in "rounded down", so it needs brackets even within a sum.
 _SUMS_AND_QUOTIENTS = (*SUMS, Operator.DIVIDE)
+# After "twice" or "half", it would be unclear whether such words come before the sum or after it.
+_HAS_A_TAIL = re.compile(r", rounded | (plus|minus|up to|at most|to a m\w+) |\(to a m")
 
 
 def calculation(context: Context, value: t.Apply) -> Noun | None:
@@ -51,7 +55,10 @@ def _arithmetic(context: Context, sign: Operator, left: t.Expression, right: t.E
     def operand(part: t.Expression, bracketed: tuple[Operator, ...] = _SUMS_AND_QUOTIENTS) -> str:
         part = context.resolve(part)
         text = nouns.words(context, part)
-        if isinstance(part, t.Apply) and part.name in bracketed and context.number(part) is None:
+        is_compound = isinstance(part, t.Apply) and part.name in bracketed and context.number(part) is None
+        is_limited = isinstance(part, t.Apply) and part.name in (Primitive.MIN, Primitive.MAX)
+        has_a_tail = (is_limited or isinstance(part, t.Call)) and _HAS_A_TAIL.search(text)
+        if is_compound or (has_a_tail and sign not in SUMS):
             context.awkward(part.span, "it needs brackets, and reads like algebra", NAME_IT)
             return f"({text})"
         return text

@@ -4,9 +4,32 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from rulebender.dsl.program import BOOL, INT, VOID, Design, FieldRole, Hook, ListOf, Local, Program, Routine, Timing, tree as t
+from rulebender.dsl.program import (
+    BOOL,
+    INT,
+    VOID,
+    Design,
+    FieldRole,
+    Hook,
+    ListOf,
+    Local,
+    Program,
+    Routine,
+    Timing,
+    tree as t,
+)
 from rulebender.dsl.settings import Settings
-from rulebender.dsl.wording import allowances, conditions, english, icons, keywords, phrases, readability, statements, triggers
+from rulebender.dsl.wording import (
+    allowances,
+    conditions,
+    english,
+    icons,
+    keywords,
+    phrases,
+    readability,
+    statements,
+    triggers,
+)
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP, Doubt

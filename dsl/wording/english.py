@@ -185,6 +185,8 @@ class Clause:
         article = re.match(r" (an?|any) ", self.rest)
         if is_about_having and article:
             return f"{verb} no {self.rest[article.end() :]}"
+        if subject.text == "there" and subject.plural and re.match(r" \w+s\b", self.rest):
+            return f"{verb} no{self.rest}"
         is_bare_do = self.verb == "does" and not self.rest
         is_perfect = self.verb == "has" and is_a_participle(self.rest.strip().partition(" ")[0])
         if self.verb == "is" or self.verb in _MODALS or is_bare_do or is_perfect:

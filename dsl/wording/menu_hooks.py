@@ -11,10 +11,21 @@ from functools import partial
 from attrs import evolve
 
 from rulebender.dsl.program import BOOL, Hook, Kind, Operator, Role, Routine, menus, tree as t
-from rulebender.dsl.wording import conditions, english, lets, lists, nouns, options, patterns, rewriting, statements, triggers
+from rulebender.dsl.wording import (
+    conditions,
+    english,
+    lets,
+    lists,
+    nouns,
+    options,
+    patterns,
+    rewriting,
+    statements,
+    triggers,
+)
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import YOU, Noun
-from rulebender.dsl.wording.steps import optional, paragraph
+from rulebender.dsl.wording.english import YOU, Clause, Noun
+from rulebender.dsl.wording.steps import Step, optional, paragraph
 
 
 def menu_hook(context: Context, hook: Hook, change: t.Offer | t.Forbid, once: bool, deadline: str) -> str:
@@ -43,9 +54,18 @@ def menu_hook(context: Context, hook: Hook, change: t.Offer | t.Forbid, once: bo
         context.meanings[query.local] = partial(lists.one_of, context, query)
     price = _price(hook.target)
     if chooser == YOU and price is not None and _needs_no_label(context, change):
-        if steps := statements.block(context, change.option.body):
-            return paragraph([optional(context, YOU, steps, change.span)], f"{lead}, {price}")
+        return f"{lead}, {_at_will(context, change, price)}"
     return _offered(context, change, f"{lead}, {chooser.subject}")
+
+
+def _at_will(context: Context, offer: t.Offer, price: str) -> str:
+    steps = statements.block(context, offer.option.body) or [Step("do nothing", Clause(None, "do", " nothing"))]
+    deeds = [one.clause.infinitive for one in steps if one.clause and one.clause.subject in (None, YOU)]
+    if len(deeds) == len(steps) and not any(one.closed for one in steps[:-1]):
+        return f"you may {price}{english.listing(deeds, 'and then')}"
+    return re.sub(
+        "^(you may|if you wish,) ", lambda may: may[0] + price, optional(context, YOU, steps, offer.span).text
+    )
 
 
 def _price(effect: Routine) -> str | None:
@@ -54,7 +74,7 @@ def _price(effect: Routine) -> str | None:
     for loop in t.walk(effect.body):
         if isinstance(loop, t.While) and not loop.condition and list(loop.body) == asked:
             return ""
-    return "as an action, " if effect.role is Role.PHASE and len(asked) == 1 else None
+    return "use an action to " if effect.role is Role.PHASE and len(asked) == 1 else None
 
 
 def _needs_no_label(context: Context, offer: t.Offer) -> bool:

@@ -21,7 +21,9 @@ _NAME_THE_MEASURE = 'name this in a value with a `says`, such as "{card}\'s wort
 _PHRASES = ("other than ", "within ", "next to ", "in the same ", "on the same ", "at the same ")
 _JOINT = re.compile(r" (and|or) (?!more\b|fewer\b|less\b)")
 # No relative pronoun can reach a mark that comes after one of these.
-_BARRIER = re.compile(r" (that|who|whose|where|which|with|than|as) (?!\d|\w+ (is|has|\w+s)\b)|^the (number|amount|total) ")
+_BARRIER = re.compile(
+    r" (that|who|whose|where|which|with|than|as) (?!\d|\w+ (is|has|\w+s)\b)|^the (number|amount|total) "
+)
 
 
 def clauses(context: Context, local: Local, tests: list[t.Expression], many: bool) -> str:
@@ -68,6 +70,7 @@ def _relative(context: Context, local: Local, text: str, mark: str) -> str:
     text = text.removeprefix("either ")
     if other := re.fullmatch(rf"{mark} (?:is|are) not ((?:the|that|this|your|their) [\w ']+|it|them|you|this)", text):
         return f"other than {other[1]}"
+    text = re.sub(rf"({mark} are(?: not)?) one of ", r"\1 among ", text)
     near = re.fullmatch(rf"{mark} (?:is|are) ((?:within|next to|(?:in|on|at) the same) [^{mark}]+)", text)
     if near and not _JOINT.search(text):
         return near[1]

@@ -7,7 +7,17 @@ import re
 from attrs import evolve
 
 from rulebender.dsl.program import BOOL, INT, VOID, CallMode, ChoiceForm, Hook, Kind, Local, Routine, Timing, tree as t
-from rulebender.dsl.wording import calls, conditions, english, nouns, patterns, results, rewriting, says_templates, statements
+from rulebender.dsl.wording import (
+    calls,
+    conditions,
+    english,
+    nouns,
+    patterns,
+    results,
+    rewriting,
+    says_templates,
+    statements,
+)
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.says_shapes import HOLE

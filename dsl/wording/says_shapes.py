@@ -19,12 +19,12 @@ _AUXILIARY = "is|are|has|have|can|cannot|may|must|was|were"
 # The shapes of a statement, by what its subject is: a hole or "you", one word, or a phrase with a determiner.
 _STATEMENTS = (
     re.compile(rf"(?P<subject>{HOLE}|you) (?P<verb>{ADVERB}\w+)(?P<rest>.*)"),
-    re.compile(rf"(?P<subject>this|[A-Z]\S*|\w+(?= (?:is|are|has) )) (?P<verb>{VERB})(?P<rest>.*)"),
+    re.compile(rf"(?P<subject>this|everyone|[A-Z]\S*|\w+(?= (?:is|are|has) )) (?P<verb>{VERB})(?P<rest>.*)"),
     re.compile(rf"(?P<subject>(?:{HOLE}'s|[Tt]he|[Aa]n?|each|every|this|your|no) .+?) (?P<verb>{VERB})(?P<rest>.*)"),
 )
 # Any subject that has no clause of its own, before a word that can only be a verb: "shares of {company} can be sold".
 _BEFORE_AN_AUXILIARY = re.compile(
-    r"(?P<subject>(?:(?!\b(?:that|who|whose|which|where|when|while|if|until|unless|than|you|they|it)\b)[^,;:.])+?)"
+    r"(?P<subject>(?:(?!\b(?:that|what|who|whose|which|where|when|while|if|until|unless|than|you|they|it)\b)[^,;:.])+?)"
     rf" (?P<verb>{_AUXILIARY})(?P<rest>\b.*)"
 )
 _FINITE = re.compile(rf"{VERB}|{ADVERB}(?:\w+ed|were|had|did|will|would)")
@@ -39,19 +39,23 @@ OBJECT = re.compile(rf"(?!(?:{PREPOSITIONS})\b).*?[^\W\d].*?(?=,| (?:{PREPOSITIO
 
 
 def statement(text: str, is_a_claim: bool = False) -> re.Match[str] | None:
-    """Its `subject`, `verb` and `rest`, if it has a subject. What `is_a_claim` is true or false, and so seldom an order."""
+    """Its `subject`, `verb` and `rest`, if it has a subject. A claim is true or false, and so is seldom an order."""
     guess = next(filter(None, (shape.fullmatch(text) for shape in _STATEMENTS)), None)
-    if guess and _is_surely_a_verb(guess["verb"]):
+    if guess and _is_surely_right(guess):
         return guess
     if not guess and english.can_start_an_order(first_word(text)) and not is_a_claim:
         return None
     return _BEFORE_AN_AUXILIARY.fullmatch(text) or guess
 
 
-def _is_surely_a_verb(word: str) -> bool:
-    """In "the top cards are red", the first word with an "s" is not."""
-    last = word.rpartition(" ")[2]
-    return bool(re.fullmatch(_AUXILIARY, last)) or english.plain(last) in english.COMMON_VERBS
+def _is_surely_right(guess: re.Match[str]) -> bool:
+    """In "the top cards are red", the first word with an "s" is no verb."""
+    verb = guess["verb"].rpartition(" ")[2]
+    if re.fullmatch(_AUXILIARY, verb) or english.plain(verb) in english.COMMON_VERBS:
+        return True
+    if re.fullmatch(f"{HOLE}|you", guess["subject"]):
+        return has_a_plain_verb(guess)
+    return not re.match(rf" ({_AUXILIARY}|of)\b", guess["rest"])
 
 
 def first_word(text: str) -> str:

@@ -261,6 +261,7 @@ class SaysTemplate(Holes):
         if not (says_shapes.has_a_plain_verb(match) if match else says_shapes.is_one_order(self.text)):
             mend = 'make it one plain order or statement, as in "destroy {card}", or hook an effect that says one'
             self._misfit('cannot follow "when"', mend)
+            return Clause(Noun(f'"{self.fill(self.text)}"'), "happens")
         return self._statement() or self._order_as_event()
 
     def _shape(self) -> re.Match[str] | None:
@@ -279,7 +280,7 @@ class SaysTemplate(Holes):
             # It was written in the plural, and a clause keeps its verb in the singular.
             verb = english.third_person(verb)
             if not re.fullmatch(HOLE, match["subject"]):
-                subject = Noun(subject.text, plural=True)
+                subject = Noun(subject.text, plural="(s)" not in match["subject"] or not re.match(r"1\b", subject.text))
         if subject.plural:
             rest = self._agreed(rest, subject)
         return Clause(subject, verb, _with_particle_last(english.plain(verb), self.fill(rest, after_verb=True)))

@@ -24,6 +24,7 @@ from rulebender.dsl.program import (
     tree as t,
 )
 from rulebender.dsl.wording import (
+    agreement,
     amounts,
     conditions,
     english,
@@ -195,6 +196,8 @@ def _trigger(context: Context, pattern: patterns.Pattern, once: bool) -> str:
         return f"{_AROUND_A_PHASE[timing]} {hooked_phase(context, pattern, article)}"
 
     event = pattern.template.event()
+    if timing is Timing.INSTEAD:  # "would" governs its later verbs too
+        event = evolve(event, rest=agreement.with_plural_verbs(event.rest).text)
     happens = event.modal("would") if timing is Timing.INSTEAD else event.statement()
     happens += pattern.unmentioned()
     if once:

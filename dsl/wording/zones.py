@@ -9,7 +9,7 @@ from rulebender.dsl.wording import english, holdings, nouns
 from rulebender.dsl.wording.context import Context
 
 # The zones that things are "on", and not "in".
-_SURFACES = re.compile(r"\b(bench|board|field|battlefield|table|track|stack|sidelines|map|grid|pitch|path|road)$")
+_SURFACES = re.compile(r"\b(bench|board|field|battlefield|table|track|stack|sidelines|map|grid|pitch|path|road|shelf)$")
 _ATTACHMENTS = ("attached", "attachments")
 
 

@@ -92,3 +92,23 @@ def test_a_tag_that_repeats_the_kind_is_left_off_the_face(script):
     program = check(path)
     (card,) = select(program, settle(program, {}))
     assert (card.face.kind, card.face.tags) == ("Trick", ())
+
+
+def test_a_local_in_a_hooks_brackets_is_worded_as_that_thing(script):
+    value = 'value open(card: Card) says "{card} can be sold" = true'
+    code = "let card = you choose from you.hand\nfrom now on:\n    modify open(card): set to false"
+    assert worded(script, code, value)[0].endswith("For the rest of the game, it cannot be sold.")
+
+
+@pytest.mark.parametrize(("says", "flags"), [("the richest player", 1), ("the richest player (if tied, the first)", 0)])
+def test_a_says_must_tell_how_its_script_breaks_a_tie(script, says, flags):
+    value = f'value richest says "{says}" = first(player in players with highest player.coins)'
+    _, warnings = worded(script, "richest.coins -= 1", value)
+    assert ["no word about ties" in warning.message for warning in warnings] == [True] * flags
+
+
+def test_a_modifier_is_mended_with_a_value(script):
+    modifier = "modify luck(you): add you.coins * count(you.hand) - cost * you.coins + you.next.coins"
+    program = check(script(f'{GAME}value luck(player: Player) = 0\nCard "It":\n    {modifier}\n'))
+    (warning,) = text_warnings(program, settle(program, {}), program.designs.values())
+    assert "a value with a `says`" in warning.hint

@@ -34,7 +34,7 @@ def worded(load):
         (
             "until start of turn(foe): instead of slay(self): do nothing",
             {"you": "{0}", "self": "{1}"},
-            "Until the start of the next turn of {0}'s opponent, if {1} would be slain, prevent that.",
+            "Until the start of the next turn of {0}'s opponent, {1} cannot be slain.",
         ),
         (
             "let n = you.gold\nonce: after slay(_): draw(you, n)",

@@ -184,7 +184,7 @@ instead of hurt(self, amount): hurt(self, amount * 2)
 > If damage would be dealt to this, deal twice that much damage to it instead.
 
 instead of slay(self) if not asleep: do nothing
-> If this would be slain while it is not asleep, prevent that.
+> This cannot be slain while it is not asleep.
 
 modify price(card: Spell) if card.mood is calm: subtract 1
 > Calm Spells cost 1 less.

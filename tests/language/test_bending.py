@@ -119,7 +119,7 @@ def test_a_log_line_of_the_game_block_does_not_silence_its_loops(tiny):
 @pytest.mark.parametrize(
     ("hook", "text"),
     [
-        ('offer "Dig" in turn(you): you.gold += 2', 'During your turn, you may choose "Dig": gain 2 gold.'),
+        ('offer "Dig" in turn(you): you.gold += 2', "During your turn, you may use an action to gain 2 gold."),
         (
             'offer "Kill {self}" in turn(foe) from grave',
             'During your opponent\'s turn, if this is in the grave, they may choose "Kill this".',
