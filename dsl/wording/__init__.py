@@ -39,15 +39,18 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
     steps.py           steps joined into sentences
 
     nouns.py           expressions as noun phrases
+    new_nouns.py       those for what is created or chosen
     field_nouns.py     fields and zones
     holdings.py        a player's counters in a place: "your troops there"
     zones.py           where things are: "in your hand"
     lists.py           lists, as groups
     groups.py          a group, and its forms
-    relative_clauses.py  what narrows a group: "that you control"
+    narrowing.py       the tests that its noun can express: "your other Heroes"
+    relative_clauses.py  the others: "that you control"
     amounts.py         numbers before their units
     calculations.py    sums in full
     conditions.py      conditions as clauses
+    claims.py          a single test
     comparisons.py     those that compare numbers
     positions.py       those about distances and rows on a grid
     rivalries.py       those that compare what two players have

@@ -18,10 +18,11 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.wording import (
     amounts,
-    conditions,
+    claims,
     english,
     field_nouns,
     holdings,
+    new_nouns,
     nouns,
     stocks,
 )
@@ -52,7 +53,7 @@ def assign(context: Context, node: t.Assign) -> Clause:
         return _pick_for_field(context, node.value, target, name)
     known = context.constant(node.value)
     if target.type is BOOL and known:
-        conditions.check_flag_name(context, target)
+        claims.check_flag_name(context, target)
         subject = nouns.noun(context, thing) if thing else None
         return _mark(subject, field_nouns.keyed(context, target, name), bool(known.value))
     if target.type is BOOL:
@@ -120,7 +121,7 @@ def is_a_plain_pick(node: t.Statement) -> bool:
 
 def _pick_for_field(context: Context, choice: t.Choice, target: t.Read, name: str) -> Clause:
     chooser = nouns.noun(context, choice.player)
-    picked = nouns.picks(context, choice).text
+    picked = new_nouns.picks(context, choice).text
     verb = "secretly chooses" if choice.secret else "chooses"
     is_own = target.thing and context.means(target.thing, english.THIS)
     if is_own and name.startswith(("named ", "chosen ")):
@@ -168,7 +169,7 @@ def _change_list(context: Context, node: t.Assign) -> Clause | None:
 
 def _mark(subject: Noun | None, name: str, truth: bool) -> Clause:
     """Sets a flag: "mark it as asleep", "it is no longer asleep", "it gains shield"."""
-    state = conditions.flag(subject, name)
+    state = claims.flag(subject, name)
     if state.verb == "is" and not truth:
         return Clause(state.subject, "is", f" no longer{state.rest}")
     if state.verb == "is" and subject and subject != YOU:

@@ -13,9 +13,10 @@ from rulebender.dsl.program import BOOL, INT, VOID, ChoiceForm, Kind, Local, Ope
 from rulebender.dsl.wording import (
     amounts,
     changes,
-    conditions,
+    claims,
     english,
     lets,
+    new_nouns,
     nouns,
     rewriting,
     says_templates,
@@ -44,7 +45,7 @@ def do(context: Context, action: t.Expression) -> list[Step]:
         case t.Perform():
             return [_perform(context, action)]
         case t.Create():
-            made = nouns.created(context, action)
+            made = new_nouns.created(context, action)
             where = zones.place(context, action.zone)
             how = changes.unseen(context, action) + _owned(context, action)
             return [order(context, "create", f"{made} {where}{how}")]
@@ -201,10 +202,10 @@ def _pick_then_call(context: Context, pick: t.Choice, call: t.Call) -> list[Step
 def choose(context: Context, choice: t.Choice, letter: str = "") -> Step:
     """A choice as a step of its own. A number that is picked can be given a `letter`, for later steps to use."""
     if choice.form is ChoiceForm.AGREE:
-        return step(context, conditions.clause(context, choice))
+        return step(context, claims.clause(context, choice))
     player = nouns.noun(context, choice.player)
     may_decline = choice.form is ChoiceForm.MAY
-    picked = nouns.picks(context, accepted(context, choice) if may_decline else choice).text
+    picked = new_nouns.picks(context, accepted(context, choice) if may_decline else choice).text
     if letter and picked.startswith("a number"):
         picked = picked.replace("a number", f"a number {letter}", 1)
     elif letter:

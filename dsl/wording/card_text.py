@@ -21,7 +21,7 @@ from rulebender.dsl.program import (
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.wording import (
     allowances,
-    conditions,
+    claims,
     english,
     icons,
     keywords,
@@ -163,7 +163,7 @@ def _starting_values(context: Context, design: Design) -> Iterator[str]:
         if field.type is INT:
             yield f"this starts with {value} {english.singular(name) if value == 1 else name}{each}"
         elif field.type is BOOL:
-            state = conditions.flag(THIS, name)
+            state = claims.flag(THIS, name)
             start = {"is": "this starts", "has": "this starts with"}.get(state.verb) if value else None
             yield (start + state.rest if start else f"at first, {state.negated(not value).statement()}") + each
         else:

@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from rulebender.dsl.program import INT, Local, Operator, Primitive, tree as t
 from rulebender.dsl.wording import (
     amounts,
-    conditions,
+    claims,
     english,
     field_nouns,
     groups,
@@ -115,7 +115,7 @@ def comparison(context: Context, sign: str, left: t.Expression, right: t.Express
     if sign == "==" and number is None:
         other = nouns.words(context, right)
         if len(other) > 1:
-            other = f"{'the same as' if conditions.are_alike(left, context.resolve(right)) else 'equal to'} {other}"
+            other = f"{'the same as' if claims.are_alike(left, context.resolve(right)) else 'equal to'} {other}"
         return Clause(subject, "is", f" {other}")
     has_than = "than" in _COMPARISONS[sign].measured
     other = nouns.words(context, right) if has_than else amounts.in_full(context, right)
@@ -176,7 +176,7 @@ class Bound:
 def _count_within(items: groups.Group, bound: Bound) -> Clause:
     """Of a list: "you have 2 or more cards in your hand"."""
     if bound.means_some or bound.means_none:
-        return conditions.there_is(items, bound.means_some)
+        return claims.there_is(items, bound.means_some)
     subject = Noun("there", plural=not bound.takes_singular)
     verb = "is"
     for owner in (YOU, THEM):

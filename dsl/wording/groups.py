@@ -9,28 +9,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import partial
 
 from attrs import define, field
 
 from rulebender.dsl.program import (
-    Design,
-    Enum,
-    FieldRole,
     Kind,
     ListOf,
-    Local,
-    Member,
-    Operator,
     Primitive,
     Type,
     ZoneOf,
     tree as t,
 )
-from rulebender.dsl.wording import english, nouns, relative_clauses, says_templates, zones
+from rulebender.dsl.wording import english, nouns
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import PREPOSITIONS, THIS, YOU
-from rulebender.dsl.wording.says_shapes import HOLE
+from rulebender.dsl.wording.english import PREPOSITIONS
 
 # "the Spaces next to it" has a singular, "a Space next to it". "the Spaces that are empty" is left alone.
 _PLAIN_PLURAL = re.compile(
@@ -64,8 +56,6 @@ class Group:
     alternatives: list[str] = field(factory=list)  # the items of a list that was written out
     adjectives: list[str] = field(factory=list)
     details: list[Callable[[bool], str]] = field(factory=list)  # the words that follow, given whether for many
-
-    # ------------------------------------------------------------ the forms
 
     def all(self) -> str:
         """All of them: "the Attacks in your hand"."""
@@ -183,152 +173,6 @@ class Group:
         names = "|".join(re.escape(self.context.called(kind, many=True)) for kind in kinds)
         return re.fullmatch(rf"(?P<whose>your|.*'s) (?:{names})(?P<where> (?:at|in|on) .+| t?here)?", self.whole)
 
-    # ------------------------------------------------------------ narrowing
-
-    def absorb(self, local: Local, tests: list[t.Expression]) -> list[t.Expression]:
-        """Takes in the tests of `local` that the noun itself can express, and returns the others."""
-        return [test for test in tests if not self._absorb(local, test)]
-
-    def restrict(self, local: Local, tests: list[t.Expression]) -> None:
-        """Takes in all the tests of `local`. Those that the noun cannot express follow it, as "that ..."."""
-        if left := self.absorb(local, tests):
-            self.details.append(partial(relative_clauses.clauses, self.context, local, left))
-
-    def _absorb(self, local: Local, test: t.Expression) -> bool:
-        test = self.context.resolve(test)
-        owner = self.owner
-        if not self._express(local, test):
-            return False
-        if self.owner is owner:
-            self.context.ledger.cover(test)
-        else:  # the owner has still to be said
-            self.context.ledger.note(test, t.parts_of(test)[0])
-        return True
-
-    def _express(self, local: Local, test: t.Expression) -> bool:
-        context = self.context
-        if context.always_holds(test):
-            return True
-        match test:
-            case t.Apply(name=Operator.SAME_DESIGN, arguments=(thing, design)) if t.is_use_of(local, thing):
-                known = context.constant(design)
-                if known and isinstance(known.value, Design) and not self.name:
-                    self.name = context.settings.name(known.value)
-                    self.narrowed = True
-                    return True
-            case t.Apply(name=Operator.NOT, arguments=(t.IsKind(thing=thing, kind=kind),)) if t.is_use_of(local, thing):
-                self.adjectives.append(f"non-{context.called(kind)}")
-                return True
-            case t.Apply(name=Operator.NOT, arguments=(t.Apply(name=Operator.SAME_DESIGN, arguments=(thing, design)),)):
-                if t.is_use_of(local, thing) and isinstance(design, t.Const) and isinstance(design.value, Design):
-                    self.adjectives.append(f"non-{context.settings.name(design.value)}")
-                    return True
-            case t.Read(thing=thing, field=flag, keys=()) if t.is_use_of(local, thing):
-                word = context.label(flag.name).removeprefix("is ")
-                if english.can_come_first(word):
-                    self.adjectives.append(word)
-                    return True
-            case t.Apply(name=Operator.EMPTY, arguments=(items,)) if _is_what_lies_on(context, items, local):
-                self.adjectives.append("empty")
-                return True
-            case t.Call(routine=routine, arguments=(thing,)) if t.is_use_of(local, thing):
-                if word := says_templates.SaysTemplate(context, routine.worded).adjective():
-                    context.remind(routine.name)
-                    self.adjectives.append(word)
-                    return True
-            case t.IsKind(thing=thing, kind=kind) if t.is_use_of(local, thing):
-                if not isinstance(self.type, Kind) or not self.type.is_a(kind):
-                    self.type = kind
-                    self.narrowed = True
-                return True
-            case t.Apply(name=Operator.NOT, arguments=(t.Apply(name=Operator.EQUAL, arguments=(thing, other)),)):
-                if t.is_use_of(local, thing) and self._is_what_other_means(other):
-                    self.other = True
-                    return True
-                return self._absorb_inequality(local, thing, other)
-            case t.Apply(name=Operator.IN, arguments=(thing, t.Apply(name=Operator.CONTENTS, arguments=(zone,)))):
-                is_yours = isinstance(zone, t.Read) and (not zone.thing or context.means(zone.thing, YOU))
-                is_unplaced = self.place in ("", ANYWHERE) and not self.whole and not self.has_moved
-                if t.is_use_of(local, thing) and is_yours and is_unplaced:
-                    self.place = f" {zones.place(context, zone)}"
-                    return True
-            case t.Apply(name=Operator.IN, arguments=(thing, t.Call() as items)) if t.is_use_of(local, thing):
-                return self._absorb_membership(items)
-            case t.Apply(name=Operator.IN_PLAY, arguments=(thing,)):
-                if t.is_use_of(local, thing) and self.place in ("", ANYWHERE) and not self.whole:
-                    self.place = " in play"
-                    return True
-            case t.Apply(name=Operator.EQUAL, arguments=(left, right)):
-                return self._absorb_equality(local, left, right)
-        return False
-
-    def _is_what_other_means(self, left_out: t.Expression) -> bool:
-        """A reader takes "each other Hero" to leave out the one just picked, if any, and otherwise this one.
-
-        Just after a player has been picked, "each other player" could leave out either them or you.
-        """
-        context = self.context
-        picked = [local for local in context.offers if local.type is left_out.type or local.type is self.type]
-        if context.is_player(self.type):
-            return context.means(left_out, YOU) and not picked
-        if picked:
-            return any(t.is_use_of(local, left_out) for local in picked)
-        return context.means(left_out, THIS)
-
-    def _absorb_membership(self, items: t.Call) -> bool:
-        """From `card in side(you, here)` to "your cards at this location"."""
-        context = self.context
-        held = member_type(items.type)
-        is_unplaced = self.place in ("", ANYWHERE) and not (self.whole or self.has_moved or self.owner)
-        names = [node for node in t.walk(items) if isinstance(node, t.Get)]
-        is_fixed = all(context.means(name, YOU) or context.means(name, THIS) for name in names)
-        if not (is_unplaced and is_fixed and isinstance(held, Kind) and isinstance(self.type, Kind)):
-            return False
-        says = says_templates.SaysTemplate(context, items.routine.worded)
-        if not items.routine.worded.says or not re.match(rf"({HOLE}'s|your) {context.called(held, True)}\b", says.text):
-            return False
-        self.whole = nouns.title(context, items)
-        self.place = ""
-        self.type, self.narrowed = (held, bool(self.name)) if held.is_a(self.type) else (self.type, True)
-        context.last = None
-        return True
-
-    def _absorb_inequality(self, local: Local, left: t.Expression, right: t.Expression) -> bool:
-        context = self.context
-        if t.is_use_of(local, owned(left)) and context.means(right, YOU):
-            verb = "own" if isinstance(left, t.Read) else "control"
-            self.details.append(lambda _: f" that you do not {verb}")
-            return True
-        if isinstance(left, t.Read) and isinstance(left.type, Enum) and t.is_use_of(local, left.thing):
-            known = context.constant(right)
-            if not left.keys and known and isinstance(known.value, Member) and not context.is_player(local.type):
-                self.adjectives.append(f"non-{nouns.words(context, known)}")
-                return True
-        return False
-
-    def _absorb_equality(self, local: Local, left: t.Expression, right: t.Expression) -> bool:
-        """`card.mood is calm` becomes an adjective, and `card.owner is you` a possessive."""
-        if isinstance(left, t.Read) and isinstance(left.type, Enum) and t.is_use_of(local, left.thing):
-            known = self.context.constant(right)
-            if not left.keys and known and isinstance(known.value, Member):
-                word = nouns.words(self.context, known)
-                is_a_sort = left.field.role is FieldRole.PRINTED or not self.context.is_player(local.type)
-                if english.can_come_first(word) or (is_a_sort and not english.is_adjective(word)):
-                    self.adjectives.append(word)
-                    return True
-        if t.is_use_of(local, owned(left)) and _is_somebody_else(right, local) and not self.owner:
-            self.owner = right
-            return True
-        return False
-
-
-def _is_what_lies_on(context: Context, items: t.Expression, cell: Local) -> bool:
-    zone = t.zone_listed(items)
-    is_its_own = isinstance(zone, t.Read) and t.is_use_of(cell, zone.thing)
-    if not is_its_own or not isinstance(cell.type, Kind) or not cell.type.is_a(context.program.kinds["Cell"]):
-        return False
-    return sum(isinstance(one.type, ZoneOf) for kind in cell.type.lineage() for one in kind.fields.values()) == 1
-
 
 def owned(value: t.Expression) -> t.Expression | None:
     """The thing whose owner or controller this is."""
@@ -337,11 +181,6 @@ def owned(value: t.Expression) -> t.Expression | None:
     if isinstance(value, t.Apply) and value.name is Primitive.CONTROLLER:
         return value.arguments[0]
     return None
-
-
-def _is_somebody_else(owner: t.Expression, local: Local) -> bool:
-    """`none` is no more an owner to speak of than the thing itself is."""
-    return not any(isinstance(node, t.Const) or t.is_use_of(local, node) for node in t.walk(owner))
 
 
 def member_type(type_: Type) -> Type:

@@ -15,7 +15,7 @@ from rulebender.dsl.program import (
     ZoneOf,
     tree as t,
 )
-from rulebender.dsl.wording import amounts, conditions, english, groups, nouns, relative_clauses, zones
+from rulebender.dsl.wording import amounts, conditions, english, groups, narrowing, nouns, relative_clauses, zones
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
@@ -190,7 +190,7 @@ def _was_just_mentioned(context: Context, items: t.Expression) -> bool:
 def filtered(context: Context, query: t.Query) -> groups.Group:
     """The items that a query goes through, whatever it gives for them."""
     items = group(context, query.items)
-    items.restrict(query.local, conditions.tests_in(context, query.where))
+    narrowing.restrict(items, query.local, conditions.tests_in(context, query.where))
     if key := query.key:
         items.is_ranked = query.ranking is not Ranking.SORTED
         items.details.append(lambda _: relative_clauses.ranking(context, query, key))

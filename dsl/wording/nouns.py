@@ -12,7 +12,6 @@ from typing import assert_never
 from rulebender.dsl.program import (
     BOOL,
     INT,
-    ChoiceForm,
     Design,
     Kind,
     ListOf,
@@ -21,20 +20,18 @@ from rulebender.dsl.program import (
     Operator,
     Primitive,
     Role,
-    SeenBy,
     tree as t,
 )
 from rulebender.dsl.program.builtins import BUILTINS
 from rulebender.dsl.source import Span
 from rulebender.dsl.wording import (
-    amounts,
     calculations,
     changes,
     conditions,
     english,
     field_nouns,
-    groups,
     lists,
+    new_nouns,
     results,
     says_templates,
     zones,
@@ -42,7 +39,6 @@ from rulebender.dsl.wording import (
 from rulebender.dsl.wording.context import Context, is_brief
 from rulebender.dsl.wording.english import IT, THEM, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP, NAME_IT
-from rulebender.dsl.wording.rewriting import is_same
 
 
 def noun(context: Context, value: t.Expression) -> Noun:
@@ -140,9 +136,9 @@ def _describe(context: Context, value: t.Expression) -> Noun:
         case t.Get():
             return _local(context, value.local)
         case t.Choice():
-            return _chosen(context, value)
+            return new_nouns.chosen(context, value)
         case t.Create():
-            made = f"{created(context, value, 'new')} created in {words(context, value.zone)}"
+            made = f"{new_nouns.created(context, value, 'new')} created in {words(context, value.zone)}"
             return Noun(made + changes.unseen(context, value))
         case t.Perform():
             return results.unknown(context, value)
@@ -150,9 +146,9 @@ def _describe(context: Context, value: t.Expression) -> Noun:
             context.doubt(value.span, "this acts in the middle of a sum or a test", "give it a `let` of its own")
             return Noun(GAP)
         case t.During():
-            return _whether(context, value)
+            return whether(context, value)
         case _ if value.type is BOOL:
-            return _whether(context, value)
+            return whether(context, value)
         case t.Call(routine=routine) if routine.built_in and routine.name in BUILTINS:
             text = by_table(context, routine.name, value.arguments)
             return Noun(text, plural=isinstance(value.type, ListOf))
@@ -187,7 +183,7 @@ def _local(context: Context, local: Local) -> Noun:
         return noun(context, meaning)
 
 
-def _whether(context: Context, test: t.Expression) -> Noun:
+def whether(context: Context, test: t.Expression) -> Noun:
     return Noun(f"whether {conditions.condition(context, test)}")
 
 
@@ -288,68 +284,3 @@ def _random_number(context: Context, low: t.Expression, high: t.Expression) -> N
         context.awkward(high.span, "it rolls a die in the middle of a sum or a test")
         return Noun(f"a roll of {english.indefinite(f'{sides}-sided die')}")
     return Noun(f"a random number from {words(context, low)} to {words(context, high)}")
-
-
-# ---------------------------------------------------------------- what is created or chosen
-
-
-def created(context: Context, value: t.Create, adjective: str = "") -> str:
-    """What a `create` makes: "2 Imps", or "a copy of that card"."""
-    design = context.constant(value.design)
-    if design and isinstance(design.value, Design):
-        name = f"{adjective} {context.settings.name(design.value)}".lstrip()
-        return amounts.counted(context, value.amount, name, context.plural(name))
-    listed = context.resolve(value.design)
-    if not value.amount and isinstance(listed, t.Apply) and all(map(t.is_design, listed.arguments)):
-        return words(context, listed)
-    original = noun(context, value.design)
-    copies = amounts.counted(context, value.amount, "copy", "copies")
-    if original.plural:
-        return f"{copies} of each of {original.text}"
-    return f"{copies} of {original.text}"
-
-
-def picks(context: Context, choice: t.Choice, whose: str = "") -> Noun:
-    """What is to be picked. If the verb does not show who picks, `whose` choice it is does."""
-    assert choice.items
-    context.ledger.note(choice)
-    items = lists.group(context, choice.items).picked()
-    items.chooser = whose
-    if choice.form is ChoiceForm.ORDER:
-        return Noun(f"{items.all()} in any order", plural=True)
-    if choice.form is ChoiceForm.MAY:
-        return Noun(items.some("up to one", is_one=True))
-    if not choice.amount:
-        return Noun(items.one())
-    match context.resolve(choice.amount):
-        case t.Apply(name=Primitive.COUNT, arguments=(counted,)) as limit if choice.form is ChoiceForm.UP_TO:
-            if is_same(counted, choice.items):
-                context.ledger.cover(limit)
-                return Noun(items.some("any number" if items.is_definite else "any number of"), plural=True)
-    amount = amounts.amount(context, choice.amount, countable=True, for_each=False)
-    how_many = f"up to {amount.text}" if choice.form is ChoiceForm.UP_TO else amount.text
-    return Noun(items.some(how_many, is_one=amount.number == 1), plural=True)
-
-
-def _chosen(context: Context, choice: t.Choice) -> Noun:
-    if choice.form is ChoiceForm.AGREE:
-        return _whether(context, choice)
-    if choice.secret or (choice.form is ChoiceForm.ORDER and not context.means(choice.player, YOU)):
-        picked = picks(context, choice)
-        how = "secretly chosen" if choice.secret else "chosen"
-        return Noun(f"{picked.text} ({how} by {words(context, choice.player)})", picked.plural)
-    if not context.means(choice.player, YOU):
-        is_the_doer = context.identity(choice.player) in (context.last_player, *context.mentions[-1:])
-        context.ledger.cover(choice.player)
-        return picks(context, choice, "their" if is_the_doer else noun(context, choice.player).possessive)
-    is_plainly_yours = isinstance(groups.member_type(choice.type), Kind) and not context.another_decides
-    return picks(context, choice, "" if is_plainly_yours and not _is_from_anothers_hand(context, choice) else "your")
-
-
-def _is_from_anothers_hand(context: Context, choice: t.Choice) -> bool:
-    """If so, a reader might think that its holder picks, or chance."""
-    items = choice.items.items if isinstance(choice.items, t.Query) else choice.items
-    zone = t.zone_listed(context.resolve(items)) if items else None
-    if not isinstance(zone, t.Read) or not zone.thing or context.means(zone.thing, YOU):
-        return False
-    return zone.field.seen_by is not SeenBy.ALL

@@ -15,7 +15,17 @@ from functools import partial
 from attrs import define
 
 from rulebender.dsl.program import INT, Design, Hook, Kind, Local, Operator, Role, Timing, tree as t
-from rulebender.dsl.wording import comparisons, conditions, english, groups, holdings, keywords, nouns, stocks
+from rulebender.dsl.wording import (
+    comparisons,
+    conditions,
+    english,
+    groups,
+    holdings,
+    keywords,
+    narrowing,
+    nouns,
+    stocks,
+)
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
@@ -119,7 +129,7 @@ def _describe(
         return tests
     matched = groups.Group(context, groups.member_type(local.type), has_moved=hook.timing is Timing.AFTER)
     context.meanings[local] = partial(_introduce, matched, local, hook)
-    left = matched.absorb(local, tests)
+    left = narrowing.absorb(matched, local, tests)
     if not is_named:
         return left
 
@@ -128,7 +138,7 @@ def _describe(
     own = [test for test in left if count_uses(local, test) and not any(count_uses(other, test) for other in others)]
     if hook.timing is not Timing.MODIFY:
         own = [test for test in own if is_last and _describes(context, test)]
-    matched.restrict(local, own)
+    narrowing.restrict(matched, local, own)
     return [test for test in left if test not in own]
 
 

@@ -9,6 +9,7 @@ from rulebender.dsl.wording import (
     field_nouns,
     groups,
     holdings,
+    narrowing,
     nouns,
     rewriting,
     says_templates,
@@ -85,7 +86,7 @@ def _of_zones(context: Context, sign: str, left: t.Expression, right: t.Expressi
     items = groups.Group(context, groups.member_type(ours.type))
     if query:
         context.ledger.cover(other_query.where)
-        items.restrict(query.local, conditions.tests_in(context, query.where))
+        narrowing.restrict(items, query.local, conditions.tests_in(context, query.where))
     zone = field_nouns.zone_name(context, ours)
     where = f" {zones.within(('your ' if owner == YOU else 'their ') + zone)}"
     if zone == "hand":
