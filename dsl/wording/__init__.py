@@ -54,6 +54,7 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
     comparisons.py     those that compare numbers
     positions.py       those about distances and rows on a grid
     rivalries.py       those that compare what two players have
+    says_calls.py      a call, in the words of its `says`
     says_templates.py  a routine's `says`, bent to fit where it stands
     says_shapes.py     its grammar, and so what it can be turned into
     ties.py            a tie that it does not mention
@@ -67,7 +68,8 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
     context.py         what has been said so far, and what the script's names stand for
     referents.py       what "it" and "that card" would mean
     names.py           the game's words for its kinds and fields
-    english.py         grammar, with no knowledge of scripts
+    sentence_parts.py  nouns and clauses, with no knowledge of scripts
+    english.py         the forms of words
 
 A noun can hold a condition, and a condition a noun, so these modules call one another in circles. They therefore import
 one another whole (`nouns.noun`), which Python allows, and not by name.

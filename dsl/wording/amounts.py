@@ -20,9 +20,9 @@ from rulebender.dsl.wording import (
     stocks,
 )
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
-from rulebender.dsl.wording.english import Noun
 from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.rewriting import ALL_ARITHMETIC, SUMS
+from rulebender.dsl.wording.sentence_parts import THIS, Noun
 
 _ONE = Noun("1", number=1)
 # A plain count, with no sum or limit after it that "for each" would misplace.
@@ -182,7 +182,7 @@ def _wait(context: Context, words: Callable[[], str]) -> None:
             context.last_player = None
         context.drop_rivals(context.mentions[-2:])
         said = words()
-        if context.last == english.THIS:
+        if context.last == THIS:
             context.last = None  # after "for each coin on this", "it" would be the coin
         return said
 

@@ -27,9 +27,9 @@ from rulebender.dsl.wording import (
     stocks,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import YOU, Clause, Noun
 from rulebender.dsl.wording.ledger import MOVE_IT
 from rulebender.dsl.wording.rewriting import is_same
+from rulebender.dsl.wording.sentence_parts import THIS, YOU, Clause, Noun
 
 _CHANGES = {Assignment.SET: ("set", "to"), Assignment.ADD: ("increase", "by"), Assignment.SUBTRACT: ("reduce", "by")}
 
@@ -123,7 +123,7 @@ def _pick_for_field(context: Context, choice: t.Choice, target: t.Read, name: st
     chooser = nouns.noun(context, choice.player)
     picked = new_nouns.picks(context, choice).text
     verb = "secretly chooses" if choice.secret else "chooses"
-    is_own = target.thing and context.means(target.thing, english.THIS)
+    is_own = target.thing and context.means(target.thing, THIS)
     if is_own and name.startswith(("named ", "chosen ")):
         return Clause(chooser, verb.replace("chooses", "names") if name.startswith("named") else verb, f" {picked}")
     kept_in = _what_is_set(context, target, name)

@@ -7,7 +7,7 @@ import re
 from rulebender.dsl.program import BOOL, Operator, Primitive, Role, tree as t
 from rulebender.dsl.wording import conditions, english, nouns, picks, results, rewriting, statements, stocks
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import YOU
+from rulebender.dsl.wording.sentence_parts import YOU
 from rulebender.dsl.wording.steps import Step, in_turn, instead, is_tangled, led_by, optional, tangled
 
 _MOST_BRANCHES = 3

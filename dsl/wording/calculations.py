@@ -7,9 +7,9 @@ import re
 from rulebender.dsl.program import Operator, Primitive, tree as t
 from rulebender.dsl.wording import english, field_nouns, holdings, lists, nouns, says_templates
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import Noun
 from rulebender.dsl.wording.ledger import NAME_IT
 from rulebender.dsl.wording.rewriting import ALL_ARITHMETIC, SUMS, count_uses
+from rulebender.dsl.wording.sentence_parts import Noun
 
 # A quotient ends in "rounded down", so it needs brackets even within a sum.
 _SUMS_AND_QUOTIENTS = (*SUMS, Operator.DIVIDE)

@@ -19,13 +19,14 @@ from rulebender.dsl.wording import (
     new_nouns,
     nouns,
     rewriting,
+    says_calls,
     says_templates,
     statements,
     triggers,
     zones,
 )
 from rulebender.dsl.wording.context import Context, is_brief
-from rulebender.dsl.wording.english import THEM, THIS, YOU, Clause, Noun
+from rulebender.dsl.wording.sentence_parts import THEM, THIS, YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, optional, order, step
 
 _MOST_NODES_SPELT_OUT = 40
@@ -80,7 +81,7 @@ def _set(context: Context, call: t.Call) -> Step:
     """`hero.life -= 2`, where `life` is a value with an `effect set`."""
     *arguments, wanted = call.arguments
     value = context.program.routines[call.routine.name.removeprefix(SETTER_PREFIX)]
-    changed = says_templates.noun(context, t.Call(call.span, value.result, value, tuple(arguments))).text
+    changed = says_calls.noun(context, t.Call(call.span, value.result, value, tuple(arguments))).text
     match wanted:
         case t.Apply(name=Operator.ADD | Operator.SUBTRACT as sign, arguments=(t.Call() as old, change)):
             if old.routine is value and rewriting.is_same(old.arguments, tuple(arguments)):
@@ -138,7 +139,7 @@ def _call(context: Context, call: t.Call) -> list[Step]:
         if not isinstance(choice, t.Choice) or choice.type in (INT, BOOL):
             continue
         is_one_of_several = sum(isinstance(argument.type, Kind) for argument in call.arguments) > 2
-        if is_one_of_several and says_templates.is_done_by(context, call, choice.player) and not choice.secret:
+        if is_one_of_several and says_calls.is_done_by(context, call, choice.player) and not choice.secret:
             continue
         if not context.means(choice.player, YOU) or not is_yours(context, call):
             return _pick_then_call(context, choice, _replacing(call, pick, choice))
@@ -147,9 +148,9 @@ def _call(context: Context, call: t.Call) -> list[Step]:
     for parameter, pick in zip(routine.parameters, call.arguments, strict=True):
         is_needed = pick not in context.stand_ins and not parameter.optional
         if is_needed and isinstance(pick, t.Choice) and pick.form is ChoiceForm.MAY:
-            done = step(context, says_templates.clause(context, _replacing(call, pick, accepted(context, pick))))
+            done = step(context, says_calls.clause(context, _replacing(call, pick, accepted(context, pick))))
             return [optional(context, YOU, [done], call.span)]
-    return [step(context, says_templates.clause(context, call))]
+    return [step(context, says_calls.clause(context, call))]
 
 
 def is_yours(context: Context, call: t.Call) -> bool:

@@ -31,9 +31,9 @@ from rulebender.dsl.wording import (
     triggers,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP, Doubt
 from rulebender.dsl.wording.outside_rules import OutsideRules, outside_rules_of
+from rulebender.dsl.wording.sentence_parts import THIS, YOU, Noun
 from rulebender.dsl.wording.steps import paragraph
 from rulebender.dsl.wording.written_text import written_text
 

@@ -17,7 +17,7 @@ from rulebender.dsl.wording import (
     zones,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import YOU, Clause, Noun
+from rulebender.dsl.wording.sentence_parts import YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, step
 
 _WHERE_IT_LIES = re.compile(

@@ -18,13 +18,14 @@ from rulebender.dsl.wording import (
     positions,
     results,
     rewriting,
+    says_calls,
     says_templates,
     triggers,
     zones,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import IT, THEM, YOU, Clause, Noun
 from rulebender.dsl.wording.ledger import GAP, MOVE_IT
+from rulebender.dsl.wording.sentence_parts import IT, THEM, YOU, Clause, Noun
 
 _THERE = Noun("there")
 _FLAG_VERBS = ("is_", "has_", "can_", "was_", "must_")
@@ -114,8 +115,8 @@ def _called(context: Context, call: t.Call) -> Clause:
     if is_effect and not results.is_a_claim(context, routine):
         context.awkward(call.span, "this acts in the middle of a test", "give it an `if` of its own")
     if not is_effect:
-        return says_templates.claim_of(context, call)
-    said = says_templates.clause(context, call)
+        return says_calls.claim_of(context, call)
+    said = says_calls.clause(context, call)
     return said if said.subject else Clause(YOU, english.third_person(said.verb), said.rest)
 
 

@@ -21,8 +21,8 @@ from rulebender.dsl.wording import (
     rivalries,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import THEM, YOU, Clause, Noun
 from rulebender.dsl.wording.rewriting import is_same, substituted
+from rulebender.dsl.wording.sentence_parts import THEM, YOU, Clause, Noun
 
 
 def bound_on(context: Context, local: Local, test: t.Expression) -> str:

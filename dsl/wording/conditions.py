@@ -12,10 +12,10 @@ from rulebender.dsl.wording import (
     english,
     nouns,
     rewriting,
-    says_templates,
+    says_calls,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import Clause
+from rulebender.dsl.wording.sentence_parts import Clause
 
 _DEEPEST = 12
 
@@ -72,7 +72,7 @@ def condition(context: Context, test: t.Expression, holds: bool = True) -> str:
             with context.inside():
                 return condition(context, definition, holds)
         case t.Get(local=local) if local in context.outcomes:
-            claim = says_templates.claim(nouns.words(context, test), holds)
+            claim = says_calls.claim(nouns.words(context, test), holds)
             if claim.startswith("it ") and "comes up" not in claim:
                 context.last = None  # that "it" is the attempt
             return claim

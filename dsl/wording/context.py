@@ -23,10 +23,10 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.source import Span
 from rulebender.dsl.wording import known_values
-from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import MOVE_IT
 from rulebender.dsl.wording.referents import LETTERS, Referents
 from rulebender.dsl.wording.rewriting import substituted
+from rulebender.dsl.wording.sentence_parts import THIS, YOU, Noun
 
 # What a hook's number is called: in its trigger, where any will do, and afterwards.
 ANY_AMOUNT = Noun("any amount")

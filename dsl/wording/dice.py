@@ -5,7 +5,7 @@ from __future__ import annotations
 from rulebender.dsl.program import Operator, tree as t
 from rulebender.dsl.wording import english
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import Noun
+from rulebender.dsl.wording.sentence_parts import Noun
 from rulebender.dsl.wording.steps import Step, order
 
 _USUAL_SIDES = 6

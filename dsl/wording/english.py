@@ -1,9 +1,7 @@
-"""As much English grammar as cards need. Nothing here knows about scripts."""
+"""The forms of English words, and guesses at what part of speech a name is. Nothing here knows about scripts."""
 
 import re
 from collections.abc import Sequence
-
-from attrs import evolve, frozen
 
 from rulebender.dsl.diagnostics import either
 
@@ -58,13 +56,9 @@ _REGULAR_VERBS = """
     become are
 """
 COMMON_VERBS = frozenset([*_REGULAR_VERBS.split(), *_PARTICIPLES])
-_OPPOSITES_OF_NONE = {"nobody": "somebody", "no one": "someone", "nothing": "something", "no": "at least one"}
-_POSSESSIVES = {"you": "your", "it": "its", "them": "their", "this": "this card's"}
 # It goes by the sound: "a unit" and "an hour", "a 1" and "an 8".
 _STARTS_WITH_VOWEL = re.compile(r"(?!uni|us[eu]|eu|one\b|once)[aeiouàáâèéê]|hour|hono|heir|8|11\b|18\b")
-_MODALS = ("can", "cannot", "may", "must", "will", "would", "was", "were", "had", "did")
-# What befalls a player is not an order: "you get +1 power", but "draw a card".
-_BEFALLS = ("be", "get", "have", "suffer", "win", "become", "go", *_MODALS)
+MODALS = ("can", "cannot", "may", "must", "will", "would", "was", "were", "had", "did")
 PREPOSITIONS = "to|from|in|into|on|onto|with|at|for|out|back|towards|under|by|as|up"
 ADVERB = r"(?:\w+ly |then |also |either |now |first )?"  # if there is one, before a verb
 _NO_VERB = re.compile(
@@ -84,129 +78,6 @@ _ADJECTIVE = re.compile(
     "|hungry|heavy|holy|evil|wild|sick|stuck|lit|dark|wet|dry|hot|cold|new|old|loyal|royal|neutral|special|immune|blind"
     "|weak|strong|tough|small|large|common|secret|over|off|lucky|dirty|clean|calm|ripe|used"
 )
-
-
-@frozen
-class Noun:
-    """A noun phrase, in the form that follows a verb. `number` is its value if it is a known number."""
-
-    text: str
-    plural: bool = False
-    number: int | None = None
-
-    @property
-    def subject(self) -> str:
-        return "they" if self.text == "them" else self.text
-
-    @property
-    def possessive(self) -> str:
-        if self.text in _POSSESSIVES:
-            return _POSSESSIVES[self.text]
-        if self.plural and self.text.endswith("s"):
-            return f"{self.text}'"
-        return f"{self.text}'s"
-
-    def owning(self, what: str) -> str:
-        """It is "its power", but "the power of the top card of your deck"."""
-        if self.is_long:
-            return f"the {what} of {self.text}"
-        return f"{self.possessive} {what}"
-
-    @property
-    def is_long(self) -> bool:
-        """Whether an "'s" at its end would seem to belong to its last word alone."""
-        has_clause = re.search(rf" ({PREPOSITIONS}|of|that|who|whose|after|and|or|than) ", self.text)
-        return bool(has_clause) or self.text.removeprefix("your opponent's ").count("'s ") > 0
-
-
-YOU = Noun("you", plural=True)
-THIS = Noun("this")
-IT = Noun("it")
-THEM = Noun("them", plural=True)
-# These stand for the item within a relative clause that is being made. They are control characters.
-ITEM_MARKS = ("\x11", "\x12", "\x13", "\x14")
-
-
-@frozen
-class Clause:
-    """`verb` is in the form that follows "it", or with no subject, that of an order. `rest` brings its own space."""
-
-    subject: Noun | None
-    verb: str
-    rest: str = ""
-    negative: bool = False
-
-    @property
-    def is_set_phrase(self) -> bool:
-        """Whether it is neither a statement nor an order, and so can only be printed as it is."""
-        return not self.subject and not can_start_an_order(self.verb)
-
-    def negated(self, really: bool = True) -> "Clause":
-        if not really:
-            return self
-        return evolve(self, negative=not self.negative)
-
-    @property
-    def infinitive(self) -> str:
-        verb = plain(self.verb) if self.subject else self.verb
-        return verb + self.rest
-
-    def statement(self) -> str:
-        if not self.subject:
-            return self.infinitive
-        if self.negative and (something := _opposite_of_none(self.subject)):
-            return Clause(something, self.verb, self.rest).statement()
-        return f"{self.subject.subject} {self._predicate(self.subject)}"
-
-    def order(self) -> str:
-        """As an instruction on a card, which leaves out "you"."""
-        if self.subject == YOU and plain(self.verb) not in _BEFALLS and self.rest != " the game":
-            return self.infinitive
-        return self.statement()
-
-    def modal(self, word: str) -> str:
-        """With a word such as "may" or "would". An order is addressed to "you"."""
-        subject = self.subject or YOU
-        return f"{subject.subject} {word} {self.infinitive.removeprefix('may ')}"
-
-    def _predicate(self, subject: Noun) -> str:
-        verb = self.verb
-        if subject.plural:
-            verb = "are" if verb == "is" else plain(verb)
-        if not self.negative:
-            return verb + self.rest
-
-        if self.verb in ("can", "cannot"):
-            return ("cannot" if self.verb == "can" else "can") + self.rest
-        if self.rest.startswith((" no ", " not ")):  # two negatives make a positive
-            return verb + re.sub("^ no ", " any ", self.rest).removeprefix(" not")
-        # It is "has no shield" and "there is no shield", but "it is not a shield".
-        is_about_having = self.verb == "has" or (self.verb == "is" and subject.text == "there")
-        article = re.match(r" (an?|any) ", self.rest)
-        if is_about_having and article:
-            return f"{verb} no {self.rest[article.end() :]}"
-        if subject.text == "there" and subject.plural and re.match(r" \w+s\b", self.rest):
-            return f"{verb} no{self.rest}"
-        is_bare_do = self.verb == "does" and not self.rest
-        is_perfect = self.verb == "has" and is_a_participle(self.rest.strip().partition(" ")[0])
-        if self.verb == "is" or self.verb in _MODALS or is_bare_do or is_perfect:
-            return f"{verb} not{self.rest}"
-        # A verb with no "s" to take off may be in the past, where "does not" cannot go before it.
-        if self.verb.endswith("ed") and is_a_participle(self.verb):
-            return f"{'have' if subject.plural else 'has'} not {verb}{self.rest}"
-        if self.verb == plain(self.verb):
-            return f"never {verb}{self.rest}"
-        auxiliary = "do" if subject.plural else "does"
-        return f"{auxiliary} not {self.infinitive}"
-
-
-def _opposite_of_none(subject: Noun) -> Noun | None:
-    """To deny that "no card is red" is to say that "at least one card is red"."""
-    for nothing, something in _OPPOSITES_OF_NONE.items():
-        if re.match(rf"{nothing}\b", subject.text):
-            something = "some" if nothing == "no" and subject.plural else something
-            return Noun(something + subject.text.removeprefix(nothing), subject.plural)
-    return None
 
 
 # ---------------------------------------------------------------- the forms of words
@@ -229,6 +100,11 @@ def is_plural(word: str) -> bool:
     return bool(re.search("[^sui]s$", word))
 
 
+def ends_in_a_plural_head(phrase: str) -> bool:
+    """It does in "your points", but not in "the number of points" or "how much it eats"."""
+    return is_plural(phrase) and not re.search(rf" (of|that|who|{PREPOSITIONS}) |^(how|what) ", phrase)
+
+
 def singular(noun: str) -> str:
     if irregular := _irregular(noun, _SINGULARS):
         return irregular
@@ -240,7 +116,7 @@ def singular(noun: str) -> str:
 
 def third_person(verb: str) -> str:
     """From "draw" to "draws"."""
-    if verb in _MODALS:
+    if verb in MODALS:
         return verb
     return _THIRD_PERSON.get(verb) or _with_s(verb)
 
@@ -248,7 +124,7 @@ def third_person(verb: str) -> str:
 def plain(verb: str) -> str:
     """From "draws" to "draw". An adverb may come first."""
     adverb, space, word = verb.rpartition(" ")
-    if word in _MODALS:
+    if word in MODALS:
         return verb
     return adverb + space + (_PLAIN.get(word) or _without_s(word))
 
@@ -346,13 +222,6 @@ def indefinite(noun: str) -> str:
     if noun.startswith(("The ", "A ", "An ")):
         return noun
     return f"{article_for(noun)} {noun}"
-
-
-def owner_in(phrase: str, owned: str) -> str:
-    """From "your hand" to "you", and from "the hand of a player" to "a player"."""
-    whose = phrase.removeprefix(f"the {owned} of ").removesuffix(f" {owned}")
-    owners = {possessive: owner for owner, possessive in _POSSESSIVES.items()}
-    return owners.get(whose) or whose.removesuffix("'s")
 
 
 def listing(items: Sequence[str], joint: str = "and") -> str:

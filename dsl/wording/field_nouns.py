@@ -15,8 +15,8 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.wording import english, holdings, nouns
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import Clause, Noun
 from rulebender.dsl.wording.ledger import MOVE_IT, NAME_IT
+from rulebender.dsl.wording.sentence_parts import THIS, Clause, Noun
 
 # The names of fields that only hold goods, and are not themselves what is counted.
 _STORES = ("barn", "goods", "inventory", "reserve", "resources", "stock", "storage", "store", "supply", "warehouse")
@@ -39,7 +39,7 @@ def field(context: Context, value: t.Read) -> Noun:
     many = isinstance(value.type, ListOf)
     if described := described_by_name(context, value):
         name = described
-        if value.thing and context.means(value.thing, english.THIS):
+        if value.thing and context.means(value.thing, THIS):
             return Noun(f"the {name}", many)
     if value.thing:
         owner = nouns.noun(context, value.thing)

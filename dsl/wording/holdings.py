@@ -9,7 +9,7 @@ from attrs import frozen
 from rulebender.dsl.program import INT, Kind, Type, tree as t
 from rulebender.dsl.wording import english, nouns
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import IT, Clause, Noun
+from rulebender.dsl.wording.sentence_parts import IT, Clause, Noun
 
 _SPOTS = re.compile(r"\b(base|building|camp|castle|location|market|port|site|station|vault)$")
 _AREAS = re.compile(

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from rulebender.dsl.program import Constant, Design, FieldRole, Operator, tree as t
-from rulebender.dsl.wording.english import THIS
+from rulebender.dsl.wording.sentence_parts import THIS
 
 if TYPE_CHECKING:
     from rulebender.dsl.wording.context import Context

@@ -15,8 +15,8 @@ from rulebender.dsl.program import INT, Hook, ListOf, Local, Program, Role, Rout
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.wording import english, leavers, nouns, patterns, statements, triggers
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import YOU, Clause, Noun
 from rulebender.dsl.wording.referents import Meaning
+from rulebender.dsl.wording.sentence_parts import YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, paragraph, tangled
 
 
@@ -111,7 +111,7 @@ def _hooks(context: Context, block: t.Lasting, hooks: list[Hook], ends: list[str
     standing = [hook for hook in hooks if not block.once or hook.timing in (Timing.MODIFY, Timing.FORBID)]
     firing = [hook for hook in hooks if hook not in standing]
     end = " or until ".join(ends)
-    deadline = " and".join(f" before {one}" for one in ends)
+    deadline = _deadline(ends)
     if len(firing) == 1 and not standing:
         return triggers.hooked(context, firing[0], once=True, deadline=deadline)
 
@@ -127,6 +127,13 @@ def _hooks(context: Context, block: t.Lasting, hooks: list[Hook], ends: list[str
     if not in_force:
         return ""
     return f"until {end}, {in_force}" if end else f"for the rest of the game, {in_force}"
+
+
+def _deadline(ends: list[str]) -> str:
+    """To follow "the next time ..."."""
+    gone = [end for end in ends if end.endswith(" leaves play")]
+    before = " and".join(f" before {end}" for end in ends if end not in gone)
+    return f"{before} (unless {english.listing(gone, 'or')} first)" if gone else before
 
 
 def _texts(context: Context, hooks: list[Hook]) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from rulebender.dsl.program import Hook, Kind, Local, Operator, Program, Type, ZoneOf, tree as t
+from rulebender.dsl.program import Hook, Kind, Local, Operator, Program, Timing, Type, ZoneOf, tree as t
 from rulebender.dsl.program.program import code_of
 from rulebender.dsl.wording import conditions, groups
 from rulebender.dsl.wording.context import Context
@@ -29,7 +29,8 @@ def _is_about(hook: Hook, local: Local) -> bool:
             is_passed = any(t.is_use_of(own, side) for own in hook.routine.parameters for side in test.arguments)
             if is_passed and any(t.is_use_of(local, side) for side in test.arguments):
                 return True
-    return bool(hook.routine.body) and _is_done_to(local, hook.routine.body)
+    only_acts = hook.timing in (Timing.BEFORE, Timing.AFTER)  # any other hook changes what happens to other things
+    return only_acts and _is_done_to(local, hook.routine.body)
 
 
 def _is_done_to(local: Local, block: t.Block) -> bool:

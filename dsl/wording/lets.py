@@ -23,9 +23,9 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.wording import calls, conditions, dice, english, nouns, picks, results, says_templates, stocks
 from rulebender.dsl.wording.context import Context, is_brief
-from rulebender.dsl.wording.english import THEM, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP, MOVE_IT
 from rulebender.dsl.wording.rewriting import count_uses, tested_for_something
+from rulebender.dsl.wording.sentence_parts import THEM, YOU, Noun
 from rulebender.dsl.wording.steps import Step, order
 
 # The statements that are one instruction.

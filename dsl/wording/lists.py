@@ -17,8 +17,8 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.wording import amounts, conditions, english, groups, narrowing, nouns, relative_clauses, zones
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.sentence_parts import THIS, YOU, Noun
 
 _HAS_A_DETERMINER = re.compile(
     r"(the|an?|all|each|every\w*|any\w*|both|your?|their|its|them|this|that|those|wh\w+)\b|\W|\S+'s |\S+$"

@@ -22,7 +22,7 @@ from rulebender.dsl.wording import (
     statements,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import THEM, YOU, Clause, Noun
+from rulebender.dsl.wording.sentence_parts import THEM, YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, in_turn, is_tangled, led_by
 
 # The object of "put a card from your hand into play", where nothing after it points back at it or picks another.

@@ -24,7 +24,7 @@ from rulebender.dsl.wording import (
     triggers,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import YOU, Clause, Noun
+from rulebender.dsl.wording.sentence_parts import YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, optional, paragraph
 
 

@@ -13,9 +13,10 @@ from attrs import evolve
 from rulebender.dsl.program import BOOL, Hook, Operation, tree as t
 from rulebender.dsl.wording import amounts, conditions, english, nouns, patterns
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import PREPOSITIONS, Clause
+from rulebender.dsl.wording.english import PREPOSITIONS
 from rulebender.dsl.wording.says_shapes import HOLE
 from rulebender.dsl.wording.says_templates import SaysTemplate
+from rulebender.dsl.wording.sentence_parts import Clause, Noun
 
 _CHANGES = {
     Operation.SET_TO: "",
@@ -74,7 +75,7 @@ def _truth(context: Context, template: SaysTemplate, value: t.Expression) -> str
             claim = evolve(claim, rest=claim.rest.replace(" each ", " any "))
     if known and not known.value and claim.subject and claim.subject.text.startswith("each ") and not claim.negative:
         nobody = re.sub("^each ", "no ", re.sub("^each of ", "none of ", claim.subject.text))
-        return Clause(english.Noun(nobody), claim.verb, claim.rest).statement()
+        return Clause(Noun(nobody), claim.verb, claim.rest).statement()
     if known:
         return claim.negated(not known.value).statement()
     return f"{claim.statement()} if, and only if, {conditions.condition(context, value)}"
@@ -92,7 +93,7 @@ def _change(context: Context, template: SaysTemplate, operation: Operation, valu
         return idiom.statement()
 
     named = template.noun()
-    is_plural = english.is_plural(named.text) and not re.search(rf" (of|{PREPOSITIONS}) ", named.text)
+    is_plural = english.ends_in_a_plural_head(named.text)
     subject = f"{named.subject} {'are' if is_plural else 'is'}"
     if operation is Operation.MULTIPLY_BY and context.number(value) == 2:
         return f"{subject} doubled"

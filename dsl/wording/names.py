@@ -7,8 +7,9 @@ from attrs import define, field
 from rulebender.dsl.program import INT, Design, Enum, Kind, ListOf, Program, Type, ZoneOf
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.source import Span
-from rulebender.dsl.wording.english import Noun, plural, spaced, uncapital
+from rulebender.dsl.wording.english import plural, spaced, uncapital
 from rulebender.dsl.wording.ledger import MOVE_IT, Doubt, Ledger
+from rulebender.dsl.wording.sentence_parts import Noun
 from rulebender.dsl.wording.vocabulary import Vocabulary, vocabulary_of
 
 _COMMON_NOUNS = {"Thing": "card", "Card": "card", "Player": "player", "Cell": "space"}

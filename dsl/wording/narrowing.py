@@ -18,8 +18,8 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.wording import english, groups, nouns, relative_clauses, says_templates, zones
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import THIS, YOU
 from rulebender.dsl.wording.says_shapes import HOLE
+from rulebender.dsl.wording.sentence_parts import THIS, YOU
 
 
 def absorb(group: groups.Group, local: Local, tests: list[t.Expression]) -> list[t.Expression]:
@@ -129,10 +129,12 @@ def _absorb_membership(group: groups.Group, items: t.Call) -> bool:
     says = says_templates.SaysTemplate(context, items.routine.worded)
     if not items.routine.worded.says or not re.match(rf"({HOLE}'s|your) {context.called(held, True)}\b", says.text):
         return False
-    group.whole = nouns.title(context, items)
+    # The words are made now but read later, so they may neither use a pronoun nor give rise to one.
+    context.last = context.last_player = None
+    group.whole = nouns.words(context, items)
     group.place = ""
     group.type, group.narrowed = (held, bool(group.name)) if held.is_a(group.type) else (group.type, True)
-    context.last = None
+    context.last = context.last_player = None
     return True
 
 

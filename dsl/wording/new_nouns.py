@@ -17,8 +17,8 @@ from rulebender.dsl.wording import (
     nouns,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import YOU, Noun
 from rulebender.dsl.wording.rewriting import is_same
+from rulebender.dsl.wording.sentence_parts import YOU, Noun
 
 
 def created(context: Context, value: t.Create, adjective: str = "") -> str:

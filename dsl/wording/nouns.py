@@ -33,19 +33,19 @@ from rulebender.dsl.wording import (
     lists,
     new_nouns,
     results,
-    says_templates,
+    says_calls,
     zones,
 )
 from rulebender.dsl.wording.context import Context, is_brief
-from rulebender.dsl.wording.english import IT, THEM, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP, NAME_IT
+from rulebender.dsl.wording.sentence_parts import IT, ITEM_MARKS, THEM, YOU, Noun
 
 
 def noun(context: Context, value: t.Expression) -> Noun:
     value = context.resolve(value)
     context.ledger.note(value)
     meaning = context.meanings.get(value.local) if isinstance(value, t.Get) else None
-    if isinstance(meaning, Noun) and (meaning in (YOU, IT, THEM) or meaning.text in english.ITEM_MARKS):
+    if isinstance(meaning, Noun) and (meaning in (YOU, IT, THEM) or meaning.text in ITEM_MARKS):
         return meaning
     if known := context.constant(value):
         return _constant(context, known)
@@ -153,7 +153,7 @@ def _describe(context: Context, value: t.Expression) -> Noun:
             text = by_table(context, routine.name, value.arguments)
             return Noun(text, plural=isinstance(value.type, ListOf))
         case t.Call():
-            return says_templates.noun(context, value)
+            return says_calls.noun(context, value)
         case t.Read():
             return field_nouns.field(context, value)
         case t.IsKind():

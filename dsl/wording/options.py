@@ -12,7 +12,7 @@ from attrs import evolve
 from rulebender.dsl.program import ChoiceForm, ListOf, Local, tree as t
 from rulebender.dsl.wording import conditions, lists, nouns, rewriting, statements, stocks
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import THIS, YOU, Clause
+from rulebender.dsl.wording.sentence_parts import THIS, YOU, Clause
 from rulebender.dsl.wording.steps import Step, in_turn, is_tangled, tangled
 
 

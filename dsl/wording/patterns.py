@@ -18,7 +18,6 @@ from rulebender.dsl.program import INT, Design, Hook, Kind, Local, Operator, Rol
 from rulebender.dsl.wording import (
     comparisons,
     conditions,
-    english,
     groups,
     holdings,
     keywords,
@@ -27,11 +26,11 @@ from rulebender.dsl.wording import (
     stocks,
 )
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
-from rulebender.dsl.wording.english import THIS, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.rewriting import count_uses, substituted
 from rulebender.dsl.wording.says_shapes import MARK
 from rulebender.dsl.wording.says_templates import SaysTemplate
+from rulebender.dsl.wording.sentence_parts import THEM, THIS, YOU, Noun
 
 
 @define
@@ -212,7 +211,7 @@ def _introduce(matched: groups.Group, local: Local, hook: Hook) -> Noun:
     if re.search(r"\ban? \w+ (of|in|at|on|from) $", context.words_before):  # "a share of any Company"
         context.meanings[local] = context.that(matched.type)
         return Noun(matched.one("any"))
-    context.meanings[local] = english.THEM
+    context.meanings[local] = THEM
     return Noun(matched.several(), plural=True)
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from rulebender.dsl.program import Enum, ListOf, Local, Operator, tree as t
 from rulebender.dsl.wording import english, lets, says_templates
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import YOU
 from rulebender.dsl.wording.rewriting import count_uses, tested_for_something
+from rulebender.dsl.wording.sentence_parts import YOU
 
 
 def descriptions(context: Context, local: Local, choice: t.Choice) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rulebender.dsl.program import Primitive, Role, Routine, tree as t
 from rulebender.dsl.wording import english, holdings, nouns
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import Clause, Noun
+from rulebender.dsl.wording.sentence_parts import ITEM_MARKS, Clause, Noun
 
 _DISTANCES = {
     "<=": "within {} of",
@@ -49,7 +49,7 @@ def togetherness(context: Context, left: t.Expression, right: t.Expression) -> C
 def _between(context: Context, one: t.Expression, words: str, other: t.Expression) -> Clause:
     """These relations hold both ways, so the item of a relative clause can come first."""
     one, other = _occupant(context, one), _occupant(context, other)
-    if any(context.means(other, Noun(mark, many)) for mark in english.ITEM_MARKS for many in (False, True)):
+    if any(context.means(other, Noun(mark, many)) for mark in ITEM_MARKS for many in (False, True)):
         one, other = other, one
     return Clause(nouns.noun(context, one), "is", f" {words} {nouns.words(context, other)}")
 

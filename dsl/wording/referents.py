@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from attrs import define, field
 
 from rulebender.dsl.program import Local, Type, tree as t
-from rulebender.dsl.wording.english import Noun
 from rulebender.dsl.wording.ledger import MOVE_IT
 from rulebender.dsl.wording.names import Names
+from rulebender.dsl.wording.sentence_parts import Noun
 
 # A name stands for an expression, for fixed words, or for words that introduce it and are then replaced.
 Meaning = t.Expression | Noun | Callable[[], Noun]

@@ -14,7 +14,7 @@ from itertools import pairwise
 from rulebender.dsl.program import INT, Local, Ranking, tree as t
 from rulebender.dsl.wording import conditions, english, holdings, nouns
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import IT, ITEM_MARKS, THEM, Noun
+from rulebender.dsl.wording.sentence_parts import IT, ITEM_MARKS, THEM, Clause, Noun, owner_in
 
 _NAME_THE_TEST = 'name this test in a value with a `says` that starts or ends with the thing, as in "{card} is cheap"'
 _NAME_THE_MEASURE = 'name this in a value with a `says`, such as "{card}\'s worth"'
@@ -81,7 +81,7 @@ def _relative(context: Context, local: Local, text: str, mark: str) -> str:
         rest = re.sub(r"^(. (?:has|have)) any (?=\w+s\b)", r"\1 ", rest)
         return who + rest.removeprefix(mark).replace(f" or {mark}'s ", " or whose ")
     if same := re.fullmatch(rf"{mark}'s ([\w ]+) is the same as (?:the \1 of (.+)|(.+) \1)", text):
-        model = same[2] or english.owner_in(f"{same[3]} {same[1]}", same[1])
+        model = same[2] or owner_in(f"{same[3]} {same[1]}", same[1])
         return f"{'in' if holdings.is_a_place_name(same[1]) else 'with'} the same {same[1]} as {model}"
     if text.startswith(f"{mark}'s ") and is_about_it_throughout:
         rest = text.replace(f" or {mark}'s ", " or whose ").replace(f" or {mark} ", f" or {who} ")
@@ -121,7 +121,7 @@ def _with_pronouns(text: str, mark: str, are_they: bool) -> str:
 
 
 def _they(verb: str) -> str:
-    return english.Clause(THEM, verb).statement()
+    return Clause(THEM, verb).statement()
 
 
 def _without_repeats(said: list[str]) -> list[str]:

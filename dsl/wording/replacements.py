@@ -15,6 +15,7 @@ from rulebender.dsl.wording import (
     patterns,
     results,
     rewriting,
+    says_calls,
     says_templates,
     statements,
 )
@@ -67,7 +68,7 @@ def result(context: Context, value: t.Expression, replaced: Routine) -> list[Ste
     if value.type is not BOOL:
         return [Step(context.finish(f"the result is {nouns.words(context, value)}"))]
     if known and (hint := context.hint(replaced.name, "result")):
-        return [Step(says_templates.claim(hint, bool(known.value)), is_a_result=True)]
+        return [Step(says_calls.claim(hint, bool(known.value)), is_a_result=True)]
     if known and results.tells_if_done(replaced):
         return [Step("it counts as done")] if known.value else []
     mend = f'say what true means, as in `style {replaced.name}: result = "it succeeds"`, and return true or false'

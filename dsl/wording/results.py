@@ -41,8 +41,8 @@ from rulebender.dsl.wording import (
     stocks,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import THEM, YOU, Noun
 from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.sentence_parts import THEM, YOU, Noun
 from rulebender.dsl.wording.steps import Step
 
 # The `says` of an effect that gives true or false may be the very claim that is then true or false.

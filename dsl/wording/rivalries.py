@@ -16,7 +16,7 @@ from rulebender.dsl.wording import (
     zones,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import IT, THEM, YOU, Clause, Noun
+from rulebender.dsl.wording.sentence_parts import IT, THEM, YOU, Clause, Noun
 
 # For each sign, the words before a unit that is counted, those before one that is not, and the word after either.
 _WORDS = {

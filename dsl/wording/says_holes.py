@@ -7,8 +7,9 @@ import re
 from rulebender.dsl.program import INT, Enum, Kind, Routine, tree as t
 from rulebender.dsl.wording import amounts, english, holdings, nouns, stocks
 from rulebender.dsl.wording.context import ANY_AMOUNT, Context
-from rulebender.dsl.wording.english import PREPOSITIONS, Clause
+from rulebender.dsl.wording.english import PREPOSITIONS
 from rulebender.dsl.wording.says_shapes import HOLE, MARK, VERB
+from rulebender.dsl.wording.sentence_parts import Clause
 
 _END_OF_UNIT = re.compile(rf",| (?:{PREPOSITIONS}|and|or)\b")
 _OF_SEVERAL = re.compile(r" of +\S+ \w+s\b")

@@ -73,7 +73,8 @@ def has_a_plain_verb(match: re.Match[str]) -> bool:
 def is_one_order(text: str) -> bool:
     """Whether it has a passive. "Destroy {card} and draw a card" has none."""
     later = [word for word in _SECOND_VERB.findall(text) if word in english.COMMON_VERBS]
-    return english.can_start_an_order(first_word(text)) and not later and not re.search(r" then |[.;:] ", text)
+    has_two_verbs = later or re.search(r"^(have|let) | then |[.;:] ", text)
+    return english.can_start_an_order(first_word(text)) and not has_two_verbs
 
 
 def is_hard_to_deny(text: str) -> bool:

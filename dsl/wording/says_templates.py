@@ -8,17 +8,15 @@ goes into the passive: "when this is discarded".
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from rulebender.dsl.program import BOOL, INT, Kind, ListOf, Local, Role, Routine, tree as t
+from rulebender.dsl.program import BOOL, INT, Kind, Local, Role, Routine, tree as t
 from rulebender.dsl.source import Span
-from rulebender.dsl.wording import agreement, english, keywords, name_guesses, nouns, says_shapes, ties
+from rulebender.dsl.wording import agreement, english, name_guesses, nouns, says_shapes
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import PREPOSITIONS, THIS, YOU, Clause, Noun
 from rulebender.dsl.wording.ledger import GAP, Doubt, needs_says
 from rulebender.dsl.wording.says_holes import Holes
-from rulebender.dsl.wording.says_shapes import HOLE, MARK, OBJECT, VERB
+from rulebender.dsl.wording.says_shapes import HOLE, MARK, OBJECT
+from rulebender.dsl.wording.sentence_parts import YOU, Clause, Noun
 from rulebender.dsl.wording.vocabulary import has_empty_says
 
 _COMMON_OPENING = re.compile(
@@ -30,89 +28,10 @@ _TAKE_IN = ("bring", "call", "cash", "hand", "send", "swap", "switch", "tag", "t
 _ACTIVE_EVENTS = {"make": "becomes", "move": "moves", "return": "returns"}
 
 
-def clause(context: Context, call: t.Call) -> Clause:
-    """A call of an effect."""
-    with _filled(context, call) as template:
-        return template.clause() if template else Clause(None, GAP)
-
-
-def claim_of(context: Context, call: t.Call) -> Clause:
-    """A call of a value that is true or false."""
-    with _filled(context, call) as template:
-        return template.claim() if template else Clause(Noun(GAP), "is", " so")
-
-
-def noun(context: Context, call: t.Call) -> Noun:
-    """A call of any other value."""
-    with _filled(context, call) as template:
-        text = template.noun().text if template else GAP
-    # "Your points" is plural. In "the number of points", the last word is not the head.
-    ends_in_its_head = not re.search(f" (of|{PREPOSITIONS}) ", text)
-    is_count = call.type is INT and english.is_plural(text) and ends_in_its_head
-    return Noun(text, plural=is_count or isinstance(call.type, ListOf))
-
-
-@contextmanager
-def _filled(context: Context, call: t.Call) -> Iterator[SaysTemplate | None]:
-    """The template with the call's arguments in its holes, unless it cannot be used."""
-    routine = call.routine.worded
-    template = SaysTemplate(context, routine)
-    if not context.can_expand:
-        context.doubt(call.span, "this is defined through too many other things")
-    if not context.can_expand or not template.is_usable(call.span):
-        context.ledger.cover(call)
-        yield None
-        return
-    context.ledger.quoted.add(routine)
-    ties.check(context, routine)
-    for parameter, argument in zip(routine.parameters, call.arguments, strict=False):
-        if not template.mentions(parameter):
-            _leave_out(context, template, parameter, argument)
-    with context.inside(routine.parameters, call.arguments):
-        context.reminders += keywords.reminder_of_call(context, routine)
-        yield template
-
-
-def _leave_out(context: Context, template: SaysTemplate, parameter: Local, argument: t.Expression) -> None:
-    """A `says` need not name you, the card itself, or what the card's ability was given."""
-    if template.speaks_of_you(parameter):
-        return
-    if any(context.means(argument, taken_as_read) for taken_as_read in (YOU, THIS, *context.subjects)):
-        context.ledger.cover(argument)
-    elif argument.span.text == parameter.name and not t.has_effects(argument) and not isinstance(argument, t.Get):
-        context.ledger.cover(argument)  # `element`, for the parameter `element`: there is only the one
-    else:
-        context.ledger.cover(argument)
-        context.ledger.doubt(template.lacking(parameter, argument.span))
-
-
 def _with_particle_last(verb: str, rest: str) -> str:
     """It is "pick it up" and "cash it in", but "invest in it"."""
     particles = "up|out|back|down|away|off" + ("|in" if verb in _TAKE_IN else "")
     return re.sub(rf"^ ({particles}) (it|them|this)\b(?! card)", r" \2 \1", rest)
-
-
-def is_done_by(context: Context, call: t.Call, player: t.Expression) -> bool:
-    """Whether a call is worded as something that this player does. An order is for you."""
-    template = SaysTemplate(context, call.routine.worded)
-    for parameter, argument in zip(template.routine.parameters, call.arguments, strict=True):
-        if t.is_use_of(parameter, template.subject()):
-            return context.identity(argument) == context.identity(player)
-    return context.means(player, YOU)
-
-
-def claim(text: str, holds: bool) -> str:
-    """A claim that was written out in full, such as "it comes up heads", or else its opposite."""
-    if holds:
-        return text
-    match = re.fullmatch(rf"(?P<subject>it|they|you|that|the \w+) (?P<verb>was|{VERB}|\w+(?<!ed))(?P<rest>.*)", text)
-    if text.startswith("nobody "):
-        return text.replace("nobody", "somebody", 1)
-    if not match or says_shapes.is_hard_to_deny(text):
-        return f"it is not so that {text}"
-    subject = Noun(match["subject"], plural=match["subject"] in ("they", "you"))
-    verb = english.third_person(match["verb"]) if subject.plural else match["verb"]
-    return Clause(subject, verb, match["rest"], negative=True).statement()
 
 
 class SaysTemplate(Holes):

@@ -24,8 +24,8 @@ from rulebender.dsl.wording import (
     stocks,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import YOU, Noun
 from rulebender.dsl.wording.ledger import GAP, MOVE_IT
+from rulebender.dsl.wording.sentence_parts import YOU, Noun
 from rulebender.dsl.wording.steps import Step, optional
 
 _MOST_NODES = 400

@@ -8,8 +8,8 @@ from attrs import evolve, frozen
 from rulebender.dsl.source import Span
 from rulebender.dsl.wording import english
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import THEM, YOU, Clause, Noun
 from rulebender.dsl.wording.ledger import MOVE_IT
+from rulebender.dsl.wording.sentence_parts import THEM, YOU, Clause, Noun
 
 # "If you do, ..." goes on from the sentence before it, and any other condition is a new step.
 _NEW_CONDITION = re.compile(r"if (?!(you|they) (do( not)?|cannot)(,| and)|there is (one|none),)")

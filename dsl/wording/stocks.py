@@ -17,10 +17,11 @@ from rulebender.dsl.wording import (
     holdings,
     nouns,
     rewriting,
+    says_calls,
     says_templates,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.english import YOU, Clause, Noun
+from rulebender.dsl.wording.sentence_parts import YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, step
 
 
@@ -101,7 +102,7 @@ def is_picked_in_place(context: Context, choice: t.Choice, call: t.Call) -> bool
     """Whether whoever makes a call picks this number for it, so that it can read "up to 3"."""
     most = picked_up_to(context, choice)
     routine = call.routine.worded
-    if not most or not routine.says or not says_templates.is_done_by(context, call, choice.player):
+    if not most or not routine.says or not says_calls.is_done_by(context, call, choice.player):
         return False
     stock = _spent_in(context, call)
     return bool(_known(context, most) or (stock and portion(context, choice, stock)))

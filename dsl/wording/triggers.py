@@ -37,10 +37,10 @@ from rulebender.dsl.wording import (
     statements,
 )
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
-from rulebender.dsl.wording.english import Clause, Noun
 from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.says_shapes import HOLE, MARK
 from rulebender.dsl.wording.says_templates import SaysTemplate
+from rulebender.dsl.wording.sentence_parts import IT, Clause, Noun
 from rulebender.dsl.wording.steps import paragraph
 from rulebender.dsl.wording.vocabulary import has_empty_says
 
@@ -128,9 +128,9 @@ def under_way(context: Context, routine: Routine) -> Clause:
     """The words for `during`."""
     worded = routine.worded
     if not SaysTemplate(context, worded).is_usable(routine.span):
-        return Clause(english.IT, "is", f" during {GAP}")
+        return Clause(IT, "is", f" during {GAP}")
     if routine.role is Role.PHASE or not worded.says:
-        return Clause(english.IT, "is", f" during {phase(context, worded, 'the')}")
+        return Clause(IT, "is", f" during {phase(context, worded, 'the')}")
     with context.inside(worded.parameters):
         for local in worded.parameters:
             if isinstance(local.type, Kind):

@@ -7,6 +7,7 @@ import re
 from rulebender.dsl.program import SeenBy, ZoneOf, tree as t
 from rulebender.dsl.wording import english, holdings, nouns
 from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.sentence_parts import owner_in
 
 # The zones that things are "on", and not "in".
 _SURFACES = re.compile(r"\b(bench|board|field|battlefield|table|track|stack|sidelines|map|grid|pitch|path|road|shelf)$")
@@ -31,7 +32,7 @@ def of(context: Context, zone: t.Expression) -> str:
 def within(zone: str) -> str:
     """The words for a zone with their preposition."""
     if zone.endswith(" front") or zone.startswith("the front of "):
-        return f"in front of {english.owner_in(zone, 'front')}"
+        return f"in front of {owner_in(zone, 'front')}"
     return f"on {zone}" if _SURFACES.search(zone) else f"in {zone}"
 
 
