@@ -107,7 +107,7 @@ def _chooser(context: Context, pattern: patterns.Pattern) -> Noun:
 
 
 def _forbidden(context: Context, pattern: patterns.Pattern, forbid: t.Forbid, lead: str) -> str:
-    text = f"{lead} cannot {_taking(context, forbid.label)}"
+    text = f"{lead} cannot {_taking(context, forbid.label).replace(' one of ', ' any of ')}"
     if pattern.tests:
         text += f" if {pattern.condition()}"
     if forbid.unless_forced:

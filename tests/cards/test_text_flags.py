@@ -6,7 +6,7 @@ import pytest
 
 from rulebender.dsl.diagnostics import RulesError
 from rulebender.dsl.wording import changes, flags, rules_text, text_warnings
-from rulebender.dsl.wording.english import Clause
+from rulebender.dsl.wording.sentence_parts import Clause
 
 LONG = "effect plot(p: Player):\n" + "    p.gold += count(p.hand)\n" * 9
 
