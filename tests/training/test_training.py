@@ -6,8 +6,9 @@ from typer.testing import CliRunner
 
 import rulebender
 from rulebender import play_game, play_games
-from rulebender.interpreter.practice import Drill, Practice
+from rulebender.interpreter.practice import Drill, Practice, layout
 from rulebender.interpreter.runtime import translate
+from rulebender.interpreter.trained.player import Feature, Sort
 from rulebender.workbench.cli import build
 from rulebender.workbench.training import course as courses
 from rulebender.workbench.training.report import Report
@@ -36,6 +37,62 @@ def test_it_learns_with_no_score(market, course, player_file):
 def test_a_seed_gives_one_player_on_any_number_of_workers(market, course):
     assert trained(market, workers=3).player().weights == course.player().weights
     assert trained(market, seed=1).player().weights != course.player().weights
+
+
+HEAPS = """
+kind Card:
+    worth = 0
+Card "Stone": worth = 1
+zone heap of Card, ordered
+each player:
+    zone pile of Card
+    var coins = 0
+game "Heaps" for 2 players:
+    create 10 of "Stone" in heap
+    create 7 of "Stone" in players[1].pile
+    create 4 of "Stone" in players[2].pile
+    players[2].coins = 15
+    players[1].payoff = players[1] chooses from 1..2
+    end with finished
+"""
+
+
+def test_it_notices_every_copy_and_the_totals_and_leads(tiny):
+    rules = tiny(HEAPS)
+    practice = Practice(rules, "python", 1)
+    drill = Drill(1, 0, curiosity=0, whim=0, freedom=0, score_reward=None, finds_features=True, counts_choices=False)
+    for _ in range(2):
+        blank = memoryview(bytes(8 * layout.ROW * practice.row_count))
+        (share,) = practice.play(blank, [(rules, [0])], drill)
+        practice.add_features([share])
+
+    def doublings(sort, whose, *terms):
+        row = layout.FIRST_FEATURE_ROW + practice.features.index(Feature(sort, whose, 0, terms))
+        return round(share.lessons[row * layout.LESSON_SIZE + layout.STEADY] / layout.ONE_AMOUNT, 1)
+
+    # An amount is the logarithm of one more than the number.
+    assert [doublings(Sort.LIES, 0, "Stone", "Game.heap", place) for place in range(4)] == [3, 1, 1, 1]
+    assert doublings(Sort.HAS, 1, "Stone") == doublings(Sort.TOTAL, 1, "Card.worth") == 3
+    assert doublings(Sort.TOTAL_LEAD, 2, "Card.worth") == 2
+    assert doublings(Sort.LEAD, 2, "Player.coins") == -4
+
+
+DOORS = """
+game "Doors" for 2 players:
+    for player in players:
+        player chooses "Which door?":
+            "Narrow": do nothing
+            "Wide":
+                repeat 5: let room = player chooses from 1..9
+    end with finished, won by random from players
+"""
+
+
+def test_it_is_rewarded_for_having_more_options(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr(courses, "_FREEDOM_ENDS", 100)
+    rules = tiny(DOORS)
+    player = written(trained(rules).player(), tmp_path / "p.json")
+    assert {record.decisions for record in play_games(rules, [player], range(20))} == {12}
 
 
 def test_both_engines_draw_the_same_lessons(market, course):
