@@ -41,7 +41,6 @@ class Drill:
     unfinished_payoff: int
     curiosity: float
     whim: float
-    freedom: float
     score_reward: ScoreReward | None
     finds_features: bool
     counts_choices: bool
@@ -124,7 +123,6 @@ class Practice:
         thoughts[p.UNFINISHED] = drill.unfinished_payoff
         thoughts[p.CURIOSITY] = int(drill.curiosity * p.ONE)
         thoughts[p.WHIM] = int(drill.whim * p.ONE)
-        thoughts[p.FREEDOM] = int(drill.freedom * p.ONE)
         thoughts[p.COUNTING] = drill.counts_choices
         if drill.finds_features and self.row_count < p.MOST_ROWS:
             thoughts[p.ALLOWANCE] = p.MOST_NEW_WORDS // game_count

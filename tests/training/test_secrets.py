@@ -47,7 +47,7 @@ game "Secrets" for 2 players:
 def fickle_player(rules):
     """Its weights are large and random, so a change in any feature is likely to change its move."""
     practice = Practice(rules, "python", 1)
-    drill = Drill(1, 0, curiosity=0, whim=0, freedom=0, score_reward=None, finds_features=True, counts_choices=False)
+    drill = Drill(1, 0, curiosity=0, whim=0, score_reward=None, finds_features=True, counts_choices=False)
     games = range(max(2, 200 // max(1, rules.start(0).play_out().decisions)))
     blank = memoryview(bytes(8 * layout.ROW * practice.row_count))
     practice.add_features(practice.play(blank, [(rules, games)], drill))

@@ -60,7 +60,7 @@ game "Heaps" for 2 players:
 def test_it_notices_every_copy_and_the_totals_and_leads(tiny):
     rules = tiny(HEAPS)
     practice = Practice(rules, "python", 1)
-    drill = Drill(1, 0, curiosity=0, whim=0, freedom=0, score_reward=None, finds_features=True, counts_choices=False)
+    drill = Drill(1, 0, curiosity=0, whim=0, score_reward=None, finds_features=True, counts_choices=False)
     for _ in range(2):
         blank = memoryview(bytes(8 * layout.ROW * practice.row_count))
         (share,) = practice.play(blank, [(rules, [0])], drill)
@@ -77,28 +77,8 @@ def test_it_notices_every_copy_and_the_totals_and_leads(tiny):
     assert doublings(Sort.LEAD, 2, "Player.coins") == -4
 
 
-DOORS = """
-game "Doors" for 2 players:
-    for player in players:
-        player chooses "Which door?":
-            "Narrow": do nothing
-            "Wide":
-                repeat 5: let room = player chooses from 1..9
-    end with finished, won by random from players
-"""
-
-
-def test_it_is_rewarded_for_having_more_options(tiny, tmp_path, monkeypatch):
-    monkeypatch.setattr(courses, "_FREEDOM_ENDS", 100)
-    rules = tiny(DOORS)
-    player = written(trained(rules).player(), tmp_path / "p.json")
-    assert {record.decisions for record in play_games(rules, [player], range(20))} == {12}
-
-
 def test_both_engines_draw_the_same_lessons(market, course):
-    drill = Drill(
-        1, -1, curiosity=0.1, whim=3, freedom=0.1, score_reward=None, finds_features=True, counts_choices=True
-    )
+    drill = Drill(1, -1, curiosity=0.1, whim=3, score_reward=None, finds_features=True, counts_choices=True)
     lessons = []
     for engine in ("python", "native"):
         practice = Practice(market, engine, 1)

@@ -37,9 +37,6 @@ _LAST_CURIOSITY = 0.01
 _WHIM = 10  # the most that one adds to a liking, in doublings
 _WHIMS_FADE = 0.5  # from this share of the work
 _WHIMS_END = 0.85
-_FREEDOM = 0.03  # the reward for a decision, for each doubling of its options
-_FREEDOM_IN_A_GAME = 8  # the most that this may be, times the decisions of a game, or it would pay to go on for ever
-_FREEDOM_ENDS = 0.35
 _CARE = 0.4  # the share of its curiosity that is left to a player who needs the score
 _SCORE_WEIGHT = 2.0
 
@@ -65,7 +62,6 @@ class Course:
         self._decisions_in_a_batch = int(_DECISIONS_IN_A_BATCH * math.sqrt(minutes))
         self._batch_size = _FEWEST_GAMES
         self._surprise = 0.0
-        self._game_length = 1.0  # in decisions, of late
         self._usual_scores: tuple[int, int] | None = None
         self._is_opening = True
         self._hurry = 0.0
@@ -133,21 +129,10 @@ class Course:
             unfinished_payoff=self.experience.lowest_payoff,  # or a player who is losing would learn to stall
             curiosity=curiosity * self._surprise,
             whim=_WHIM * max(0.0, min(1.0, whims_left)),
-            freedom=self._freedom(),
             score_reward=self._score_reward(),
             finds_features=self._batches < _BATCHES_OF_WARMING_UP or self._batches % _BATCHES_BETWEEN_LOOKS == 0,
             counts_choices=self.progress >= _CLOSING,
         )
-
-    def _freedom(self) -> float:
-        """A plan that builds up slowly loses until all of it is in place, but each part of it brings more options.
-
-        So at first, having more options than its rivals is rewarded for its own sake.
-        """
-        if not self.experience.has_rivals:
-            return 0
-        reward = min(_FREEDOM, _FREEDOM_IN_A_GAME / self._game_length)
-        return reward * max(0.0, 1 - self.progress / _FREEDOM_ENDS)
 
     def _score_reward(self) -> ScoreReward | None:
         """In the opening the score is only measured. If it is needed, it counts for less and less."""
@@ -174,7 +159,6 @@ class Course:
         decisions = max(1, int(lessons[0, layout.APPRAISED]))
         surprise = int(lessons[0, layout.SURPRISE]) / decisions / layout.ONE
         self._surprise += (surprise - self._surprise) / 10
-        self._game_length += (decisions / self._batch_size - self._game_length) / 10
         fitting = self._batch_size * self._decisions_in_a_batch // decisions
         self._batch_size = max(_FEWEST_GAMES, min(_MOST_GAMES, 2 * self._batch_size, (self._batch_size + fitting) // 2))
         if self._is_opening and self.progress >= _OPENING and self._batches >= _BATCHES_OF_WARMING_UP:

@@ -57,10 +57,6 @@ class Experience:
             self.outcomes = Counter(dict(self.outcomes.most_common(_MOST_OUTCOMES)))
 
     @property
-    def has_rivals(self) -> bool:
-        return any(len(set(payoffs)) > 1 for payoffs in self.outcomes)
-
-    @property
     def payoffs_hardly_differ(self) -> bool:
         others = self.outcomes.total() - max(self.outcomes.values(), default=0)
         return others < _RARE * min(self.games, max(1, self.outcomes.total()))

@@ -12,7 +12,6 @@ from rulebender.dsl import limits
 from rulebender.interpreter.runtime import memory_map as m
 from rulebender.interpreter.runtime.batches import has_seeds_left, note_game, start_game, take_up_batch
 from rulebender.interpreter.runtime.learning import learning_map as p
-from rulebender.interpreter.runtime.learning.features import dampened
 from rulebender.interpreter.runtime.learning.network import (
     appraise,
     draw_candidate,
@@ -116,8 +115,6 @@ def review_game() -> None:
     appraisal = thoughts[p.LATEST]
     while appraisal:
         review_decision(appraisal)
-        if thoughts[p.FREEDOM]:
-            reward_freedom(appraisal)
         if thoughts[p.COUNTING]:
             count_choice(appraisal, p.FIRST_HALF if appraisal < middle else p.SECOND_HALF)
         appraisal = thoughts[appraisal + p.EARLIER]
@@ -154,16 +151,6 @@ def review_decision(appraisal: int) -> None:
     if thoughts[appraisal + p.CANDIDATE_COUNT] > 1:
         blame_candidates(appraisal, surprise)
     blame_impression(appraisal)
-
-
-def reward_freedom(appraisal: int) -> None:
-    """The moves that led to a decision are credited with how many options it has. The other seats pay for that."""
-    seats = data[m.SEATS]
-    reward = dampened(thoughts[appraisal + p.CANDIDATE_COUNT] - 1) * thoughts[p.FREEDOM] >> p.AMOUNT_BITS
-    for seat in range(seats):
-        share = reward if seat == thoughts[appraisal + p.MOVER] else -reward // (seats - 1)
-        for mover in range(seats):
-            thoughts[p.AHEAD + mover * seats + seat] += share
 
 
 def blame_candidates(appraisal: int, surprise: int) -> None:
