@@ -69,6 +69,10 @@ def with_plural_verbs(rest: str) -> Agreed:
     return Agreed(text, "".join(unclear[:1]))
 
 
+def names_another(text: str) -> bool:
+    return bool(_OTHER.search(text))
+
+
 def addressed_to_you(rest: str) -> Agreed:
     """Once another player has been named, "their" is that player's only within a clause about them."""
     other = _OTHER.search(rest)

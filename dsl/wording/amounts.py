@@ -49,6 +49,9 @@ def amount(
     context.ledger.note(value)
     that_much = "that many" if countable else "that much"
     match value:
+        case t.Get(local=local) if callable(context.meanings.get(local)):
+            # Its words are made only once, so they must wait until they can be said in full.
+            context.awkward(value.span, "it goes through a range of numbers, and reads like algebra")
         case t.Get(local=local):
             meaning = nouns.recall(context, local)
             if not isinstance(meaning, Noun):
@@ -174,6 +177,7 @@ def _wait(context: Context, words: Callable[[], str]) -> None:
     """Leaves words for the end of the sentence. They are made only then, so that no pronoun comes before its noun."""
     meanings = dict(context.meanings)
     last_player = context.last_player
+    names_a_thing = re.search(r"\b([A-Z]\w+|cards?)\b", context.words_before)  # which "it" could be taken for
 
     def aside() -> str:
         # By now, the parameters that the value uses may have lost their meanings.
@@ -181,6 +185,8 @@ def _wait(context: Context, words: Callable[[], str]) -> None:
         if context.last_player != last_player:
             context.last_player = None
         context.drop_rivals(context.mentions[-2:])
+        if context.last == THIS and names_a_thing:
+            context.last = None
         said = words()
         if context.last == THIS:
             context.last = None  # after "for each coin on this", "it" would be the coin

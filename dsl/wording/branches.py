@@ -10,7 +10,7 @@ from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.sentence_parts import YOU
 from rulebender.dsl.wording.steps import Step, in_turn, instead, is_tangled, led_by, optional, tangled
 
-_MOST_BRANCHES = 3
+_MOST_TESTS = 2
 
 
 def fork(context: Context, node: t.If) -> list[Step]:
@@ -21,11 +21,12 @@ def fork(context: Context, node: t.If) -> list[Step]:
     if len(branches) == 1 and not otherwise:
         return _branch(context, *_merged(context, *branches[0]))
 
-    if len(branches) + bool(otherwise) > _MOST_BRANCHES and not _exclude_each_other(context, branches):
+    are_parallel = _exclude_each_other(context, branches)
+    if len(branches) > _MOST_TESTS and not are_parallel:
         context.awkward(node.span, "it has too many cases for a reader to follow")
     said = []
     spoken_of = context.last
-    other_way = "" if _exclude_each_other(context, branches) and not otherwise else "otherwise, "
+    other_way = "" if are_parallel else "otherwise, "
     for index, (test, body) in enumerate(branches):
         steps = _branch(context, test, body, has_else=bool(otherwise) or index + 1 < len(branches))
         if steps:
@@ -44,7 +45,7 @@ def _for_the_rest(context: Context, branches: list[tuple[t.Expression, t.Block]]
     attempt = _take_attempt(tests)
     asked = tests[-1]
     if not isinstance(asked, t.Choice):
-        return "otherwise, "
+        return {1: "otherwise, ", 2: "if neither is so, "}.get(len(branches), "in any other case, ")
     if len(branches) > 1 or (attempt and not results.tells_if_done(attempt.routine)):
         return "in any other case, "
     return f"if {'you' if context.means(asked.player, YOU) else 'they'} do not, "

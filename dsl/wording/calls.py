@@ -141,7 +141,8 @@ def _call(context: Context, call: t.Call) -> list[Step]:
         is_one_of_several = sum(isinstance(argument.type, Kind) for argument in call.arguments) > 2
         if is_one_of_several and says_calls.is_done_by(context, call, choice.player) and not choice.secret:
             continue
-        if not context.means(choice.player, YOU) or not is_yours(context, call):
+        is_long = _hides_the_destination(context, pick, call)
+        if is_long or not context.means(choice.player, YOU) or not is_yours(context, call):
             return _pick_then_call(context, choice, _replacing(call, pick, choice))
 
     # An effect that is given `none` does nothing, so a pick that may be declined makes the whole of it optional.
@@ -151,6 +152,17 @@ def _call(context: Context, call: t.Call) -> list[Step]:
             done = step(context, says_calls.clause(context, _replacing(call, pick, accepted(context, pick))))
             return [optional(context, YOU, [done], call.span)]
     return [step(context, says_calls.clause(context, call))]
+
+
+def _hides_the_destination(context: Context, pick: t.Expression, call: t.Call) -> bool:
+    """As in "put a Monster in your lane whose health is at most 3 at the start of their lane"."""
+    match context.resolve(pick):
+        case t.Choice(form=ChoiceForm.ONE, items=t.Query(where=where)) if where:
+            routine = call.routine.worded
+            parameter = dict(zip(call.arguments, routine.parameters, strict=False))[pick]
+            roles = says_templates.SaysTemplate(context, routine).roles()
+            return any(t.is_use_of(parameter, hole) and roles[hole] in ("put", "placed") for hole in roles)
+    return False
 
 
 def is_yours(context: Context, call: t.Call) -> bool:

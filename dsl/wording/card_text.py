@@ -226,6 +226,9 @@ def _ability_text(context: Context, ability: CardAbility) -> str:
         context.unit = context.hint(ability.declared.name, "result")
     heading = triggers.heading(context, ability.declared, context.design.kind)
     text = paragraph(statements.block(context, code.body))
+    if code.result is INT and not context.unit and not english.is_plural(heading):
+        mend = f'say it as in `style {ability.declared.name}: result = "point(s)"`'
+        context.awkward(ability.declared.span, "nothing says what its number counts", mend)
     return f"{heading}: {english.capital(text)}" if heading and text else text
 
 

@@ -99,7 +99,8 @@ def is_stock(context: Context, read: t.Get | t.Read) -> bool:
 def stock_unit(context: Context, read: t.Read) -> str:
     """What follows the number: "fish", or "of the chosen good"."""
     (key,) = read.keys
-    return nouns.words(context, key) if context.constant(key) else f"of {nouns.words(context, key)}"
+    said = nouns.words(context, key)
+    return said if context.constant(key) else nouns.of_sort(context, key, said)
 
 
 def _amount_in_stock(context: Context, read: t.Read) -> Noun:

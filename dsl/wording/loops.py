@@ -92,6 +92,8 @@ def each(context: Context, node: t.For) -> list[Step]:
     local = node.each.local
     if _reads_without_a_lead(context, node):
         context.meanings[local] = partial(lists.each_of, context, node.each)
+        if _acts_later(node):
+            context.meanings[local] = lambda: Noun(f"{lists.each_of(context, node.each).text} right now")
         if _is_done_to_what_you_pick(context, node):
             context.meanings[local] = partial(nouns.noun, context, node.each.items)
         return statements.block(context, node.body)
@@ -110,6 +112,13 @@ def each(context: Context, node: t.For) -> list[Step]:
     if steps and steps[0].text.startswith("that player ") and has_one_subject and not is_tangled(steps):
         return [Step(every + in_turn(steps).removeprefix("that player"), closed=True, governs=steps[-1].governs)]
     return led_by(context, f"for {every}, ", steps, node.span)
+
+
+def _acts_later(loop: t.For) -> bool:
+    """Whether it singles out items now for a delayed effect. A reader could not tell when to judge which they are."""
+    is_narrowed = any(isinstance(node, t.Query) and (node.where or node.key) for node in t.walk(loop.each))
+    called = [node.routine for node in t.walk(loop.body) if isinstance(node, t.Call)]
+    return is_narrowed and any(isinstance(line, t.Lasting) for routine in called for line in routine.body)
 
 
 def _is_done_to_what_you_pick(context: Context, node: t.For) -> bool:

@@ -10,7 +10,7 @@ from functools import partial
 
 from attrs import evolve
 
-from rulebender.dsl.program import BOOL, Hook, Kind, Operator, Role, Routine, menus, tree as t
+from rulebender.dsl.program import BOOL, Hook, Kind, Local, Operator, Role, Routine, menus, tree as t
 from rulebender.dsl.wording import (
     conditions,
     english,
@@ -24,6 +24,7 @@ from rulebender.dsl.wording import (
     triggers,
 )
 from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.ledger import NAME_IT
 from rulebender.dsl.wording.sentence_parts import YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, optional, paragraph
 
@@ -33,7 +34,8 @@ def menu_hook(context: Context, hook: Hook, change: t.Offer | t.Forbid, once: bo
     context.ledger.note(change)
     if isinstance(change, t.Offer):
         context.ledger.note(change.option)
-        change = evolve(change, option=options.with_guard_in_query(change.option))
+        written = change.option
+        change = evolve(change, option=options.with_guard_in_query(written))
     if isinstance(change, t.Offer) and not change.option.each and change.option.guard:
         # With no `for`, the option's condition is as good as the hook's, and its nouns can carry a part of it.
         tests = (*conditions.conjuncts(hook.routine.guard), *conditions.conjuncts(change.option.guard))
@@ -53,9 +55,21 @@ def menu_hook(context: Context, hook: Hook, change: t.Offer | t.Forbid, once: bo
     for query in change.option.each:
         context.meanings[query.local] = partial(lists.one_of, context, query)
     price = _price(hook.target)
+    if chooser == YOU and price is not None and _starts_with_a_pick(context, change):
+        you = Local("you", change.span, hook.routine.parameters[len(hook.target.parameters)].type)
+        context.meanings[you] = YOU
+        option = options.with_pick_first(context, written, t.use_of(you))
+        if option.guard and not context.always_holds(option.guard):
+            lead += f"{' and' if pattern.tests else ','} if {conditions.condition(context, option.guard)}"
+        return f"{lead}, {_at_will(context, evolve(change, option=option), price)}"
     if chooser == YOU and price is not None and _needs_no_label(context, change):
         return f"{lead}, {_at_will(context, change, price)}"
     return _offered(context, change, f"{lead}, {chooser.subject}")
+
+
+def _starts_with_a_pick(context: Context, offer: t.Offer) -> bool:
+    lines = statements.without_bookkeeping(context, offer.option.body)
+    return not offer.beside and all(map(_is_plain, lines)) and options.needs_a_pick(context, offer.option)
 
 
 def _at_will(context: Context, offer: t.Offer, price: str) -> str:
@@ -83,8 +97,12 @@ def _needs_no_label(context: Context, offer: t.Offer) -> bool:
     lines = statements.without_bookkeeping(context, option.body)
     if not lines or offer.beside or (option.guard and not context.always_holds(option.guard)):
         return False
-    is_plain = all(isinstance(line, (*lets.SIMPLE, t.Let)) for line in lines)
+    is_plain = all(_is_plain(line) for line in lines)
     return is_plain and all(rewriting.count_uses(query.local, lines[0]) for query in option.each)
+
+
+def _is_plain(line: t.Statement) -> bool:
+    return isinstance(line, (*lets.SIMPLE, t.Let))
 
 
 def _moment(context: Context, pattern: patterns.Pattern) -> str:
@@ -131,8 +149,13 @@ def _taking(context: Context, label: t.Text, is_quoted: bool = False) -> str:
     context.last = None  # in quotes, "it" would point at nothing
     text = "".join(part if isinstance(part, str) else nouns.words(context, part) for part in label.parts)
     shape = "".join(part if isinstance(part, str) else "{}" for part in label.parts)
-    order = re.fullmatch(rf"(\w+) {{}}( ({english.PREPOSITIONS}) {{}})*", shape)
+    order = re.fullmatch(rf"(\w+) ({{}}|an? \w+(?= ))( ({english.PREPOSITIONS}) {{}})*", shape)
     has_only_things = all(isinstance(hole.type, Kind) for hole in menus.holes(label))
     if order and order[1].lower() in english.COMMON_VERBS and has_only_things and not is_quoted:
         return english.uncapital(text)
+    if "a number from" in text and "a number from" not in shape:
+        mend = "take the `for` off the option, and pick the number with a `let` in its lines"
+        context.awkward(label.span, "its label is quoted with a range of numbers in it", mend)
+    elif " whose " in text and " whose " not in shape:
+        context.awkward(label.span, "its label is quoted with a test in it", NAME_IT)
     return f'choose "{english.capital(text)}"'

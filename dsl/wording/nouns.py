@@ -59,6 +59,12 @@ def words(context: Context, value: t.Expression) -> str:
     return noun(context, value).text
 
 
+def of_sort(context: Context, sort: t.Expression, said: str) -> str:
+    """What follows a number. "4 of your choice" would be a fresh choice, and not the one that was made."""
+    chooser = {"your choice": "you", "their choice": "they"}.get(said)
+    return f"of the {context.called(sort.type)} {chooser} chose" if chooser else f"of {said}"
+
+
 def title(context: Context, value: t.Expression) -> str:
     """What somebody is or becomes, for which no pronoun will do: "the leader"."""
     if context.last_player == context.identity(value):

@@ -9,10 +9,10 @@ from functools import partial
 
 from attrs import evolve
 
-from rulebender.dsl.program import ChoiceForm, ListOf, Local, tree as t
+from rulebender.dsl.program import INT, ChoiceForm, ListOf, Local, Operator, tree as t
 from rulebender.dsl.wording import conditions, lists, nouns, rewriting, statements, stocks
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.sentence_parts import THIS, YOU, Clause
+from rulebender.dsl.wording.sentence_parts import THIS, YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, in_turn, is_tangled, tangled
 
 
@@ -26,7 +26,7 @@ def menu(context: Context, node: t.Menu) -> list[Step]:
         context.last_player = last_player
         context.last = None if options and last == THIS else last
         with context.scope(), context.decided_by(player):
-            options.append(_option(context, option))
+            options.append(_option(context, option, node.player, player))
     *earlier, final = options
     if not earlier and (player == YOU or not node.options[0].each):
         return [Step(final, closed=True)]
@@ -35,34 +35,77 @@ def menu(context: Context, node: t.Menu) -> list[Step]:
     return [Step(f"{lead}: {listed}", closed=True, governs=True)]
 
 
-def _option(context: Context, option: t.Option) -> str:
-    context.ledger.note(option)
-    option = with_guard_in_query(option)
+def _option(context: Context, written: t.Option, player: t.Expression, chooser: Noun) -> str:
+    context.ledger.note(written)
+    option = with_guard_in_query(written)
+    has_items = bool(option.each)
+    may_have_none = any(query.where or not _is_never_empty(context, query) for query in option.each)
+    if needs_a_pick(context, option):
+        option = with_pick_first(context, written, player)
     for query in option.each:
         context.meanings[query.local] = partial(lists.one_of, context, query)
-    tests = stocks.without_price(context, conditions.conjuncts(option.guard), option.body)
-    tests = [test for test in tests if not context.always_holds(test)]
+    all_tests = conditions.conjuncts(option.guard)
+    tests = stocks.without_price(context, all_tests, option.body)
+    has_a_price = len(tests) < len(all_tests)
     last, last_player = context.last, context.last_player
     steps = statements.block(context, option.body)
     if context.another_decides and steps:
-        steps[0] = _said_of_you(steps[0])
+        steps[0] = _with_its_doer(steps[0], they_pick=has_items and chooser != YOU)
     if is_tangled(steps):
         tangled(context, option.span)
     text = in_turn(steps).replace(". If ", " and, if ") if steps else "do nothing"
+    doer = "you" if chooser == YOU else "they"
+    clause = steps[0].clause if len(steps) == 1 else None
+    is_one_deed = clause and (clause.subject in (None, YOU) if chooser == YOU else text.startswith("they "))
+    needs = []
+    if is_one_deed and (has_a_price or may_have_none):
+        needs.append(f"{doer} can")
+    elif may_have_none:
+        needs.append("there is one to choose")
+    if not is_one_deed:
+        tests = all_tests
+    tests = [test for test in tests if not context.always_holds(test)]
     if tests:
         context.last = last if context.last == last else None
         context.last_player = last_player if context.last_player == last_player else None
-        text += f" (only if {conditions.all_of(context, tests)})"
-    return context.finish(text)
+        needs.append(conditions.all_of(context, tests))
+    return context.finish(f"{text} (only if {' and if '.join(needs)})" if needs else text)
 
 
-def _said_of_you(first: Step) -> Step:
-    """After "they choose one:", a bare order would seem to be for them."""
+def _is_never_empty(context: Context, query: t.Query) -> bool:
+    known = context.peek(query.items)
+    return bool(known and known.value) or (isinstance(query.items, t.Apply) and query.items.name is Operator.PLAYERS)
+
+
+def _with_its_doer(first: Step, they_pick: bool) -> Step:
+    """After "they choose one:", a bare order could be for either player."""
     clause = first.clause
-    is_yours = clause and (clause.subject == YOU or (not clause.subject and "your choice" in clause.rest))
-    if clause and is_yours and first.text.startswith(clause.infinitive):
+    if not clause or not first.text.startswith(clause.infinitive):
+        return first
+    if clause.subject == YOU or "your choice" in clause.rest:
         return evolve(first, text=f"you {first.text}")
-    return first
+    if they_pick or (clause.verb == "put" and " their " in clause.rest):
+        return evolve(first, text=f"they {first.text}")
+    return evolve(first, text=f"you {first.text}") if " your " in clause.rest else first
+
+
+def needs_a_pick(context: Context, option: t.Option) -> bool:
+    """Whether it is for a number, or for a thing that its first line does not bring in."""
+    lines = tuple(statements.without_bookkeeping(context, option.body))
+    match option.each:
+        case (t.Query(local=item, key=None),) if lines:
+            return item.type is INT or not rewriting.count_uses(item, lines[0])
+    return False
+
+
+def with_pick_first(context: Context, written: t.Option, player: t.Expression) -> t.Option:
+    """An option for each of some items, as one option that starts by picking among them."""
+    option = with_guard_in_query(written)
+    (query,) = option.each
+    items = _of_a_new_local(query) if query.where else query.items
+    choice = t.Choice(query.span, query.local.type, ChoiceForm.ONE, player, None, items, None, secret=False)
+    context.ledger.say_as(written, choice, *conditions.conjuncts(option.guard), *option.body)
+    return evolve(option, each=(), body=(t.Let(query.span, query.local, choice), *option.body))
 
 
 def with_guard_in_query(option: t.Option) -> t.Option:

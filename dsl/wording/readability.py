@@ -58,7 +58,7 @@ def _fault(text: str, own: str) -> str:
     for sentence in text.split(". "):
         if len(sentence.split()) - allowance > _MOST_WORDS_IN_A_SENTENCE:
             return "it has too long a sentence"
-        sentence = re.sub(r"^[A-Z][\w ]*: |\b\w+ times\b", "", sentence)
+        sentence = re.sub(r"^[A-Z][\w ]*: |\b\w+ times\b| \(only if (\w+ can|there is one to choose)\)", "", sentence)
         for pattern, most, fault in _LIMITS:
             if len(re.findall(pattern, sentence)) - len(re.findall(pattern, own)) > most:
                 return fault

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 
 from rulebender.dsl.program import INT, Enum, Kind, Routine, tree as t
-from rulebender.dsl.wording import amounts, english, holdings, nouns, stocks
+from rulebender.dsl.wording import agreement, amounts, english, holdings, nouns, stocks
 from rulebender.dsl.wording.context import ANY_AMOUNT, Context
 from rulebender.dsl.wording.english import PREPOSITIONS
 from rulebender.dsl.wording.says_shapes import HOLE, MARK, VERB
-from rulebender.dsl.wording.sentence_parts import Clause
+from rulebender.dsl.wording.sentence_parts import YOU, Clause
 
 _END_OF_UNIT = re.compile(rf",| (?:{PREPOSITIONS}|and|or)\b")
 _OF_SEVERAL = re.compile(r" of +\S+ \w+s\b")
 # A unit, and then no further clause, so that "equal to ..." can end the sentence.
-_LAST_UNIT = re.compile(r" (?!(?:of|more|less|extra|times?)\b)\w(?:\(s\)|(?! (?:and|or|then) )[^,.;(])*")
+_LAST_UNIT = re.compile(r" (?!(?:of|more|less|extra|times?)\b)\w(?:\(s\)|(?! (?:and|or|then|many|much) )[^,.;(])*")
 _CURRENCIES = tuple("$€£¥")
 # A number cannot be left out after the first of these, or before the second.
 _NEEDS_A_NUMBER = re.compile(r"\b(than|up to|at least|at most|exactly|all but|half|half of|every|per|within) \W?$")
@@ -133,11 +133,23 @@ class Holes:
             and re.search(r"(\d|\b[A-Z]|much|many) $", before)
             and not self.context.peek(value)
         ):
-            return f"of {said.text}", after
+            return nouns.of_sort(self.context, value, said.text), after
 
         # A hole in the middle may be the subject of a verb, which must then agree: "until you pass".
         verb = re.match(rf" ({VERB}|\w+ed\b)", after)
-        follows_preposition = re.search(rf"\b({PREPOSITIONS}|of) $", before)
+        follows_preposition = re.search(rf"\b(?!as )({PREPOSITIONS}|of) $", before)
         if verb and said.plural and before.strip() and not follows_preposition:
-            return Clause(said, verb[1]).statement(), after[verb.end() :]
+            rest = after[verb.end() :]
+            return Clause(said, verb[1]).statement(), self._yours(value, before, rest) if said == YOU else rest
         return said.text, after
+
+    def _yours(self, you: t.Expression, before: str, rest: str) -> str:
+        """The words after "you need", in which "their" is yours unless another player has been named."""
+        agreed = agreement.addressed_to_you(rest)
+        players = [hole for hole in self.holes if self.context.is_player(hole.type)]
+        has_another = agreement.names_another(before) or not all(self.context.means(one, YOU) for one in players)
+        if agreed.unclear or (has_another and agreed.text != rest):
+            why = f'in the `says` of `{self.routine.name}`, it is not clear whom "their" or "they" is about'
+            self.context.awkward(you.span, why, "name the player again there, as in `{player}` or `{player}'s`")
+            return rest
+        return agreed.text

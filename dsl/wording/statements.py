@@ -26,14 +26,15 @@ from rulebender.dsl.wording import (
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import GAP, MOVE_IT
 from rulebender.dsl.wording.sentence_parts import YOU, Noun
-from rulebender.dsl.wording.steps import Step, optional
+from rulebender.dsl.wording.steps import Step, optional, order
 
 _MOST_NODES = 400
 
 
 def block(context: Context, nodes: t.Block) -> list[Step]:
     steps: list[Step] = []
-    waiting = without_bookkeeping(context, nodes)
+    kept = without_bookkeeping(context, nodes)
+    waiting = [node for node in nodes if node in kept or _tells_secrets(node, nodes)]
     if t.size(tuple(waiting)) > _MOST_NODES:
         context.doubt(waiting[0].span, "this is too long for a card", MOVE_IT)
         return [Step(GAP)]
@@ -101,7 +102,9 @@ def statement(context: Context, node: t.Statement) -> list[Step]:
             return [Step("stop repeating")]
         case t.Expire():
             return [Step("this effect ends")]
-        case t.Log() | t.Fail():
+        case t.Log():  # only one that tells secrets is kept
+            return [order(context, "reveal", "the choices")]
+        case t.Fail():
             return []
         case t.Move() | t.Assign() | t.Shuffle() | t.Destroy() | t.Show() | t.Tell() | t.End():
             return [changes.step_for(context, node)]
@@ -118,6 +121,15 @@ def without_bookkeeping(context: Context, nodes: t.Block) -> list[t.Statement]:
         else:
             kept.append(node)
     return kept
+
+
+def _tells_secrets(line: t.Statement, nodes: t.Block) -> bool:
+    """Whether it is a `log` that shows everyone each of several secret picks."""
+    if not isinstance(line, t.Log):
+        return False
+    picked = [one for one in nodes if isinstance(one, t.Let) and isinstance(one.value, t.Choice) and one.value.secret]
+    holes = t.parts_of(line.text)
+    return len(picked) > 1 and all(any(t.is_use_of(one.local, hole) for hole in holes) for one in picked)
 
 
 def _at_once(context: Context, node: t.AtOnce) -> list[Step]:

@@ -112,3 +112,35 @@ def test_a_modifier_is_mended_with_a_value(script):
     program = check(script(f'{GAME}value luck(player: Player) = 0\nCard "It":\n    {modifier}\n'))
     (warning,) = text_warnings(program, settle(program, {}), program.designs.values())
     assert "a value with a `says`" in warning.hint
+
+
+def test_a_loop_over_numbers_keeps_its_range(script):
+    effect = 'effect earn(amount: int) says "earn {amount} coin(s)": do nothing'
+    text, (warning,) = worded(script, "for amount in 1..3: earn(amount)", effect)
+    assert "from 1 to 3" in text and "range of numbers" in warning.message
+
+
+def test_an_option_for_each_number_keeps_its_range(script):
+    code = 'you choose:\n    "Take {amount}" for amount in 1..3: you.coins += amount\n    "Pass": do nothing'
+    text, warnings = worded(script, code)
+    assert "from 1 to 3" in text and not warnings
+
+
+def test_the_only_option_keeps_its_price(script):
+    text, _ = worded(script, 'you choose:\n    "Pay" if you.coins >= 2: you.coins -= 2')
+    assert text == "Spend 2 coins (only if you can)."
+
+
+@pytest.mark.parametrize(("style", "flags"), [("", 1), ('style final: result = "point(s)"', 0)])
+def test_a_number_that_an_ability_gives_needs_a_unit(script, style, flags):
+    kind = 'kind Town is Card:\n    ability final gives int says "Game end"'
+    program = check(script(f'{GAME}{kind}\n{style}\nTown "It":\n    on final: return 2\n'))
+    warnings = text_warnings(program, settle(program, {}), program.designs.values())
+    assert ['style final: result = "point(s)"' in warning.hint for warning in warnings] == [True] * flags
+
+
+def test_their_is_flagged_where_a_says_has_two_players(script):
+    says = "{victim} loses a coin when {player} shows their hand"
+    effect = f'effect rob(player: Player, victim: Player) says "{says}": do nothing'
+    (warning,) = worded(script, "rob(you, you.next)", effect)[1]
+    assert "it is not clear whom" in warning.message
