@@ -139,7 +139,7 @@ Spell "Question":
     )
     assert [face.text for face in rules.box.faces if face.text] == [
         "Learn the rank of the top card of the deck.",
-        "Reveal whether the colour of each card in your hand is red.",
+        "For each card in your hand, reveal whether its colour is red.",
         "Learn whether your role is spy.",
     ]
 
