@@ -63,7 +63,7 @@ def test_a_seats_link_allows_nothing_more(serve, duel):
     assert table.seen("Player 2")["decision"] is None
     for query in ({"seat": 0}, {"seat": "all"}, {"at": 0}, {"trace": 1}):
         assert table.get("Player 2", **query).status_code == 403
-    for path in ("why", "numbers", "test", "save"):
+    for path in ("test", "save"):
         assert table.get("Player 2", path, line=0, thing=1).status_code == 403
     for path in ("branch", "return", "pause"):
         assert table.post("Player 2", path, turn=turn, at=0, branch=1, paused=1).status_code == 403

@@ -5,26 +5,16 @@ from __future__ import annotations
 import threading
 from pathlib import Path
 
-from attrs import frozen
-
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.timeline import choices_in
-from rulebender.workbench.session.seating import has_private_things
 from rulebender.workbench.session.story import Story
 from rulebender.workbench.table import explanations
 from rulebender.workbench.table.artwork import Artwork, Json
 from rulebender.workbench.table.host import Host, Moment, Refused
-from rulebender.workbench.table.links import Link, links_of
+from rulebender.workbench.table.links import Link
 from rulebender.workbench.table.scene import Scene
-
-
-@frozen
-class Viewpoint:
-    """No `seat` means that everything shows, and no `position` the latest."""
-
-    seat: int | None
-    position: int | None = None
-    trace: bool = False
+from rulebender.workbench.table.status import status
+from rulebender.workbench.table.viewpoint import Viewpoint
 
 
 class Reports:
@@ -42,41 +32,15 @@ class Reports:
         game = moment.timeline.games[position]
         seat = viewpoint.seat
         asked = game.decision.player if game.decision else None
-        failure = moment.timeline.failure if position == moment.timeline.end else None
         with self._lock:
             lines = self._story(viewpoint).lines_at(moment.timeline, position)
             scene = Scene(self._artwork_of(game), game, seat).drawn(with_decision=seat in (asked, None))
-        report = scene | {
-            "title": game.rules.title,
-            "turn": moment.turn,
-            "stamp": moment.stamp,
-            "seat": seat,
-            "seats": link.seats,
-            "who": [self._host.seating.name(each) for each in range(game.rules.seats)],
-            "secrets": has_private_things(game.rules.box),
-            "asked": asked,
-            "mustPretend": seat == asked and self._host.seating.must_pretend(game),
-            "paused": moment.paused,
-            "phases": game.phases(seat),
-            "log": [[line.text, line.style, line.depth] for line in lines],
-            "winners": game.result.winners if game.result else None,
-            "failed": bool(failure),
-        }
-        if link.designer:
-            others = [other for other in links_of(self._host) if other != link]
-            report["designer"] = {
-                "position": position,
-                "end": moment.timeline.end,
-                "seed": str(game.seed),  # JavaScript would round a large number
-                "notice": moment.notice,
-                "errors": moment.errors,
-                "failure": failure.located() if failure else "",
-                "branches": list(self._host.files.branches()),
-                "links": [{"name": other.name, "token": other.token} for other in others],
-            }
-        return report
+        told = {"phases": game.phases(seat), "log": [[line.text, line.style, line.depth] for line in lines]}
+        return scene | told | status(self._host, moment, link, seat, position)
 
-    def why(self, viewpoint: Viewpoint, number: int) -> Json:
+    def why(self, link: Link, viewpoint: Viewpoint, number: int) -> Json:
+        if not link.designer:
+            raise Refused("Only the designer's link allows this.")
         moment = self._host.moment
         position = _position(moment, viewpoint)
         game = moment.timeline.games[position]
@@ -89,7 +53,9 @@ class Reports:
         made = sum(chose.seat is not None for chose in choices_in(game.events[: event + 1]))
         return {"text": lines[number].text, "position": made, "steps": explanations.why(game, event)}
 
-    def numbers(self, viewpoint: Viewpoint, thing: int, part: int | None) -> Json:
+    def numbers(self, link: Link, viewpoint: Viewpoint, thing: int, part: int | None) -> Json:
+        if not link.designer:
+            raise Refused("Only the designer's link allows this.")
         game = self.game(viewpoint)
         state = game.state
         if thing not in state.things or (part or 0) >= len(state.box.faces):

@@ -26,7 +26,8 @@ from rulebender.workbench.table.artwork import Json
 from rulebender.workbench.table.guard import Guard
 from rulebender.workbench.table.host import Host, Refused
 from rulebender.workbench.table.links import Link, find_link
-from rulebender.workbench.table.reports import Reports, Viewpoint
+from rulebender.workbench.table.reports import Reports
+from rulebender.workbench.table.viewpoint import Viewpoint
 from rulebender.workbench.testing.scenario_writer import block_for
 
 STATIC = Path(__file__).with_name("static")
@@ -56,8 +57,8 @@ def application(host: Host, names: Collection[str] = ()) -> Starlette:
         Route("/{token}/icon", endpoints.serving(endpoints.icon)),
         Route("/{token}/answer", endpoints.serving(endpoints.answer), methods=["POST"]),
         Route("/{token}/again", endpoints.serving(endpoints.again), methods=["POST"]),
-        Route("/{token}/why", endpoints.serving(endpoints.why, designer=True)),
-        Route("/{token}/numbers", endpoints.serving(endpoints.numbers, designer=True)),
+        Route("/{token}/why", endpoints.serving(endpoints.why)),
+        Route("/{token}/numbers", endpoints.serving(endpoints.numbers)),
         Route("/{token}/test", endpoints.serving(endpoints.test, designer=True)),
         Route("/{token}/save", endpoints.serving(endpoints.save, designer=True)),
         Route("/{token}/branch", endpoints.serving(endpoints.branch, designer=True), methods=["POST"]),
@@ -133,11 +134,11 @@ class _Endpoints:
         return {}
 
     def why(self, link: Link, query: _Query) -> Json:
-        return self.reports.why(_viewpoint(link, query), _number(query, "line"))
+        return self.reports.why(link, _viewpoint(link, query), _number(query, "line"))
 
     def numbers(self, link: Link, query: _Query) -> Json:
         part = _number(query, "part") if "part" in query else None
-        return self.reports.numbers(_viewpoint(link, query), _number(query, "thing"), part)
+        return self.reports.numbers(link, _viewpoint(link, query), _number(query, "thing"), part)
 
     def test(self, link: Link, query: _Query) -> Json:
         game = self.reports.game(_viewpoint(link, query))

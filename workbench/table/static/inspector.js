@@ -3,7 +3,7 @@
 import { get } from "./client.js";
 import { byId, capital, fill, make } from "./dom.js";
 import { closeSheet, hide } from "./overlays.js";
-import { complain, look, viewpoint } from "./session.js";
+import { complain, look, session, viewpoint } from "./session.js";
 
 export async function explainLine(button) {
   try {
@@ -38,6 +38,10 @@ export async function explainNumbers(thing, name = null, part = null) {
   } catch (error) {
     complain(error);
   }
+}
+
+export function followExplanation() {
+  if (session.handOver !== null) closeInspector();
 }
 
 function chain(steps) {

@@ -5,7 +5,7 @@ import { byId, make } from "./dom.js";
 let drawn = [];
 let following = true; // whether the reader is at the end, and so wants to stay there
 
-export function drawLog(lines, clickable) {
+export function drawLog(lines) {
   const log = byId("log");
   let same = 0;
   while (same < drawn.length && same < lines.length && String(drawn[same]) === String(lines[same])) same += 1;
@@ -13,7 +13,7 @@ export function drawLog(lines, clickable) {
   while (log.children.length > same) log.lastChild.remove();
   const added = document.createDocumentFragment();
   lines.slice(same).forEach(([text, style, depth], offset) => {
-    const words = clickable ? make("button", { "data-line": same + offset }, text) : text;
+    const words = make("button", { "data-line": same + offset }, text);
     added.append(make(`li.${style}`, { "--depth": Math.min(depth, 5) }, words));
   });
   log.append(added);

@@ -5,10 +5,13 @@ import { drawTools } from "./designer.js";
 import { byId, fill, make } from "./dom.js";
 import { drawFelt } from "./felt.js";
 import { fit, revealChoices } from "./fitting.js";
+import { drawInForce } from "./in_force.js";
+import { followExplanation } from "./inspector.js";
 import { listen } from "./input.js";
 import { drawLog } from "./log.js";
 import { withMotion } from "./motion.js";
 import { closeSheet, hide } from "./overlays.js";
+import { drawRecent } from "./recent.js";
 import { session, watch } from "./session.js";
 
 function draw() {
@@ -20,7 +23,9 @@ function draw() {
   fill(byId("phases"), !covered && table.phases.map((phase) => make("li", {}, phase)));
   hide("preview");
   drawTools(table);
-  drawLog(covered ? [] : table.log, Boolean(table.designer));
+  drawLog(covered ? [] : table.log);
+  drawRecent(table);
+  followExplanation();
   drawInForce(covered ? [] : table.inForce);
   if (covered) {
     closeSheet();
@@ -36,11 +41,6 @@ function draw() {
     revealChoices(`${table.turn} ${table.designer?.position}`);
     if (focused) byId("felt").querySelector(`[data-thing="${focused}"]`)?.focus({ preventScroll: true });
   }
-}
-
-function drawInForce(effects) {
-  byId("in-force").hidden = effects.length === 0;
-  fill(byId("effects"), effects.map((effect) => make("li", {}, effect)));
 }
 
 listen();
