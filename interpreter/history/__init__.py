@@ -7,5 +7,5 @@ views.py      what one seat may know of both
 teams.py      who is on whose team
 words.py      texts that mention things, and values in words
 facts.py      what the facts about a thing leave possible, in words
-narration.py  the log; lessons.py has its sentences for facts
+narration.py  the log; lessons.py has its sentences for facts, and endings.py its last line
 """

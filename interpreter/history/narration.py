@@ -15,6 +15,7 @@ from attrs import frozen
 from rulebender.dsl.diagnostics import either
 from rulebender.dsl.program import SeenBy, Timing
 from rulebender.interpreter.history import events as e
+from rulebender.interpreter.history.endings import Ending
 from rulebender.interpreter.history.fold import Table
 from rulebender.interpreter.history.lessons import can_join, lesson
 from rulebender.interpreter.history.reasons import card_behind, with_reasons
@@ -24,7 +25,6 @@ from rulebender.interpreter.history.state import (
     RESULT_FIELDS,
     Hidden,
     Place,
-    Result,
     Thing,
     Value,
     values_in,
@@ -74,27 +74,6 @@ def narrate(events: Iterable[e.Event], *, trace: bool = False) -> list[Line]:
     return narrator.lines
 
 
-def outcome(result: Result) -> str:
-    """Who has won, as a sentence."""
-    if not result.finished:
-        return "The game is unfinished."
-    together = len(result.payoffs) > 1 and len(set(result.payoffs)) == 1
-    if together and not result.is_draw:
-        return "The players win." if result.winners else "The players lose."
-    if set(result.payoffs) <= {1, 0, -1}:
-        return f"{_verdict(result)}."
-    return f"{_verdict(result)} ({', '.join(map(str, result.payoffs))})."
-
-
-def _verdict(result: Result) -> str:
-    names = [_player(seat) for seat in result.winners]
-    if len(names) == 1:
-        return f"{names[0]} wins"
-    if names:
-        return f"{either(names, 'and')} win"
-    return "It is a draw" if result.is_draw else "The game is lost"
-
-
 def _player(seat: int) -> str:
     return f"Player {seat + 1}"
 
@@ -129,6 +108,7 @@ class Narrator:
         self.table = Table()
         self.lines: list[Line] = []
         self.left_out: list[str] = []
+        self._events: list[e.Event] = []
         self._heard = -1
         self._last_fate: _Fate | None = None
         self._sharing_it: list[e.Mention] = []
@@ -139,6 +119,7 @@ class Narrator:
         self._before_aside: list[e.Event | None] = []
 
     def hear(self, event: e.Event) -> None:
+        self._events.append(event)
         self._heard += 1
         match event:
             case e.Began():
@@ -232,13 +213,11 @@ class Narrator:
         self._add(event, Style.CHANGE, lesson(self._facts_told, state))
 
     def _ended(self, event: e.Ended) -> None:
-        reason = event.says
-        if not reason and event.result.ending != "finished":
-            reason = event.result.ending.replace("_", " ")
-        text = outcome(event.result)
-        if reason:
-            text = f"{reason.rstrip('.')}. {text}"
-        self.lines.append(Line(capitalised(text), Style.END, 0, self._heard))
+        ending = Ending.of(self._events)
+        if not self.trace:
+            for _ in ending.told:  # they become part of the last line
+                self._take_back()
+        self.lines.append(Line(str(ending), Style.END, 0, self._heard))
         self._last_told = event
 
     def _fired(self, event: e.Fired) -> None:
