@@ -12,6 +12,7 @@ from rulebender.workbench.table import explanations
 from rulebender.workbench.table.artwork import Artwork, Json
 from rulebender.workbench.table.host import Host, Moment, Refused
 from rulebender.workbench.table.links import Link
+from rulebender.workbench.table.onlooker import Onlooker
 from rulebender.workbench.table.scene import Scene
 from rulebender.workbench.table.status import status
 from rulebender.workbench.table.viewpoint import Viewpoint
@@ -70,6 +71,16 @@ class Reports:
     def game(self, viewpoint: Viewpoint) -> Game:
         moment = self._host.moment
         return moment.timeline.games[_position(moment, viewpoint)]
+
+    def public_table(self, link: Link) -> Json:
+        """For a shared screen that nobody holds. It has no log, since each seat's is its own."""
+        moment = self._host.moment
+        game = moment.timeline.game
+        onlooker = Onlooker(game)
+        with self._lock:
+            scene = Scene(self._artwork_of(game), game, onlooker).drawn(with_decision=False)
+        told = {"phases": onlooker.phases, "log": [], "covered": True}
+        return scene | told | status(self._host, moment, link, None, moment.timeline.end)
 
     def icon_picture(self, name: str) -> Path | None:
         with self._lock:

@@ -24,6 +24,7 @@ from rulebender.workbench.session.field_summaries import briefly, tag, value_of_
 from rulebender.workbench.session.hearsay import claims_about, fields_as_told
 from rulebender.workbench.session.script_values import Evaluator, Shown
 from rulebender.workbench.table.artwork import ON_THE_PAGE, Artwork, Json
+from rulebender.workbench.table.onlooker import Onlooker
 
 _LONGEST_SPREAD = 8
 _DEEPEST = 8
@@ -34,12 +35,17 @@ _FIXTURES = ("Game", "Player", "Cell")
 class Scene:
     """With no seat, everything shows."""
 
-    def __init__(self, artwork: Artwork, game: Game, seat: int | None) -> None:
+    def __init__(self, artwork: Artwork, game: Game, seat: int | Onlooker | None) -> None:
         self._artwork = artwork
         self._box = artwork.box
         self._game = game
-        self._state = game.state if seat is None else game.view(seat)
-        self._evaluator = Evaluator(game, seat)
+        self._evaluator: Evaluator | Onlooker
+        if isinstance(seat, Onlooker):
+            self._state = seat.view
+            self._evaluator = seat
+        else:
+            self._state = game.state if seat is None else game.view(seat)
+            self._evaluator = Evaluator(game, seat)
         self._faces: set[int] = set()  # those that the page will need
         self._not_drawn_as_cards = set(self._box.players)
         for id_ in (id_ for grid in self._box.grids for id_ in grid.cells):
