@@ -118,18 +118,8 @@ class EventDecoder:
 
     def _enter(self, number: int, words: list[int]) -> None:
         routine = self._reader.catalog.routines.at(number)
-        script = routine.span.source
         source = self._reader.mention(iter(words)) if words else None
-        caller = self._cause_now()
-        self._cause = e.Cause(
-            routine.name,
-            routine.role.value,
-            file="" if script is prelude() else script.name,
-            line=routine.span.line,
-            source=source,
-            parent=caller,
-            card=_card_behind(routine, source, caller),
-        )
+        self._cause = _entering(routine, source, self._cause_now())
         self._flow = self._flow.called(routine)
 
     def _number_use(self, site_number: int) -> NumberUse:
@@ -149,12 +139,27 @@ class EventDecoder:
             card = evolve(card, known=0)
         if self._flow.is_empty and self._site is not None:  # the line's own start was passed over
             self._flow = self._flow.at(self._number_use(self._site))
-        self._flow = self._flow.crediting(e.Credit(card, hook.target.name, hook.operation.value, amount, serial))
+        span = hook.routine.span
+        credit = e.Credit(card, hook.target.name, hook.operation.value, amount, serial, span.source.name, span.line)
+        self._flow = self._flow.crediting(credit)
 
 
 def _lines_under_way(cause: e.Cause) -> list[tuple[str, int]]:
     """The file and line of each routine, outermost first."""
     return [(link.file, link.line) for link in cause.chain()][::-1]
+
+
+def _entering(routine: Routine, source: e.Mention | None, caller: e.Cause | None) -> e.Cause:
+    script = routine.span.source
+    return e.Cause(
+        routine.name,
+        routine.role.value,
+        file="" if script is prelude() else script.name,
+        line=routine.span.line,
+        source=source,
+        parent=caller,
+        card=_card_behind(routine, source, caller),
+    )
 
 
 def _card_behind(routine: Routine, source: e.Mention | None, caller: e.Cause | None) -> e.Mention | None:
@@ -196,7 +201,9 @@ def event_of(raw: RawEvent, reader: Reader, cause: e.Cause | None = None) -> e.E
             hook = reader.catalog.hooks.at(number)
             source = reader.mention(iter(words))
             if source and hook.timing not in _TIMERS:
-                return e.Fired(source, hook.timing.value, hook.target.name, cause=cause)
+                return e.Fired(
+                    source, hook.timing.value, hook.target.name, cause=_entering(hook.routine, source, cause)
+                )
         case (m.LASTING_BEGAN, index, block, alive, source, *kept):
             return e.LastingBegan(index, reader.lasting.effect(block, alive, source, kept), cause=cause)
         case (m.LASTING_CHANGED, index, block, alive, source, *kept):

@@ -27,6 +27,7 @@ class Credit:
     """What one card's modifier did to a `value`. `operation` is the value of an `Operation`.
 
     The card's `known` has the seats that may be told so. `serial` tells apart two modifiers that do the same.
+    A seat's log leaves out the modifier's `file` and `line`.
     """
 
     card: Mention
@@ -34,6 +35,8 @@ class Credit:
     operation: str
     amount: int
     serial: int = 0
+    file: str = field(default="", eq=False)
+    line: int = field(default=0, eq=False)
 
 
 @frozen(eq=False)
@@ -284,7 +287,10 @@ class Chose(Event):
 
 @frozen
 class Fired(Event):
-    """A hook runs. `timing` is "before", "instead", "after", or "offer" when its option is taken."""
+    """A hook runs. `timing` is "before", "instead", "after", or "offer" when its option is taken.
+
+    Its cause starts with the hook itself.
+    """
 
     source: Mention
     timing: str

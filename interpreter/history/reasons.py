@@ -25,7 +25,7 @@ def with_reasons(sentence: str, event: e.Event, box: Box) -> str:
     card = card_behind(event)
     if card and not _names(event, sentence, card):
         sentence = f"{card}: {sentence}"
-    if event.cause and event.cause.credits and _shows_a_number(event):
+    if event.cause and event.cause.credits and shows_a_number(event):
         stop = "" if sentence.endswith((".", "!", "?")) else "."
         sentence += f"{stop} That counts {_credited(event.cause.credits, box)}."
     return sentence
@@ -39,7 +39,7 @@ def _names(event: e.Event, sentence: str, card: str) -> bool:
     return sentence.startswith((f"{card} ", f"{card}'s "))
 
 
-def _shows_a_number(event: e.Event) -> bool:
+def shows_a_number(event: e.Event) -> bool:
     if isinstance(event, e.Said):
         return any(type(word) is int for word in event.words)
     return isinstance(event, e.Changed) and type(event.value) is int
@@ -47,14 +47,15 @@ def _shows_a_number(event: e.Event) -> bool:
 
 def _credited(credits_: tuple[e.Credit, ...], box: Box) -> str:
     """Such as "+2 power from Banner and -1 cost from Smith, 2 times"."""
-    alike = Counter((_amount(credit, box), credit.card.name) for credit in credits_)
+    alike = Counter((amount_credited(credit, box), credit.card.name) for credit in credits_)
     parts = []
     for (amount, name), copies in alike.items():
         parts.append(f"{amount} from {name}" if copies == 1 else f"{amount} from {name}, {copies} times")
     return either(parts, "and")
 
 
-def _amount(credit: e.Credit, box: Box) -> str:
+def amount_credited(credit: e.Credit, box: Box) -> str:
+    """Such as "+2 power"."""
     value = box.label(credit.value)
     if credit.operation in _AMOUNTS:
         return _AMOUNTS[Operation(credit.operation)].format(value=value, amount=credit.amount)

@@ -227,7 +227,7 @@ class Witness:
             will_tell=cause.will_tell,
             parent=self._phases(cause),
             card=cause.card if cause.card and self._knows(cause.card) else None,
-            credits=tuple(credit for credit in cause.credits if self._knows(credit.card)),
+            credits=tuple(evolve(credit, file="", line=0) for credit in cause.credits if self._knows(credit.card)),
         )
 
     def _knows(self, card: e.Mention) -> bool:

@@ -47,7 +47,7 @@ def test_a_seats_scene_and_log_depend_only_on_what_it_knows(game):
         asked = bool(now.decision and now.decision.player == 0)
         scene = Scene(artwork, now, 0).drawn(with_decision=asked)
         assert json.dumps(scene) == json.dumps(Scene(artwork, now.guess(0, 9), 0).drawn(with_decision=asked))
-        assert story.lines_at(line, position) == rulebender.narrate(now.log(0))
+        assert story.log_at(line, position).lines == rulebender.narrate(now.log(0))
 
 
 def test_a_shown_value_keeps_a_secret_that_it_reads(serve, duel):

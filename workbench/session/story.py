@@ -19,10 +19,26 @@ class _Mark:
     game: Game
     settled_lines: int
     last_lines: list[Line]
+    heard: int
+
+
+@frozen
+class Log:
+    """A log at one position, with the events behind it as its reader witnessed them. `Line.event` is an index of those.
+
+    For each event, `origins` has the index of the referee's event, and `faces` the face of the thing that it moves, if
+    the reader knows that. `lengths` has the number of lines at each position so far.
+    """
+
+    lines: list[Line]
+    events: list[e.Event]
+    origins: list[int]
+    faces: list[int | None]
+    lengths: list[int]
 
 
 class Story:
-    """With no seat, it is the referee's. On one story, either follow or use `lines_at`, not both."""
+    """With no seat, it is the referee's. On one story, either follow or use `log_at`, not both."""
 
     def __init__(self, seat: int | None = None, *, trace: bool = False) -> None:
         self.seat = seat
@@ -35,6 +51,7 @@ class Story:
         self._followed = 0
         self._heard: list[e.Event] = []
         self._origins: list[int] = []
+        self._faces: list[int | None] = []
         self._marks: list[_Mark] = []
 
     @property
@@ -60,27 +77,35 @@ class Story:
                 self._narrator.hear(event)
                 self._heard.append(event)
                 self._origins.append(index)
+                self._faces.append(self._face_moved_by(event))
         self._followed += len(news)
 
-    def lines_at(self, timeline: Timeline, position: int) -> list[Line]:
+    def _face_moved_by(self, event: e.Event) -> int | None:
+        face = self._narrator.table.things[event.thing].face if isinstance(event, e.Moved) else None
+        return face.number if face else None
+
+    def log_at(self, timeline: Timeline, position: int) -> Log:
         """The log as it stood at a position. The timeline may have branched since the last call."""
         if not self._lies_on(timeline):
             self._start_afresh()
         for game in timeline.games[len(self._marks) : position + 1]:
             self.follow_game(game)
-            self._marks.append(_Mark(game, max(0, len(self.lines) - UNSETTLED_LINES), self.lines[-UNSETTLED_LINES:]))
+            settled = max(0, len(self.lines) - UNSETTLED_LINES)
+            self._marks.append(_Mark(game, settled, self.lines[settled:], len(self._heard)))
         mark = self._marks[position]
-        return self.lines[: mark.settled_lines] + mark.last_lines
+        return Log(
+            lines=self.lines[: mark.settled_lines] + mark.last_lines,
+            events=self._heard[: mark.heard],
+            origins=self._origins[: mark.heard],
+            faces=self._faces[: mark.heard],
+            lengths=[each.settled_lines + len(each.last_lines) for each in self._marks[: position + 1]],
+        )
 
     def _lies_on(self, timeline: Timeline) -> bool:
         if not self._marks:
             return True
         position = len(self._marks) - 1
         return position <= timeline.end and timeline.games[position] is self._marks[position].game
-
-    def origin(self, line: Line) -> int:
-        """The index, among the referee's events, of the one that a line tells."""
-        return self._origins[line.event]
 
     def cause(self, line: Line) -> e.Cause | None:
         """As far as the reader may know it."""

@@ -8,11 +8,13 @@ from pathlib import Path
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.timeline import choices_in
 from rulebender.workbench.session.story import Story
-from rulebender.workbench.table import explanations
 from rulebender.workbench.table.artwork import Artwork, Json
 from rulebender.workbench.table.host import Host, Moment, Refused
+from rulebender.workbench.table.line_explanations import LineExplainer
 from rulebender.workbench.table.links import Link
+from rulebender.workbench.table.number_explanations import NumberExplainer
 from rulebender.workbench.table.onlooker import Onlooker
+from rulebender.workbench.table.recent import NOTHING_RECENT, Recent
 from rulebender.workbench.table.scene import Scene
 from rulebender.workbench.table.status import status
 from rulebender.workbench.table.viewpoint import Viewpoint
@@ -34,39 +36,47 @@ class Reports:
         seat = viewpoint.seat
         asked = game.decision.player if game.decision else None
         with self._lock:
-            lines = self._story(viewpoint).lines_at(moment.timeline, position)
-            scene = Scene(self._artwork_of(game), game, seat).drawn(with_decision=seat in (asked, None))
-        told = {"phases": game.phases(seat), "log": [[line.text, line.style, line.depth] for line in lines]}
+            artwork = self._artwork_of(game)
+            log = self._story(viewpoint).log_at(moment.timeline, position)
+            scene = Scene(artwork, game, seat).drawn(with_decision=seat in (asked, None))
+            recent = Recent(artwork, log, seat).drawn()
+        told: Json = {
+            "phases": game.phases(seat),
+            "log": [[line.text, line.style, line.depth] for line in log.lines],
+            "recent": recent,
+        }
+        if link.designer:  # to a seat, these would show where somebody had quietly declined something
+            told["logLengths"] = log.lengths
         return scene | told | status(self._host, moment, link, seat, position)
 
     def why(self, link: Link, viewpoint: Viewpoint, number: int) -> Json:
-        if not link.designer:
-            raise Refused("Only the designer's link allows this.")
+        """The designer is told everything, through whoever's eyes they read the log."""
         moment = self._host.moment
         position = _position(moment, viewpoint)
         game = moment.timeline.games[position]
         with self._lock:
-            story = self._story(viewpoint)
-            lines = story.lines_at(moment.timeline, position)
-            if number >= len(lines):
+            log = self._story(viewpoint).log_at(moment.timeline, position)
+            if number >= len(log.lines):
                 raise Refused("The log has no such line.")
-            event = story.origin(lines[number])
-        made = sum(chose.seat is not None for chose in choices_in(game.events[: event + 1]))
-        return {"text": lines[number].text, "position": made, "steps": explanations.why(game, event)}
+            line = log.lines[number]
+            explainer = LineExplainer(self._artwork_of(game), for_designer=link.designer)
+            if not link.designer:
+                return {"text": line.text} | explainer.explain(log.events, line.event)
+            event = log.origins[line.event]
+            made = sum(chose.seat is not None for chose in choices_in(game.events[: event + 1]))
+            return {"text": line.text, "position": made} | explainer.explain(game.events, event)
 
-    def numbers(self, link: Link, viewpoint: Viewpoint, thing: int, part: int | None) -> Json:
-        if not link.designer:
-            raise Refused("Only the designer's link allows this.")
+    def numbers(self, link: Link, viewpoint: Viewpoint, id_: int, part: int | None) -> Json:
         game = self.game(viewpoint)
-        state = game.state
-        if thing not in state.things or (part or 0) >= len(state.box.faces):
-            raise Refused("That is no longer on the table.")
+        faces = game.rules.box.faces
         with self._lock:
-            finder = self._artwork_of(game).values
-        name = state.things[thing].name
-        if part is not None:
-            name += f": {state.box.faces[part].name}"
-        return {"name": name, "numbers": explanations.numbers(game, finder, thing, part)}
+            explainer = NumberExplainer(self._artwork_of(game), game, None if link.designer else viewpoint.seat)
+            thing = explainer.state.things.get(id_)
+            if not thing or (part or 0) >= len(faces):
+                raise Refused("That is not on the table at this point.")
+            if part is None:
+                return {"name": thing.name, "numbers": explainer.explain(thing)}
+            return {"name": f"{thing.name}: {faces[part].name}", "numbers": explainer.explain(thing, faces[part])}
 
     def game(self, viewpoint: Viewpoint) -> Game:
         moment = self._host.moment
@@ -79,7 +89,7 @@ class Reports:
         onlooker = Onlooker(game)
         with self._lock:
             scene = Scene(self._artwork_of(game), game, onlooker).drawn(with_decision=False)
-        told = {"phases": onlooker.phases, "log": [], "covered": True}
+        told = {"phases": onlooker.phases, "log": [], "recent": NOTHING_RECENT, "covered": True}
         return scene | told | status(self._host, moment, link, None, moment.timeline.end)
 
     def icon_picture(self, name: str) -> Path | None:

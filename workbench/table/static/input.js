@@ -7,6 +7,7 @@ import { byId, capital, make } from "./dom.js";
 import { contents, things } from "./felt.js";
 import { closeInspector, explainLine, explainNumbers } from "./inspector.js";
 import { float, hide, openSheet } from "./overlays.js";
+import { isAsking, setAsking } from "./recent.js";
 import { session } from "./session.js";
 
 const NO_HOVER = matchMedia("(hover: none)");
@@ -17,14 +18,23 @@ function press(target) {
   if (!thing) return;
   const number = target.closest("[data-number]");
   const live = target.closest(".live");
-  // A number fills most of a token or a cell, so there a click is an answer if it can be one.
-  if (session.table.designer && number && !(live && number.closest(".cell, .token"))) {
-    explainNumbers(thing.id, number.dataset.number, number.dataset.part);
+  if (isAsking() || (number && asksAbout(number, live))) {
+    setAsking(false);
+    const part = number?.dataset.part ?? target.closest("[data-design]")?.dataset.design;
+    explainNumbers(thing.id, number?.dataset.number, part);
   } else if (live) {
     const worthReading = NO_HOVER.matches && live.closest(".card:not(.large)");
     pick(live, worthReading && ((buttons) => closeUp(thing, buttons)));
   } else if ("face" in thing) closeUp(thing);
-  else if (session.table.designer && !thing.back) explainNumbers(thing.id);
+  else if (!thing.back) explainNumbers(thing.id);
+}
+
+// Whether a click on a number asks where it came from, rather than playing or enlarging what it is on.
+function asksAbout(number, live) {
+  if (number.closest(".large")) return true;
+  if (NO_HOVER.matches && number.closest(".card")) return false;
+  // A number fills most of a token or a cell, so there even the designer's click is an answer if it can be one.
+  return !live || (session.table.designer && !number.closest(".cell, .token"));
 }
 
 function closeUp(thing, buttons) {
@@ -33,7 +43,7 @@ function closeUp(thing, buttons) {
   openSheet(
     thing.name,
     make(".close-up", {}, drawThing(thing, table.faces, "large"), buttons),
-    table.designer && make("button", { onclick: () => explainNumbers(thing.id) }, "Explain its numbers"),
+    make("button", { onclick: () => explainNumbers(thing.id) }, "Explain its numbers"),
     inside.map((zone) => [make("h3", {}, capital(zone.label)), contents(table, zone)]),
   );
 }
@@ -58,6 +68,7 @@ function key(event) {
   } else if (byId("sheet").open) return;
   else if (event.key === "Escape") {
     closeInspector();
+    setAsking(false);
     unpick();
   } else if (option && !event.repeat) choose(option);
   else if (session.table.designer && ["ArrowLeft", "ArrowRight"].includes(event.key) && target.id !== "timeline") {
@@ -68,7 +79,7 @@ function key(event) {
 export function listen() {
   document.addEventListener("click", ({ target, detail }) => {
     if (!target.closest("#menu")) hide("menu");
-    if (target.closest("[data-line]")) explainLine(target.closest("[data-line]"));
+    if (target.closest("[data-line]")) explainLine(Number(target.closest("[data-line]").dataset.line));
     else if (detail < 2 && target.closest("#felt, #sheet")) press(target); // the second of a double click is dropped
     if (target.closest(".pile")) lightUp(byId("sheet"));
   });

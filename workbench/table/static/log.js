@@ -13,7 +13,7 @@ export function drawLog(lines) {
   while (log.children.length > same) log.lastChild.remove();
   const added = document.createDocumentFragment();
   lines.slice(same).forEach(([text, style, depth], offset) => {
-    const words = make("button", { "data-line": same + offset }, text);
+    const words = make("button", { "data-line": same + offset, tabindex: "-1" }, text);
     added.append(make(`li.${style}`, { "--depth": Math.min(depth, 5) }, words));
   });
   log.append(added);
@@ -25,6 +25,14 @@ function showLatest() {
   byId("log").scrollTop = byId("log").scrollHeight;
 }
 
+// The log is one stop for the Tab key, and the arrow keys go from line to line.
+byId("log").addEventListener("keydown", (event) => {
+  const step = { ArrowUp: "previousElementSibling", ArrowDown: "nextElementSibling" }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const line = event.target.closest("li");
+  (line ? line[step] : byId("log").lastElementChild)?.querySelector("button").focus();
+});
 byId("log").addEventListener("scroll", ({ target }) => {
   if (target.clientHeight) following = target.scrollHeight - target.scrollTop - target.clientHeight < 60;
 });
