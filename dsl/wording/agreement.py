@@ -37,6 +37,13 @@ _NEW_SUBJECT = re.compile(
     rf"|everyone|it|\x00\d+\x00{SOMEBODY}?) (?:who |{_THIRD_PERSON})"
 )
 _PAID_TO_THE_DOER = re.compile(rf"((?:{_OTHER.pattern}) (?:pays|gives|shows|tells|owes)) them\b(?! (?:to|back)\b)")
+# Nobody sits beside themselves, so here the pronoun is the doer's.
+_SEAT = re.compile(
+    rf"(?:{_PEOPLE})s? (?:\w+ly |just |seated |who (?:is|sits) )?(?:(?:on|to|at) their (?:left|right)"
+    r"|(?:behind|ahead of|next to|beside|opposite|before|after|near"
+    r"|(?:nearest|closest)(?: to)?|left of|right of) them)\b"
+)
+_OWN_VERB = re.compile(rf"(?:{_OTHER.pattern}) (?:who(?:se)? |{_THIRD_PERSON})")
 _OPEN_CLAUSE = re.compile(rf" (?:who|that|which) {_THIRD_PERSON}[^,;]*$")
 
 
@@ -73,20 +80,21 @@ def names_another(text: str) -> bool:
     return bool(_OTHER.search(text))
 
 
-def addressed_to_you(rest: str) -> Agreed:
+def addressed_to_you(rest: str, verb: str = "") -> Agreed:
     """Once another player has been named, "their" is that player's only within a clause about them."""
     other = _OTHER.search(rest)
     end = other.start() if other else len(rest)
+    if seat := _SEAT.match(rest, end):
+        rest = rest[:end] + re.sub(r"\bthem\b", "you", seat[0].replace("their", "your")) + rest[seat.end() :]
     unclear = []
 
     def yours(match: re.Match[str]) -> str:
         since = rest[end : match.start()]
         if match.start() < end or (match[0] in ("they", "them") and since.endswith(" than ")):
             return _YOURS.get(match[0], "yourself")
-        is_a_destination = re.search(r" (into|onto|to|for|with) $", since) and " who " not in since
-        may_be_the_doers = re.search(r",| (and|then|or) ", since) or is_a_destination
-        is_a_choice = rest.startswith(" choice", match.end())
-        if (may_be_the_doers or is_a_choice) and not _NEW_SUBJECT.search(rest[: match.start()]):
+        is_caused = re.search(r"\b(has|(make|have|let|force|ask)s?) [^,]*$", verb + rest[:end])
+        is_in_their_clause = (is_caused or _OWN_VERB.match(since)) and not re.search(r",| (and|then|or) ", since)
+        if not is_in_their_clause and not _NEW_SUBJECT.search(rest[: match.start()]):
             unclear.append(match[0])
         return match[0]
 

@@ -13,10 +13,12 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from rulebender.dsl.program import BOOL, Field, FieldRole, Hook, Role, Routine, Timing, tree as t
-from rulebender.dsl.wording import conditions, lasting_blocks, triggers
+from rulebender.dsl.program import BOOL, CallMode, Field, FieldRole, Hook, Role, Routine, Timing, tree as t
+from rulebender.dsl.wording import conditions, lasting_blocks, leavers, triggers
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.rewriting import negation
+
+_EVERY_SO_OFTEN = ("do this only once each ", "do this only once per ")
 
 
 @frozen
@@ -61,6 +63,9 @@ def _innermost(tests: list[t.Expression], block: t.Block) -> tuple[list[t.Expres
             return _innermost([*tests, negation(test)], tuple(rest))
         case (t.If(branches=((test, body),), otherwise=()),):
             return _innermost(tests + conditions.conjuncts(test), body)
+        case (t.If(branches=((test, body),), otherwise=(t.Do(call=t.Call(how=CallMode.ONWARD) as usual),)),):
+            if all(isinstance(argument, t.Get) for argument in usual.arguments):  # the effect goes on as it would
+                return _innermost(tests + conditions.conjuncts(test), body)
         case (t.Offer(option=option),):
             return _innermost(tests + conditions.conjuncts(option.guard), option.body)
     return tests, block
@@ -95,7 +100,9 @@ def limit(context: Context, allowance: Allowance) -> str:
     """The sentence that says how often."""
     renewal = allowance.renewal
     if not renewal:
-        return "do this only once"
+        assert context.design
+        is_reset = leavers.can_leave_play(context.program, context.design.kind)  # which clears the flag
+        return "do this only once while this is in play" if is_reset else "do this only once per game"
     if not renewal.routine.guard:
         return f"do this only once {triggers.phase(context, renewal.target.worded, 'each')}"
     context.ledger.cover(*renewal.routine.body)
@@ -107,6 +114,6 @@ def limit(context: Context, allowance: Allowance) -> str:
 def with_limit_first(sentences: list[str]) -> list[str]:
     """Of a paragraph and its limits. What a player may do at will reads "once each round, during your turn, ..."."""
     match sentences:
-        case [text, limit_] if text.startswith("during ") and limit_.startswith("do this only once each "):
+        case [text, limit_] if text.startswith("during ") and limit_.startswith(_EVERY_SO_OFTEN):
             return [f"{limit_.removeprefix('do this only ')}, {text}"]
     return sentences

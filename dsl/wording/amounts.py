@@ -10,8 +10,11 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from attrs import frozen
+
 from rulebender.dsl.program import Operator, Primitive, Routine, tree as t
 from rulebender.dsl.wording import (
+    calculations,
     conditions,
     english,
     field_nouns,
@@ -33,13 +36,52 @@ _NUMBER_OF = re.compile(
 _HEAD_NOUN = re.compile(r"\b\w*[^\Wsui]s\b")
 
 
+@frozen
+class Scale:
+    """The form of a number that counts up or down from something: "+2", "2 less". `opposite` is for a negative one.
+
+    Every number of an amount must have that form. In "-1, plus 1 for each card", the second would go the wrong way.
+    """
+
+    form: str
+    opposite: str
+
+    def words(self, number: object) -> str:
+        text = str(number)
+        return self.opposite.format(text[1:]) if text.startswith("-") else self.form.format(text)
+
+    def reversed(self, really: bool = True) -> Scale:
+        return Scale(self.opposite, self.form) if really else self
+
+
+PLAIN = Scale("{}", "-{}")
+SIGNED = Scale("+{}", "-{}")
+MORE = Scale("{} more", "{} less")
+MORE_OF_THEM = Scale("{} more", "{} fewer")
+
+
+def scale_between(before: str, after: str) -> Scale:
+    """That of a number which has these words around it."""
+    if before.endswith(("+", "-")):
+        return SIGNED.reversed(before.endswith("-"))
+    if word := re.match(r" (?:[\w()]+ )?(more|less|fewer)\b", after):
+        return (MORE_OF_THEM if word[1] == "fewer" else MORE).reversed(word[1] != "more")
+    return PLAIN
+
+
 def amount(
-    context: Context, value: t.Expression, countable: bool = False, for_each: bool = True, can_wait: bool = False
+    context: Context,
+    value: t.Expression,
+    countable: bool = False,
+    for_each: bool = True,
+    can_wait: bool = False,
+    scale: Scale = PLAIN,
 ) -> Noun:
     """A number short enough to stand before its unit. What more there is to say waits for the end of the sentence.
 
     A `countable` unit takes "many" and "fewer". `for_each` is false where "1 ... for each card" would be misread.
     If the whole number `can_wait`, there may be no words at all before the unit: "gain gold equal to its cost".
+    The caller puts this number on its `scale`. Those that wait are put on it here.
     """
     value = context.resolve(value)
     number = context.number(value)
@@ -56,7 +98,7 @@ def amount(
             meaning = nouns.recall(context, local)
             if not isinstance(meaning, Noun):
                 with context.inside():
-                    return amount(context, meaning, countable, for_each, can_wait)
+                    return amount(context, meaning, countable, for_each, can_wait, scale)
             if meaning is ANY_AMOUNT:
                 context.meanings[local] = THAT_AMOUNT
                 bound = context.bounds.get(local)
@@ -68,22 +110,24 @@ def amount(
                 return Noun(that_much)
         case t.Apply(name=name, arguments=(left, right)) if _changes_that_amount(context, value):
             difference = amount(context, right, countable, for_each=False)
-            less = "fewer" if countable else "less"
-            direction = "more" if name is Operator.ADD else less
-            return Noun(f"{difference.text} {direction}", number=difference.number)
-        case t.Apply(name=Primitive.MAX | Primitive.MIN) if limited := _limited(context, value, countable, for_each):
-            return limited
+            change = (MORE_OF_THEM if countable else MORE).reversed(name is Operator.SUBTRACT)
+            return Noun(change.words(difference.text), number=difference.number)
+        case t.Apply(name=Primitive.MAX | Primitive.MIN):
+            if limited := _limited(context, value, countable, for_each, scale):
+                return limited
         case t.Choice() if (most := stocks.picked_up_to(context, value)) and (limit := context.number(most)):
             context.ledger.cover(value)
             return Noun(f"up to {limit}", number=limit)
-        case t.Apply(name=Operator.IF, arguments=(test, special, usual)) if not context.asides:
+        case t.Apply(name=Operator.IF, arguments=(test, special, usual)) if for_each and not context.asides:
             if not context.peek(test) and context.peek(special) and context.peek(usual):
-                _wait(context, lambda: f", or {nouns.words(context, special)} if {conditions.condition(context, test)}")
+                other_way = scale.words(context.number(special))
+                _wait(context, lambda: f", or {other_way} if {conditions.condition(context, test)}")
                 return amount(context, usual)
-        case t.Apply(name=Operator.ADD, arguments=(left, right)) if for_each and not context.asides:
-            for base, extra in ((left, right), (right, left)):
-                if context.peek(base) and (rate := _rate(context, extra)):
-                    _wait(context, partial(_plus, *rate))
+        case t.Apply(name=name, arguments=(left, right)) if name in SUMS and for_each and not context.asides:
+            for base, extra in ((left, right), (right, left)) if name is Operator.ADD else ((left, right),):
+                known = context.peek(base)
+                if known and known.value and (rate := _rate(context, extra)):
+                    _wait(context, partial(_further, scale, rate[0] if name is Operator.ADD else -rate[0], rate[1]))
                     return amount(context, base)
         case t.Apply(name=Operator.MULTIPLY, arguments=(left, right)):
             for factor, other in ((left, right), (right, left)):
@@ -102,8 +146,10 @@ def amount(
     return Noun(letter)
 
 
-def _plus(times: int, each: Callable[[], str]) -> str:
-    return f", plus {times} for {each()}"
+def _further(scale: Scale, times: int, each: Callable[[], str]) -> str:
+    if scale == PLAIN:
+        return f", {'but' if times < 0 else 'plus'} {MORE.words(times)} for {each()}"
+    return f", and {scale.words(times)} for {each()}"
 
 
 def _is_simple(context: Context, value: t.Expression) -> bool:
@@ -115,19 +161,29 @@ def _is_simple(context: Context, value: t.Expression) -> bool:
     return value.name not in (*SUMS, Operator.IF, Operator.RANDOM) and all(_is_simple(context, one) for one in parts)
 
 
-def _limited(context: Context, value: t.Apply, countable: bool, for_each: bool) -> Noun | None:
-    """From `max(1, amount - 1)` to "1 less", and an aside: ", to a minimum of 1"."""
+def _limited(context: Context, value: t.Apply, countable: bool, for_each: bool, scale: Scale) -> Noun | None:
+    """From `max(1, amount - 1)` to "1 less", and an aside: ", to a minimum of 1".
+
+    Those words limit the outcome. A limit on a tally is on the change, and so has others: ", up to 3 in all".
+    """
+    is_a_cap = value.name is Primitive.MIN
     match value.arguments:
         case (t.Apply(name=Operator.LIST, arguments=(one, other)),):
-            for limit, limited in ((one, other), (other, one)):
-                is_a_rate = for_each and not context.asides and is_a_tally(context, limited)
-                if (is_a_rate or _changes_that_amount(context, limited)) and context.number(limit) is not None:
-                    end = "minimum" if value.name is Primitive.MAX else "maximum"
-                    said = amount(context, limited, countable, for_each=is_a_rate)
-                    in_all = " in all" if is_a_rate and said.number != 1 else ""
-                    context.asides.append(partial(", to a {} of {}{}".format, end, context.number(limit), in_all))
-                    return said
-    return None
+            limit, limited = (one, other) if context.peek(one) else (other, one)
+        case _:
+            return None
+    number = context.number(limit)
+    if number is None:
+        return None
+    if _changes_that_amount(context, limited):
+        aside = f", to a {'maximum' if is_a_cap else 'minimum'} of {number}"
+    elif for_each and not context.asides and is_a_tally(context, limited) and (is_a_cap or scale != SIGNED.reversed()):
+        aside = f", {'up to' if is_a_cap else 'but at least'} {scale.words(number)} in all"
+    else:
+        return None
+    said = amount(context, limited, countable, for_each, scale=scale)
+    context.asides.append(lambda: aside)
+    return said
 
 
 def _changes_that_amount(context: Context, value: t.Expression) -> bool:
@@ -142,8 +198,10 @@ def _changes_that_amount(context: Context, value: t.Expression) -> bool:
 def is_a_tally(context: Context, value: t.Expression) -> bool:
     """Whether it is a count, or a multiple of one, which reads best as "2 for each card"."""
     match context.resolve(value):
-        case t.Apply(name=Operator.MULTIPLY | Operator.DIVIDE, arguments=parts):
+        case t.Apply(name=Operator.MULTIPLY, arguments=parts):
             return any(is_a_tally(context, part) for part in parts) and any(map(context.peek, parts))
+        case t.Apply(name=Operator.DIVIDE, arguments=(dividend, divisor)):
+            return is_a_tally(context, dividend) and bool(context.peek(divisor))
         case t.Apply(name=Primitive.COUNT):
             return True
     return False
@@ -156,11 +214,12 @@ def in_full(context: Context, value: t.Expression) -> str:
             nouns.recall(context, local)
             with context.inside():
                 return in_full(context, definition) if context.can_expand else nouns.words(context, definition)
-        case t.Apply(name=name, arguments=(left, right)) as total if name in SUMS and context.number(total) is None:
+        # There is no such form for a difference: "at least 1 less than its cost" would mean the opposite.
+        case t.Apply(name=Operator.ADD, arguments=(left, right)) as total if context.number(total) is None:
             difference = context.number(right)
-            if difference is not None:
+            if difference and difference > 0 and not calculations.ends_in_an_aside(context, left):
                 context.ledger.note(total)
-                return f"{difference} {'more' if name is Operator.ADD else 'less'} than {nouns.words(context, left)}"
+                return f"{difference} more than {nouns.words(context, left)}"
     return nouns.words(context, value)
 
 

@@ -121,7 +121,7 @@ def is_a_plain_pick(node: t.Statement) -> bool:
 
 def _pick_for_field(context: Context, choice: t.Choice, target: t.Read, name: str) -> Clause:
     chooser = nouns.noun(context, choice.player)
-    picked = new_nouns.picks(context, choice).text
+    picked = new_nouns.to_pick(context, choice).text
     verb = "secretly chooses" if choice.secret else "chooses"
     is_own = target.thing and context.means(target.thing, THIS)
     if is_own and name.startswith(("named ", "chosen ")):

@@ -150,6 +150,8 @@ def _branch(context: Context, test: t.Expression, body: t.Block, has_else: bool 
     asked = nouns.noun(context, agreement.player) if agreement else None
     with context.decided_by(asked):
         steps = _knowing(context, tests, body)
+    if is_instead and context.cancels:
+        steps, is_instead = instead([]) + steps, False
     if asked and steps:
         steps = [optional(context, asked, steps, test.span, is_instead)]
     elif is_instead:

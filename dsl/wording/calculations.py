@@ -13,23 +13,27 @@ from rulebender.dsl.wording.sentence_parts import Noun
 
 # A quotient ends in "rounded down", so it needs brackets even within a sum.
 _SUMS_AND_QUOTIENTS = (*SUMS, Operator.DIVIDE)
-# After "twice" or "half", it would be unclear whether such words come before the sum or after it.
+# After "twice" or "minus", it would be unclear whether such words come before the sum or after it.
 _HAS_A_TAIL = re.compile(r", rounded | (plus|minus|up to|at most|to a m\w+) |\(to a m")
+# Words that a "plus 1" would be taken to go on with, unless a comma ends them.
+_IS_OPEN = re.compile(
+    r"\b(twice|half|times|(lower|higher) of|between|divided|rounded|than|at (most|least)(?! \d+\)))\b| \d+$"
+)
 
 
 def calculation(context: Context, value: t.Apply) -> Noun | None:
     """Arithmetic, or a built-in function of numbers, if there is a better wording for it than its table's."""
     if halved := rounded_up(context, value):
         context.ledger.say_as(value, halved)
-        return Noun(f"half {nouns.words(context, halved)}, rounded up")
+        return Noun(f"half {_operand(context, halved)}, rounded up")
     match value.name, value.arguments:
         case Operator() as sign, (left, right) if sign in ALL_ARITHMETIC:
             return Noun(_arithmetic(context, sign, left, right))
         case Operator.REMAINDER, (left, right):
-            return Noun(f"what is left when {nouns.words(context, left)} is divided by {nouns.words(context, right)}")
+            return Noun(f"what is left when {nouns.words(context, left)} is divided by {_operand(context, right)}")
         case Primitive.ABS, (t.Apply(name=Operator.SUBTRACT, arguments=(left, right)) as difference,):
             context.ledger.note(difference)
-            return Noun(f"the difference between {nouns.words(context, left)} and {nouns.words(context, right)}")
+            return Noun(f"the difference between {nouns.words(context, left)} and {_operand(context, right)}")
         case Primitive.COUNT, (items,):
             return Noun(f"the number of {lists.counted(context, items).several()}")
         case Primitive.MIN | Primitive.MAX, (t.Apply(name=Operator.LIST, arguments=(left, right)),):
@@ -51,46 +55,74 @@ def rounded_up(context: Context, value: t.Apply) -> t.Expression | None:
     return None
 
 
-def _arithmetic(context: Context, sign: Operator, left: t.Expression, right: t.Expression) -> str:
-    def operand(part: t.Expression, bracketed: tuple[Operator, ...] = _SUMS_AND_QUOTIENTS) -> str:
-        part = context.resolve(part)
-        text = nouns.words(context, part)
-        is_compound = isinstance(part, t.Apply) and part.name in bracketed and context.number(part) is None
-        is_limited = isinstance(part, t.Apply) and part.name in (Primitive.MIN, Primitive.MAX)
-        has_a_tail = (is_limited or isinstance(part, t.Call)) and _HAS_A_TAIL.search(text)
-        if is_compound or (has_a_tail and sign not in SUMS):
-            context.awkward(part.span, "it needs brackets, and reads like algebra", NAME_IT)
-            return f"({text})"
-        return text
+def ends_in_an_aside(context: Context, value: t.Expression) -> bool:
+    """As "your gold (at most 3)" and "1 (or 2 if ...)" do. An aside at the end of a sum could be about all of it."""
+    match _defined(context, value):
+        case t.Apply(name=Primitive.MIN | Primitive.MAX, arguments=(t.Apply(name=Operator.LIST, arguments=parts),)):
+            return any(map(context.peek, parts))
+        case t.Apply(name=Operator.IF, arguments=(test, *_)):
+            return not context.peek(test)
+    return False
 
+
+def _defined(context: Context, value: t.Expression) -> t.Expression:
+    """A name that has yet to be said is said as its definition, and so binds as that does."""
+    value = context.resolve(value)
+    definition = context.definition(value.local) if isinstance(value, t.Get) else None
+    return context.resolve(definition) if definition else value
+
+
+def _is_one_of(context: Context, value: t.Expression, signs: tuple[Operator, ...]) -> bool:
+    value = _defined(context, value)
+    return isinstance(value, t.Apply) and value.name in signs and not context.peek(value)
+
+
+def _operand(context: Context, part: t.Expression, bracketed: tuple[Operator, ...] = _SUMS_AND_QUOTIENTS) -> str:
+    """What follows a word such as "twice" or "minus". If a reader could not tell where it ends, the card is flagged."""
+    is_compound = _is_one_of(context, part, bracketed) or ends_in_an_aside(context, part)
+    is_a_call = isinstance(_defined(context, part), t.Call)
+    text = nouns.words(context, part)
+    if is_compound or (is_a_call and _HAS_A_TAIL.search(text)):
+        context.awkward(part.span, "it needs brackets, and reads like algebra", NAME_IT)
+        return f"({text})"
+    return text
+
+
+def _closed(operand: str) -> str:
+    return f"{operand}," if _IS_OPEN.search(operand) else operand
+
+
+def _arithmetic(context: Context, sign: Operator, left: t.Expression, right: t.Expression) -> str:
+    is_swapped = context.peek(right) if sign is Operator.MULTIPLY else ends_in_an_aside(context, right)
+    if is_swapped and sign in (Operator.ADD, Operator.MULTIPLY):
+        left, right = right, left
     match sign, context.number(left), context.number(right):
         case Operator.SUBTRACT, 0, _:
-            return f"minus {operand(right, SUMS)}"
-        case Operator.SUBTRACT, _, _:
-            return f"{operand(left, (Operator.DIVIDE,))} minus {operand(right)}"
-        case Operator.ADD, _, _:
-            return f"{operand(left, (Operator.DIVIDE,))} plus {operand(right)}"
+            return f"minus {_operand(context, right)}"
+        case Operator.ADD | Operator.SUBTRACT, _, _:
+            first = _closed(nouns.words(context, left))
+            return f"{first} {'plus' if sign is Operator.ADD else 'minus'} {_operand(context, right)}"
         case Operator.MULTIPLY, 2, _:
-            return f"twice {operand(right)}"
-        case Operator.MULTIPLY, _, 2:
-            return f"twice {operand(left)}"
-        case Operator.MULTIPLY, first, second:
-            if first is None and second is None:
+            return f"twice {_operand(context, right)}"
+        case Operator.MULTIPLY, known, _:
+            if known is None:
                 context.awkward(left.span, "it multiplies two numbers, and reads like algebra", NAME_IT)
-            return f"{operand(left)} times {operand(right, ALL_ARITHMETIC)}"
+            return f"{_operand(context, left)} times {_operand(context, right, ALL_ARITHMETIC)}"
         case Operator.DIVIDE, _, 2:
-            return f"half {operand(left)}, rounded down"
-    return f"{operand(left)} divided by {operand(right, ALL_ARITHMETIC)}, rounded down"
+            return f"half {_operand(context, left, ALL_ARITHMETIC)}, rounded down"
+    dividend = _closed(_operand(context, left, ALL_ARITHMETIC))
+    return f"{dividend} divided by {_operand(context, right, ALL_ARITHMETIC)}, rounded down"
 
 
 def _one_of_two(context: Context, end: Primitive, left: t.Expression, right: t.Expression) -> str:
     """`min` or `max` of two numbers. If one of them is known, it is a limit on the other."""
     for limit, other in ((right, left), (left, right)):
         if context.number(limit) is not None:
-            extreme = "maximum" if end is Primitive.MIN else "minimum"
-            return f"{nouns.words(context, other)} (to a {extreme} of {nouns.words(context, limit)})"
+            in_all = " in all" if _is_one_of(context, other, ALL_ARITHMETIC) and context.number(limit) else ""
+            bound = "at most" if end is Primitive.MIN else "at least"
+            return f"{nouns.words(context, other)} ({bound} {context.number(limit)}{in_all})"
     which = "lower" if end is Primitive.MIN else "higher"
-    return f"the {which} of {nouns.words(context, left)} and {nouns.words(context, right)}"
+    return f"the {which} of {nouns.words(context, left)} and {_operand(context, right)}"
 
 
 def _over_a_field(context: Context, summary: Primitive, query: t.Query) -> Noun | None:

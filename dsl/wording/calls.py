@@ -6,6 +6,8 @@ player. A long one cannot be worded.
 
 from __future__ import annotations
 
+import re
+
 from attrs import evolve
 
 from rulebender.dsl.parsing.tags import SETTER_PREFIX
@@ -18,6 +20,7 @@ from rulebender.dsl.wording import (
     lets,
     new_nouns,
     nouns,
+    picks,
     rewriting,
     says_calls,
     says_templates,
@@ -142,7 +145,7 @@ def _call(context: Context, call: t.Call) -> list[Step]:
         if is_one_of_several and says_calls.is_done_by(context, call, choice.player) and not choice.secret:
             continue
         is_long = _hides_the_destination(context, pick, call)
-        if is_long or not context.means(choice.player, YOU) or not is_yours(context, call):
+        if is_long or not context.means(choice.player, YOU) or not says_calls.is_yours(context, call):
             return _pick_then_call(context, choice, _replacing(call, pick, choice))
 
     # An effect that is given `none` does nothing, so a pick that may be declined makes the whole of it optional.
@@ -163,16 +166,6 @@ def _hides_the_destination(context: Context, pick: t.Expression, call: t.Call) -
             roles = says_templates.SaysTemplate(context, routine).roles()
             return any(t.is_use_of(parameter, hole) and roles[hole] in ("put", "placed") for hole in roles)
     return False
-
-
-def is_yours(context: Context, call: t.Call) -> bool:
-    """Whether it is worded as something that you do."""
-    template = says_templates.SaysTemplate(context, call.routine.worded)
-    subject = template.subject()
-    for parameter, argument in zip(template.routine.parameters, call.arguments, strict=True):
-        if t.is_use_of(parameter, subject):
-            return context.means(argument, YOU)
-    return True
 
 
 def _extra_phase(context: Context, call: t.Call) -> Step:
@@ -218,12 +211,15 @@ def choose(context: Context, choice: t.Choice, letter: str = "") -> Step:
         return step(context, claims.clause(context, choice))
     player = nouns.noun(context, choice.player)
     may_decline = choice.form is ChoiceForm.MAY
-    picked = new_nouns.picks(context, accepted(context, choice) if may_decline else choice).text
+    picked = new_nouns.to_pick(context, accepted(context, choice) if may_decline else choice).text
     if letter and picked.startswith("a number"):
         picked = picked.replace("a number", f"a number {letter}", 1)
     elif letter:
         picked = f"a number {letter}: {picked}"
     verb = "puts" if choice.form is ChoiceForm.ORDER else "chooses"
+    if picks.is_naming(choice):
+        verb = "names"
+        picked = re.sub(r"\ban? printed (\w+)", lambda kind: english.indefinite(kind[1]), picked, count=1)
     if choice.secret:
         verb = f"secretly {verb}"
     done = step(context, Clause(player, verb, f" {picked}"))

@@ -92,7 +92,7 @@ class _Card:
 
     def add_keywords(self) -> None:
         for keyword, reminder in keywords.printed(self._context(), self.design):
-            self.lines.append(keywords.with_reminders(english.capital(keyword), [reminder]))
+            self.lines.append(keywords.explained(english.capital(keyword), [reminder]))
 
     def add_script(self) -> None:
         outside = outside_rules_of(self.program).get(self.design) or OutsideRules()
@@ -145,8 +145,12 @@ class _Card:
             text = f"{text} {GAP}".lstrip()
         if "Card" not in self.design.kind.root.name:
             text = text.replace("his card's", f"his {context.called(self.design.kind)}'s")
-        reminders = [one for one in dict.fromkeys(context.reminders) if one not in self._reminded]
-        self._reminded.update(reminders)
+        reminders = []
+        obeyed = {reminder.text: reminder for reminder in context.reminders if reminder.is_obeyed}
+        for reminder in context.reminders:
+            if reminder.text not in self._reminded:
+                self._reminded.add(reminder.text)
+                reminders.append(obeyed.get(reminder.text, reminder))
         if text:
             text = icons.marked(context, phrases.rephrased(text, self.program.phrases))
             self.lines.append(keywords.with_reminders(text, reminders))
@@ -225,10 +229,13 @@ def _ability_text(context: Context, ability: CardAbility) -> str:
         context.find_answers(code.body)
         context.unit = context.hint(ability.declared.name, "result")
     heading = triggers.heading(context, ability.declared, context.design.kind)
-    text = paragraph(statements.block(context, code.body))
+    steps = statements.block(context, code.body)
+    text = paragraph(steps)
     if code.result is INT and not context.unit and not english.is_plural(heading):
         mend = f'say it as in `style {ability.declared.name}: result = "point(s)"`'
         context.awkward(ability.declared.span, "nothing says what its number counts", mend)
+    if heading.endswith("If you do") and text and not text.startswith("if "):
+        return paragraph(steps, f"{heading}, ")
     return f"{heading}: {english.capital(text)}" if heading and text else text
 
 

@@ -13,7 +13,9 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.wording import (
     assignments,
+    new_nouns,
     nouns,
+    picks,
     zones,
 )
 from rulebender.dsl.wording.context import Context
@@ -33,6 +35,37 @@ def shuffling_in(context: Context, node: t.Move) -> Step:
     """A move to a zone that is then shuffled."""
     things = _moved(context, t.zone_listed(node.what) or node.what)
     return step(context, Clause(None, "shuffle", f" {things} into {nouns.words(context, node.zone)}"))
+
+
+def swap(context: Context, lines: list[t.Statement]) -> Step | None:
+    """Two picks, each of which is moved to where the other came from. In a pile or a row, their places would matter."""
+    match lines:
+        case [t.Move(what=t.Get() as one) as there, t.Move(what=t.Get() as other) as back]:
+            pass
+        case _:
+            return None
+    for move, replaced in ((there, other), (back, one)):
+        origin = context.origins.get(replaced.local)
+        if not origin or move.position or move.unseen or context.identity(move.zone) != context.identity(origin):
+            return None
+        if origin.field.ordered or origin.field.seen_by is SeenBy.NOBODY or replaced.local in context.may_be_declined:
+            return None
+    if context.identity(there.zone) == context.identity(back.zone):
+        return None
+    context.origins.clear()
+    context.ledger.cover(there, back)
+    context.last = None  # "it" could be either
+    return step(context, Clause(None, "swap", f" {nouns.words(context, one)} with {nouns.words(context, other)}"))
+
+
+def is_a_gift(context: Context, node: t.Statement) -> bool:
+    """Whether another player picks from their own cards for your hand."""
+    match node:
+        case t.Move(what=t.Choice(secret=False) as pick, zone=t.Read(thing=taker, field=zone), position=None) if taker:
+            is_for_you = zone.name == "hand" and context.means(taker, YOU) and not node.unseen
+            is_theirs = picks.is_from_own_zone(context, pick) and not context.means(pick.player, YOU)
+            return is_for_you and is_theirs and pick.form not in (ChoiceForm.MAY, ChoiceForm.ORDER)
+    return False
 
 
 def _moved(context: Context, what: t.Expression) -> str:
@@ -84,6 +117,10 @@ def _end(context: Context, node: t.End) -> Clause:
 
 def _move(context: Context, node: t.Move) -> Clause:
     what = node.what
+    if isinstance(what, t.Choice) and is_a_gift(context, node):
+        context.ledger.cover(node.zone)
+        giver = nouns.noun(context, what.player)
+        return Clause(giver, "gives", f" you {new_nouns.to_pick(context, what, 'their').text}")
     manner = ""
     if isinstance(what, t.Choice) and what.form is ChoiceForm.ORDER and what.items and context.means(what.player, YOU):
         context.ledger.note(what)

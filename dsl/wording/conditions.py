@@ -76,7 +76,9 @@ def condition(context: Context, test: t.Expression, holds: bool = True) -> str:
             if claim.startswith("it ") and "comes up" not in claim:
                 context.last = None  # that "it" is the attempt
             return claim
-    return claims.clause(context, test, holds).statement()
+    claim = claims.clause(context, test, holds).statement()
+    context.heed_plurals(claim)
+    return claim
 
 
 def is_a_choice_of_tests(test: t.Expression) -> bool:

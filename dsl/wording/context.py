@@ -76,8 +76,12 @@ class Context(Referents):
     replaced: dict[t.Node, Routine] = field(factory=dict)
     # The tests that decide whether an `instead of` replaces its effect at all.
     replacing: set[t.Expression] = field(factory=set)
+    # Whether what it does then is no other form of that effect, so that "instead" would not show that it is stopped.
+    cancels: bool = False
     # The statements that pay a price, which cannot be paid in part.
     payments: set[t.Statement] = field(factory=set)
+    # The zone that each pick is from, for as long as nothing has been done since.
+    origins: dict[Local, t.Read] = field(factory=dict)
     # The lists that a test has shown to hold just one item.
     singles: list[Hashable] = field(factory=list)
     # Whether another player is deciding what happens, so that a pick of yours must be said to be yours.

@@ -45,7 +45,7 @@ _IRREGULAR_PARTICIPLES = """
     bind:bound bite:bitten break:broken bring:brought build:built buy:bought cast:cast catch:caught choose:chosen
     cut:cut deal:dealt dig:dug do:done draw:drawn eat:eaten feed:fed fight:fought find:found freeze:frozen get:got
     give:given grow:grown hide:hidden hit:hit hold:held hurt:hurt keep:kept lay:laid lead:led leave:left lose:lost
-    make:made pay:paid put:put read:read see:seen sell:sold send:sent set:set shoot:shot show:shown sink:sunk
+    make:made pay:paid put:put read:read run:run see:seen sell:sold send:sent set:set shoot:shot show:shown sink:sunk
     slay:slain spend:spent split:split spread:spread steal:stolen strike:struck take:taken throw:thrown wake:woken
     win:won equip:equipped control:controlled repel:repelled dispel:dispelled
 """

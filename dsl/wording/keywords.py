@@ -7,7 +7,12 @@ import re
 from rulebender.dsl.program import BOOL, INT, Design, Field, FieldRole, Hook, Member, Routine, tree as t
 from rulebender.dsl.wording import english
 from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.names import Reminder
 from rulebender.dsl.wording.written_text import with_plurals
+
+_BETWEEN_SENTENCES = re.compile(r"(?<=\.)(?<!\b[DMS][rst]\.)(?<!\bMrs\.) (?![a-z])")
+_TRIGGER = re.compile(r"^(If|When) [^,:]*[,:]")
+_STEM = 4  # the letters that "investigates" and "investigated" are taken to share
 
 
 def printed(context: Context, design: Design) -> list[tuple[str, str]]:
@@ -47,26 +52,52 @@ def _is_keyword(context: Context, field: Field) -> bool:
     return field.role is FieldRole.PRINTED and bool(context.hint(field.name, "reminder"))
 
 
-def reminder_of_call(context: Context, routine: Routine) -> list[str]:
-    """The reminder of an effect or value, if it has one. Use it where the routine's parameters have meanings."""
+def remind_of_call(context: Context, routine: Routine, is_obeyed: bool = False) -> None:
+    """Notes the reminder of an effect or value, if it has one. Use it where the routine's parameters have meanings."""
     reminder = context.hint(routine.name, "reminder")
     if not reminder:
-        return []
+        return
     numbers = {}
     for local in routine.parameters:
         meaning = context.definition(local)
         known = context.peek(meaning) if meaning and local.type is INT else None
         if known:
             numbers[local.name] = str(known.value)
-    return [_filled(reminder, numbers)]
+    keyword = context.in_words(routine.name)
+    cue = " ".join(part for part in routine.says.parts if isinstance(part, str)) if routine.says else keyword
+    context.reminders.append(Reminder(keyword, _filled(reminder, numbers), cue, is_obeyed))
 
 
 def _filled(reminder: str, numbers: dict[str, str]) -> str:
     """A number that the card does not fix is "that many"."""
     text = with_plurals(re.sub(r"\{(\w+)\}", lambda hole: numbers.get(hole[1], "that many"), reminder))
-    return english.agreeing(text, is_one=False)
+    text = re.sub(r"\bthe (top|bottom) that many (\S+) of\b", r"that many \2 from the \1 of", text)
+    return re.sub(r"\b(the (?:top|bottom)) 1 ", r"\1 ", english.agreeing(text, is_one=False))
 
 
-def with_reminders(text: str, reminders: list[str]) -> str:
-    explained = " ".join(english.sentence(_filled(reminder, {})) for reminder in reminders)
-    return f"{text} ({explained})" if explained else text
+def with_reminders(paragraph: str, reminders: list[Reminder]) -> str:
+    """Each comes straight after the first sentence that uses its keyword, or else at the end."""
+    sentences = _BETWEEN_SENTENCES.split(paragraph)
+    texts: list[list[str]] = [[] for _ in sentences]
+    for reminder in reminders:
+        stems = {word[:_STEM] for word in re.findall(r"\w{3,}", reminder.cue.lower())}
+        searched = [_TRIGGER.sub("", one) if reminder.is_obeyed else one for one in sentences]
+        scores = [sum(bool(re.search(rf"\b{stem}", one.lower())) for stem in stems) for one in searched]
+        index = scores.index(max(scores)) if any(scores) else -1
+        last_step = sentences[index].lower().rpartition(" then ")[2]
+        follows_its_order = reminder.is_obeyed and any(stem in last_step for stem in stems) and not texts[index]
+        texts[index].append(reminder.text if follows_its_order else _headed(reminder))
+    return " ".join(map(explained, sentences, texts))
+
+
+def _headed(reminder: Reminder) -> str:
+    """By itself, a reminder that gives an order would read as the card's own."""
+    first_word = reminder.text.partition(" ")[0]
+    is_an_order = english.can_start_an_order(first_word) or first_word == "You"
+    is_headed = reminder.text.lower().startswith(f"{reminder.keyword.lower()}:")
+    return f"{reminder.keyword}: {reminder.text}" if is_an_order and not is_headed else reminder.text
+
+
+def explained(text: str, reminders: list[str]) -> str:
+    words = " ".join(english.sentence(_filled(reminder, {})) for reminder in reminders)
+    return f"{text} ({words})" if words else text

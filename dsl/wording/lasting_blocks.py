@@ -116,8 +116,7 @@ def _hooks(context: Context, block: t.Lasting, hooks: list[Hook], ends: list[str
         return triggers.hooked(context, firing[0], once=True, deadline=deadline)
 
     # The first hook of a `once` to fire ends all the others.
-    rules = _texts(context, standing)
-    in_force = ("; and " if any("," in rule for rule in rules) else ", and ").join(rules)
+    in_force = _together([_without_its_time(rule, ends) for rule in _texts(context, standing)], bool(ends))
     waiting = "; or ".join(_texts(context, firing))
     if waiting and not in_force:
         return f"whichever comes first{deadline}: {waiting}"
@@ -127,6 +126,21 @@ def _hooks(context: Context, block: t.Lasting, hooks: list[Hook], ends: list[str
     if not in_force:
         return ""
     return f"until {end}, {in_force}" if end else f"for the rest of the game, {in_force}"
+
+
+def _together(rules: list[str], has_an_end: bool) -> str:
+    """After a rule of several clauses, or before one, a reader must be told that the duration still holds."""
+    text = "".join(rules[:1])
+    for rule in rules[1:]:
+        is_plain = "," not in text.replace(", and ", "") + rule
+        text += f", and {rule}" if is_plain else f"; and {'until then' if has_an_end else 'from now on'}, {rule}"
+    return text
+
+
+def _without_its_time(rule: str, ends: list[str]) -> str:
+    """After "until the end of their next turn", a ban needs no "during their turn"."""
+    ban = re.fullmatch(r"during (?:your|their)( \w+), ((?:you|they) cannot .*)", rule)
+    return ban[2] if ban and any(end.endswith(ban[1]) for end in ends) else rule
 
 
 def _deadline(ends: list[str]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from rulebender.dsl.program import Hook, Kind, Local, Operator, Program, Timing, Type, ZoneOf, tree as t
+from rulebender.dsl.program import Hook, Kind, Local, Operator, Primitive, Program, Timing, Type, ZoneOf, tree as t
 from rulebender.dsl.program.program import code_of
 from rulebender.dsl.wording import conditions, groups
 from rulebender.dsl.wording.context import Context
@@ -15,7 +15,7 @@ def of(context: Context, block: t.Lasting, hooks: list[Hook]) -> list[Local]:
     """It goes without saying that what is only about a thing ends when that thing is gone."""
     found = []
     for local in block.captures:
-        if t.is_use_of(local, block.leaves) or not _can_leave_play(context.program, local.type):
+        if t.is_use_of(local, block.leaves) or not can_leave_play(context.program, local.type):
             continue
         afterwards = block.afterwards.body if block.afterwards else ()
         if not all(_is_about(hook, local) for hook in hooks) or not _is_done_to(local, afterwards):
@@ -50,8 +50,8 @@ def _acted_on(line: t.Statement) -> t.Expression | None:
 
 
 @lru_cache(maxsize=256)
-def _can_leave_play(program: Program, type_: Type) -> bool:
-    """Whether some zone that is in play can hold it, and some rule can move it."""
+def can_leave_play(program: Program, type_: Type) -> bool:
+    """Whether some zone that is in play can hold it, and some rule can move it out."""
     if not isinstance(type_, Kind):
         return False
 
@@ -63,4 +63,20 @@ def _can_leave_play(program: Program, type_: Type) -> bool:
         return False
     code = code_of(program)
     nodes = (node for routine in vocabulary_of(program).rules for node in code.get(routine, ()))
-    return any(isinstance(node, t.Move | t.Destroy) and may_be(groups.member_type(node.what.type)) for node in nodes)
+    moves = [node for node in nodes if isinstance(node, t.Move | t.Destroy)]
+    return any(may_be(groups.member_type(move.what.type)) and _may_take_out_of_play(move) for move in moves)
+
+
+def _may_take_out_of_play(move: t.Move | t.Destroy) -> bool:
+    """It cannot if it goes to a zone that is in play, or takes the top of one that is not."""
+    if isinstance(move, t.Move) and isinstance(move.zone, t.Read) and move.zone.field.in_play:
+        holder = move.zone.thing
+        return bool(holder) and move.zone.field.kind.root.name not in (
+            "Player",
+            "Cell",
+        )  # a card's zone leaves play with that card
+    source = move.what
+    if isinstance(source, t.Apply) and source.name in (Primitive.FIRST, Operator.TOP):
+        source = source.arguments[-1]
+    zone = t.zone_listed(source)
+    return not isinstance(zone, t.Read) or zone.field.in_play

@@ -21,7 +21,18 @@ from rulebender.dsl.program import (
     Role,
     tree as t,
 )
-from rulebender.dsl.wording import calls, conditions, dice, english, nouns, picks, results, says_templates, stocks
+from rulebender.dsl.wording import (
+    calls,
+    conditions,
+    dice,
+    english,
+    nouns,
+    picks,
+    results,
+    says_calls,
+    says_templates,
+    stocks,
+)
 from rulebender.dsl.wording.context import Context, is_brief
 from rulebender.dsl.wording.ledger import GAP, MOVE_IT
 from rulebender.dsl.wording.rewriting import count_uses, tested_for_something
@@ -96,7 +107,7 @@ def _note_role(context: Context, pick: t.Let, line: t.Statement, local: Local) -
 
 def is_object_of(context: Context, line: t.Statement, local: Local) -> bool:
     """Whether a line is something that you do to the thing, as `sell(you, card, buyer)` is."""
-    if not isinstance(line, t.Do) or not isinstance(line.call, t.Call) or not calls.is_yours(context, line.call):
+    if not isinstance(line, t.Do) or not isinstance(line.call, t.Call) or not says_calls.is_yours(context, line.call):
         return False
     verb = says_templates.SaysTemplate(context, line.call.routine.worded).verb()
     return _role_in(context, line, local) == english.participle(verb)
@@ -127,6 +138,8 @@ def name(context: Context, node: t.Let) -> list[Step]:
     """A `let` as a step of its own, which leaves the name with words that point back at it."""
     local = node.local
     value = node.value
+    if _changes_the_table(node):
+        context.origins.clear()
     if isinstance(value, t.Call) and acts(value):
         return results.call(context, value, local)
     if isinstance(value, t.Perform):
@@ -147,9 +160,15 @@ def name(context: Context, node: t.Let) -> list[Step]:
     many = isinstance(local.type, ListOf)
     later_name = context.that(local.type)
     if isinstance(value, t.Choice):
-        steps = [calls.choose(context, value)]
-        later_name = Noun(f"the chosen {context.called(local.type, many)}", many)
+        later_name = Noun(
+            f"the {'named' if picks.is_naming(value) else 'chosen'} {context.called(local.type, many)}", many
+        )
         context.descriptions[local] = picks.descriptions(context, local, value)
+        if picks.is_told_from_the_others(context, local, later_name):
+            context.introduce(local, later_name)  # within its own words, "the chosen Hero" could already be this one
+        steps = [calls.choose(context, value)]
+        if zone := picks.source(context, value):
+            context.origins[local] = zone
         context.offers[local] = YOU if context.means(value.player, YOU) else THEM
         if context.is_player(local.type) and context.means(value.player, YOU):
             context.last_player = local
@@ -214,8 +233,12 @@ def _can_be_picked_in_place(context: Context, node: t.Let, following: t.Statemen
         case t.Apply(name=Operator.RANDOM):
             pass
         case t.Choice(player=player, form=form, secret=False) if form is not ChoiceForm.MAY:
-            if not context.means(player, YOU):
-                return False
+            chosen = Noun(f"the chosen {context.called(node.local.type)}")
+            is_still_needed = any(
+                context.meanings.get(one) == chosen and count_uses(one, rest[1:]) for one in context.in_scope
+            )
+            if not context.means(player, YOU) or is_still_needed:
+                return False  # a later "the chosen Hero" could be either
         case _:
             return False
     if is_done_to(context, node, following):
@@ -223,7 +246,7 @@ def _can_be_picked_in_place(context: Context, node: t.Let, following: t.Statemen
     match following:
         case t.For(each=t.Query(items=items, where=None), body=(_,)):
             return t.is_use_of(node.local, items)
-        case t.Do(call=t.Call() as call) if calls.is_yours(context, call):
+        case t.Do(call=t.Call() as call) if says_calls.is_yours(context, call):
             is_passed = any(t.is_use_of(node.local, argument) for argument in call.arguments)
             is_destination = _role_in(context, following, node.local) == "destination"
             if is_passed and is_destination and count_uses(node.local, following) == 1:
@@ -242,7 +265,7 @@ def is_done_to(context: Context, pick: t.Let, line: t.Statement) -> bool:
     match line:
         case t.Do(call=t.Call(routine=routine) as call) if routine.worded.says:
             others = [argument for argument in call.arguments if not context.means(argument, YOU)]
-            return len(others) == 1 and t.is_use_of(pick.local, others[0]) and calls.is_yours(context, call)
+            return len(others) == 1 and t.is_use_of(pick.local, others[0]) and says_calls.is_yours(context, call)
     return False
 
 

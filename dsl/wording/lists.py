@@ -108,9 +108,9 @@ def _applied(context: Context, value: t.Apply, type_: Type) -> groups.Group:
             return _different(context, items, type_)
         case Operator.TOP | Operator.BOTTOM, (number, items):
             amount = amounts.amount(context, number, countable=True, for_each=False)
-            counted = f"{amount.text} {context.called(type_, many=amount.number != 1)}".removeprefix("1 ")
-            source = zones.of(context, t.zone_listed(items) or items)
-            return groups.Group(context, type_, whole=f"the {value.name} {counted} {source}", is_cut=True)
+            cut = zones.cut_from(context, t.zone_listed(items) or items, many=amount.number != 1)
+            whole = f"the {value.name} " + f"{amount.text} {cut}".removeprefix("1 ")
+            return groups.Group(context, type_, whole=whole, is_cut=True)
         case Primitive(), _:
             return groups.Group(context, type_, whole=nouns.by_table(context, value.name, value.arguments))
         case Operator.RANDOM | Operator.AT | Operator.THE, _:

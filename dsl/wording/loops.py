@@ -32,6 +32,11 @@ _ONE_THING = re.compile(
 )
 
 
+_MAY_OR_ELSE = re.compile(
+    r"that player (?P<offer>may [^.]+)\. If they do not, they (?P<verb>\w+)(?P<rest>(?:(?! and | or )[^.,;])*)"
+)
+
+
 def repeat(context: Context, node: t.Repeat) -> list[Step]:
     if picking := options.as_pick_of_several(context, node):
         return statements.block(context, picking)
@@ -108,6 +113,9 @@ def each(context: Context, node: t.For) -> list[Step]:
     you_pick = any(isinstance(part, t.Choice) and context.means(part.player, YOU) for part in t.walk(node.body))
     if context.is_player(local.type) and not you_pick and (deeds := _as_their_deeds(steps)):
         return [Step(f"{every} {in_turn(deeds)}", closed=True)]
+    if len(steps) == 1 and (either := _MAY_OR_ELSE.fullmatch(steps[0].text)):
+        deed = english.third_person(either["verb"]) + either["rest"]
+        return [evolve(steps[0], text=f"{every} {either['offer']}. Each who does not {deed}")]
     has_one_subject = all(one.text.startswith("if they do, ") for one in steps[1:])
     if steps and steps[0].text.startswith("that player ") and has_one_subject and not is_tangled(steps):
         return [Step(every + in_turn(steps).removeprefix("that player"), closed=True, governs=steps[-1].governs)]

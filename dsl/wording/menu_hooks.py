@@ -21,6 +21,7 @@ from rulebender.dsl.wording import (
     patterns,
     rewriting,
     statements,
+    stocks,
     triggers,
 )
 from rulebender.dsl.wording.context import Context
@@ -49,22 +50,26 @@ def menu_hook(context: Context, hook: Hook, change: t.Offer | t.Forbid, once: bo
         chooser = _chooser(context, pattern)
         if isinstance(change, t.Forbid):
             return _forbidden(context, pattern, change, f"{lead}, {chooser.subject}")
+        price = _price(hook.target, change)
+        is_a_rule = chooser == YOU and price is not None
+        needs_no_label = is_a_rule and _needs_no_label(context, change)
         pattern.tests = [test for test in pattern.tests if not context.always_holds(test)]
+        if needs_no_label:
+            pattern.tests = stocks.without_price(context, pattern.tests, change.option.body)
         if pattern.tests:
             lead += f", if {pattern.condition()}"
     for query in change.option.each:
         context.meanings[query.local] = partial(lists.one_of, context, query)
-    price = _price(hook.target)
-    if chooser == YOU and price is not None and _starts_with_a_pick(context, change):
+    if is_a_rule and _starts_with_a_pick(context, change):
         you = Local("you", change.span, hook.routine.parameters[len(hook.target.parameters)].type)
         context.meanings[you] = YOU
         option = options.with_pick_first(context, written, t.use_of(you))
         if option.guard and not context.always_holds(option.guard):
             lead += f"{' and' if pattern.tests else ','} if {conditions.condition(context, option.guard)}"
-        return f"{lead}, {_at_will(context, evolve(change, option=option), price)}"
-    if chooser == YOU and price is not None and _needs_no_label(context, change):
-        return f"{lead}, {_at_will(context, change, price)}"
-    return _offered(context, change, f"{lead}, {chooser.subject}")
+        return f"{lead}, {_at_will(context, evolve(change, option=option), price or '')}"
+    if needs_no_label:
+        return f"{lead}, {_at_will(context, change, price or '')}"
+    return _offered(context, change, f"{lead}, {chooser.subject}", price)
 
 
 def _starts_with_a_pick(context: Context, offer: t.Offer) -> bool:
@@ -76,19 +81,26 @@ def _at_will(context: Context, offer: t.Offer, price: str) -> str:
     steps = statements.block(context, offer.option.body) or [Step("do nothing", Clause(None, "do", " nothing"))]
     deeds = [one.clause.infinitive for one in steps if one.clause and one.clause.subject in (None, YOU)]
     if len(deeds) == len(steps) and not any(one.closed for one in steps[:-1]):
+        if len(deeds) > 1 and offer.option.body[0] in context.payments:
+            price = f"{price.replace(' to ', ' and ')}{deeds.pop(0)} to "
         return f"you may {price}{english.listing(deeds, 'and then')}"
-    return re.sub(
-        "^(you may|if you wish,) ", lambda may: may[0] + price, optional(context, YOU, steps, offer.span).text
-    )
+    text = optional(context, YOU, steps, offer.span).text
+    return re.sub("^(you may|if you wish,) ", lambda may: may[0] + price, text)
 
 
-def _price(effect: Routine) -> str | None:
-    """The words for what it costs to take an option. They are empty if the menu then simply comes round again."""
-    asked = menus.menus_of(effect, nested=False)
-    for loop in t.walk(effect.body):
-        if isinstance(loop, t.While) and not loop.condition and list(loop.body) == asked:
+def _price(effect: Routine, offer: t.Offer) -> str | None:
+    """The words for what it costs to take an option. They are empty if the menu then simply comes round again.
+
+    There are none if the menu is neither a phase's only one nor asked a number of times, and so is no action.
+    """
+    joined = menus.menus_joined(effect, offer)
+    loops = [node for node in t.walk(effect.body) if isinstance(node, t.While | t.Repeat)]
+    for loop in loops:
+        if isinstance(loop, t.While) and not loop.condition and list(loop.body) == joined:
             return ""
-    return "use an action to " if effect.role is Role.PHASE and len(asked) == 1 else None
+    is_only_one = effect.role is Role.PHASE and len(joined) == 1 and joined == menus.menus_of(effect, nested=False)
+    is_counted = any(menu in loop.body for loop in loops for menu in joined)
+    return "use an action to " if is_only_one or is_counted else None
 
 
 def _needs_no_label(context: Context, offer: t.Offer) -> bool:
@@ -102,6 +114,8 @@ def _needs_no_label(context: Context, offer: t.Offer) -> bool:
 
 
 def _is_plain(line: t.Statement) -> bool:
+    if isinstance(line, t.For) and isinstance(line.each.items, t.Choice):  # "discard 2 cards"
+        return len(line.body) == 1 and isinstance(line.body[0], t.Do)
     return isinstance(line, (*lets.SIMPLE, t.Let))
 
 
@@ -133,9 +147,13 @@ def _forbidden(context: Context, pattern: patterns.Pattern, forbid: t.Forbid, le
     return context.finish(text)
 
 
-def _offered(context: Context, offer: t.Offer, lead: str) -> str:
+def _offered(context: Context, offer: t.Offer, lead: str, price: str | None) -> str:
+    """A further item for one of the menu's own lines costs what that line does, which players know."""
     option = offer.option
-    text = f"{lead} may {_taking(context, option.label, is_quoted=offer.is_new)}"
+    taking = _taking(context, option.label, is_quoted=offer.is_new)
+    if offer.is_new:
+        taking = f"{taking} as one of the options" if price is None else price + taking
+    text = f"{lead} may {taking}"
     if option.guard and not context.always_holds(option.guard):
         text += f" if {conditions.condition(context, option.guard)}"
     steps = statements.block(context, option.body)

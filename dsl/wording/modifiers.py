@@ -111,8 +111,8 @@ def _as_cost(context: Context, template: SaysTemplate, operation: Operation, val
         payer = f" {template.noun(match['payer']).text}".removesuffix(" each player")
     if operation not in (Operation.ADD, Operation.SUBTRACT):
         return Clause(bought, "costs", f"{payer} {_CHANGES[operation]}{nouns.words(context, value)}")
-    direction = "more" if operation is Operation.ADD else "less"
-    return Clause(bought, "costs", f"{payer} {amounts.amount(context, value).text} {direction}")
+    scale = amounts.MORE.reversed(operation is Operation.SUBTRACT)
+    return Clause(bought, "costs", f"{payer} {scale.words(amounts.amount(context, value, scale=scale).text)}")
 
 
 def _as_bonus(context: Context, template: SaysTemplate, operation: Operation, value: t.Expression) -> Clause | None:
@@ -121,15 +121,12 @@ def _as_bonus(context: Context, template: SaysTemplate, operation: Operation, va
     if not match or re.search(rf"\b(of|{PREPOSITIONS})\b", match["unit"]):
         return None
     owner = template.noun(match["owner"])
-    amount = amounts.amount(context, value)
-    unit = match["unit"]
+    scale = amounts.SIGNED.reversed(operation is Operation.SUBTRACT)
+    amount = amounts.amount(context, value, scale=scale)
+    unit, per, rest = match["unit"].partition(" per ")
     if amount.number in (1, -1):
         unit = english.singular(unit)
-    rises = operation is Operation.ADD
-    if amount.text.startswith("-"):
-        rises = not rises
-    sign = "+" if rises else "-"
-    return Clause(owner, "has", f" {sign}{amount.text.lstrip('-')} {unit}")
+    return Clause(owner, "has", f" {scale.words(amount.text)} {unit}{per}{rest}")
 
 
 def _as_deed(context: Context, template: SaysTemplate, value: t.Expression) -> Clause | None:

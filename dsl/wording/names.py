@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from attrs import define, field
+from attrs import define, field, frozen
 
 from rulebender.dsl.program import INT, Design, Enum, Kind, ListOf, Program, Type, ZoneOf
 from rulebender.dsl.settings import Settings
@@ -15,6 +15,16 @@ from rulebender.dsl.wording.vocabulary import Vocabulary, vocabulary_of
 _COMMON_NOUNS = {"Thing": "card", "Card": "card", "Player": "player", "Cell": "space"}
 
 
+@frozen
+class Reminder:
+    """`cue` has the words by which a sentence uses the keyword. It `is_obeyed` if the card tells you to do that."""
+
+    keyword: str
+    text: str
+    cue: str = ""
+    is_obeyed: bool = False
+
+
 @define
 class Names:
     """`design` is the card that the words are printed on, if they are on one."""
@@ -25,7 +35,7 @@ class Names:
 
     ledger: Ledger = field(factory=Ledger)
     # The explanations of the keywords that have been used.
-    reminders: list[str] = field(factory=list)
+    reminders: list[Reminder] = field(factory=list)
     # The names that have been used and have an icon.
     icons: list[str] = field(factory=list)
 
@@ -66,9 +76,10 @@ class Names:
         return label if is_as_written else uncapital(label)
 
     def remind(self, name: str) -> None:
-        """Notes a use of what may be a keyword. Its reminder will come at the end of the paragraph, so it is named."""
+        """Notes a use of what may be a keyword. A sentence has many names in it, so the reminder says which."""
         if reminder := self.hint(name, "reminder"):
-            self.reminders.append(f"{self.in_words(name)}: {reminder}")
+            keyword = self.in_words(name)
+            self.reminders.append(Reminder(keyword, f"{keyword}: {reminder}", cue=keyword))
         if self.settings.styles.get(name, {}).get("icon"):
             self.icons.append(name)
 

@@ -15,6 +15,7 @@ from rulebender.dsl.wording import (
     groups,
     lists,
     nouns,
+    picks,
 )
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.rewriting import is_same
@@ -37,7 +38,7 @@ def created(context: Context, value: t.Create, adjective: str = "") -> str:
     return f"{copies} of {original.text}"
 
 
-def picks(context: Context, choice: t.Choice, whose: str = "") -> Noun:
+def to_pick(context: Context, choice: t.Choice, whose: str = "") -> Noun:
     """What is to be picked. If the verb does not show who picks, `whose` choice it is does."""
     assert choice.items
     context.ledger.note(choice)
@@ -63,21 +64,20 @@ def chosen(context: Context, choice: t.Choice) -> Noun:
     if choice.form is ChoiceForm.AGREE:
         return nouns.whether(context, choice)
     if choice.secret or (choice.form is ChoiceForm.ORDER and not context.means(choice.player, YOU)):
-        picked = picks(context, choice)
+        picked = to_pick(context, choice)
         how = "secretly chosen" if choice.secret else "chosen"
         return Noun(f"{picked.text} ({how} by {nouns.words(context, choice.player)})", picked.plural)
     if not context.means(choice.player, YOU):
         is_the_doer = context.identity(choice.player) in (context.last_player, *context.mentions[-1:])
         context.ledger.cover(choice.player)
-        return picks(context, choice, "their" if is_the_doer else nouns.noun(context, choice.player).possessive)
+        return to_pick(context, choice, "their" if is_the_doer else nouns.noun(context, choice.player).possessive)
     is_plainly_yours = isinstance(groups.member_type(choice.type), Kind) and not context.another_decides
-    return picks(context, choice, "" if is_plainly_yours and not _is_from_anothers_hand(context, choice) else "your")
+    return to_pick(context, choice, "" if is_plainly_yours and not _is_from_anothers_hand(context, choice) else "your")
 
 
 def _is_from_anothers_hand(context: Context, choice: t.Choice) -> bool:
     """If so, a reader might think that its holder picks, or chance."""
-    items = choice.items.items if isinstance(choice.items, t.Query) else choice.items
-    zone = t.zone_listed(context.resolve(items)) if items else None
-    if not isinstance(zone, t.Read) or not zone.thing or context.means(zone.thing, YOU):
+    zone = picks.source(context, choice)
+    if not zone or not zone.thing or context.means(zone.thing, YOU):
         return False
     return zone.field.seen_by is not SeenBy.ALL

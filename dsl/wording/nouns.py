@@ -281,7 +281,7 @@ def _end_of(context: Context, value: t.Apply, items: t.Expression) -> Noun:
             return Noun(f"{among.one('the')} (if tied, the {end})")
         return Noun(among.one(f"the {end}"))
     side = "top" if value.name is Primitive.FIRST else "bottom"
-    return Noun(f"the {side} {context.called(value.type)} {zones.of(context, zone)}")
+    return Noun(f"the {side} {zones.cut_from(context, zone)}")
 
 
 def _random_number(context: Context, low: t.Expression, high: t.Expression) -> Noun:

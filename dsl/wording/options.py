@@ -46,6 +46,7 @@ def _option(context: Context, written: t.Option, player: t.Expression, chooser: 
         context.meanings[query.local] = partial(lists.one_of, context, query)
     all_tests = conditions.conjuncts(option.guard)
     tests = stocks.without_price(context, all_tests, option.body)
+    tests = [test for test in tests if not _is_only_of_the_pick(test, option.body)]
     has_a_price = len(tests) < len(all_tests)
     last, last_player = context.last, context.last_player
     steps = statements.block(context, option.body)
@@ -60,6 +61,7 @@ def _option(context: Context, written: t.Option, player: t.Expression, chooser: 
     needs = []
     if is_one_deed and (has_a_price or may_have_none):
         needs.append(f"{doer} can")
+        context.ledger.cover(*(test for test in all_tests if test not in tests))
     elif may_have_none:
         needs.append("there is one to choose")
     if not is_one_deed:
@@ -70,6 +72,14 @@ def _option(context: Context, written: t.Option, player: t.Expression, chooser: 
         context.last_player = last_player if context.last_player == last_player else None
         needs.append(conditions.all_of(context, tests))
     return context.finish(f"{text} (only if {' and if '.join(needs)})" if needs else text)
+
+
+def _is_only_of_the_pick(test: t.Expression, body: t.Block) -> bool:
+    """Whether it says no more than that there is something to pick, for a line that picks one thing."""
+    match rewriting.negation(test), [node for node in t.walk(body) if isinstance(node, t.Choice)]:
+        case t.Apply(name=Operator.EMPTY, arguments=(items,)), [t.Choice(form=ChoiceForm.ONE, amount=None) as pick]:
+            return rewriting.is_same(items, pick.items)
+    return False
 
 
 def _is_never_empty(context: Context, query: t.Query) -> bool:

@@ -96,7 +96,7 @@ def matching(context: Context, hook: Hook) -> Iterator[Pattern]:
             context.roles[parameters[worded.parameters.index(hole.local)]] = role
 
     with context.inside(worded.parameters, tuple(map(t.use_of, parameters[: len(worded.parameters)]))):
-        context.reminders += keywords.reminder_of_call(context, worded)
+        keywords.remind_of_call(context, worded)
         yield Pattern(context, hook, template, tests, narrowed)
 
     # The hook's body points back at the trigger, even at a parameter that the trigger did not mention.

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from rulebender.dsl.program import Enum, ListOf, Local, Operator, tree as t
+from rulebender.dsl.program import ChoiceForm, Enum, ListOf, Local, Operator, tree as t
 from rulebender.dsl.wording import english, lets, says_templates
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.rewriting import count_uses, tested_for_something
-from rulebender.dsl.wording.sentence_parts import YOU
+from rulebender.dsl.wording.sentence_parts import YOU, Noun
 
 
 def descriptions(context: Context, local: Local, choice: t.Choice) -> list[str]:
@@ -24,6 +24,31 @@ def descriptions(context: Context, local: Local, choice: t.Choice) -> list[str]:
     if items and not context.is_player(local.type) and (owner := _owner_of(context, items)):
         found.append(f"{'your' if context.means(owner, YOU) else 'their'} {called}")
     return found
+
+
+def is_told_from_the_others(context: Context, local: Local, words: Noun) -> bool:
+    """Whether each earlier pick that goes by these words has a description that this one lacks."""
+    own = set(context.descriptions[local])
+    others = [other for other in context.in_scope if context.meanings.get(other) == words]
+    return all(set(context.descriptions.get(other, ())) - own for other in others)
+
+
+def is_naming(choice: t.Choice) -> bool:
+    """Whether it is of one design out of all that are printed, and not of a card on the table."""
+    items = choice.items.items if isinstance(choice.items, t.Query) else choice.items
+    return isinstance(items, t.Every) and items.printed and not choice.amount and choice.form is not ChoiceForm.ORDER
+
+
+def source(context: Context, choice: t.Choice) -> t.Read | None:
+    """The zone that it is from, if there is just one."""
+    items = choice.items.items if isinstance(choice.items, t.Query) and not choice.items.result else choice.items
+    zone = t.zone_listed(context.resolve(items)) if items else None
+    return zone if isinstance(zone, t.Read) else None
+
+
+def is_from_own_zone(context: Context, choice: t.Choice) -> bool:
+    zone = source(context, choice)
+    return bool(zone and zone.thing and context.identity(zone.thing) == context.identity(choice.player))
 
 
 def _owner_of(context: Context, items: t.Expression) -> t.Expression | None:

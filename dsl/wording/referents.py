@@ -17,6 +17,10 @@ from rulebender.dsl.wording.sentence_parts import Noun
 Meaning = t.Expression | Noun | Callable[[], Noun]
 
 LETTERS = "XYZWVUTS"  # which stand for numbers
+_SEVERAL = re.compile(r"(?<!number of )\b(each|every|all|cards|[A-Z][a-z]+s)\b")
+_BY_A_PLAYER = re.compile(
+    r"(they|your opponent|(that|the|each|an?|another)( \w+)? player) |choose [\w ]*\b(player|opponent) "
+)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
@@ -53,6 +57,11 @@ class Referents(Names):
     def drop_rivals(self, mentioned: list[Hashable]) -> None:
         if len(set(mentioned) - {self.last_player}) > 1:
             self.last = None
+
+    def heed_plurals(self, clause: str) -> None:
+        """After "discard each Hero in your opponent's party", "they" would be the Heroes, and not their owner."""
+        if _SEVERAL.search(clause) and re.search(r"'s |\btheir ", clause) and not _BY_A_PLAYER.match(clause):
+            self.last_player = None
 
     def point_at(self, local: Local) -> None:
         """Makes "it" mean what has just been brought in."""

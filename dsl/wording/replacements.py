@@ -22,7 +22,12 @@ from rulebender.dsl.wording import (
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.says_shapes import HOLE
+from rulebender.dsl.wording.sentence_parts import THIS, YOU
 from rulebender.dsl.wording.steps import Step, instead, paragraph
+
+_PLAIN_DEED = re.compile(r"if (?P<doer>a player|another player|you|your opponent) would (?P<deed>[\w' ]+)")
+# One who "cannot pay" does not get it for nothing, and one who "cannot draw 2 or more" might still draw 1.
+_NOT_FOR_A_BAN = re.compile(r"^(pay|spend|discard|give)\b|\b(while|and|or|than|all|\d+)\b")
 
 
 def as_a_ban(context: Context, hook: Hook) -> str:
@@ -44,18 +49,44 @@ def replacement(context: Context, hook: Hook, lead: str) -> str:
         context.find_answers(hook.routine.body)
         context.replaced |= {node: hook.target for node in t.walk(hook.routine.body) if node in context.answers}
     if partial := _without_letting_go(context, hook):
+        context.cancels = _is_unrelated(context, hook, t.blocks_in(partial[-1])[0])
         return paragraph(statements.block(context, partial), f"{lead}, ")
 
     steps = statements.block(context, hook.routine.body)
     if not steps:
-        return f"{lead}, prevent that"
+        return _as_a_players_ban(lead) or f"{lead}, prevent that"
     if _may_do_nothing(context, hook.routine.body):
         return f"{lead}, prevent that. {english.capital(paragraph(steps))}"
+    if _is_unrelated(context, hook, hook.routine.body):
+        return paragraph(instead([]) + steps, f"{lead}, ")
     if len(steps) == 1 and not steps[0].closed:
         return f"{lead}, {instead(steps)[0].text}"
     if steps[0].forks:
         return f"{lead}, do this instead: {english.capital(paragraph(steps))}"
     return paragraph(steps, f"{lead}, instead ")
+
+
+def _as_a_players_ban(lead: str) -> str:
+    """From "if a player would investigate a player" to "players cannot investigate"."""
+    match = _PLAIN_DEED.fullmatch(lead)
+    if not match or _NOT_FOR_A_BAN.search(match["deed"]):
+        return ""
+    doers = {"a player": "players", "another player": "other players"}.get(match["doer"], match["doer"])
+    deed = re.sub(r"^(\w+) a player$", r"\1", match["deed"])
+    return f"{doers} cannot {deed}"
+
+
+def _is_unrelated(context: Context, hook: Hook, code: t.Block) -> bool:
+    """Whether the effect is another player's affair alone, and this code has nothing to do with it or with them."""
+    parameters = hook.routine.parameters
+    is_anothers = any(context.is_player(own.type) for own in parameters) and not any(
+        context.means(t.use_of(own), ours) for own in parameters for ours in (YOU, THIS)
+    )
+    parties = {context.identity(t.use_of(own)) for own in parameters}
+    nodes = list(t.walk(code))
+    does_it_anyway = any(isinstance(node, t.Call) and node.routine.name == hook.target.name for node in nodes)
+    is_about_them = any(isinstance(node, t.Get) and context.identity(node) in parties for node in nodes)
+    return is_anothers and hook.target.result is VOID and not does_it_anyway and not is_about_them
 
 
 def result(context: Context, value: t.Expression, replaced: Routine) -> list[Step]:

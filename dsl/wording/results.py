@@ -31,6 +31,7 @@ from rulebender.dsl.wording import (
     amounts,
     assignments,
     calls,
+    changes,
     conditions,
     dice,
     english,
@@ -102,6 +103,8 @@ def _needs_a_step(context: Context, action: t.Expression, within: t.Statement) -
         case t.Choice(form=ChoiceForm.AGREE):
             return False
         case t.Choice() if assignments.is_a_plain_pick(within) and action in t.parts_of(within):
+            return False
+        case t.Choice() if changes.is_a_gift(context, within) and action in t.parts_of(within):
             return False
         case t.Choice() if _is_an_open_amount(context, action, within):
             return False

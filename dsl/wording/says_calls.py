@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rulebender.dsl.program import INT, ListOf, Local, tree as t
+from rulebender.dsl.program import INT, ListOf, Local, Role, tree as t
 from rulebender.dsl.wording import english, keywords, says_shapes, says_templates, ties
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import GAP
@@ -50,8 +50,9 @@ def _filled(context: Context, call: t.Call) -> Iterator[says_templates.SaysTempl
     for parameter, argument in zip(routine.parameters, call.arguments, strict=False):
         if not template.mentions(parameter):
             _leave_out(context, template, parameter, argument)
+    is_obeyed = routine.role is not Role.VALUE and is_yours(context, call)
     with context.inside(routine.parameters, call.arguments):
-        context.reminders += keywords.reminder_of_call(context, routine)
+        keywords.remind_of_call(context, routine, is_obeyed)
         yield template
 
 
@@ -70,13 +71,23 @@ def _leave_out(
         context.ledger.doubt(template.lacking(parameter, argument.span))
 
 
+def doer(context: Context, call: t.Call) -> t.Expression | None:
+    """The argument that its `says` has for a subject. An order has none."""
+    template = says_templates.SaysTemplate(context, call.routine.worded)
+    pairs = zip(template.routine.parameters, call.arguments, strict=False)
+    return next((argument for parameter, argument in pairs if t.is_use_of(parameter, template.subject())), None)
+
+
+def is_yours(context: Context, call: t.Call) -> bool:
+    """Whether it is worded as something that you do."""
+    subject = doer(context, call)
+    return not subject or context.means(subject, YOU)
+
+
 def is_done_by(context: Context, call: t.Call, player: t.Expression) -> bool:
     """Whether a call is worded as something that this player does. An order is for you."""
-    template = says_templates.SaysTemplate(context, call.routine.worded)
-    for parameter, argument in zip(template.routine.parameters, call.arguments, strict=True):
-        if t.is_use_of(parameter, template.subject()):
-            return context.identity(argument) == context.identity(player)
-    return context.means(player, YOU)
+    subject = doer(context, call)
+    return context.identity(subject) == context.identity(player) if subject else context.means(player, YOU)
 
 
 def claim(text: str, holds: bool) -> str:

@@ -15,6 +15,8 @@ _END_OF_UNIT = re.compile(rf",| (?:{PREPOSITIONS}|and|or)\b")
 _OF_SEVERAL = re.compile(r" of +\S+ \w+s\b")
 # A unit, and then no further clause, so that "equal to ..." can end the sentence.
 _LAST_UNIT = re.compile(r" (?!(?:of|more|less|extra|times?)\b)\w(?:\(s\)|(?! (?:and|or|then|many|much) )[^,.;(])*")
+# A "for each" at the end of the sentence would seem to go with this, and not with the number before it.
+_ANOTHER_CLAUSE = re.compile(r"[,;.] | (and|or|then|unless|if) |\d")
 _CURRENCIES = tuple("$€£¥")
 # A number cannot be left out after the first of these, or before the second.
 _NEEDS_A_NUMBER = re.compile(r"\b(than|up to|at least|at most|exactly|all but|half|half of|every|per|within) \W?$")
@@ -34,7 +36,7 @@ class Holes:
 
     def fill(self, text: str, after_verb: bool = False) -> str:
         """A part of the text with words in its holes. Straight after a verb, "1 card(s)" reads "a card"."""
-        pieces = re.split(f"({HOLE})", text)
+        pieces = re.split(f"({HOLE})", self._addressed(text))
         holes = [self._hole(mark) for mark in pieces[1::2]]
         opening, *after_holes = pieces[::2]
 
@@ -73,7 +75,9 @@ class Holes:
         is_money = said.endswith(_CURRENCIES)
         is_last = said == " " and bool(_LAST_UNIT.fullmatch(later)) and bool(unit.strip())
         can_wait = after_verb and (is_last or (is_money and len(said) == 2 and not later))
-        amount = amounts.amount(self.context, value, countable, can_wait=can_wait)
+        scale = amounts.scale_between(said, following)
+        is_the_last_number = not self._has_a_later_number(value) and not _ANOTHER_CLAUSE.search(later)
+        amount = amounts.amount(self.context, value, countable, is_the_last_number, can_wait, scale)
         if amount is ANY_AMOUNT and (_NEEDS_A_NUMBER.search(said) or _QUALIFIES_A_NUMBER.match(following)):
             why = f"the `says` of `{self.routine.name}` does not read well without a number for {{{value.span.text}}}"
             self.context.awkward(value.span, why, 'take words such as "up to" or "times" away from that number')
@@ -84,6 +88,8 @@ class Holes:
             said = said[:-1] + f"{'' if amount is ANY_AMOUNT else amount.text} money".lstrip()
         elif amount is ANY_AMOUNT and said.endswith(" by ") and not unit.strip():
             said = said.removesuffix(" by ")
+        elif amount is ANY_AMOUNT and after_verb and said == " " and not later:
+            said = ""  # "when you scout"
         elif amount is ANY_AMOUNT and following.startswith(" of "):
             said += "any"
         elif not amount.text or (amount is ANY_AMOUNT and unit.strip()):
@@ -94,11 +100,14 @@ class Holes:
                 said += "any number of "
         elif amount.text == "1" and "(s)" in unit and after_verb and said == " ":
             said += english.article_for(following.lstrip())
-        elif amount.text.startswith("-"):
-            said = said.removesuffix("+") + amount.text
+        elif said.endswith(("+", "-")):
+            said = said[:-1] + scale.words(amount.text)
         else:
             said += amount.text
         return said, following, amount.number == 1
+
+    def _has_a_later_number(self, value: t.Expression) -> bool:
+        return any(hole.type is INT for hole in self.holes[self.holes.index(value) + 1 :])
 
     def _portion(self, value: t.Expression, following: str) -> str:
         """Words such as "half your", if the number is a part of the stock that the effect takes it from."""
@@ -139,17 +148,25 @@ class Holes:
         verb = re.match(rf" ({VERB}|\w+ed\b)", after)
         follows_preposition = re.search(rf"\b(?!as )({PREPOSITIONS}|of) $", before)
         if verb and said.plural and before.strip() and not follows_preposition:
-            rest = after[verb.end() :]
-            return Clause(said, verb[1]).statement(), self._yours(value, before, rest) if said == YOU else rest
+            return Clause(said, verb[1]).statement(), after[verb.end() :]
         return said.text, after
 
-    def _yours(self, you: t.Expression, before: str, rest: str) -> str:
-        """The words after "you need", in which "their" is yours unless another player has been named."""
+    def _addressed(self, text: str) -> str:
+        """After a hole that holds you, "their" is yours: "shuffle your hand into your deck"."""
+        you = next((mark for mark in re.finditer(HOLE, text) if self.context.means(self._hole(mark[0]), YOU)), None)
+        if not you or "their owner" in text:
+            return text
+        before, rest = text[: you.end()], text[you.end() :]
         agreed = agreement.addressed_to_you(rest)
+        if agreed == agreement.Agreed(rest):
+            return text
         players = [hole for hole in self.holes if self.context.is_player(hole.type)]
         has_another = agreement.names_another(before) or not all(self.context.means(one, YOU) for one in players)
-        if agreed.unclear or (has_another and agreed.text != rest):
+        if has_another and not re.match(f" {VERB}", rest):
+            return text  # "your opponent pays you half their gold"
+        if has_another or agreed.unclear:
             why = f'in the `says` of `{self.routine.name}`, it is not clear whom "their" or "they" is about'
-            self.context.awkward(you.span, why, "name the player again there, as in `{player}` or `{player}'s`")
-            return rest
-        return agreed.text
+            mend = "name the player again there, as in `{player}` or `{player}'s`"
+            self.context.awkward(self._hole(you[0]).span, why, mend)
+            return text
+        return before + agreed.text

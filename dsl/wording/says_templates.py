@@ -201,14 +201,14 @@ class SaysTemplate(Holes):
             if not re.fullmatch(HOLE, match["subject"]):
                 subject = Noun(subject.text, plural="(s)" not in match["subject"] or not re.match(r"1\b", subject.text))
         if subject.plural:
-            rest = self._agreed(rest, subject)
+            rest = self._agreed(verb, rest, subject)
         return Clause(subject, verb, _with_particle_last(english.plain(verb), self.fill(rest, after_verb=True)))
 
-    def _agreed(self, rest: str, subject: Noun) -> str:
+    def _agreed(self, verb: str, rest: str, subject: Noun) -> str:
         """The words after the verb, made to agree with a plural subject."""
         rest = re.sub(HOLE, lambda mark: self._with_sign_of_another(mark[0]), rest)
         verbs = agreement.with_plural_verbs(rest)
-        whole = agreement.addressed_to_you(verbs.text) if subject == YOU else verbs
+        whole = agreement.addressed_to_you(verbs.text, verb) if subject == YOU else verbs
         if self.routine.says and (unclear := verbs.unclear or whole.unclear):
             why = f'in the `says` of `{self.routine.name}`, it is not clear whom "{unclear}" is about'
             mend = "name the player again there, as in `{player}` or `{player}'s`"

@@ -6,27 +6,34 @@ them first: an early `return`, counters that are picked and then spent, and a li
 
 from __future__ import annotations
 
+from functools import partial
 from typing import assert_never
 
-from rulebender.dsl.program import INT, ChoiceForm, Operator, tree as t
+from attrs import evolve
+
+from rulebender.dsl.program import INT, ChoiceForm, Local, Operator, tree as t
 from rulebender.dsl.wording import (
     branches,
     calls,
     changes,
+    english,
     lasting_blocks,
     lets,
     loops,
+    new_nouns,
+    nouns,
     options,
     picks,
     replacements,
     results,
     rewriting,
+    says_calls,
     stocks,
 )
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import GAP, MOVE_IT
-from rulebender.dsl.wording.sentence_parts import YOU, Noun
-from rulebender.dsl.wording.steps import Step, optional, order
+from rulebender.dsl.wording.sentence_parts import YOU, Clause, Noun
+from rulebender.dsl.wording.steps import Step, led_by, optional, order
 
 _MOST_NODES = 400
 
@@ -52,7 +59,11 @@ def block(context: Context, nodes: t.Block) -> list[Step]:
                 del waiting[: handed_over[1] - 1]
             elif isinstance(node, t.Let):
                 said += _let(context, node, waiting)
+            elif swapped := changes.swap(context, [node, *waiting[:1]]):
+                said.append(swapped)
+                del waiting[0]
             elif isinstance(node, t.Move) and _is_shuffled_next(context, node, waiting):
+                context.origins.clear()
                 context.ledger.note(node)
                 context.ledger.cover(waiting.pop(0))
                 said.append(changes.shuffling_in(context, node))
@@ -69,6 +80,8 @@ def block(context: Context, nodes: t.Block) -> list[Step]:
 def statement(context: Context, node: t.Statement) -> list[Step]:
     """The steps of one statement, taken by itself."""
     context.ledger.note(node)
+    if not isinstance(node, t.If):
+        context.origins.clear()
     match node:
         case t.Let():
             return lets.let(context, node, ())
@@ -233,18 +246,56 @@ def _may_do(context: Context, pick: t.Let, rest: list[t.Statement]) -> list[Step
     choice = pick.value
     if not isinstance(choice, t.Choice) or choice.form is not ChoiceForm.MAY or not rest:
         return []
-    match rest:
-        case [t.If(branches=((test, (first, *_) as body),), otherwise=()), *later]:
-            if rewriting.tested_for_something(test) is not pick.local or not lets.is_done_to(context, pick, first):
-                return []
-            context.ledger.note(rest[0])
-            context.ledger.cover(test)
-        case [first, *later] if lets.is_done_to(context, pick, first) and not rewriting.count_uses(
-            pick.local, tuple(later)
-        ):
-            body = (first,)
-        case _:
-            return []
+    line, *later = rest
+    body, otherwise = _if_picked(pick.local, line)
+    is_yours = context.means(choice.player, YOU)
+    if not body or not (lets.is_done_to(context, pick, body[0]) or _is_their_one_deed(context, pick, body)):
+        return []
+    is_all_of_it = body == (line,) or otherwise or not is_yours
+    if is_all_of_it and rewriting.count_uses(pick.local, (otherwise, tuple(later))):
+        return []
+    if isinstance(line, t.If):
+        context.ledger.note(line)
+        context.ledger.cover(line.branches[0][0])
     rest[:] = later
-    accepted = t.Let(pick.span, pick.local, calls.accepted(context, choice))
-    return [optional(context, YOU, block(context, (accepted, *body)), pick.span)]
+    player = nouns.noun(context, choice.player)
+    accepted = calls.accepted(context, choice)
+    if is_yours:
+        steps = block(context, (t.Let(pick.span, pick.local, accepted), *body))
+    else:
+        context.meanings[pick.local] = partial(new_nouns.to_pick, context, accepted)
+        steps = [_done_by(player, one) for one in block(context, body)]
+    offer = optional(context, player, steps, pick.span)
+    context.last = None
+    declined = led_by(context, f"If {'you' if is_yours else 'they'} do not, ", block(context, otherwise), line.span)
+    if not declined:
+        return [offer]
+    sprawls = offer.sprawls or declined[0].sprawls
+    return [Step(f"{offer.text}. {declined[0].text}", closed=True, governs=True, forks=True, sprawls=sprawls)]
+
+
+def _if_picked(local: Local, line: t.Statement) -> tuple[t.Block, t.Block]:
+    """What a line does if something was picked, and what if nothing was."""
+    match line:
+        case t.If(branches=((test, body),), otherwise=otherwise) if rewriting.tested_for_something(test) is local:
+            return body, otherwise
+        case t.If(branches=((test, body),), otherwise=otherwise):
+            is_for_none = rewriting.tested_for_something(rewriting.negation(test)) is local
+            return (otherwise, body) if is_for_none else ((), ())
+    return (line,), ()
+
+
+def _is_their_one_deed(context: Context, pick: t.Let, body: t.Block) -> bool:
+    """Whether it is just an order such as "discard {card}", about one of the picker's own cards."""
+    match pick.value, body:
+        case t.Choice(secret=False) as choice, (t.Do(call=t.Call(routine=routine, arguments=(thing,)) as call),):
+            is_an_order = routine.worded.says and not says_calls.doer(context, call)
+            return bool(is_an_order) and t.is_use_of(pick.local, thing) and picks.is_from_own_zone(context, choice)
+    return False
+
+
+def _done_by(player: Noun, one: Step) -> Step:
+    if not one.clause or one.clause.subject:
+        return one
+    clause = Clause(player, english.third_person(one.clause.verb), one.clause.rest)
+    return evolve(one, text=clause.order(), clause=clause)

@@ -9,12 +9,13 @@ from rulebender.dsl.source import Span
 from rulebender.dsl.wording import english
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import MOVE_IT
-from rulebender.dsl.wording.sentence_parts import THEM, YOU, Clause, Noun
+from rulebender.dsl.wording.sentence_parts import IT, THEM, YOU, Clause, Noun
 
 # "If you do, ..." goes on from the sentence before it, and any other condition is a new step.
 _NEW_CONDITION = re.compile(r"if (?!(you|they) (do( not)?|cannot)(,| and)|there is (one|none),)")
 # It does not matter who does these.
 _UPKEEP = ("set", "increase", "reduce", "mark", "shuffle", "reveal")
+_PLAIN_PICK = re.compile(r"choose (?P<noun>an?(?: [\w-]+){1,2})(?P<where> (?:in|on|at)(?: [\w']+){1,3})?")
 _GOES_ON = re.compile(r"if (you|they) do,")
 
 
@@ -45,6 +46,7 @@ def step(context: Context, clause: Clause) -> Step:
     """A clause as an instruction, with the asides that were waiting for its end."""
     clause = evolve(clause, rest=context.finish(clause.rest))
     context.offers.clear()  # "if you do" would now be about this step
+    context.heed_plurals(clause.order())
     return Step(clause.order(), None if clause.is_set_phrase else clause, closed=", " in clause.rest)
 
 
@@ -90,6 +92,7 @@ def in_turn(steps: list[Step]) -> str:
     """Steps within one sentence: "draw a card, then discard a card"."""
     if not steps:
         return "nothing happens"
+    steps = _with_picks_as_subjects(steps)
     *earlier, last = steps
     if not earlier:
         return last.text
@@ -99,6 +102,19 @@ def in_turn(steps: list[Step]) -> str:
     if any(one.closed for one in earlier):
         return "; then ".join(texts)
     return f"{', '.join(texts[:-1])}, then {texts[-1]}"
+
+
+def _with_picks_as_subjects(steps: list[Step]) -> list[Step]:
+    """From "choose a Hero in play, then it attacks" to "a Hero of your choice in play attacks"."""
+    joined: list[Step] = []
+    for one in steps:
+        pick = _PLAIN_PICK.fullmatch(joined[-1].text) if joined else None
+        if pick and one.clause and one.clause.subject == IT and one.text.startswith("it "):
+            picked = Noun(f"{pick['noun']} of your choice{pick['where'] or ''}")
+            joined[-1] = evolve(one, text=picked.text + one.text[2:], clause=evolve(one.clause, subject=picked))
+        else:
+            joined.append(one)
+    return joined
 
 
 def _with_subjects_as_needed(steps: list[Step]) -> list[str]:

@@ -24,9 +24,12 @@ def place(context: Context, zone: t.Expression) -> str:
     return within(nouns.words(context, zone))
 
 
-def of(context: Context, zone: t.Expression) -> str:
-    """To follow "the top card"."""
-    return place(context, zone) if holder_of(context, zone) else f"of {nouns.words(context, zone)}"
+def cut_from(context: Context, zone: t.Expression, many: bool = False) -> str:
+    """To follow "the top": "Spell of your deck". A pile that is named for its kind has "cards of the events"."""
+    source = place(context, zone) if holder_of(context, zone) else f"of {nouns.words(context, zone)}"
+    if source.lower().endswith(f" {context.called(zone.type, many=True).lower()}"):
+        return f"{'cards' if many else 'card'} {source}"
+    return f"{context.called(zone.type, many)} {source}"
 
 
 def within(zone: str) -> str:

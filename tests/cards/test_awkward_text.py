@@ -42,6 +42,9 @@ SAYINGS = {
     ),
     "takes a card from an opponent and puts it into their hand": None,
     "robs each player who is ahead and has a card": None,
+    "pays the player on their left": "Pay the player on your left.",
+    "pays the opponent opposite them": "Pay the opponent opposite you.",
+    "gives an opponent a card from their hand": None,
 }
 
 

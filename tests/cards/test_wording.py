@@ -45,6 +45,28 @@ on use:
     for player in players where player is not victim: player.gold += 1
 > Choose a player. Each player other than the chosen player gains 1 gold.
 
+on use:
+    for hero in foe.party: slay(hero)
+    draw(foe, 1)
+> Slay each Hero in your opponent's party. Your opponent draws a card.
+
+on use:
+    if count(foe.party) >= 2: draw(foe, 1)
+> If there are 2 or more Heroes in your opponent's party, your opponent draws a card.
+
+on use:
+    let mine = you choose from you.hand
+    let theirs = you choose from foe.hand
+    move theirs to you.hand
+    move mine to foe.hand
+> Choose a card from your hand. Choose a card from your opponent's hand. Swap their card with your card.
+
+instead of draw(foe, amount): do nothing
+> Your opponent cannot draw cards.
+
+instead of draw(foe, amount) if amount >= 2: do nothing
+> If your opponent would draw 2 or more cards, prevent that.
+
 on use: study(you)
 > Shuffle your deck and look at the top card.
 
@@ -280,3 +302,9 @@ def test_word_forms():
         *("stunned", "buried", "dazed", "drawn")
     ]
     assert [english.indefinite(word) for word in ("Equip", "Unit", "hour")] == ["an Equip", "a Unit", "an hour"]
+
+
+def test_picks_that_may_have_moved_are_not_swapped(load):
+    picks = "on use:\n    let a = you choose from you.party\n    let b = you choose from foe.party\n"
+    program, settings = load(card(f"{picks}    slay(a)\n    move a to foe.party\n    move b to you.party"))
+    assert "Swap" not in rules_text(program.designs["It"], program, settings)
