@@ -20,12 +20,14 @@ from rulebender.dsl.wording import (
     options,
     patterns,
     rewriting,
+    says_templates,
     statements,
     stocks,
     triggers,
 )
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import NAME_IT
+from rulebender.dsl.wording.says_shapes import HOLE
 from rulebender.dsl.wording.sentence_parts import YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, optional, paragraph
 
@@ -109,8 +111,17 @@ def _needs_no_label(context: Context, offer: t.Offer) -> bool:
     lines = statements.without_bookkeeping(context, option.body)
     if not lines or offer.beside or (option.guard and not context.always_holds(option.guard)):
         return False
+    if any(query.where for query in option.each) and _ends_in_a_state(context, lines[0]):
+        return False  # as in "make a Hero that is beside this active"
     is_plain = all(_is_plain(line) for line in lines)
     return is_plain and all(rewriting.count_uses(query.local, lines[0]) for query in option.each)
+
+
+def _ends_in_a_state(context: Context, line: t.Statement) -> bool:
+    match line:
+        case t.Do(call=t.Call(routine=routine)):
+            return bool(re.search(rf"{HOLE} \w+$", says_templates.SaysTemplate(context, routine.worded).text))
+    return False
 
 
 def _is_plain(line: t.Statement) -> bool:

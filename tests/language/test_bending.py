@@ -141,7 +141,7 @@ def test_a_lasting_offer_is_listed_as_in_force(tiny):
     steps = ["let giver = players[2]", "once:", '    offer "Beg" in turn: giver.gold -= 1', "turn(players[1])"]
     game = tiny(TABLE + game_of(*steps)).start(0)
     (effect,) = game.state.in_force
-    assert 'may choose "Beg": Player 2 loses 1 gold' in describe(effect, game.state)
+    assert 'may use an action to choose "Beg": Player 2 loses 1 gold' in describe(effect, game.state)
     assert not game.choose("Beg").state.in_force
 
 
