@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack
 
 import pytest
@@ -14,7 +15,7 @@ import rulebender
 uvicorn = pytest.importorskip("uvicorn")
 httpx = pytest.importorskip("httpx")
 
-from rulebender.workbench.table import network, startup  # noqa: E402
+from rulebender.workbench.table import network, server as routes, startup, table_files  # noqa: E402
 from rulebender.workbench.table.host import Host  # noqa: E402
 from rulebender.workbench.table.links import links_of  # noqa: E402
 from rulebender.workbench.table.server import application  # noqa: E402
@@ -78,6 +79,7 @@ class Table:
     client: httpx.Client
     host: Host | None = None
     process: subprocess.Popen | None = None
+    stop: Callable[[], None] | None = None
 
     def get(self, link, path="table", headers=None, **query):
         return self.client.get(self.links[link] + path, params=query, headers=headers)
@@ -95,7 +97,7 @@ class Table:
             self.post("Designer", "answer", turn=seen["turn"], option=index).raise_for_status()
 
     def after_change(self, stamp):
-        for _ in range(40):
+        for _ in range(200):
             if self.get("Designer", "news", stamp=stamp).json()["stamp"] != stamp:
                 return self.seen("Designer", seat="all")
         raise AssertionError("nothing changed")
@@ -113,22 +115,27 @@ def client():
 
 
 @pytest.fixture
-def serve(tmp_path, client):
+def serve(tmp_path, client, monkeypatch):
     """Starts a table in this process, on a free port."""
+    monkeypatch.setattr(table_files, "user_state_path", lambda name: tmp_path / "state")
+    monkeypatch.setattr(routes, "_LONGEST_WAIT", 0.2)  # a server that is stopping waits for each request for news
     with ExitStack() as stack:
 
         def start(game, players="human", seed=1, params=None, name="table.jsonl", **wishes):
-            wished = startup.Wishes(players, seed, save=tmp_path / name, **wishes)
+            """With no `name`, the table chooses its own file."""
+            wished = startup.Wishes(players, seed, save=name and tmp_path / name, **wishes)
             host = startup.open_table(rulebender.load(game, params), wished)
-            listener = stack.enter_context(network.listen("127.0.0.1", 0))
+            running = stack.enter_context(ExitStack())
+            listener = running.enter_context(network.listen("127.0.0.1", 0))
             server = uvicorn.Server(uvicorn.Config(application(host), log_config=None, ws="none"))
             thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
             thread.start()
-            stack.callback(host.files.close)
-            stack.callback(thread.join, 10)
-            stack.callback(setattr, server, "should_exit", True)
+            running.callback(host.files.close)
+            running.callback(thread.join, 10)
+            running.callback(setattr, server, "should_exit", True)
             site = network.site(listener, "127.0.0.1", ())
-            return Table({link.name: f"{site}/{link.token}/" for link in links_of(host)}, client, host)
+            links = {link.name: f"{site}/{link.token}/" for link in links_of(host)}
+            return Table(links, client, host, stop=running.close)
 
         yield start
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import rulebender
+from rulebender.interpreter.history.endings import Ending
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 
@@ -66,8 +67,10 @@ def test_a_game_is_played_to_its_end_by_clicking(serve, visit, game, params):
     assert play_to_the_end(page) >= 5
     saved = rulebender.read_save(table.host.files.path)
     assert rulebender.fold(saved.events).result.finished
-    expect(page.locator("#outcome")).to_have_text(rulebender.narrate(saved.events)[-1].text)
-    click(page, page.get_by_role("button", name="New game"))
+    ending = Ending.of(saved.events)
+    expect(page.locator("#outcome")).to_contain_text(f"{ending.verdict(you=0)} {ending.reason}")
+    page.get_by_role("button", name="New game").click()
+    click(page, page.get_by_role("button", name="Start a new game"))
     assert not table.host.moment.timeline.game.result
 
 

@@ -94,15 +94,25 @@ def command(
         except BadPlayers as error:
             raise bad_usage(str(error), "--players") from None
         site = network.site(listener, address, names or ())
-        addresses = {link.name: f"{site}/{link.token}/" for link in links_of(host)}
+
+        def addresses() -> dict[str, str]:
+            return {link.name: f"{site}/{link.token}/" for link in links_of(host)}
+
         say(f"{host.rules.title} is on the table. Every move is saved in {host.files.path}")
-        for name, link in addresses.items():
-            say(f"  {name:<11} {link}")
+        _list_links(addresses())
         say("Give each player only their own link. Press Ctrl+C to stop.")
+        host.when_seats_change = lambda: _list_links(addresses(), "The seats have changed. These are the links now:")
         if browser:
-            first_player, *_ = addresses.values()
-            _open_browser(addresses["Designer"] if load else first_player)
+            first_player, *_ = addresses().values()
+            _open_browser(addresses()["Designer"] if load else first_player)
         network.serve(host, listener, address, names or ())
+
+
+def _list_links(addresses: dict[str, str], heading: str = "") -> None:
+    if heading:
+        say(heading)
+    for name, address in addresses.items():
+        say(f"  {name:<11} {address}")
 
 
 def _open_browser(link: str) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rulebender.dsl.diagnostics import RulesError
+from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
 from rulebender.interpreter.history.state import Box
 from rulebender.interpreter.rules import Rules
@@ -13,6 +14,7 @@ from rulebender.workbench.bots.trained import names_a_trained_player
 
 HUMAN = "human"
 BOT = "bot"
+_GUESSES = 100
 _BUILT_IN_PLAYER = re.compile(r"human|bot|random|greedy|mcts(:[0-9]{1,5})?")
 _STRATEGY = re.compile(r"(\w+)(:-?[0-9]{1,9})*")
 
@@ -74,12 +76,32 @@ class Seating:
             return False
         return any(seat != decision.player for seat in self.humans(game))
 
+    def is_plainly_forced(self, game: Game) -> bool:
+        """Whether there is only one option, and the other people can tell as much without seeing any secret.
+
+        Otherwise, to skip the player would give something away, such as that they hold only one card of a suit.
+        """
+        decision = game.decision
+        if not decision or len(decision.distinct) > 1 or decision.is_quiet:
+            return False
+        others = [seat for seat in self.humans(game) if seat != decision.player]
+        return all(_looks_forced(game, seat, seed) for seed in range(_GUESSES) for seat in others)
+
     def bot(self, seat: int, game: Game) -> Player:
         """It has the game's seed, so that a seed gives the same game here as in `play_games`."""
         seed = game.seed or 0
         if (seat, seed) not in self._bots:
             self._bots[seat, seed] = player_named(self.name(seat), seed, rules=game.rules)
         return self._bots[seat, seed]
+
+
+def _looks_forced(game: Game, seat: int, seed: int) -> bool:
+    """In one world that the seat cannot tell from the true one."""
+    try:
+        decision = game.guess(seat, seed).decision
+    except GameError:
+        return False
+    return decision is not None and len(decision.distinct) == 1
 
 
 def _check(name: str, rules: Rules | None) -> None:

@@ -1,6 +1,7 @@
 """A game being played: its line of play, who plays it, and the file that it is saved in."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -91,10 +92,11 @@ class Session:
             line = Timeline((line.game,))  # nobody can undo, and a long game's positions take much memory
         self.timeline = line
 
-    def last_real_choice(self) -> int | None:
-        """The latest earlier position in which a person had a real choice."""
+    def last_real_choice(self, seat: int | None = None) -> int | None:
+        """The latest earlier position in which a person had a real choice: the one in this seat, or else any."""
         for position in reversed(range(self.timeline.end)):
-            if self.person_asked(self.timeline.games[position]) is not None:
+            asked = self.person_asked(self.timeline.games[position])
+            if asked is not None and seat in (None, asked):
                 return position
         return None
 
@@ -104,8 +106,9 @@ class Session:
             self.timeline = self.timeline.until(position)
         return position is not None
 
-    def save_and_go_to(self, timeline: Timeline) -> None:
-        """If it cannot be saved, the session stays where it was."""
+    def save_and_go_to(self, timeline: Timeline, notes: Mapping[str, Any]) -> None:
+        """These are added to its notes. If it cannot be saved, the session stays where it was."""
+        self.notes |= notes
         self._write(timeline.game, self.save_path)
         self.timeline = timeline
 

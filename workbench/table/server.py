@@ -16,19 +16,21 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from rulebender.dsl.diagnostics import RulesError
+from rulebender.dsl.diagnostics import RulesError, plural
 from rulebender.interpreter.saves import save_text
+from rulebender.workbench.session.seating import has_private_things
 from rulebender.workbench.table.artwork import Json
+from rulebender.workbench.table.background import Background
 from rulebender.workbench.table.guard import Guard
 from rulebender.workbench.table.host import Host, Refused
 from rulebender.workbench.table.links import Link, find_link
 from rulebender.workbench.table.reports import Reports
 from rulebender.workbench.table.viewpoint import Viewpoint
-from rulebender.workbench.testing.scenario_writer import block_for
+from rulebender.workbench.testing.scenario_writer import block_for, unused_name
 
 STATIC = Path(__file__).with_name("static")
 _LONGEST_WAIT = 1.0  # seconds, for news
@@ -37,30 +39,36 @@ _Query = Mapping[str, str]
 
 
 def application(host: Host, names: Collection[str] = ()) -> Starlette:
-    """While it runs, so does the host."""
+    """While it runs, the bots move and the scripts are watched."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise, and browsers then refuse the modules
     mimetypes.add_type("image/webp", ".webp")
     endpoints = _Endpoints(host)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        threading.Thread(target=host.run, daemon=True).start()
+        background = Background(host)
+        threading.Thread(target=background.run, daemon=True).start()
         yield
-        host.close()
+        background.close()
 
     routes = [
         Route("/", lambda _: PlainTextResponse("To sit down, open one of the links that `rulebender serve` printed.")),
         Mount("/static", StaticFiles(directory=STATIC)),
+        Route("/{token}", endpoints.page_without_slash),
         Route("/{token}/", endpoints.page),
         Route("/{token}/news", endpoints.news),
         Route("/{token}/table", endpoints.serving(endpoints.table)),
         Route("/{token}/icon", endpoints.serving(endpoints.icon)),
         Route("/{token}/answer", endpoints.serving(endpoints.answer), methods=["POST"]),
         Route("/{token}/again", endpoints.serving(endpoints.again), methods=["POST"]),
+        Route("/{token}/take-back", endpoints.serving(endpoints.take_back), methods=["POST"]),
+        Route("/{token}/reply", endpoints.serving(endpoints.reply), methods=["POST"]),
         Route("/{token}/why", endpoints.serving(endpoints.why)),
         Route("/{token}/numbers", endpoints.serving(endpoints.numbers)),
         Route("/{token}/test", endpoints.serving(endpoints.test, designer=True)),
         Route("/{token}/save", endpoints.serving(endpoints.save, designer=True)),
+        Route("/{token}/branches", endpoints.serving(endpoints.branches, designer=True)),
+        Route("/{token}/dismiss", endpoints.serving(endpoints.dismiss, designer=True), methods=["POST"]),
         Route("/{token}/branch", endpoints.serving(endpoints.branch, designer=True), methods=["POST"]),
         Route("/{token}/return", endpoints.serving(endpoints.return_to, designer=True), methods=["POST"]),
         Route("/{token}/pause", endpoints.serving(endpoints.pause, designer=True), methods=["POST"]),
@@ -72,11 +80,12 @@ class _Endpoints:
     def __init__(self, host: Host) -> None:
         self.host = host
         self.reports = Reports(host)
+        self._test_names: list[str] = []  # those exported so far, which may have been pasted anywhere
 
     def link(self, request: Request) -> Link:
         link = find_link(self.host, request.path_params["token"])
         if not link:
-            raise HTTPException(404, "This link is not one of this table's.")
+            raise HTTPException(404, "This link is not one of this table's, or its seat is no longer in the game.")
         return link
 
     def serving(
@@ -104,6 +113,10 @@ class _Endpoints:
         self.link(request)
         return FileResponse(STATIC / "index.html")
 
+    async def page_without_slash(self, request: Request) -> Response:
+        """The new address is relative, since a proxy may have put the table under a path of its own."""
+        return RedirectResponse(f"{self.link(request).token}/")
+
     async def news(self, request: Request) -> Response:
         """Answers as soon as the table differs from the stamp that the page has, or else after a short while."""
         self.link(request)
@@ -114,6 +127,8 @@ class _Endpoints:
         return JSONResponse({"stamp": self.host.moment.stamp})
 
     def table(self, link: Link, query: _Query) -> Json:
+        if self._is_covered(link, query):
+            return self.reports.public_table(link)
         return self.reports.table(link, _viewpoint(link, query))
 
     def icon(self, link: Link, query: _Query) -> Response:
@@ -133,20 +148,39 @@ class _Endpoints:
         self.host.deal_again(query.get("turn", ""))
         return {}
 
+    def take_back(self, link: Link, query: _Query) -> Json:
+        self.host.ask_to_take_back(_own_seat(link, query), _number(query, "moves"))
+        return {}
+
+    def reply(self, link: Link, query: _Query) -> Json:
+        agrees = bool(_number(query, "agrees"))
+        self.host.reply_to_take_back(query.get("request", ""), _own_seat(link, query), agrees=agrees)
+        return {}
+
     def why(self, link: Link, query: _Query) -> Json:
-        return self.reports.why(link, _viewpoint(link, query), _number(query, "line"))
+        return self.reports.why(link, self._holders_viewpoint(link, query), _number(query, "line"))
 
     def numbers(self, link: Link, query: _Query) -> Json:
         part = _number(query, "part") if "part" in query else None
-        return self.reports.numbers(link, _viewpoint(link, query), _number(query, "thing"), part)
+        return self.reports.numbers(link, self._holders_viewpoint(link, query), _number(query, "thing"), part)
 
     def test(self, link: Link, query: _Query) -> Json:
         game = self.reports.game(_viewpoint(link, query))
-        return {"text": block_for(game, f"Seed {game.seed}, after {game.decisions} decisions")}
+        name = f"Seed {game.seed}, after {plural(game.decisions, 'decision')}"
+        name = unused_name(name, game.rules.program, self._test_names)
+        self._test_names.append(name)
+        return {"text": block_for(game, name)}
 
     def save(self, link: Link, query: _Query) -> Response:
         game = self.reports.game(_viewpoint(link, query))
         return Response(save_text(game), media_type="application/jsonl")
+
+    def branches(self, link: Link, query: _Query) -> Json:
+        return {"branches": self.host.branches.described(self.host.moment.timeline.game)}
+
+    def dismiss(self, link: Link, query: _Query) -> Json:
+        self.host.dismiss(_number(query, "notice", digits=15))
+        return {}
 
     def branch(self, link: Link, query: _Query) -> Json:
         self.host.branch(query.get("turn", ""), _number(query, "at"))
@@ -159,6 +193,15 @@ class _Endpoints:
     def pause(self, link: Link, query: _Query) -> Json:
         self.host.pause(bool(_number(query, "paused")))
         return {}
+
+    def _is_covered(self, link: Link, query: _Query) -> bool:
+        """A page says that it is `covered` until it knows its seat. That matters only to a shared screen."""
+        return "covered" in query and link.is_shared and has_private_things(self.host.moment.timeline.game.rules.box)
+
+    def _holders_viewpoint(self, link: Link, query: _Query) -> Viewpoint:
+        if self._is_covered(link, query):
+            raise Refused("Only a player who holds the screen can ask that.")
+        return _viewpoint(link, query)
 
 
 def _viewpoint(link: Link, query: _Query) -> Viewpoint:
@@ -174,7 +217,14 @@ def _viewpoint(link: Link, query: _Query) -> Viewpoint:
     return Viewpoint(seat)
 
 
-def _number(query: _Query, name: str) -> int:
-    if not re.fullmatch("[0-9]{1,9}", query.get(name, "")):
+def _own_seat(link: Link, query: _Query) -> int:
+    seat = _number(query, "seat")
+    if seat not in link.seats:
+        raise HTTPException(403, "This link speaks only for its own seats.")
+    return seat
+
+
+def _number(query: _Query, name: str, digits: int = 9) -> int:
+    if not re.fullmatch(f"[0-9]{{1,{digits}}}", query.get(name, "")):
         raise HTTPException(400, f"`{name}` must be a whole number.")
     return int(query[name])

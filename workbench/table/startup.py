@@ -14,8 +14,10 @@ from rulebender.interpreter.rules import Rules, load
 from rulebender.interpreter.saves import Reopened, SavedGame, read_save, reopen
 from rulebender.interpreter.timeline import choices_in
 from rulebender.workbench.session.seating import BOT, HUMAN, BadPlayers, Seating, names_in
-from rulebender.workbench.table.host import Host, TableNotes
+from rulebender.workbench.table.branches import Outline
+from rulebender.workbench.table.host import Host
 from rulebender.workbench.table.table_files import TableFiles, default_path
+from rulebender.workbench.table.table_notes import TableNotes
 
 Report = Callable[[str], None]
 
@@ -67,15 +69,46 @@ def open_table(rules: Rules, wishes: Wishes, report: Report = lambda text: None)
     files = TableFiles(wishes.save or _default_path(rules, wishes, loaded))
     try:
         host = Host(rules, seating, files, pace=wishes.pace, check=wishes.check, report=report)
-        saved = _in_progress(rules, files, wishes, loaded, report) or loaded
-        if saved:
-            host.open(saved)
+        saved = _in_progress(rules, files, wishes, loaded, report)
+        if loaded and wishes.load:
+            _open_loaded(host, wishes, wishes.load, loaded, saved)
+        elif saved:
+            _resume(host, saved)
         else:
             host.begin(wishes.seed)
     except BaseException:
         files.close()
         raise
     return host
+
+
+def _resume(host: Host, saved: SavedGame) -> None:
+    made = sum(chose.seat is not None for chose in choices_in(saved.events))
+    host.report(f"Going on with the game in progress, after {plural(made, 'decision')}. --new starts afresh.")
+    host.resume(saved)
+
+
+def _open_loaded(host: Host, wishes: Wishes, path: Path, loaded: SavedGame, in_progress: SavedGame | None) -> None:
+    """The table may have been opened on this file before, and have a game in progress that came of it."""
+    if not in_progress:
+        host.open(loaded, path)
+    elif _is_left_behind(loaded, in_progress) and not wishes.save:
+        kept = host.files.branch(host.branches.keep_file(host.files.path, in_progress))
+        news = f"This is {path.name} again. The game that was last on this table is kept in {kept.name}."
+        host.report(news)
+        host.open(loaded, path)
+        host.announce(news)
+    else:
+        _resume(host, in_progress)
+        if Outline.of(in_progress).answers != Outline.of(loaded).answers or in_progress.seed != loaded.seed:
+            host.announce(f"This goes on from where you stopped. To open {path.name} afresh, add --new.")
+
+
+def _is_left_behind(loaded: SavedGame, in_progress: SavedGame) -> bool:
+    """Whether the table has gone on to another deal, or to a line in which a saved failure is not to be seen."""
+    if in_progress.seed != loaded.seed:
+        return True
+    return "failure" in loaded.notes and not Outline.of(in_progress).follows(Outline.of(loaded))
 
 
 def _seating(rules: Rules, wishes: Wishes, loaded: SavedGame | None) -> Seating:
@@ -115,8 +148,6 @@ def _in_progress(
     saved = _read(files, wishes)
     if wishes.save and not _is_as_wished(saved, rules, loaded.seed if loaded else wishes.seed):
         raise RulesError(f"`{files.path}` holds another game, seed or settings: give another --save, or --new")
-    made = sum(chose.seat is not None for chose in choices_in(saved.events))
-    report(f"Going on with the game in progress, after {plural(made, 'decision')}. --new starts afresh.")
     return saved
 
 

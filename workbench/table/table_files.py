@@ -8,17 +8,13 @@ import os
 import re
 import secrets
 import sqlite3
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from platformdirs import user_state_path
 
 from rulebender.dsl.diagnostics import RulesError
-from rulebender.interpreter.game import Game
 from rulebender.interpreter.output import Output, check_output, write_output
 from rulebender.interpreter.rules import Rules
-from rulebender.interpreter.saves import replace_save
 
 _SECRET_BYTES = 32
 
@@ -51,29 +47,26 @@ class TableFiles:
     def close(self) -> None:
         self._lock.close()
 
-    def save_branch(self, game: Game, notes: Mapping[str, Any]) -> Path:
-        path = self._free_path()
-        replace_save(game, path, notes)
-        return path
-
     def set_aside(self) -> Path:
         """Makes a branch of the file in progress, even if that cannot be read as a game."""
         try:
-            return self.path.replace(self._free_path())
+            return self.path.replace(self.branch(self.free_number()))
         except OSError as error:
             raise RulesError(f"`{self.path}` cannot be set aside: {error.strerror}") from None
 
     def branches(self) -> dict[int, Path]:
-        pattern = re.compile(re.escape(self.path.stem) + r"\.branch-([0-9]+)\.jsonl")
+        pattern = re.compile(re.escape(self.path.stem) + r"\.branch-([1-9][0-9]*)\.jsonl")
         found = {}
         for path in self.path.parent.iterdir():
             if named := pattern.fullmatch(path.name):
                 found[int(named[1])] = path
         return dict(sorted(found.items()))
 
-    def _free_path(self) -> Path:
-        number = max(self.branches(), default=0) + 1
+    def branch(self, number: int) -> Path:
         return self.path.with_name(f"{self.path.stem}.branch-{number}.jsonl")
+
+    def free_number(self) -> int:
+        return max(self.branches(), default=0) + 1
 
     def _claim(self) -> sqlite3.Connection:
         """SQLite's lock is the portable one that ends with its process, however that dies."""

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
 from attrs import frozen
@@ -58,10 +58,10 @@ def answer_lines(answers: Iterable[Written]) -> list[str]:
     return lines
 
 
-def unused_name(name: str, program: Program) -> str:
+def unused_name(name: str, program: Program, taken: Collection[str] = ()) -> str:
     unused = name
     number = 1
-    while unused in program.tests:
+    while unused in program.tests or unused in taken:
         number += 1
         unused = f"{name} ({number})"
     return unused
@@ -75,7 +75,7 @@ def heading(rules: Rules, name: str, seed: int | None = None) -> list[str]:
     for param, value in rules.changed.items():
         default = params[param].default if param in params else None
         if isinstance(value, tuple) and isinstance(default, Deck):
-            text = f"{param}_for_seed_{seed}" if seed is not None else f"{param}_for_{_mark(name)}"
+            text = f"{param}_for_{_mark(name, seed)}"
             lines += _deck_declaration(text, default.kind.name, value)
         elif isinstance(value, bool):
             text = str(value).lower()
@@ -87,9 +87,10 @@ def heading(rules: Rules, name: str, seed: int | None = None) -> list[str]:
     return [*lines, f"test {quoted(name)} with {', '.join(settings)}:"]
 
 
-def _mark(name: str) -> str:
+def _mark(name: str, seed: int | None) -> str:
     """It keeps apart the decks of two tests."""
-    return f"test_{zlib.crc32(name.encode('utf-8', 'replace')) % 10_000}"
+    checksum = zlib.crc32(f"{name} {seed}".encode("utf-8", "replace"))
+    return f"test_{checksum % 1_000_000}"
 
 
 def _deck_declaration(name: str, kind: str, cards: Sequence[str]) -> list[str]:

@@ -2,8 +2,10 @@
 
 import { drawFace } from "./cards.js";
 import { byId, fill, make, playerName, seatColour } from "./dom.js";
+import { ending } from "./ending.js";
 import { closeSheet, float, hide } from "./overlays.js";
-import { act, answer, look, session } from "./session.js";
+import { answer, decisionOf, look, session, takesForcedMoves } from "./session.js";
+import { isAwaitingConsent, takeBackButton, takeBackNews } from "./take_back.js";
 
 export const KEYS = "123456789abcdefghijklmnopqrstuvwxyz";
 const FORCED_DELAY = 700;
@@ -20,58 +22,75 @@ const idsOf = (element) =>
 const isAbout = (option, ids) => option.things.some((id) => ids.includes(id));
 
 export function offered() {
-  const options = (session.handOver === null && session.table.decision?.options) || [];
+  const options = session.table.decision?.options ?? [];
   return options.filter((option) => picked.every((ids) => isAbout(option, ids)));
 }
 
 export function drawPrompt() {
   const { table } = session;
-  const key = `${table.turn} ${table.designer?.position} ${table.seat}`;
-  if (key !== decisionKey) [decisionKey, picked] = [key, []];
-  hide("menu");
+  const key = `${decisionOf(table)} ${table.seat}`;
+  if (key !== decisionKey) {
+    [decisionKey, picked] = [key, []];
+    retireSheet();
+    hide("menu");
+  }
   lightUp();
   const asking = offered().length > 0;
-  const prompt = fill(byId("prompt"), asking ? question(table) : standing(table));
+  const prompt = fill(
+    byId("prompt"),
+    takeBackNews(table),
+    make(".lead", {}, asking ? question(table) : standing(table), takeBackButton(table)),
+    asking && make(".options", {}, offered().map((option, place) => button(option, KEYS[place], outOfSight(option)))),
+  );
   prompt.className = asking ? "asking" : table.asked === null ? "over" : "waiting";
   prompt.dataset.turn = table.turn;
   prompt.style.setProperty("--seat", seatColour(table.asked));
   takeForcedMove();
 }
 
+// An open sheet stays, or a tap that was meant for it would land on whatever lies beneath. But it no longer answers.
+function retireSheet() {
+  const sheet = byId("sheet");
+  const buttons = [...sheet.querySelectorAll(".option:enabled")];
+  for (const each of buttons) each.disabled = true;
+  buttons[0]?.parentElement.after(make("p.aside.moved-on", {}, "The game has moved on."));
+  for (const element of sheet.querySelectorAll(".live")) element.classList.remove("live");
+}
+
+const about = (seat, ...words) => make("p.question", {}, make("span.asked", {}, playerName(seat)), " ", words);
+
 function question(table) {
   const past = session.at !== null && make("span.aside", {}, "An answer here starts a new branch.");
+  const isBot = table.who[table.asked] !== "human";
+  const standIn = !past && isBot && table.paused && make("span.aside", {}, "You are answering for a paused bot.");
   const back = picked.length > 0 && make("button.quiet", { onclick: unpick }, "Back");
-  return [
-    make("p.question", {}, make("span.asked", {}, playerName(table.asked)), table.decision.prompt, past, back),
-    make(
-      ".options",
-      {},
-      offered().map((option, place) => button(option, KEYS[place], outOfSight(option))),
-    ),
-  ];
+  return about(table.asked, table.decision.prompt, past, standIn, back);
 }
 
 function standing(table) {
-  if (session.handOver !== null) return make("p.question", {}, `${playerName(session.handOver)} is next.`);
-  if (table.asked !== null) {
-    const bot = table.who[table.asked] !== "human";
-    const doing =
-      session.at !== null
-        ? "is asked here."
-        : bot && table.paused
-          ? "is paused."
-          : bot
-            ? "is thinking…"
-            : "is choosing…";
-    return make("p.question", {}, make("span.asked", {}, playerName(table.asked)), doing);
-  }
-  const failed = `The rules have failed here. ${table.designer ? "" : "The designer's view says why."}`;
-  const ending = table.failed ? failed : table.log.findLast(([, style]) => style === "end")?.[0];
+  if (table.asked === null) return ending(table);
+  if (session.handOver !== null) return curtain(session.handOver);
+  const isStill = table.designer && (table.paused || session.at !== null);
+  const seeOptions = isStill && make("button.quiet", { onclick: () => look({ eyes: table.asked }) }, "See the options");
+  return about(table.asked, doing(table), seeOptions);
+}
+
+function doing(table) {
+  if (session.at !== null) return "is asked here.";
+  if (table.plainlyForced) return "has only one option, so the screen need not change hands.";
+  if (table.who[table.asked] === "human") return "is choosing…";
+  if (table.paused) return table.designer ? "is paused." : "is waiting, as the bots are paused in the designer's view.";
+  return isAwaitingConsent(table) ? "is waiting." : "is thinking…";
+}
+
+function curtain(seat) {
+  const reveal = ({ detail }) => detail < 2 && look({ seat }); // it may lie where the last player's button was
   return make(
-    "p.question",
+    ".curtain",
     {},
-    make("strong", { id: "outcome" }, ending),
-    make("button.primary", { onclick: () => act("again") }, "New game"),
+    make("p", {}, "Pass the screen to"),
+    make("h2", {}, playerName(seat)),
+    make("button.primary", { id: "reveal", onclick: reveal }, `I am ${playerName(seat)}`),
   );
 }
 
@@ -145,6 +164,7 @@ export function pick(element, closeUp = null) {
   if (options.some(differ) && !picked.some((ids) => ids.includes(Number(element.dataset.thing)))) {
     picked.push(idsOf(element));
     closeSheet();
+    hide("menu");
     return drawPrompt();
   }
   const buttons = make(
@@ -161,26 +181,23 @@ export function pick(element, closeUp = null) {
 
 export function unpick() {
   picked = [];
+  hide("menu");
   drawPrompt();
 }
 
 export function takeForcedMove() {
   clearTimeout(forcing);
-  const { table } = session;
-  const forced = offered().length === 1 && !picked.length && session.at === null && table.seats.includes(table.asked);
-  // The designer may be looking on while others play, so nothing is played for them. Nor is a quiet question
-  // answered for a player, since the others could tell from the pause that they had no choice.
-  if (forced && !table.designer && !table.mustPretend && byId("forced").checked)
-    forcing = setTimeout(() => answer(offered()[0]), FORCED_DELAY);
+  const option = takesForcedMoves() && forcedOption(session.table);
+  if (option) forcing = setTimeout(() => answer(option), FORCED_DELAY);
 }
 
-export function curtain() {
-  const seat = session.handOver;
-  return make(
-    ".curtain",
-    { "--seat": seatColour(seat) },
-    make("p", {}, "Pass the screen to"),
-    make("h2", {}, playerName(seat)),
-    make("button.primary", { id: "reveal", onclick: () => look({ seat }) }, `I am ${playerName(seat)}`),
-  );
+// The designer may be looking on while others play, so nothing is played for them. Nor is a quiet question
+// answered for a player, since the others could tell from the pause that they had no choice.
+function forcedOption(table) {
+  if (table.designer || table.mustPretend || isAwaitingConsent(table)) return null;
+  if (table.plainlyForced) return { index: 0, decision: decisionOf(table) }; // a player's who does not hold the screen
+  return offered().length === 1 && picked.length === 0 ? offered()[0] : null;
 }
+
+// Whether the screen must change hands may depend on it.
+byId("forced").addEventListener("change", () => look({}));

@@ -2,9 +2,17 @@
 
 export class Refusal extends Error {}
 
+export class OutOfReach extends Error {
+  message = "The table is out of reach. Trying again…";
+}
+
+const PROXY_FAILURES = [502, 503, 504];
+
 async function send(method, path, query) {
   const given = Object.entries(query).filter(([, value]) => value !== null && value !== undefined);
-  const response = await fetch(`${path}?${new URLSearchParams(given)}`, { method });
+  const response = await fetch(`${path}?${new URLSearchParams(given)}`, { method }).catch(() => null);
+  if (!response || PROXY_FAILURES.includes(response.status)) throw new OutOfReach();
+  if (response.status >= 500) throw new Refusal("That could not be done: the server's terminal says why.");
   if (!response.ok) throw new Refusal(await response.text());
   return response;
 }

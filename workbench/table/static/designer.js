@@ -1,7 +1,10 @@
 // The designer's tools: the timeline, whose eyes to see with, branches, and exports.
 
+import { branchList } from "./branches.js";
 import { download, get } from "./client.js";
 import { byId, fill, make, playerName } from "./dom.js";
+import { askForNewGame } from "./ending.js";
+import { drawNotices } from "./notices.js";
 import { closeSheet, openSheet } from "./overlays.js";
 import { act, complain, look, session, viewpoint } from "./session.js";
 
@@ -11,18 +14,14 @@ export function drawTools(table) {
   byId("forced").parentElement.hidden = Boolean(designer);
   document.body.classList.toggle("designing", Boolean(designer));
   if (!designer) return;
-  const { end, errors, failure } = designer;
+  const { end } = designer;
   const position = session.at ?? designer.position;
   Object.assign(byId("timeline"), { max: end, value: position });
   fill(byId("position"), `${designer.position} / ${end}`);
   byId("earlier").disabled = position === 0;
   byId("later").disabled = byId("branch").disabled = position === end;
   fill(byId("pause"), table.paused ? "Resume bots" : "Pause bots").hidden = table.who.every((who) => who === "human");
-  fill(byId("notice"), designer.notice);
-  fill(
-    byId("errors"),
-    [errors && `${errors}\nThe game goes on under the last scripts that loaded.`, failure].filter(Boolean).join("\n\n"),
-  );
+  drawNotices(designer);
   drawEyes(table);
 }
 
@@ -70,11 +69,12 @@ async function saveCopy() {
   setTimeout(() => URL.revokeObjectURL(address), 10000);
 }
 
-function openMore() {
-  const { links, branches, seed } = session.table.designer;
-  const doing = (path, query) => () => {
+async function openMore() {
+  const { branches } = await get("branches");
+  const { links, seed } = session.table.designer;
+  const returnTo = (branch) => {
     closeSheet();
-    act(path, query);
+    act("return", { branch });
   };
   const link = ({ name, token }) => {
     const href = new URL(`../${token}/`, location.href).href;
@@ -88,16 +88,9 @@ function openMore() {
       ".options",
       {},
       make("button", { onclick: () => saveCopy().catch(complain) }, "Download this position"),
-      make("button", { onclick: doing("again") }, "New game"),
+      make("button", { onclick: () => askForNewGame(session.table) }, "New game"),
     ),
-    branches.length > 0 && [
-      make("h3", {}, "Go back to a branch that was left"),
-      make(
-        ".options",
-        {},
-        branches.map((branch) => make("button", { onclick: doing("return", { branch }) }, `Branch ${branch}`)),
-      ),
-    ],
+    branches.length > 0 && [make("h3", {}, "Go back to a branch that was left"), branchList(branches, returnTo)],
   );
 }
 
@@ -108,6 +101,6 @@ on("later", "click", () => travel(1));
 on("eyes", "change", ({ target }) => look({ eyes: /^\d+$/.test(target.value) ? Number(target.value) : target.value }));
 on("trace", "change", ({ target }) => look({ trace: target.checked }));
 on("branch", "click", () => act("branch", { at: session.at }));
-on("pause", "click", () => act("pause", { paused: Number(!session.table.paused) }));
+on("pause", "click", () => act("pause", { paused: Number(!session.table.paused) }, { stays: true }));
 on("export", "click", () => exportTest().catch(complain));
-on("more", "click", openMore);
+on("more", "click", () => openMore().catch(complain));

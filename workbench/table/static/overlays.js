@@ -18,6 +18,21 @@ export function openSheet(title, ...content) {
   if (!sheet.open) sheet.showModal();
 }
 
+// Each of the `answers` is a label and what it does. Cancel has the focus, so that a stray key does no harm.
+export function askFirst(title, words, answers) {
+  const button = ([label, action]) => {
+    const onclick = ({ detail }) => {
+      if (detail > 1) return; // the rest of the double click that opened the sheet
+      closeSheet();
+      action();
+    };
+    return make("button.primary", { onclick }, label);
+  };
+  const cancel = make("button", { onclick: closeSheet }, "Cancel");
+  openSheet(title, make("p", {}, words), make(".options", {}, answers.map(button), cancel));
+  cancel.focus();
+}
+
 export const closeSheet = () => byId("sheet").close();
 
 export const hide = (id) => (byId(id).hidden = true);

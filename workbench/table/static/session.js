@@ -1,15 +1,17 @@
 // What the page is looking at, and the ways to change that.
 
-import { get, post, Refusal } from "./client.js";
-import { toast } from "./overlays.js";
+import { get, OutOfReach, post, Refusal } from "./client.js";
+import { byId } from "./dom.js";
+import { hide, toast } from "./overlays.js";
 
 export const session = {
   table: null, // the server's latest report
   eyes: "auto", // a seat, "all", or "auto" to follow whichever of this link's seats is asked
-  seat: null, // the seat that "auto" has come to
+  seat: null, // the seat that "auto" has come to; on a shared screen, whoever holds it
   at: null, // a position on the timeline, or null for the latest
   trace: false,
   handOver: null, // the seat to whom a shared screen must be passed
+  answers: 0, // how many this page has given
 };
 
 let draw = () => {};
@@ -19,8 +21,10 @@ let acting = false;
 
 export function viewpoint() {
   const seat = session.eyes === "auto" ? session.seat : session.eyes;
-  return { seat, at: session.at, trace: session.trace ? 1 : null };
+  return { seat, at: session.at, trace: session.trace ? 1 : null, covered: seat === null ? 1 : null };
 }
+
+export const takesForcedMoves = () => byId("forced").checked;
 
 // One request at a time: dragging the timeline asks far more often than the server need answer.
 export function refresh() {
@@ -32,28 +36,57 @@ export function refresh() {
 async function load() {
   while (outdated) {
     outdated = false;
-    const table = await get("table", viewpoint());
+    const table = await report();
     if (table.designer && session.at >= table.designer.end && !outdated) session.at = null;
-    if (!followSeat(table)) {
+    if (followSeat(table)) outdated = true;
+    else {
+      // Each option keeps its own decision, so that a button left on the page can never answer a later one.
+      for (const option of table.decision?.options ?? []) option.decision = decisionOf(table);
       session.table = table;
       draw();
     }
   }
 }
 
+async function report() {
+  try {
+    return await get("table", viewpoint());
+  } catch (error) {
+    if (!(error instanceof Refusal) || viewpoint().seat === null) throw error;
+    Object.assign(session, { eyes: "auto", seat: null }); // an edit may have taken that seat away
+    return get("table", viewpoint());
+  }
+}
+
+export const decisionOf = (table) => `${table.turn} ${table.designer?.position}`;
+
 // Whether the report must be fetched again, through other eyes.
 function followSeat(table) {
   session.handOver = null;
   if (session.eyes !== "auto") return false;
-  const shared = table.secrets && !table.designer && table.seats.length > 1;
-  const wanted = table.seats.includes(table.asked) ? table.asked : table.seat;
-  if (shared && table.asked !== null && wanted !== session.seat) {
-    session.handOver = wanted;
+  if (table.secrets && !table.designer && table.seats.length > 1) return passScreen(table);
+  session.seat = seatToFollow(table);
+  return session.seat !== table.seat;
+}
+
+function seatToFollow({ seat, seats, asked, paused, designer }) {
+  if (seats.length === 0) return null;
+  const standsInForBot = designer && paused && asked !== null && session.at === null;
+  if (seats.includes(asked) || standsInForBot) return asked;
+  return seats.includes(seat) ? seat : seats[0];
+}
+
+function passScreen(table) {
+  const isNeeded = table.seats.includes(table.asked) && !(table.plainlyForced && takesForcedMoves());
+  if (table.covered) {
+    session.handOver = isNeeded ? table.asked : null;
     return false;
   }
-  session.seat = wanted;
-  outdated ||= wanted !== table.seat;
-  return wanted !== table.seat;
+  // Everybody looks at the end of a game, so nobody can be taken to hold the screen after it.
+  const hasBegunAgain = session.table?.asked === null && table.asked !== null;
+  if (!hasBegunAgain && !(isNeeded && table.asked !== table.seat)) return false;
+  session.seat = null;
+  return true;
 }
 
 export function look(changes) {
@@ -61,13 +94,14 @@ export function look(changes) {
   return refresh().catch(complain);
 }
 
-export async function act(path, query = {}) {
+// `stays` is for an action that leaves the game as it is, and so the timeline where it is.
+export async function act(path, query = {}, { stays = false } = {}) {
   if (acting) return;
   acting = true;
   document.body.setAttribute("aria-busy", "true");
   try {
     await post(path, { turn: session.table.turn, ...query });
-    if (path !== "pause") session.at = null;
+    if (!stays) session.at = null;
   } catch (error) {
     complain(error);
   }
@@ -76,24 +110,30 @@ export async function act(path, query = {}) {
   document.body.removeAttribute("aria-busy");
 }
 
-export const answer = (option) => act("answer", { option: option.index, at: session.table.designer && session.at });
+export function answer({ index, decision }) {
+  if (decision !== decisionOf(session.table)) return;
+  session.answers += 1;
+  act("answer", { option: index, at: session.table.designer?.position });
+}
 
 export function complain(error) {
-  if (error instanceof Refusal) toast(error.message);
-  else if (error instanceof TypeError && /fetch|network|load failed/i.test(error.message)) {
-    toast("The table is out of reach. Trying again…");
-  } else console.error(error);
+  if (error instanceof Refusal || error instanceof OutOfReach) toast(error.message);
+  else console.error(error);
 }
 
 export async function watch(drawing) {
   draw = drawing;
+  let hasComplained = false;
   for (;;) {
     try {
       const news = session.table && (await get("news", { stamp: session.table.stamp }));
       await loading;
       if (!news || news.stamp !== session.table.stamp) await refresh();
+      if (hasComplained) hide("toast");
+      hasComplained = false;
     } catch (error) {
       complain(error);
+      hasComplained = true;
       await new Promise((resume) => setTimeout(resume, 1000));
     }
   }
