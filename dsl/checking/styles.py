@@ -2,7 +2,7 @@
 
 import re
 
-from rulebender.dsl.checking import card_hints, component_hints, wording_hints
+from rulebender.dsl.checking import card_hints, component_hints, table_hints, wording_hints
 from rulebender.dsl.checking.constants import constant
 from rulebender.dsl.checking.context import Context
 from rulebender.dsl.checking.statements import before_play
@@ -37,6 +37,8 @@ _CHECKED_APART = {
     "supply": component_hints.supply,
     "standee": component_hints.standee,
     "reference": component_hints.reference,
+    "prominent": table_hints.prominent,
+    "look": table_hints.look,
     "reminder": wording_hints.reminder,
     "result": wording_hints.result,
 }

@@ -113,7 +113,8 @@ class _Survey:
             if kind.namer:
                 roots.append(kind.namer)
         for name, routine in program.routines.items():
-            is_for_tools = name == "score" or program.styles.get(name, {}).get("shown")
+            hints = program.styles.get(name, {})
+            is_for_tools = name == "score" or hints.get("shown", hints.get("prominent"))
             if is_for_tools or name in self.used_elsewhere:
                 roots.append(routine)
         return roots

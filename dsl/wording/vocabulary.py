@@ -35,7 +35,7 @@ class Vocabulary:
         if len(routine.parameters) > 1:
             return False
         if routine.role is Role.VALUE:
-            return routine.name in self.hooked or "label" in style or bool(style.get("shown"))
+            return routine.name in self.hooked or "label" in style or bool(style.get("shown", style.get("prominent")))
         return routine.name in self.hooked and bool(_PLAIN_VERB.fullmatch(routine.name))
 
     def happens_once(self, phase: Routine) -> bool:

@@ -57,7 +57,8 @@ class ValueFinder:
         return self._is_shown(routine) or not is_plumbing
 
     def _is_shown(self, routine: Routine) -> bool:
-        return bool(self._rules.program.styles.get(routine.name, {}).get("shown"))
+        hints = self._rules.program.styles.get(routine.name, {})
+        return bool(hints.get("shown", hints.get("prominent")))
 
     def about(self, thing: Thing) -> list[ValueCall]:
         """The values whose only parameter it fits; for the game, those that have none."""
@@ -147,16 +148,25 @@ class Evaluator:
         return self._game if self._seat is None else SeenValues(self._game, self._seat)
 
 
-def cell_colours(rules: Rules) -> dict[int, str]:
-    """A cell has the colour of an enum's member that one of its values gives at the start, or else of its kind."""
+def cell_regions(rules: Rules) -> dict[int, list[str]]:
+    """The members of enums that each cell's values give at the start, such as its half of the board."""
     table = rules.empty_table
     values = ValueFinder(rules)
     evaluator = Evaluator(table, None)
-    colours = {}
+    regions = {}
     for id_ in (id_ for grid in rules.box.grids for id_ in grid.cells):
-        cell = table.state.things[id_]
-        assert cell.face
-        names = [*map(evaluator.result, values.giving_members(cell)), *cell.face.kinds]
-        hints = (rules.program.styles.get(name, {}).get("colour") for name in names if isinstance(name, str))
+        members = map(evaluator.result, values.giving_members(table.state.things[id_]))
+        regions[id_] = [member for member in members if isinstance(member, str)]
+    return regions
+
+
+def cell_colours(rules: Rules) -> dict[int, str]:
+    """A cell has the colour of one of its regions, or else of its kind."""
+    things = rules.empty_table.state.things
+    colours = {}
+    for id_, regions in cell_regions(rules).items():
+        face = things[id_].face
+        assert face
+        hints = (rules.program.styles.get(name, {}).get("colour") for name in (*regions, *face.kinds))
         colours[id_] = str(next(filter(None, hints), ""))
     return colours

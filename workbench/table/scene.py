@@ -68,12 +68,14 @@ class Scene:
 
     def _grid(self, grid: Grid) -> Json:
         cells = []
-        for id_ in grid.cells:
-            cells.append(self._thing(self._state.things[id_], None) | {"colour": self._artwork.cell_colours[id_]})
-        return {"name": self._box.label(grid.name), "columns": grid.columns, "cells": cells}
+        for place, id_ in enumerate(grid.cells):
+            cells.append(self._thing(self._state.things[id_], None) | self._artwork.cell(grid, place))
+        return self._artwork.board(grid) | {"cells": cells}
 
-    def _thing(self, thing: Thing, player: Thing | None, within: Slot | None = None, depth: int = 0) -> Json:
-        """`player` is the one in whose area it lies, and `within` its zone."""
+    def _thing(
+        self, thing: Thing, player: Thing | None, within: Slot | None = None, depth: int = 0, *, buried: bool = False
+    ) -> Json:
+        """`player` is the one in whose area it lies, and `within` its zone. It is `buried` inside a pile."""
         drawn: Json = {"id": thing.id, "name": thing.name, "owner": thing.owner}
         if within and thing.face:
             self._faces.add(thing.face.number)
@@ -91,8 +93,8 @@ class Scene:
         # Values take time to work out, and mean little for a card that lies in a pile.
         if not within or within.in_play or within.is_for_some:
             values |= self._shown_values(thing)
-            if within and (changed := dict(self._changed_print(thing, player))):
-                drawn["now"] = changed
+        if within and (within.in_play or within.is_for_some or not buried):
+            drawn |= self._modified_numbers(thing, player)
         drawn["counters"] = list(self._counters(thing, values))
         zones = self._zones(thing) if depth < _DEEPEST else []
         drawn["zones"] = [self._zone(thing, slot, player, depth) for slot in zones]
@@ -108,25 +110,35 @@ class Scene:
 
     def _zone(self, holder: Thing, slot: Slot, player: Thing | None, depth: int) -> Json:
         things = self._state.zone(holder, slot.name)
+        is_pile = self._is_pile(slot, things)
+        drawn = [
+            self._thing(thing, player, slot, depth + 1, buried=is_pile and place > 0)
+            for place, thing in enumerate(things)
+        ]
         return {
             "name": slot.name,
             "label": self._box.label(slot.name),
-            "pile": self._is_pile(slot, len(things)),
+            "pile": is_pile,
             "hidden": slot.seen_by == SeenBy.NOBODY,
             "private": slot.is_for_some,
             "ordered": slot.ordered,
             "inPlay": slot.in_play,
-            "things": [self._thing(thing, player, slot, depth + 1) for thing in things],
+            "prominent": self._is_prominent(slot.name),
+            "things": drawn,
         }
 
-    def _is_pile(self, slot: Slot, size: int) -> bool:
+    def _is_pile(self, slot: Slot, things: tuple[Thing, ...]) -> bool:
         hint = self._artwork.hint(slot.name, "pile")
         if hint is not None:
             return bool(hint)
         if slot.seen_by == SeenBy.NOBODY or "discard" in slot.name:
             return True
         is_always_spread = slot.in_play or slot.ordered or slot.is_for_some
-        return not is_always_spread and size > _LONGEST_SPREAD
+        holds_more = any(thing.zones for thing in things)  # as the piles of a market do
+        return not is_always_spread and not holds_more and len(things) > _LONGEST_SPREAD
+
+    def _is_prominent(self, name: str) -> bool:
+        return bool(self._artwork.hint(name, "prominent"))
 
     # ------------------------------------------------------------ counters
 
@@ -141,10 +153,23 @@ class Scene:
             calls = [call for call in calls if call.name not in thing.face.printed]
         return {call.name: self._evaluator.result(call) for call in calls}
 
-    def _changed_print(self, thing: Thing, player: Thing | None) -> Iterator[tuple[str, int]]:
-        for call in self._artwork.values.behind_print(thing, player):
+    def _modified_numbers(self, thing: Thing, player: Thing | None) -> Json:
+        """The printed numbers that are now something else: its own, and those of designs within it, such as moves."""
+        if not thing.face:
+            return {}
+        parts = [part["number"] for part in self._artwork.face(thing.face.number)["parts"] if "number" in part]
+        by_part = {part: dict(self._changed_print(thing, player, part)) for part in parts}
+        modified = {
+            "now": dict(self._changed_print(thing, player)),
+            "partsNow": {part: numbers for part, numbers in by_part.items() if numbers},
+        }
+        return {key: numbers for key, numbers in modified.items() if numbers}
+
+    def _changed_print(self, thing: Thing, player: Thing | None, part: int | None = None) -> Iterator[tuple[str, int]]:
+        face = thing.face if part is None else self._box.faces[part]
+        for call in self._artwork.values.behind_print(thing, player, part):
             now = self._evaluator.result(call)
-            if thing.face and type(now) is int and now != thing.face.printed[call.name]:
+            if face and type(now) is int and now != face.printed[call.name]:
                 yield call.name, now
 
     def _counters(self, thing: Thing, values: dict[str, FieldValue]) -> Iterator[Json]:
@@ -152,8 +177,11 @@ class Scene:
             yield {"name": "", "label": "face down", "text": "", "symbol": "", "colour": "", "form": "unseen"}
         for name, value in values.items():
             if not isinstance(value, Keyed):
-                if _is_set(value, thing):
+                if _is_set(value, thing) or (type(value) is int and self._is_prominent(name)):
                     yield self._counter(name, value)
+            elif self._is_prominent(name) and thing.kind in ("Game", "Player"):
+                parts = ((key, part) for key, part in value.items() if _is_set(part, thing))
+                yield from (self._keyed_counter(name, key, part) for key, part in parts)
             elif shared := value_of_each(value):
                 yield self._counter(name, shared) | {"key": "each", "title": f"{self._box.label(name)} for each"}
             else:
@@ -165,9 +193,13 @@ class Scene:
         words = {"key": tag(key, self._state), "title": label_for(name, key, self._state)}
         counter = self._counter(name, value) | words
         seats = [part for part in parts if isinstance(part, int)]
+        members = [part for part in parts if isinstance(part, str)]
         if seats:
-            return counter | {"keySeat": seats[0]}
-        return counter | {"keyColour": self._artwork.hint(str(parts[0]), "colour") or ""}
+            counter["keySeat"] = seats[0]
+        if members:
+            counter["keyColour"] = self._artwork.hint(members[0], "colour") or ""
+            counter["keySymbol"] = self._artwork.hint(members[0], "symbol") or ""
+        return counter
 
     def _counter(self, name: str, value: Shown) -> Json:
         hint = self._artwork.hint
@@ -178,6 +210,7 @@ class Scene:
             "text": "" if value is True else briefly(value, self._state, ON_THE_PAGE),
             "symbol": hint(styled, "symbol") or "",
             "colour": hint(styled, "colour") or hint(name, "colour") or "",
+            "prominent": self._is_prominent(name),
         }
         if isinstance(value, Ref) and value.id in self._box.players:
             return counter | {"form": "player", "seat": self._box.players.index(value.id)}

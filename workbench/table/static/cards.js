@@ -1,19 +1,21 @@
-// Draws one thing: a card with its face up or down, a token, or a figure on the board.
+// Draws one thing: a card with its face up or down, a playing card, or a token.
 
+import { drawCounters } from "./counters.js";
 import { capital, make, seatColour } from "./dom.js";
-import { direction, paragraph, withIcons } from "./text.js";
+import { direction, paragraph, pictureAddress, withIcons } from "./text.js";
 
 // With nothing to read on it, a thing takes less room as a token.
 export const isPlain = (face) =>
   !(face.text.length || face.parts.length || face.rows.length || face.cost || face.stats.length > 1);
 
+// A playing card has only a number, or two signs such as a rank and a suit.
+const signsOf = (face) => face.tags.map((each) => each.symbol).filter(Boolean);
+const isPlayingCard = (face) => isPlain(face) && !face.art && (face.stats.length === 1 || signsOf(face).length > 1);
+
 export function drawThing(thing, faces, size = "") {
   const face = faces[thing.face];
-  const element = !face
-    ? back(thing)
-    : size === "small" || (isPlain(face) && !size)
-      ? token(face, thing)
-      : drawFace(face, thing);
+  const isToken = face && !isPlayingCard(face) && (size === "small" || (isPlain(face) && !size));
+  const element = !face ? back(thing) : isToken ? token(face, thing) : drawFace(face, thing);
   if (size) element.classList.add(size);
   if (thing.told) element.append(drawTold(thing));
   return stamped(element, thing);
@@ -29,52 +31,79 @@ export function stamped(element, thing) {
 }
 
 export function drawFace(face, thing = { counters: [] }) {
-  const length = JSON.stringify([face.text, face.parts.map((part) => [part.name, part.text, "".padEnd(24)])]).length;
+  if (isPlayingCard(face)) return playingCard(face, thing);
+  const stats = statsOf(face, thing.now, face.stats);
   return make(
-    `.card${length > 150 ? ".wordy" : ""}`,
-    { "--hue": face.colour },
-    make(".name", {}, paragraph("span", face.name), face.cost && stat(face.cost, thing, "cost")),
-    make(".kind", {}, make("span", {}, capital(face.kind)), face.tags.map(tag)),
+    `.card.${wordiness(face)}`,
+    { "--hue": face.colour, "--letters": longestWord(face.name) },
+    make(
+      ".name",
+      {},
+      paragraph("span", face.name),
+      make(".signs", {}, face.tags.filter((each) => each.symbol).map(tag)),
+      face.cost && stat(face.cost, thing.now, "cost"),
+    ),
+    art(face),
+    kindLine(face),
     counters(thing),
     make(
       ".body",
       {},
       face.rows.map(iconRow),
       face.text.map((line) => paragraph("p", line)),
-      face.parts.map(part),
+      face.parts.map((each) => part(each, thing.partsNow?.[each.number])),
       face.flavour && paragraph("p.flavour", face.flavour),
       reminders(face),
-      isPlain(face) && make(".emblem", {}, face.symbol),
+      isPlain(face) && !face.art && make(".emblem", {}, face.symbol),
     ),
-    face.stats.length > 0 &&
-      make(
-        ".stats",
-        {},
-        face.stats.map((each) => stat(each, thing, "stat")),
-      ),
+    stats.length > 0 && make(".stats", {}, stats),
   );
 }
 
+function kindLine({ kind, name, tags }) {
+  const goesWithoutSaying = tags.length === 0 && ["Card", name].includes(capital(kind));
+  return !goesWithoutSaying && make(".kind", {}, make("span", {}, capital(kind)), tags.map(tag));
+}
+
+// A card with more to read is wider, so that the cards of a row come out about as tall as each other.
+function wordiness(face) {
+  const lines = [face, ...face.parts].flatMap((each) => each.text);
+  const icons = face.rows.flatMap((row) => row.icons).length;
+  const length = lines.join("").length + 45 * face.parts.length + 22 * icons;
+  return length > 110 ? "wordy" : length > 40 ? "usual" : "terse";
+}
+
+const longestWord = (name) => Math.max(...name.split(/[\s-]/).map((word) => word.length));
+
+const art = (face) =>
+  face.art && make("img.art", { src: pictureAddress(face.art), alt: "", onerror: ({ target }) => target.remove() });
+
+function playingCard(face, thing) {
+  const [number] = face.stats;
+  const suit = face.symbol;
+  const card = (...parts) => make(".token.playing", { "--hue": face.colour, title: face.name }, parts, counters(thing));
+  // With no suit, a card such as "Queen" is known by its name, and its number is only its strength.
+  if (!suit && face.name !== `${number.value}`) {
+    const corner = make(".corner", {}, make("b", {}, [...face.name][0]));
+    return card(corner, paragraph("span.called", face.name), stat(number, thing.now, "stat"));
+  }
+  const signs = signsOf(face).filter((sign) => sign !== suit);
+  const rank = number ? stat(number, thing.now, "rank") : make("b", {}, signs.join(""));
+  return card(make(".corner", {}, rank, suit && make("span", {}, suit)), make(".pip", {}, suit || rank.textContent));
+}
+
 function token(face, thing) {
-  const [number] = isPlain(face) ? face.stats : [];
-  const symbols = face.tags.map((each) => each.symbol).filter(Boolean);
-  const symbol = isPlain(face) && symbols.includes(face.symbol) ? symbols.join("") : face.symbol;
   return make(
     ".token",
-    { "--hue": face.colour },
-    make(
-      "b",
-      { "data-number": number?.field, title: number?.label },
-      number ? `${thing.now?.[number.field] ?? number.value}` : "",
-      symbol || (!number && initials(face.name)),
-    ),
+    { "--hue": face.colour, title: face.name },
+    art(face) || make("b", {}, face.symbol || initials(face.name)),
     paragraph("span", face.name),
     counters(thing),
   );
 }
 
 function back(thing) {
-  return make(".back", { "--hue": seatColour(thing.owner) }, make("span", {}, "❖"), counters(thing));
+  return make(".back", { "--hue": seatColour(thing.owner) }, counters(thing));
 }
 
 // The facts about a card that the viewer, or else the player who holds it, cannot see.
@@ -85,39 +114,30 @@ export const drawTold = (thing) =>
     thing.told.map(({ words, colour }) => make("span", { "--told": colour }, words)),
   );
 
-export function drawFigure(thing, faces) {
-  const face = faces[thing.face];
-  const carried = thing.zones.filter((zone) => !zone.hidden).flatMap((zone) => zone.things);
-  const element = make(
-    ".figure",
-    { "--hue": face?.colour, "--ring": seatColour(thing.owner) },
-    make("b", {}, face ? initials(face.name) : "?"),
-    make(
-      ".about",
-      {},
-      make("span", {}, thing.name),
-      counters(thing),
-      carried.map((each) => stamped(make("small.carried", {}, each.name), each)),
-    ),
-  );
-  return stamped(element, thing);
-}
-
-function initials(name) {
+// "Ember Scout" is ES, "Mako" is Ma, and "Guard B" is just B.
+export function initials(name) {
   const words = name
     .split(/\s+/)
     .filter(Boolean)
     .map((word) => [...word]);
-  return words.length > 1 ? words[0][0] + words.at(-1)[0] : (words[0] ?? []).slice(0, 2).join("");
+  if (words.length < 2) return (words[0] ?? []).slice(0, 2).join("");
+  return words.at(-1).length === 1 ? words.at(-1)[0] : words[0][0] + words.at(-1)[0];
 }
 
-function stat({ label, value, field }, thing, style, part = null) {
-  const now = thing.now?.[field] ?? value;
+// A number that is left off the card for being 0 appears while it is modified.
+function statsOf(face, modified, printed, part = null) {
+  const raised = (face.blanks ?? []).filter(({ field }) => modified?.[field] !== undefined);
+  return [...printed, ...raised].map((each) => stat(each, modified, "stat", part));
+}
+
+// `modified` has the numbers that are not now as they are printed, by field.
+function stat({ label, value, field }, modified, style, part = null) {
+  const now = modified?.[field] ?? value;
   const title = now === value ? label : `${label}: printed ${value}`;
   return make(
     `span.${style}${now === value ? "" : ".modified"}`,
     { "data-number": field, "data-part": part, title },
-    style !== "cost" && make("small", {}, label),
+    style === "stat" && make("small", {}, label),
     make("b", {}, `${now}`),
   );
 }
@@ -150,31 +170,16 @@ function reminders(face) {
 const reminder = (name, text) =>
   make("p.reminder", { dir: direction(text) }, make("b", {}, withIcons(`${name}: `)), withIcons(text));
 
-function part(face) {
+function part(face, modified) {
   const numbers = [face.cost, ...face.stats].filter(Boolean);
   return make(
     ".part",
     { "data-design": face.number },
     make(".line", {}, face.tags.map(tag), paragraph("strong", face.name)),
-    make(
-      ".line",
-      {},
-      numbers.map((each) => stat(each, {}, "stat", face.number)),
-    ),
+    make(".line", {}, statsOf(face, modified, numbers, face.number)),
     face.rows.map(iconRow),
     face.text.map((line) => paragraph("p", line)),
   );
 }
 
-const counters = (thing) => thing.counters.length > 0 && make(".counters", {}, thing.counters.map(drawCounter));
-
-export function drawCounter({ name, label, title = label, text, symbol, colour, form, seat, key, keySeat, keyColour }) {
-  return make(
-    `span.counter.${form}${symbol ? ".marked" : ""}`,
-    { "data-number": name, "--hue": colour || seatColour(seat), title: `${capital(title)}${text && ": "}${text}` },
-    key && make("i.key", { "--key": keyColour || seatColour(keySeat) }, key),
-    symbol && make("em", {}, symbol),
-    make("small", {}, capital(label)),
-    text && make("b", {}, text),
-  );
-}
+const counters = (thing) => thing.counters.length > 0 && make(".counters", {}, drawCounters(thing));

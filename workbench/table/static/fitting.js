@@ -1,36 +1,142 @@
-// Scales the table to its window, and scrolls to what can be chosen where it still does not fit.
+// Fits the table to its window. With room to spare it is drawn larger. It is never drawn smaller, as its text is
+// already the smallest that can be read. Instead, zones take shorter forms, the least important first.
 
 import { byId } from "./dom.js";
 
-const ZOOMS = [0.74, 0.8, 0.86, 0.93, 1, 1.1, 1.2, 1.35, 1.5];
 const NARROW = matchMedia("(max-width: 820px)");
-const SLACK = 1.12; // it grows only with room to spare, or it would pulse as cards come and go
+const ZOOMS = [1, 1.1, 1.2, 1.35, 1.5, 1.7, 1.9];
+const LARGEST_ON_A_PHONE = 1.35;
+const TALLEST_USUAL_PROMPT = 124;
+const LEAST_TO_SCROLL_IN = 120;
 
-let step = ZOOMS.indexOf(1);
+// The style sheets draw the forms: "full", "in-line" (the same, on one line that may scroll), "wide" (all the words, in
+// less height), "brief" (no sentences) and "bare".
+// Each zone starts in its shortest form. Then, in this order, each takes the first of these forms that there is room for.
+const SHORTEST = { hand: "wide", vital: "brief", watched: "brief", ordinary: "bare", remote: "bare" };
+const WISHES = [
+  ["vital", ["wide"]],
+  ["watched", ["wide"]],
+  ["hand", ["full"]],
+  ["ordinary", ["brief"]],
+  ["remote", ["brief"]],
+  ["vital", ["full"]],
+  ["watched", ["full"]],
+  ["ordinary", ["full", "wide"]],
+  ["remote", ["full", "wide"]],
+];
+
+let step = ZOOMS.length - 1; // it grows again only with the window, or it would pulse as cards come and go
+let held = new Map(); // the heights that parts of the page have had, which they keep so that nothing jumps back
 let revealed;
+
+const all = (selector) => [...byId("felt").querySelectorAll(selector)];
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const heightOf = (element) => element.getBoundingClientRect().height;
+
+function neededHeight() {
+  const gap = parseFloat(getComputedStyle(byId("felt")).rowGap);
+  return gap + sum(all(":scope > *").map((part) => heightOf(part) + gap));
+}
+
+// How much lies out of sight, in rows that scroll sideways.
+const hiddenWidth = () => sum(all("[data-scroll]").map((row) => Math.max(0, row.scrollWidth - row.clientWidth - 1)));
+
+function fitsAt(tried, room) {
+  byId("felt").style.setProperty("--zoom", ZOOMS[tried]);
+  return neededHeight() <= room && hiddenWidth() === 0;
+}
+
+// Gives whether the whole table fits, with every zone in full.
+function zoomToFit(room) {
+  for (const zone of all(".zone")) zone.dataset.form = "full";
+  if (NARROW.matches) step = Math.min(step, ZOOMS.indexOf(LARGEST_ON_A_PHONE));
+  while (step > 0 && !fitsAt(step, room)) step -= 1;
+  return fitsAt(step, room);
+}
+
+function shortenZones(room) {
+  for (const zone of all(".zone")) zone.dataset.form = shortestForm(zone);
+  for (const [importance, forms] of WISHES) {
+    for (const zone of all(`.zone[data-importance="${importance}"]`)) lengthen(zone, forms, room);
+  }
+}
+
+function shortestForm(zone) {
+  if (zone.matches(".of-tokens")) return zone.matches(".middle .prominent") ? "full" : "bare";
+  const isLongHand = zone.closest(".held") && SHORTEST[zone.dataset.importance] === "wide";
+  return isLongHand && !NARROW.matches ? "in-line" : SHORTEST[zone.dataset.importance];
+}
+
+function lengthen(zone, forms, room) {
+  // The tokens of one line are all of one size.
+  const zones = [...(zone.closest(".side .tokens")?.children ?? [zone])];
+  const [shorter, tallest, mostHidden] = [zone.dataset.form, Math.max(room, neededHeight()), hiddenWidth()];
+  const take = (form) => zones.forEach((each) => (each.dataset.form = form));
+  const fits = forms.some((form) => {
+    take(form);
+    return neededHeight() <= tallest && hiddenWidth() <= mostHidden;
+  });
+  if (!fits) take(shorter);
+}
+
+function hold(name, height) {
+  held.set(name, Math.max(held.get(name) ?? 0, height));
+  return held.get(name);
+}
+
+// A long list of options covers part of the table while it is there, and does not squeeze it.
+function roomForTable() {
+  const { style } = document.body;
+  const prompt = Math.min(heightOf(byId("prompt")), TALLEST_USUAL_PROMPT);
+  style.setProperty("--prompt-height", `${hold("prompt", prompt)}px`);
+  style.setProperty("--recent-height", `${hold("recent", heightOf(byId("recent")))}px`);
+  return heightOf(byId("felt")) + Math.max(0, heightOf(byId("prompt")) - TALLEST_USUAL_PROMPT);
+}
+
+// Each side keeps the height that it has needed, for as long as there is room for that.
+function holdSides(room, isAfresh) {
+  const sides = ["far", "near"].flatMap((name) => all(`:scope > .${name}`).map((side) => ({ name, side })));
+  const growth = sides.map(({ name, side }) => Math.max(0, (held.get(name) ?? 0) - heightOf(side)));
+  const isTooTall = neededHeight() + sum(growth) > room;
+  for (const { name, side } of sides) {
+    if (isAfresh || isTooTall) held.delete(name);
+    side.style.minHeight = `${hold(name, heightOf(side)) / ZOOMS[step]}px`;
+  }
+}
+
+// On a phone, the other players stay in view while you scroll through your own cards.
+function pin(near) {
+  const room = heightOf(byId("felt"));
+  const left = room - (neededHeight() - heightOf(near));
+  const isPinned = NARROW.matches && left < heightOf(near) && left >= LEAST_TO_SCROLL_IN;
+  if (isPinned) near.style.minHeight = "";
+  byId("felt").classList.toggle("pinned", isPinned);
+}
 
 export function fit() {
   const felt = byId("felt");
-  const heightAt = (tried) => {
-    felt.style.setProperty("--zoom", ZOOMS[tried]);
-    return [...felt.children].reduce((sum, part) => sum + part.getBoundingClientRect().height + 12, 0);
-  };
-  if (NARROW.matches) step = ZOOMS.indexOf(1);
-  else if (heightAt(step) > felt.clientHeight) {
-    while (step > 0 && heightAt(step) > felt.clientHeight) step -= 1;
-  } else if (heightAt(step) * SLACK < felt.clientHeight) {
-    while (step + 1 < ZOOMS.length && heightAt(step + 1) * SLACK < felt.clientHeight) step += 1;
-  }
-  felt.style.setProperty("--zoom", ZOOMS[step]);
+  const [near] = all(".near");
+  if (!near) return;
+  const scrolled = [felt, ...all("[data-scroll]")].map((row) => [row, row.scrollLeft, row.scrollTop]);
+  felt.classList.remove("pinned");
+  for (const part of felt.children) part.style.minHeight = "";
+  const room = roomForTable();
+  const before = step;
+  if (!zoomToFit(room)) shortenZones(room);
+  holdSides(room, step !== before);
+  pin(near);
+  for (const [row, left, top] of scrolled) if (left || top) row.scrollTo(left, top);
 }
 
 export function revealChoices(decision) {
   if (decision === revealed) return;
   revealed = decision;
-  const felt = byId("felt");
-  if (felt.scrollHeight <= felt.clientHeight) return;
-  const live = [...felt.querySelectorAll(".live")];
+  const live = all(".live:not(.entry)");
   for (const element of [live.at(-1), live[0]]) element?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
-addEventListener("resize", fit);
+addEventListener("resize", () => {
+  [step, held] = [ZOOMS.length - 1, new Map()];
+  for (const name of ["--prompt-height", "--recent-height"]) document.body.style.removeProperty(name);
+  fit();
+});

@@ -19,9 +19,11 @@ export function direction(text) {
 export const withIcons = (text) =>
   text.split(ICON).map((piece) => (Object.hasOwn(session.table.icons, piece) ? icon(session.table.icons[piece]) : piece));
 
+export const pictureAddress = (name) => `icon?name=${encodeURIComponent(name)}`;
+
 function icon({ name, label, symbol, colour, hasPicture }) {
   const drawn = make("b.in-text", { role: "img", "aria-label": label, title: label, "--icon": colour }, symbol);
   if (!hasPicture) return drawn;
   const onerror = ({ target }) => target.replaceWith(drawn);
-  return make("img.in-text", { src: `icon?name=${encodeURIComponent(name)}`, alt: label, title: label, onerror });
+  return make("img.in-text", { src: pictureAddress(name), alt: label, title: label, onerror });
 }

@@ -1,0 +1,38 @@
+// Draws a thing's fields and shown values. Those that the script calls prominent come first, and larger.
+
+import { capital, make, seatColour } from "./dom.js";
+
+export function drawCounters(thing) {
+  return thing.counters.toSorted((one, other) => !one.prominent - !other.prominent).map(drawCounter);
+}
+
+export function drawCounter(counter) {
+  const { name, label, title = label, text, symbol, colour, form, seat, prominent } = counter;
+  const hue = colour || seatColour(seat) || (prominent && counter.keyColour);
+  const isKeyed = prominent && counter.key;
+  return make(
+    `span.counter.${form}${prominent ? ".prominent" : ""}`,
+    { "data-number": name, "--hue": hue, title: `${capital(title)}${text && ": "}${text}` },
+    !isKeyed && key(counter),
+    symbol && form !== "member" && make("em", {}, symbol),
+    make("small", {}, isKeyed ? `${counter.keySymbol ?? ""} ${capital(counter.key)} ${label}` : capital(label)),
+    text && make("b", {}, text),
+  );
+}
+
+const key = ({ key, keySeat, keyColour }) =>
+  key && make("i.key", { "--key": seatColour(keySeat) || keyColour }, key);
+
+// On a board there is room only for a sign and a number. The legend gives the words.
+export function drawToken(counter) {
+  const { name, label, title = label, text, symbol, colour, keySeat, keyColour, keySymbol } = counter;
+  const member = keySeat === undefined || keyColour !== undefined ? counter.key?.replace(/^P\d+ /, "") : "";
+  const hue = keyColour || colour || (keySeat !== undefined && `color-mix(in srgb, ${seatColour(keySeat)} 60%, black)`);
+  return make(
+    "span.counter.on-board",
+    { "data-number": name, "--hue": hue, title: `${capital(title)}${text && ": "}${text}` },
+    keySeat !== undefined && make("i.key", { "--key": seatColour(keySeat) }, `P${keySeat + 1}`),
+    make("em", {}, keySymbol || [symbol || capital(label), member].filter(Boolean).join(" ")),
+    text && make("b", {}, text),
+  );
+}
