@@ -170,7 +170,7 @@ def test_names_are_split_into_axes_only_if_that_loses_nothing(names, axes):
     [
         ("style Good: prominent = true", "`Good` cannot be prominent"),
         ("style cost: prominent = true", "`cost` cannot be prominent"),
-        ("style sold: prominent = 3", "bool"),
+        ("style sold: prominent = 3", "true or false is needed"),
         ('style market: look = "frame"', "`look` is for a grid"),
         ('style lawn: look = "frmae"', "did you mean `frame`"),
     ],
