@@ -50,15 +50,14 @@ def play_to_the_end(page):
         on_table, turn = on_table + next_["onTable"], next_["turn"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "params"),
     [
-        pytest.param("cardbending", {"target_points": 2}, id="short cardbending"),
-        pytest.param("equalist-uprising", {"martial_arts_bonus": 2}, id="short co-op"),
+        pytest.param("cardbending", {"target_points": 2}, id="short cardbending", marks=pytest.mark.slow),
+        pytest.param("equalist-uprising", {"martial_arts_bonus": 2}, id="short co-op", marks=pytest.mark.slow),
         pytest.param("equalist-uprising", {}, id="co-op"),
-        pytest.param("cardbending", {}, id="cardbending"),
-        pytest.param("pro-bending", {}, id="pro-bending"),
+        pytest.param("cardbending", {}, id="cardbending", marks=pytest.mark.slow),
+        pytest.param("pro-bending", {}, id="pro-bending", marks=pytest.mark.slow),
     ],
 )
 def test_a_game_is_played_to_its_end_by_clicking(serve, visit, game, params):

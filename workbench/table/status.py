@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from rulebender.dsl.diagnostics import nearby
 from rulebender.dsl.program import Role
 from rulebender.interpreter.errors import GameError
 from rulebender.interpreter.game import Game
+from rulebender.interpreter.rules import Rules
 from rulebender.workbench.session.seating import has_private_things
 from rulebender.workbench.table.artwork import Json
 from rulebender.workbench.table.final_score import ending_for
 from rulebender.workbench.table.host import Host, Moment
 from rulebender.workbench.table.links import Link, links_of
+from rulebender.workbench.table.script_lines import quoted
 from rulebender.workbench.table.take_backs import TakeBack, moves_of
 
 _MOST_STEPS = 24
-_LONGEST_LINE = 240
 
 
 def status(host: Host, moment: Moment, link: Link, seat: int | None, position: int) -> Json:
@@ -52,7 +52,7 @@ def status(host: Host, moment: Moment, link: Link, seat: int | None, position: i
             "noticeTime": moment.notice.time if moment.notice else None,
             "errors": moment.errors,
             "failure": failure.located() if failure else "",
-            "failureInParts": _failure(failure) if failure else None,
+            "failureInParts": _failure(failure, game.rules) if failure else None,
             "branches": list(host.files.branches()),
             "links": [{"name": other.name, "token": other.token} for other in others],
         }
@@ -76,18 +76,15 @@ def _take_back(request: TakeBack) -> Json:
     }
 
 
-def _failure(failure: GameError) -> Json:
-    """The lines of script that were running, innermost first. A broken invariant's own line comes before them."""
+def _failure(failure: GameError, rules: Rules) -> Json:
+    """Its steps are the line at fault, and then those that were running, innermost first and each once."""
     diagnostic = failure.diagnostics[0]
-    lines = {}
+    names = {}
+    if diagnostic.span:
+        names[diagnostic.span.source.name, diagnostic.span.line] = ""
     for site in failure.stack:
         routine = site.routine
         name = "the game" if routine.role is Role.GAME else routine.name
-        lines[site.span.source, site.span.line] = f"{routine.card}: {name}" if routine.card else name
-    if diagnostic.span and (diagnostic.span.source, diagnostic.span.line) not in lines:
-        lines = {(diagnostic.span.source, diagnostic.span.line): ""} | lines
-    steps = [
-        {"name": name, "place": f"{nearby(source.path)}:{line}", "code": source.line(line).strip()[:_LONGEST_LINE]}
-        for (source, line), name in lines.items()
-    ]
+        names[site.span.source.name, site.span.line] = f"{routine.card}: {name}" if routine.card else name
+    steps = [{"name": name} | quoted(rules, file, line) for (file, line), name in names.items()]
     return {"message": failure.message, "hint": diagnostic.hint, "steps": steps[:_MOST_STEPS]}

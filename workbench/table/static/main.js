@@ -47,7 +47,8 @@ function draw() {
 function forgetHolder() {
   closeSheet();
   closeInspector();
-  for (const id of ["recent", "sheet", "menu", "preview", "inspector"]) fill(byId(id));
+  for (const id of ["sheet", "menu", "preview", "inspector"]) fill(byId(id));
+  fill(byId("recent"), make("p.aside", {}, "The table shows only what everybody knows."));
 }
 
 listen();

@@ -36,12 +36,14 @@ const scriptErrors = (errors) => [
   make("code", {}, errors),
 ];
 
+const sentence = (text) => text && capital(text) + (/[.?!]$/.test(text) ? "" : ".");
+
 function failure({ message, hint, steps }) {
   const step = ({ name, place, code }) =>
     make("li", {}, make("code", {}, code), " ", make("small", {}, [name && `in ${name}`, place].filter(Boolean).join(", ")));
   const [innermost, ...outer] = steps.map(step);
   return [
-    make("p", {}, make("strong", {}, "The rules have failed."), ` ${capital(message)}`, hint && ` (${hint})`),
+    make("p", {}, make("strong", {}, "The rules have failed."), " ", sentence(message), " ", sentence(hint)),
     make("ol", {}, innermost),
     outer.length > 0 && make("details", {}, make("summary", {}, "What led to this line"), make("ol", {}, outer)),
   ];

@@ -17,7 +17,7 @@ export const session = {
 let draw = () => {};
 let loading = null;
 let outdated = false;
-let acting = false;
+const underWay = new Set(); // the actions that the server has yet to answer
 
 export function viewpoint() {
   const seat = session.eyes === "auto" ? session.seat : session.eyes;
@@ -96,8 +96,9 @@ export function look(changes) {
 
 // `stays` is for an action that leaves the game as it is, and so the timeline where it is.
 export async function act(path, query = {}, { stays = false } = {}) {
-  if (acting) return;
-  acting = true;
+  const action = `${path} ${session.table.turn}`;
+  if (underWay.has(action)) return;
+  underWay.add(action);
   document.body.setAttribute("aria-busy", "true");
   try {
     await post(path, { turn: session.table.turn, ...query });
@@ -106,8 +107,8 @@ export async function act(path, query = {}, { stays = false } = {}) {
     complain(error);
   }
   await refresh().catch(complain);
-  acting = false;
-  document.body.removeAttribute("aria-busy");
+  underWay.delete(action);
+  if (underWay.size === 0) document.body.removeAttribute("aria-busy");
 }
 
 export function answer({ index, decision }) {
