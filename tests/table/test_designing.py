@@ -123,7 +123,7 @@ def test_a_paused_bot_is_answered_for_in_the_default_view(serve, visit, duel):
     expect(option(page, "Play Decoy")).to_be_visible()
     page.click("#pause")
     expect(page.locator("#outcome")).to_be_visible()
-    expect(page.locator(".side.near")).to_have_attribute("aria-label", "Player 1")
+    expect(page.locator('.side[aria-label="Player 1"] .who')).to_have_text("you")
 
 
 def test_a_failure_is_told_in_words_and_opens_again_after_a_new_game(serve, visit, duel, tmp_path):
