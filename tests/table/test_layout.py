@@ -116,3 +116,24 @@ def test_seats_stay_put_and_lasting_effects_are_on_the_felt(serve, visit, duel):
     page.select_option("#eyes", "1")
     expect(page.locator('.side[aria-label="Player 2"] .who')).to_have_text("you")
     expect(page.locator(".near")).to_have_attribute("aria-label", "Player 1")
+
+
+def test_a_side_keeps_its_place_when_its_cards_go(serve, visit, script):
+    game = script("""
+        game "Drop" for 2 players:
+            create "Stone" in players[1].hand
+            forever:
+                players[1] chooses "Drop it?":
+                    "Drop": move players[1].hand to well
+        kind Card
+        Card "Stone": text = "It is heavy."
+        zone well of Card, hidden
+        each player:
+            zone hand of Card, private
+    """)
+    table = serve(game)
+    page = visit(table.links["Player 1"], **DESKTOP)
+    before = page.locator(".near").bounding_box()
+    table.play("Drop")
+    expect(page.locator(".near .card")).to_have_count(0)
+    assert page.locator(".near").bounding_box() == pytest.approx(before, abs=1)

@@ -119,7 +119,6 @@ class Artwork:
         above = grid.cells[place - grid.columns] if place >= grid.columns else id_
         return {
             "colour": self.cell_colours[id_],
-            "inRegion": bool(regions[id_]),
             "left": border_between(regions[id_], regions[left]),
             "top": border_between(regions[id_], regions[above]),
         }

@@ -1,10 +1,11 @@
 // Draws a grid, with its pieces, figures and tokens, and the lists beside it that say what they are.
 
-import { initials, stamped } from "./cards.js";
+import { stamped } from "./cards.js";
 import { drawCounters, drawToken } from "./counters.js";
 import { capital, make, seatColour } from "./dom.js";
-import { pictureAddress } from "./text.js";
+import { initials, pictureAddress } from "./text.js";
 
+const LONGEST_NAME = 8; // that fits beside a figure
 const MOST_NAMED = 2; // more figures than this in a cell go without their names
 
 const figuresIn = (cell) => cell.zones.flatMap((zone) => zone.things);
@@ -91,9 +92,9 @@ function drawFigure(table, thing) {
   const hasNews = thing.counters.some((counter) => !counter.prominent) || carriedBy(thing).length > 0;
   const element = make(
     `.figure${hasNews ? ".flagged" : ""}`,
-    { "--base": seatColour(thing.owner) },
+    { "--base": seatColour(thing.owner), title: thing.name },
     disc(table, thing),
-    make("span", {}, thing.name),
+    thing.name.length <= LONGEST_NAME && make("span", {}, thing.name),
   );
   return stamped(element, thing);
 }

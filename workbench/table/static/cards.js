@@ -2,7 +2,7 @@
 
 import { drawCounters } from "./counters.js";
 import { capital, make, seatColour } from "./dom.js";
-import { direction, paragraph, pictureAddress, withIcons } from "./text.js";
+import { direction, initials, paragraph, pictureAddress, withIcons } from "./text.js";
 
 // With nothing to read on it, a thing takes less room as a token.
 export const isPlain = (face) =>
@@ -113,16 +113,6 @@ export const drawTold = (thing) =>
     { title: thing.back ? "What you have been told" : "What its holder has been told" },
     thing.told.map(({ words, colour }) => make("span", { "--told": colour }, words)),
   );
-
-// "Ember Scout" is ES, "Mako" is Ma, and "Guard B" is just B.
-export function initials(name) {
-  const words = name
-    .split(/\s+/)
-    .filter(Boolean)
-    .map((word) => [...word]);
-  if (words.length < 2) return (words[0] ?? []).slice(0, 2).join("");
-  return words.at(-1).length === 1 ? words.at(-1)[0] : words[0][0] + words.at(-1)[0];
-}
 
 // A number that is left off the card for being 0 appears while it is modified.
 function statsOf(face, modified, printed, part = null) {

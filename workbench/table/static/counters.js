@@ -1,6 +1,7 @@
 // Draws a thing's fields and shown values. Those that the script calls prominent come first, and larger.
 
 import { capital, make, seatColour } from "./dom.js";
+import { initials } from "./text.js";
 
 export function drawCounters(thing) {
   return thing.counters.toSorted((one, other) => !one.prominent - !other.prominent).map(drawCounter);
@@ -23,16 +24,20 @@ export function drawCounter(counter) {
 const key = ({ key, keySeat, keyColour }) =>
   key && make("i.key", { "--key": seatColour(keySeat) || keyColour }, key);
 
+const LONGEST_SIGN = 5;
+const shortened = (words) => capital(words.length > LONGEST_SIGN ? initials(words) : words);
+
 // On a board there is room only for a sign and a number. The legend gives the words.
 export function drawToken(counter) {
   const { name, label, title = label, text, symbol, colour, keySeat, keyColour, keySymbol } = counter;
-  const member = keySeat === undefined || keyColour !== undefined ? counter.key?.replace(/^P\d+ /, "") : "";
+  const member = keyColour === undefined ? "" : counter.key.replace(/^P\d+ /, "");
+  const sign = keySymbol || [symbol || shortened(label), shortened(member)].filter(Boolean).join(" ");
   const hue = keyColour || colour || (keySeat !== undefined && `color-mix(in srgb, ${seatColour(keySeat)} 60%, black)`);
   return make(
     "span.counter.on-board",
     { "data-number": name, "--hue": hue, title: `${capital(title)}${text && ": "}${text}` },
     keySeat !== undefined && make("i.key", { "--key": seatColour(keySeat) }, `P${keySeat + 1}`),
-    make("em", {}, keySymbol || [symbol || capital(label), member].filter(Boolean).join(" ")),
+    make("em", {}, sign),
     text && make("b", {}, text),
   );
 }

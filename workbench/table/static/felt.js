@@ -49,7 +49,7 @@ function side(table, seat, style) {
   const plate = stamped(make(".plate", {}, name, drawCounters(player)), player);
   const figures = figuresOn(table).filter((figure) => figure.owner === seat);
   // With no seat to look through, the side of whoever is asked is the one that has to be read.
-  const isOwn = seat === (table.seat ?? table.asked);
+  const isOwn = !table.covered && seat === (table.seat ?? table.asked);
   return make(
     `section.side${style}${standing}`,
     { "--seat": seatColour(seat), "aria-label": playerName(seat), "data-scroll": `side ${seat}` },

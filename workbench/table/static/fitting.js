@@ -38,27 +38,33 @@ function neededHeight() {
   return gap + sum(all(":scope > *").map((part) => heightOf(part) + gap));
 }
 
-// How much lies out of sight, in rows that scroll sideways.
-const hiddenWidth = () => sum(all("[data-scroll]").map((row) => Math.max(0, row.scrollWidth - row.clientWidth - 1)));
+// How much lies out of sight, in rows that scroll sideways. A badge may stick out a little.
+const hiddenWidth = () => sum(all("[data-scroll]").map((row) => Math.max(0, row.scrollWidth - row.clientWidth - 4)));
 
 function fitsAt(tried, room) {
   byId("felt").style.setProperty("--zoom", ZOOMS[tried]);
   return neededHeight() <= room && hiddenWidth() === 0;
 }
 
+function setForms(formOf) {
+  for (const zone of all(".zone")) zone.dataset.form = formOf(zone);
+}
+
 // Gives whether the whole table fits, with every zone in full.
 function zoomToFit(room) {
-  for (const zone of all(".zone")) zone.dataset.form = "full";
-  if (NARROW.matches) step = Math.min(step, ZOOMS.indexOf(LARGEST_ON_A_PHONE));
+  setForms(() => "full");
   while (step > 0 && !fitsAt(step, room)) step -= 1;
   return fitsAt(step, room);
 }
 
+// Gives whether that is good enough: it fits, and on a wide screen the most important cards have all their words.
 function shortenZones(room) {
-  for (const zone of all(".zone")) zone.dataset.form = shortestForm(zone);
+  setForms(shortestForm);
   for (const [importance, forms] of WISHES) {
     for (const zone of all(`.zone[data-importance="${importance}"]`)) lengthen(zone, forms, room);
   }
+  const terse = all('.zone:is([data-importance="vital"], [data-importance="watched"])[data-form="brief"]');
+  return neededHeight() <= room && (NARROW.matches || terse.length === 0);
 }
 
 function shortestForm(zone) {
@@ -93,15 +99,26 @@ function roomForTable() {
   return heightOf(byId("felt")) + Math.max(0, heightOf(byId("prompt")) - TALLEST_USUAL_PROMPT);
 }
 
-// Each side keeps the height that it has needed, for as long as there is room for that.
-function holdSides(room, isAfresh) {
-  const sides = ["far", "near"].flatMap((name) => all(`:scope > .${name}`).map((side) => ({ name, side })));
-  const growth = sides.map(({ name, side }) => Math.max(0, (held.get(name) ?? 0) - heightOf(side)));
-  const isTooTall = neededHeight() + sum(growth) > room;
-  for (const { name, side } of sides) {
-    if (isAfresh || isTooTall) held.delete(name);
-    side.style.minHeight = `${hold(name, heightOf(side)) / ZOOMS[step]}px`;
-  }
+// The seats and the middle keep the heights that they have needed, so that they stay where they are.
+const parts = () => ["far", "middle", "near"].flatMap((name) => all(`:scope > .${name}`).map((part) => [name, part]));
+
+function keepHeights() {
+  for (const [name, part] of parts()) part.style.minHeight = held.has(name) ? `${held.get(name)}px` : "";
+}
+
+function releaseHeights() {
+  for (const [name] of parts()) held.delete(name);
+  keepHeights();
+}
+
+// The room is shared out afresh only when the old shares will not do.
+function arrange(room) {
+  keepHeights();
+  setForms(() => "full");
+  if (fitsAt(step, room)) return;
+  if (step === 0 && shortenZones(room)) return;
+  releaseHeights();
+  if (!zoomToFit(room)) shortenZones(room);
 }
 
 // On a phone, the other players stay in view while you scroll through your own cards.
@@ -119,11 +136,9 @@ export function fit() {
   if (!near) return;
   const scrolled = [felt, ...all("[data-scroll]")].map((row) => [row, row.scrollLeft, row.scrollTop]);
   felt.classList.remove("pinned");
-  for (const part of felt.children) part.style.minHeight = "";
-  const room = roomForTable();
-  const before = step;
-  if (!zoomToFit(room)) shortenZones(room);
-  holdSides(room, step !== before);
+  if (NARROW.matches) step = Math.min(step, ZOOMS.indexOf(LARGEST_ON_A_PHONE));
+  arrange(roomForTable());
+  for (const [name, part] of parts()) hold(name, heightOf(part) / ZOOMS[step]);
   pin(near);
   for (const [row, left, top] of scrolled) if (left || top) row.scrollTo(left, top);
 }

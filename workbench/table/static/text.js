@@ -1,4 +1,4 @@
-// The text on a card: its icons, and which way it runs.
+// The text on a card: its icons, which way it runs, and a name's initials.
 
 import { make } from "./dom.js";
 import { session } from "./session.js";
@@ -26,4 +26,14 @@ function icon({ name, label, symbol, colour, hasPicture }) {
   if (!hasPicture) return drawn;
   const onerror = ({ target }) => target.replaceWith(drawn);
   return make("img.in-text", { src: pictureAddress(name), alt: label, title: label, onerror });
+}
+
+// "Ember Scout" is ES, "Mako" is Ma, and "Guard B" is just B.
+export function initials(name) {
+  const words = name
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => [...word]);
+  if (words.length < 2) return (words[0] ?? []).slice(0, 2).join("");
+  return words.at(-1).length === 1 ? words.at(-1)[0] : words[0][0] + words.at(-1)[0];
 }

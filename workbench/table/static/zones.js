@@ -12,7 +12,7 @@ export function drawZones(table, holder, whose) {
   const draw = (zones) => zones.map((zone) => spread(table, zone, whose));
   const line = (name, zones) =>
     zones.length > 0 && make(`.line-of.${name}`, { "data-scroll": `${holder.id} ${zones[0].name}` }, draw(zones));
-  const inPart = (part) => shown.filter((zone) => partOfSide(table, zone) === part);
+  const inPart = (part) => shown.filter((zone) => partOfSide(table, zone, shown.some(isLeading)) === part);
   const [lead, cards, tokens, hands] = ["lead", "cards", "tokens", "hands"].map(inPart);
   // Beside a leading card there is room for two lines, as tokens are half as tall. Otherwise the zones keep their order.
   const isOneLine = lead.length === 0 && cards.length > 0;
@@ -22,17 +22,23 @@ export function drawZones(table, holder, whose) {
   return [(lead.length > 0 || rest) && make(".zones", {}, draw(lead), rest), hands.map((zone) => line("held", [zone]))];
 }
 
-function partOfSide(table, zone) {
+const isLeading = (zone) => zone.prominent && zone.inPlay && zone.things.length <= 1;
+
+function partOfSide(table, zone, hasLead) {
   const cards = cardsIn(table, zone).length;
-  if (zone.private && cards > LONGEST_IN_LINE) return "hands";
-  if (zone.prominent && zone.inPlay && zone.things.length <= 1) return "lead";
+  if (isLeading(zone)) return "lead";
+  if (zone.private && cards > (hasLead ? 0 : LONGEST_IN_LINE)) return "hands";
   return cards > 0 ? "cards" : "tokens";
 }
 
 // An empty zone is left out, unless it is one where play happens.
 const keepsItsPlace = (zone, whose) => zone.inPlay || (zone.prominent && whose === "shared");
 
+// The odd card that you know in another's hand is no bigger than the backs beside it.
+const isMostlyHidden = (zone) => zone.private && zone.things.some((thing) => thing.back && !thing.unseen);
+
 function cardsIn(table, zone) {
+  if (isMostlyHidden(zone)) return [];
   const faces = stacks(table, zone).map(([thing]) => table.faces[(topCard(table, thing) ?? thing).face]);
   return faces.filter((face) => face && !isPlain(face));
 }
@@ -47,8 +53,7 @@ function importance(zone, whose) {
 
 function spread(table, zone, whose) {
   const backs = zone.things.filter((thing) => thing.back);
-  // The odd card that you know in another's hand is no bigger than the backs beside it.
-  const size = zone.private && backs.some((thing) => !thing.unseen) ? "small" : "";
+  const size = isMostlyHidden(zone) ? "small" : "";
   const drawn = stacks(table, zone).map((stack) => stacked(table, stack, size));
   // Backs overlap, unless they have different facts to show.
   const isVaried = new Set(backs.map((thing) => JSON.stringify(thing.told))).size > 1;
