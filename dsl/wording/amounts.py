@@ -30,10 +30,11 @@ from rulebender.dsl.wording.sentence_parts import THIS, Noun
 _ONE = Noun("1", number=1)
 # A plain count, with no sum or limit after it that "for each" would misplace.
 _NUMBER_OF = re.compile(
-    r"the number of (\w+ )?\w+s\b(?! (and|or) )"
-    r"(?!.*([,(]|\b(plus|minus|times|divided|up to|at most|at least|beyond)\b))"
+    r"the number of (?!.*(,(?! an? )|\(|\b(plus|minus|times|divided|up to|at most|at least|beyond|m..imum)\b))"
 )
-_HEAD_NOUN = re.compile(r"\b\w*[^\Wsui]s\b")
+_NO_MODIFIER = re.compile(rf"{english.PREPOSITIONS}|of|and|or|that|who|which|you|they|it|{{}}|.*'s")
+_MOST_MODIFIERS = 2
+_SINGULAR_VERB = re.compile(r"^ (that|who|which) (are|have|do|cost)\b")
 
 
 @frozen
@@ -167,14 +168,10 @@ def _limited(context: Context, value: t.Apply, countable: bool, for_each: bool, 
     Those words limit the outcome. A limit on a tally is on the change, and so has others: ", up to 3 in all".
     """
     is_a_cap = value.name is Primitive.MIN
-    match value.arguments:
-        case (t.Apply(name=Operator.LIST, arguments=(one, other)),):
-            limit, limited = (one, other) if context.peek(one) else (other, one)
-        case _:
-            return None
-    number = context.number(limit)
-    if number is None:
+    parts = calculations.limit_on(context, value)
+    if not parts:
         return None
+    number, limited = context.number(parts[0]), parts[1]
     if _changes_that_amount(context, limited):
         aside = f", to a {'maximum' if is_a_cap else 'minimum'} of {number}"
     elif for_each and not context.asides and is_a_tally(context, limited) and (is_a_cap or scale != SIGNED.reversed()):
@@ -259,14 +256,14 @@ def _rate(context: Context, value: t.Expression) -> tuple[int, Callable[[], str]
     value = context.resolve(value)
     if isinstance(value, t.Apply) and value.name is Operator.MULTIPLY:
         for factor, other in (value.arguments, value.arguments[::-1]):
-            if (times := context.number(factor)) and (each := _each_counted(context, other)):
+            if (times := context.number(factor)) and (each := _each_counted(context, other, is_multiplied=True)):
                 context.ledger.note(value)
                 return times, each
     each = _each_counted(context, value)
     return (1, each) if each else None
 
 
-def _each_counted(context: Context, value: t.Expression) -> Callable[[], str] | None:
+def _each_counted(context: Context, value: t.Expression, is_multiplied: bool = False) -> Callable[[], str] | None:
     value = context.resolve(value)
     match value:
         case t.Apply(name=Primitive.COUNT, arguments=(items,)):
@@ -282,23 +279,41 @@ def _each_counted(context: Context, value: t.Expression) -> Callable[[], str] | 
                     return lambda: f"every {size} {field_nouns.what_is_counted(context, read)}"
         case t.Get(local=local):
             meaning = context.meanings.get(local)
-            if isinstance(meaning, Noun) and _NUMBER_OF.match(meaning.text):
-                return partial(_as_each, meaning.text)
+            if isinstance(meaning, Noun) and _is_a_count(context, meaning.text):
+                return partial(_as_each, context, meaning.text)
         case t.Read(field=read) if english.is_plural(context.label(read.name)):
             if not field_nouns.is_stock(context, value):
-                return lambda: _as_each(nouns.words(context, value))
+                return lambda: _as_each(context, nouns.words(context, value))
+        case t.Read(field=read, keys=()) if is_multiplied and " " not in context.in_words(read.name):
+            if field_nouns.is_counted(context, value):
+                return lambda: f"each {field_nouns.what_is_counted(context, value)}"
         case t.Call(routine=Routine(says=t.Text(parts=parts))):
-            if _NUMBER_OF.match("".join(part if isinstance(part, str) else "{}" for part in parts)):
-                return lambda: _as_each(nouns.words(context, value))
+            if _is_a_count(context, "".join(part if isinstance(part, str) else "{}" for part in parts)):
+                return lambda: _as_each(context, nouns.words(context, value))
     return None
 
 
-def _as_each(number_of: str) -> str:
-    """From "the number of charges on this" to "each charge on this"."""
+def _is_a_count(context: Context, text: str) -> bool:
+    if not _NUMBER_OF.match(text):
+        return False
+    head, rest = _split_at_head(context, text)
+    is_one_noun = 0 < len(head) <= _MOST_MODIFIERS + 1 and not any(map(_NO_MODIFIER.fullmatch, head))
+    return is_one_noun and not rest.startswith((" and ", " or ", ","))
+
+
+def _split_at_head(context: Context, number_of: str) -> tuple[list[str], str]:
+    """The words after "the number of", up to and with the first plural, and the text that follows them."""
     things = number_of.removeprefix("the number of ")
-    things = re.sub(r"^((?:\w+ )?\w+s (?:that|who|which)) (are|have|do|cost)\b", _with_singular_verb, things)
-    return "each " + _HEAD_NOUN.sub(lambda head: english.singular(head[0]), things, count=1)
+    for word in re.finditer(r"[\w'-]+", things):
+        if (english.singular(word[0]) != word[0] and "'" not in word[0]) or context.plural(word[0]) == word[0]:
+            return things[: word.end()].split(" "), things[word.end() :]
+    return [], things
 
 
-def _with_singular_verb(match: re.Match[str]) -> str:
-    return f"{match[1]} {english.third_person(match[2])}"
+def _as_each(context: Context, number_of: str) -> str:
+    """From "the number of charges on this" to "each charge on this"."""
+    head, rest = _split_at_head(context, number_of)
+    if head and context.plural(head[-1]) != head[-1]:
+        head[-1] = english.singular(head[-1])
+    rest = _SINGULAR_VERB.sub(lambda clause: f" {clause[1]} {english.third_person(clause[2])}", rest)
+    return f"each {' '.join(head)}{rest}"

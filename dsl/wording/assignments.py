@@ -9,6 +9,7 @@ from rulebender.dsl.program import (
     INT,
     Assignment,
     ChoiceForm,
+    Enum,
     Kind,
     ListOf,
     Member,
@@ -18,10 +19,12 @@ from rulebender.dsl.program import (
 )
 from rulebender.dsl.wording import (
     amounts,
+    calculations,
     claims,
     english,
     field_nouns,
     holdings,
+    lists,
     new_nouns,
     nouns,
     stocks,
@@ -31,12 +34,15 @@ from rulebender.dsl.wording.ledger import MOVE_IT
 from rulebender.dsl.wording.rewriting import is_same
 from rulebender.dsl.wording.sentence_parts import THIS, YOU, Clause, Noun
 
+_OPPOSITES = {Assignment.ADD: Assignment.SUBTRACT, Assignment.SUBTRACT: Assignment.ADD}
 _CHANGES = {Assignment.SET: ("set", "to"), Assignment.ADD: ("increase", "by"), Assignment.SUBTRACT: ("reduce", "by")}
 
 
 def assign(context: Context, node: t.Assign) -> Clause:
     target = node.target
     context.ledger.note(target)
+    if node.operator in _OPPOSITES and (number := context.number(node.value)) and number < 0:
+        node = evolve(node, operator=_OPPOSITES[node.operator], value=t.Const(node.value.span, INT, -number))
     if isinstance(target, t.Get):
         return _change_local(context, node, target)
     name = context.label(target.field.name)
@@ -87,12 +93,9 @@ def _adjust(context: Context, node: t.Assign) -> Clause | None:
     """A number that is set in terms of itself: `gold = max(0, gold - 2)`, or `heat = heat / 2`."""
     value = node.value
     limit = ""
-    match value:
-        case t.Apply(name=Primitive.MIN | Primitive.MAX as end, arguments=(t.Apply(arguments=(one, other)) as pair,)):
-            known, value = (one, other) if context.peek(one) else (other, one)
-            if pair.name is not Operator.LIST or not context.peek(known):
-                return None
-            limit = f", to a {'maximum' if end is Primitive.MIN else 'minimum'} of {context.number(known)}"
+    if isinstance(value, t.Apply) and (parts := calculations.limit_on(context, value)):
+        limit = f", to a {'maximum' if value.name is Primitive.MIN else 'minimum'} of {context.number(parts[0])}"
+        value = parts[1]
     if not isinstance(value, t.Apply) or len(value.arguments) != 2 or not is_same(value.arguments[0], node.target):
         return None
     old, change = value.arguments
@@ -125,6 +128,8 @@ def _pick_for_field(context: Context, choice: t.Choice, target: t.Read, name: st
     verb = "secretly chooses" if choice.secret else "chooses"
     is_own = target.thing and context.means(target.thing, THIS)
     if is_own and name.startswith(("named ", "chosen ")):
+        if isinstance(target.type, Enum) and choice.items and lists.is_every_member(choice.items):
+            picked = english.indefinite(context.called(target.type))  # as "the chosen colour" will point back at it
         return Clause(chooser, verb.replace("chooses", "names") if name.startswith("named") else verb, f" {picked}")
     kept_in = _what_is_set(context, target, name)
     if picked == english.indefinite(name):

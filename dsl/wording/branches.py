@@ -21,6 +21,12 @@ def fork(context: Context, node: t.If) -> list[Step]:
     if len(branches) == 1 and not otherwise:
         return _branch(context, *_merged(context, *branches[0]))
 
+    match branches, otherwise:
+        case [(test, (t.Return(value=one) as returned,))], (t.Return(value=other),) if one and other and context.unit:
+            value = t.Apply(node.span, one.type, Operator.IF, (test, one, other))
+            if returned in context.answers and results.all_or_nothing(context, value):
+                context.ledger.note(returned, *otherwise)
+                return [results.answer(context, value)]
     are_parallel = _exclude_each_other(context, branches)
     if len(branches) > _MOST_TESTS and not are_parallel:
         context.awkward(node.span, "it has too many cases for a reader to follow")

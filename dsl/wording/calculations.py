@@ -14,7 +14,7 @@ from rulebender.dsl.wording.sentence_parts import Noun
 # A quotient ends in "rounded down", so it needs brackets even within a sum.
 _SUMS_AND_QUOTIENTS = (*SUMS, Operator.DIVIDE)
 # After "twice" or "minus", it would be unclear whether such words come before the sum or after it.
-_HAS_A_TAIL = re.compile(r", rounded | (plus|minus|up to|at most|to a m\w+) |\(to a m")
+_HAS_A_TAIL = re.compile(r", rounded | (plus|minus|up to|at most|to a m\w+) |\(to a m|\bm(ax|in)imum\b")
 # Words that a "plus 1" would be taken to go on with, unless a comma ends them.
 _IS_OPEN = re.compile(
     r"\b(twice|half|times|(lower|higher) of|between|divided|rounded|than|at (most|least)(?! \d+\)))\b| \d+$"
@@ -28,6 +28,8 @@ def calculation(context: Context, value: t.Apply) -> Noun | None:
         return Noun(f"half {_operand(context, halved)}, rounded up")
     match value.name, value.arguments:
         case Operator() as sign, (left, right) if sign in ALL_ARITHMETIC:
+            if sign is Operator.MULTIPLY and not context.peek(left) and not context.peek(right):
+                context.awkward(value.span, "it multiplies two numbers, and reads like algebra", NAME_IT)
             return Noun(_arithmetic(context, sign, left, right))
         case Operator.REMAINDER, (left, right):
             return Noun(f"what is left when {nouns.words(context, left)} is divided by {_operand(context, right)}")
@@ -57,35 +59,40 @@ def rounded_up(context: Context, value: t.Apply) -> t.Expression | None:
 
 def ends_in_an_aside(context: Context, value: t.Expression) -> bool:
     """As "your gold (at most 3)" and "1 (or 2 if ...)" do. An aside at the end of a sum could be about all of it."""
-    match _defined(context, value):
-        case t.Apply(name=Primitive.MIN | Primitive.MAX, arguments=(t.Apply(name=Operator.LIST, arguments=parts),)):
-            return any(map(context.peek, parts))
-        case t.Apply(name=Operator.IF, arguments=(test, *_)):
-            return not context.peek(test)
-    return False
+    value = context.defined(value)
+    if isinstance(value, t.Apply) and value.name is Operator.IF:
+        return not context.peek(value.arguments[0])
+    return limit_on(context, value) is not None
 
 
-def _defined(context: Context, value: t.Expression) -> t.Expression:
-    """A name that has yet to be said is said as its definition, and so binds as that does."""
-    value = context.resolve(value)
-    definition = context.definition(value.local) if isinstance(value, t.Get) else None
-    return context.resolve(definition) if definition else value
+def limit_on(context: Context, value: t.Expression) -> tuple[t.Expression, t.Expression] | None:
+    """The known number and the other, if it is the `min` or `max` of two such."""
+    match value:
+        case t.Apply(
+            name=Primitive.MIN | Primitive.MAX, arguments=(t.Apply(name=Operator.LIST, arguments=(one, other)),)
+        ):
+            return next((pair for pair in ((one, other), (other, one)) if context.peek(pair[0])), None)
+    return None
 
 
 def _is_one_of(context: Context, value: t.Expression, signs: tuple[Operator, ...]) -> bool:
-    value = _defined(context, value)
+    value = context.defined(value)
     return isinstance(value, t.Apply) and value.name in signs and not context.peek(value)
 
 
 def _operand(context: Context, part: t.Expression, bracketed: tuple[Operator, ...] = _SUMS_AND_QUOTIENTS) -> str:
     """What follows a word such as "twice" or "minus". If a reader could not tell where it ends, the card is flagged."""
     is_compound = _is_one_of(context, part, bracketed) or ends_in_an_aside(context, part)
-    is_a_call = isinstance(_defined(context, part), t.Call)
+    call = context.defined(part)
     text = nouns.words(context, part)
-    if is_compound or (is_a_call and _HAS_A_TAIL.search(text)):
+    if is_compound:
         context.awkward(part.span, "it needs brackets, and reads like algebra", NAME_IT)
-        return f"({text})"
-    return text
+    elif isinstance(call, t.Call) and _HAS_A_TAIL.search(text):
+        why = f"the words for `{call.routine.name}` end in a limit or a sum, and so need brackets here"
+        context.awkward(part.span, why, "move that ending to a `reminder`, name the whole sum in a value with a `says`")
+    else:
+        return text
+    return f"({text})"
 
 
 def _closed(operand: str) -> str:
@@ -104,9 +111,7 @@ def _arithmetic(context: Context, sign: Operator, left: t.Expression, right: t.E
             return f"{first} {'plus' if sign is Operator.ADD else 'minus'} {_operand(context, right)}"
         case Operator.MULTIPLY, 2, _:
             return f"twice {_operand(context, right)}"
-        case Operator.MULTIPLY, known, _:
-            if known is None:
-                context.awkward(left.span, "it multiplies two numbers, and reads like algebra", NAME_IT)
+        case Operator.MULTIPLY, _, _:
             return f"{_operand(context, left)} times {_operand(context, right, ALL_ARITHMETIC)}"
         case Operator.DIVIDE, _, 2:
             return f"half {_operand(context, left, ALL_ARITHMETIC)}, rounded down"

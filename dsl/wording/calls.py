@@ -69,11 +69,14 @@ def _owned(context: Context, create: t.Create) -> str:
     return f", owned by {nouns.words(context, create.owner)}"
 
 
+def ability_of(context: Context, action: t.Perform, noun: str) -> str:
+    """Such as "its attack effects"."""
+    heading = triggers.heading(context, action.ability, action.thing.type)
+    return nouns.noun(context, action.thing).owning(f"{heading.lower()} {noun}".lstrip())
+
+
 def _perform(context: Context, action: t.Perform) -> Step:
-    effects = "effects"
-    if heading := triggers.heading(context, action.ability, action.thing.type):
-        effects = f"{heading.lower()} effects"
-    said = nouns.noun(context, action.thing).owning(effects)
+    said = ability_of(context, action, "effects")
     for argument in action.arguments:
         if not context.means(argument, YOU) and not context.means(argument, THIS):
             said += f" for {nouns.words(context, argument)}"

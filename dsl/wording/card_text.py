@@ -38,8 +38,8 @@ from rulebender.dsl.wording.steps import paragraph
 from rulebender.dsl.wording.written_text import written_text
 
 _MOST_DOUBTS = 3  # of one paragraph, where later ones mostly follow from the first
-# An ability's one player is the reader, unless its name says that it is somebody else.
-_OTHER_PARTIES = ("target", "victim", "attacker", "defender", "opponent", "enemy", "foe", "other", "rival")
+# An ability's one player is the reader if it has such a name. A "bidder" or a "guest" may be somebody else.
+_READERS = ("player", "p", "me", "user")
 
 
 @frozen
@@ -221,7 +221,7 @@ def _ability_text(context: Context, ability: CardAbility) -> str:
     code = ability.code
     players = [local for local in code.parameters if context.is_player(local.type)]
     for declared, local in zip(ability.declared.parameters, code.parameters, strict=True):
-        is_reader = local.name == "you" or (players == [local] and local.name not in _OTHER_PARTIES)
+        is_reader = local.name == "you" or (players == [local] and local.name in _READERS)
         words = YOU if is_reader else _what_was_given(context, local, code)
         context.meanings[local] = context.meanings[declared] = words
         context.subjects.append(words)

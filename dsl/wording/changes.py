@@ -7,6 +7,7 @@ from typing import assert_never
 
 from rulebender.dsl.program import (
     ChoiceForm,
+    Field,
     Outcome,
     SeenBy,
     tree as t,
@@ -136,12 +137,18 @@ def _move(context: Context, node: t.Move) -> Clause:
 
 
 def unseen(context: Context, node: t.Move | t.Create) -> str:
-    """The words for `unseen`, if the statement has it and it makes a difference."""
+    """How the things will lie, where `unseen` makes a difference, or where only a card tells of the zone."""
     zone = context.resolve(node.zone)
     seen_by = zone.field.seen_by if isinstance(zone, t.Read) else None
+    if seen_by is not SeenBy.ALL and _zone_of_a_card(context, zone):
+        return " face down and unseen" if node.unseen and seen_by is not SeenBy.NOBODY else " face down"
     if not node.unseen or seen_by is SeenBy.NOBODY:
         return ""
     return " face down" if seen_by is SeenBy.ALL else " unseen"
+
+
+def _zone_of_a_card(context: Context, zone: t.Expression) -> Field | None:
+    return zone.field if isinstance(zone, t.Read) and zone.thing and not context.is_player(zone.thing.type) else None
 
 
 def _destination(context: Context, node: t.Move) -> str:
@@ -153,6 +160,8 @@ def _destination(context: Context, node: t.Move) -> str:
     # A move goes to the end of its zone, which matters only in a face-down pile, or if the script says so.
     pile = context.resolve(node.zone)
     is_face_down = isinstance(pile, t.Read) and pile.field.seen_by is SeenBy.NOBODY and not pile.field.in_play
+    if own := _zone_of_a_card(context, pile):
+        is_face_down &= not context.vocabulary.is_only_counted(own)
     if is_face_down or " to bottom of " in node.span.text:
         return f"on the bottom of {nouns.words(context, node.zone)}"
     return zones.towards(zones.place(context, node.zone))

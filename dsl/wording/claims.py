@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from rulebender.dsl.program import Design, FieldRole, Kind, Member, Operator, Primitive, Role, tree as t
+from rulebender.dsl.program import Design, Enum, FieldRole, Kind, Member, Operator, Primitive, Role, tree as t
 from rulebender.dsl.wording import (
     comparisons,
     conditions,
@@ -15,6 +15,7 @@ from rulebender.dsl.wording import (
     lists,
     narrowing,
     nouns,
+    picks,
     positions,
     results,
     rewriting,
@@ -34,6 +35,8 @@ _FLAG_VERBS = ("is_", "has_", "can_", "was_", "must_")
 def clause(context: Context, test: t.Expression, holds: bool = True) -> Clause:
     """A test with no `and`, `or` or `not` at its top."""
     context.ledger.note(test)
+    if matching := picks.compared(context, test):
+        return matching.negated(not holds)
     match test:
         case t.Apply(name=name, arguments=(left, right)) if comparisons.compares_sizes(test):
             sign = name if holds else comparisons.opposite(name)
@@ -72,9 +75,7 @@ def _is_about_each(context: Context, query: t.Query) -> bool:
     if not query.result or rewriting.count_uses(query.local, query.result) != 1:
         return False
     match context.resolve(query.result):
-        case t.Apply(name=Operator.EQUAL, arguments=(_, t.Const(value=None))):
-            return False
-        case t.Apply() as test:
+        case t.Apply() as test if not rewriting.compared_with_none(test):
             return comparisons.compares_sizes(test) or test.name in (Operator.EQUAL, Operator.SAME_DESIGN)
         case t.Read() | t.IsKind():
             return True
@@ -134,6 +135,9 @@ def _applied(context: Context, test: t.Apply) -> Clause:
         case Operator.EQUAL, (left, right) if (owned := groups.owned(left)) and not groups.owned(right):
             context.ledger.note(left)
             return Clause(noun(right), "owns" if isinstance(left, t.Read) else "controls", f" {words(owned)}")
+        case Operator.EQUAL, (t.Read(thing=thing) as sort, pick) if thing and _is_of_a_picked_sort(context, sort, pick):
+            context.ledger.note(sort)
+            return Clause(noun(thing), "is", f" {nouns.of_sort(context, pick, words(pick))}")
         case Operator.EQUAL, (t.Read() | t.Call() as left, t.Read() | t.Call() as right) if are_alike(left, right):
             return Clause(noun(left), "is", f" the same as {words(right)}")
         case Operator.EQUAL, (title, player) if context.means(player, YOU) and _is_a_title(context, title):
@@ -154,6 +158,11 @@ def _applied(context: Context, test: t.Apply) -> Clause:
         case Primitive.ADJACENT, (one, other):
             return positions.adjacency(context, one, other)
     return _unspecified(context, test)
+
+
+def _is_of_a_picked_sort(context: Context, sort: t.Read, pick: t.Expression) -> bool:
+    is_named_for_it = isinstance(sort.type, Enum) and context.in_words(sort.field.name) == context.called(sort.type)
+    return is_named_for_it and sort.field.role is FieldRole.PRINTED and picks.is_a_picked_sort(context, pick)
 
 
 def _is_a_title(context: Context, player: t.Expression) -> bool:
@@ -210,7 +219,9 @@ def flag(subject: Noun | None, name: str) -> Clause:
 
 def there_is(items: groups.Group, some: bool) -> Clause:
     if some:
-        return Clause(_THERE, "is", f" {items.some('at least one', is_one=True)}")
+        if items.is_definite or items.alternatives:
+            return Clause(_THERE, "is", f" {items.some('at least one', is_one=True)}")
+        return Clause(_THERE, "is", f" {items.one()}")
     no = "none" if items.whole or items.owner else "no"
     return Clause(Noun("there", plural=True), "is", f" {items.some(no)}")
 
@@ -227,6 +238,8 @@ def _exists(context: Context, value: t.Expression, is_denied: bool) -> Clause:
                 return Clause(context.offers[value.local], "does")
             return Clause(context.offers[value.local], "can") if is_denied else Clause(_THERE, "is", " one")
         if isinstance(meaning, Noun) and meaning.text.startswith("the chosen "):
+            if len(context.rivals(value.local)) > 1:
+                context.awkward(value.span, "a reader could not tell which of the picks this asks about")
             return Clause(Noun(english.indefinite(context.called(value.type))), "was", " chosen")
         if isinstance(meaning, Noun) and isinstance(value.type, Kind):
             return Clause(_THERE, "is", f" any such {context.called(value.type)}")

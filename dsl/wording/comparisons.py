@@ -7,7 +7,7 @@ from functools import partial
 
 from attrs import evolve, frozen
 
-from rulebender.dsl.program import INT, Local, Operator, Primitive, tree as t
+from rulebender.dsl.program import INT, FieldRole, Local, Operator, Primitive, tree as t
 from rulebender.dsl.wording import (
     amounts,
     claims,
@@ -90,6 +90,10 @@ def comparison(context: Context, sign: str, left: t.Expression, right: t.Express
             case t.Apply(name=Primitive.COUNT, arguments=(items,)):
                 context.ledger.note(left)
                 return _count_within(lists.counted(context, items), bound)
+            case t.Read(thing=thing, field=read, keys=()) if thing and _is_a_printed_count(context, left):
+                context.ledger.note(left)
+                name = field_nouns.as_printed(left, context.label(read.name))
+                return _counters_within(nouns.noun(context, thing), name, ("", ""), evolve(bound, is_literal=True))
             case t.Read(thing=thing, field=read) if thing and not field_nouns.is_a_measure(context, left):
                 context.ledger.note(left)
                 owner = nouns.noun(context, thing)
@@ -120,6 +124,10 @@ def comparison(context: Context, sign: str, left: t.Expression, right: t.Express
     has_than = "than" in _COMPARISONS[sign].measured
     other = nouns.words(context, right) if has_than else amounts.in_full(context, right)
     return Clause(subject, "is", f" {_COMPARISONS[sign].measured.format(other)}")
+
+
+def _is_a_printed_count(context: Context, read: t.Read) -> bool:
+    return read.field.role is FieldRole.PRINTED and english.is_plural(context.in_words(read.field.name))
 
 
 def _with_extreme(context: Context, sign: str, left: t.Expression, right: t.Expression) -> Clause | None:

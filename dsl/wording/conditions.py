@@ -6,11 +6,14 @@ English has no brackets to put a "not" before, so a negation is pushed inwards u
 
 from __future__ import annotations
 
+import re
+
 from rulebender.dsl.program import Member, Operator, tree as t
 from rulebender.dsl.wording import (
     claims,
     english,
     nouns,
+    picks,
     rewriting,
     says_calls,
 )
@@ -38,7 +41,7 @@ def tests_in(context: Context, test: t.Expression | None) -> list[t.Expression]:
     for part in map(context.resolve, conjuncts(test)):
         is_chain = isinstance(part, t.Apply) and part.name is Operator.AND
         found += tests_in(context, part) if is_chain else [part]
-    return found
+    return picks.without_tests_for_no_pick(context, found)
 
 
 def all_of(context: Context, tests: list[t.Expression]) -> str:
@@ -46,7 +49,11 @@ def all_of(context: Context, tests: list[t.Expression]) -> str:
     in_doubt = [test for test in tests if not context.always_holds(test)] or tests
     if len(in_doubt) == 1:
         return condition(context, in_doubt[0])
-    return english.listing([part_of_chain(context, test) for test in in_doubt])
+    if len(in_doubt) == 2 and picks.are_the_only_two(context, set(map(rewriting.tested_for_something, in_doubt))):
+        context.ledger.cover(*in_doubt)
+        return "both were chosen"
+    text = english.listing([part_of_chain(context, test) for test in in_doubt])
+    return re.sub(r"^(it is an? \w+) and it is (?=of the )", r"\1 ", text)
 
 
 def condition(context: Context, test: t.Expression, holds: bool = True) -> str:

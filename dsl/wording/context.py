@@ -15,6 +15,7 @@ from attrs import define, field
 from rulebender.dsl.program import (
     INT,
     Local,
+    Member,
     Operator,
     Primitive,
     Role,
@@ -104,6 +105,17 @@ class Context(Referents):
         if routine.you:
             self.meanings[routine.you] = YOU
         self._find_exits(routine.body)
+        self._find_conferred(routine)
+
+    def _find_conferred(self, routine: Routine) -> None:
+        for node in t.walk(routine):
+            match node:
+                case t.Read(thing=thing, field=own) if routine.this and t.is_use_of(routine.this, thing):
+                    self.conferred.add(own.name)
+                case t.Assign(target=t.Read(field=changed) as target):
+                    self.conferred |= {changed.name, *_members_in((target.keys, node.value))}
+                case t.Call(arguments=arguments) if node.routine.role is not Role.VALUE:
+                    self.conferred |= _members_in(tuple(one for one in arguments if not isinstance(one, t.Choice)))
 
     def find_answers(self, block: t.Block) -> None:
         """Of a block after which an ability's code does nothing more."""
@@ -175,6 +187,15 @@ class Context(Referents):
         """The expression that a local stands for, unless it stands for words."""
         meaning = self.meanings.get(local)
         return meaning if isinstance(meaning, t.Expr) else None
+
+    def defined(self, value: t.Expression) -> t.Expression:
+        """What a name that has yet to be said stands for, however long that is."""
+        for _ in range(_DEPTH):
+            value = self.resolve(value)
+            if not isinstance(value, t.Get) or not (definition := self.definition(value.local)):
+                break
+            value = definition
+        return value
 
     def resolve(self, value: t.Expression) -> t.Expression:
         """What a name stands for, as far as that is brief enough to be said again and again."""
@@ -295,3 +316,7 @@ def is_brief(value: t.Expression) -> bool:
         case t.Call(routine=Routine(role=Role.VALUE), arguments=arguments):
             return len(arguments) < 2 and all(map(is_brief, arguments))
     return False
+
+
+def _members_in(code: object) -> set[str]:
+    return {node.value.name for node in t.walk(code) if isinstance(node, t.Const) and isinstance(node.value, Member)}

@@ -58,6 +58,7 @@ _REGULAR_VERBS = """
 COMMON_VERBS = frozenset([*_REGULAR_VERBS.split(), *_PARTICIPLES])
 # It goes by the sound: "a unit" and "an hour", "a 1" and "an 8".
 _STARTS_WITH_VOWEL = re.compile(r"(?!uni|us[eu]|eu|one\b|once)[aeiouàáâèéê]|hour|hono|heir|8|11\b|18\b")
+SUPERLATIVE = re.compile(r"\b((?<!at )(most|least)|best|worst|(?!harv|inter|cont|requ|conqu|forest)\w{3,}est)\b")
 MODALS = ("can", "cannot", "may", "must", "will", "would", "was", "were", "had", "did")
 PREPOSITIONS = "to|from|in|into|on|onto|with|at|for|out|back|towards|under|by|as|up"
 ADVERB = r"(?:\w+ly |then |also |either |now |first )?"  # if there is one, before a verb

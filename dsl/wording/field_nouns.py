@@ -13,7 +13,7 @@ from rulebender.dsl.program import (
     ZoneOf,
     tree as t,
 )
-from rulebender.dsl.wording import english, holdings, nouns
+from rulebender.dsl.wording import english, holdings, nouns, picks
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import MOVE_IT, NAME_IT
 from rulebender.dsl.wording.sentence_parts import THIS, Clause, Noun
@@ -54,6 +54,8 @@ def described_by_name(context: Context, read: t.Read) -> str:
     """A field called `named` or `marked` needs a noun: "named Company". It is empty for any other."""
     name = context.in_words(read.field.name)
     held = read.type.item if isinstance(read.type, ListOf) else read.type
+    if picks.only_keeps_a_pick(context, read):
+        return f"chosen {context.called(held)}"
     if read.keys or not isinstance(held, Kind | Enum) or not english.is_a_participle(name):
         return ""
     return f"{name} {context.called(held, many=held is not read.type)}"
@@ -111,13 +113,18 @@ def _amount_in_stock(context: Context, read: t.Read) -> Noun:
 
 
 def _number_of_counters(context: Context, name: str, read: t.Read) -> Noun:
-    name = keyed(context, read, name)
+    name = keyed(context, read, as_printed(read, name))
     if read.thing is None:
         return Noun(f"the number of {name}")
     owner = nouns.noun(context, read.thing)
     if context.is_player(read.thing.type):
         return Noun(f"the number of {name} {Clause(owner, 'has').statement()}")
     return Noun(f"the number of {name} on {owner.text}")
+
+
+def as_printed(read: t.Read, name: str) -> str:
+    """A plural name would by itself be taken for counters."""
+    return f"printed {name}" if read.field.role is FieldRole.PRINTED and english.is_plural(name) else name
 
 
 def keyed(context: Context, target: t.Get | t.Read, name: str) -> str:

@@ -171,6 +171,8 @@ class Group:
         """A whole such as "your Heroes at this camp" lets a part of it be "your other Heroes at this camp"."""
         kinds = self.type.lineage() if isinstance(self.type, Kind) else ()
         names = "|".join(re.escape(self.context.called(kind, many=True)) for kind in kinds)
+        if english.SUPERLATIVE.search(self.whole):
+            return None  # the Heroes among your dearest cards are not your dearest Heroes
         return re.fullmatch(
             rf"(?P<whose>your|.*'s) (?:{names})(?P<where> (?:at|in|on|that|with) .+| t?here)?", self.whole
         )

@@ -105,6 +105,12 @@ def _note_role(context: Context, pick: t.Let, line: t.Statement, local: Local) -
         context.roles[local] = role
 
 
+def is_moved_by(line: t.Statement, local: Local) -> bool:
+    """Whether a line only puts the thing somewhere."""
+    is_moved = isinstance(line, t.Move) and t.is_use_of(local, line.what)
+    return is_moved and count_uses(local, line) == 1 and not any(map(acts, t.walk(line)))
+
+
 def is_object_of(context: Context, line: t.Statement, local: Local) -> bool:
     """Whether a line is something that you do to the thing, as `sell(you, card, buyer)` is."""
     if not isinstance(line, t.Do) or not isinstance(line.call, t.Call) or not says_calls.is_yours(context, line.call):
@@ -203,7 +209,7 @@ def _let_letter(context: Context, node: t.Let) -> list[Step]:
         return [naming]
 
     is_yours = context.means(choice.player, YOU)
-    whose = Noun("your number" if is_yours else "their number")
+    whose = picks.YOUR_NUMBER if is_yours else picks.THEIR_NUMBER
     if (choice.secret or not is_yours) and whose not in context.meanings.values():
         context.meanings[node.local] = whose
         return [calls.choose(context, choice)]
@@ -255,7 +261,11 @@ def _can_be_picked_in_place(context: Context, node: t.Let, following: t.Statemen
             pass
         case _:
             return False
-    return rest[0] is following and count_uses(node.local, following) == 1 and not count_uses(node.local, rest[1:])
+    counts = [one for one in t.walk(rest[1:2]) if isinstance(one, t.Apply) and one.name is Primitive.COUNT]
+    counted = sum(t.is_use_of(node.local, count.arguments[0]) for count in counts)  # "for each of them"
+    return (
+        rest[0] is following and count_uses(node.local, following) == 1 and count_uses(node.local, rest[1:]) == counted
+    )
 
 
 def is_done_to(context: Context, pick: t.Let, line: t.Statement) -> bool:

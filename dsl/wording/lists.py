@@ -37,7 +37,7 @@ def group(context: Context, value: t.Expression) -> groups.Group:
                 return groups.Group(context, type_, whole=meaning.text)
             with context.inside():
                 return group(context, meaning)
-        case t.Const(value=tuple() as items) if isinstance(type_, Enum) and len(items) == len(type_.members):
+        case t.Const(value=tuple() as items) if is_every_member(value):
             names = [context.settings.words(item) for item in items]
             return groups.Group(context, type_, alternatives=names if 1 < len(names) <= _MOST_NAMED else [])
         case t.Every(printed=True):
@@ -56,7 +56,16 @@ def group(context: Context, value: t.Expression) -> groups.Group:
     whole = nouns.words(context, value)
     if isinstance(value, t.Call) and not _HAS_A_DETERMINER.match(whole):
         whole = f"the {whole}"  # "one of" cannot go before "enemy Heroes"
+    beside = re.fullmatch(rf"the {re.escape(context.called(type_, many=True))}( (?:next to|beside) [\w' ]+)", whole)
+    if beside and not re.search(r" (and|or|that|with|whose) .", beside[1]):
+        return groups.Group(context, type_, place=beside[1])
     return groups.Group(context, type_, whole=whole)
+
+
+def is_every_member(value: t.Expression) -> bool:
+    sort = groups.member_type(value.type)
+    members = value.value if isinstance(value, t.Const) else None
+    return isinstance(sort, Enum) and isinstance(members, tuple) and len(set(members)) == len(sort.members)
 
 
 def counted(context: Context, value: t.Expression) -> groups.Group:

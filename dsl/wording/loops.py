@@ -132,14 +132,12 @@ def _acts_later(loop: t.For) -> bool:
 def _is_done_to_what_you_pick(context: Context, node: t.For) -> bool:
     """If so, "discard up to 3 cards" says as much as "discard each of up to 3 cards"."""
     query = node.each
-    items = query.items
-    if isinstance(items, t.Get):
-        items = context.definition(items.local) or items
-    is_picked = isinstance(items, t.Choice) and not query.where and not query.key
+    items = context.defined(query.items)
     line = node.body[0]
-    if not is_picked or not isinstance(items, t.Choice):
+    if not isinstance(items, t.Choice) or query.where or query.key:
         return False
-    if context.means(items.player, YOU) and not items.secret and lets.is_object_of(context, line, query.local):
+    is_the_object = lets.is_moved_by(line, query.local) or lets.is_object_of(context, line, query.local)
+    if context.means(items.player, YOU) and not items.secret and is_the_object:
         return True
     return lets.is_done_to(context, t.Let(node.span, query.local, items), line)
 

@@ -31,6 +31,8 @@ from rulebender.dsl.wording.says_shapes import HOLE
 from rulebender.dsl.wording.sentence_parts import YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, optional, paragraph
 
+_IN_THEIR_OWN = re.compile(r"during (each|another) player's (\w+), (?:that player|they)")
+
 
 def menu_hook(context: Context, hook: Hook, change: t.Offer | t.Forbid, once: bool, deadline: str) -> str:
     """As `triggers.hooked`."""
@@ -150,9 +152,14 @@ def _chooser(context: Context, pattern: patterns.Pattern) -> Noun:
 
 
 def _forbidden(context: Context, pattern: patterns.Pattern, forbid: t.Forbid, lead: str) -> str:
-    text = f"{lead} cannot {_taking(context, forbid.label).replace(' one of ', ' any of ')}"
-    if pattern.tests:
-        text += f" if {pattern.condition()}"
+    deed = _taking(context, forbid.label).replace(" one of ", " any of ")
+    condition = f" if {pattern.condition()}" if pattern.tests else ""
+    text = f"{re.sub(', a player$', ', players', lead)} cannot {deed}"
+    if (everyone := _IN_THEIR_OWN.fullmatch(lead)) and "that player" not in deed + condition:
+        # An option that is called by its label is in that menu alone, but a deed might be done at other times.
+        when = "" if deed.startswith('choose "') and everyone[2] == "turn" else f" during their {everyone[2]}"
+        text = f"{'players' if everyone[1] == 'each' else 'other players'} cannot {deed}{when}"
+    text += condition
     if forbid.unless_forced:
         text += ", unless there is nothing else to choose"
     return context.finish(text)

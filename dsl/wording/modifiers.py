@@ -26,9 +26,10 @@ _CHANGES = {
     Operation.AT_LEAST: "at least ",
     Operation.AT_MOST: "at most ",
 }
+_OPPOSITES = {Operation.ADD: Operation.SUBTRACT, Operation.SUBTRACT: Operation.ADD}
+# Only this word becomes a verb. A card's "price" may be what it sells for.
 _COST = re.compile(
-    rf"the (?:cost|price) of (?P<bought>(?:an? \w+ of )?{HOLE})(?: for (?P<payer>{HOLE}))?"
-    rf"|(?P<owner>{HOLE})'s (?:cost|price)"
+    rf"the cost of (?P<bought>(?:an? \w+ of )?{HOLE})(?: for (?P<payer>{HOLE}))?|(?P<owner>{HOLE})'s cost"
 )
 _STATISTIC = re.compile(rf"(?P<owner>{HOLE})'s (?:number of )?(?P<unit>[^\x00]+)")
 _STATISTIC_WITH_OF = re.compile(rf"the (?P<unit>[\w-]+) of (?P<owner>{HOLE})")
@@ -97,6 +98,8 @@ def _change(context: Context, template: SaysTemplate, operation: Operation, valu
     subject = f"{named.subject} {'are' if is_plural else 'is'}"
     if operation is Operation.MULTIPLY_BY and context.number(value) == 2:
         return f"{subject} doubled"
+    if operation in _OPPOSITES and (number := context.number(value)) and number < 0:
+        return f"{subject} {_CHANGES[_OPPOSITES[operation]]}{-number}"
     return f"{subject} {_CHANGES[operation]}{nouns.words(context, value)}"
 
 
@@ -118,7 +121,7 @@ def _as_cost(context: Context, template: SaysTemplate, operation: Operation, val
 def _as_bonus(context: Context, template: SaysTemplate, operation: Operation, value: t.Expression) -> Clause | None:
     """From "{fighter}'s defence" to "the wearer has +1 defence"."""
     match = _STATISTIC.fullmatch(template.text) or _STATISTIC_WITH_OF.fullmatch(template.text)
-    if not match or re.search(rf"\b(of|{PREPOSITIONS})\b", match["unit"]):
+    if not match or re.search(rf"\b(price|of|{PREPOSITIONS})\b", match["unit"]):
         return None
     owner = template.noun(match["owner"])
     scale = amounts.SIGNED.reversed(operation is Operation.SUBTRACT)

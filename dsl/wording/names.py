@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
+
 from attrs import define, field, frozen
 
-from rulebender.dsl.program import INT, Design, Enum, Kind, ListOf, Program, Type, ZoneOf
+from rulebender.dsl.program import INT, Design, Enum, FieldRole, Kind, ListOf, Program, Type, ZoneOf
 from rulebender.dsl.settings import Settings
 from rulebender.dsl.source import Span
 from rulebender.dsl.wording.english import plural, spaced, uncapital
@@ -12,6 +14,7 @@ from rulebender.dsl.wording.ledger import MOVE_IT, Doubt, Ledger
 from rulebender.dsl.wording.sentence_parts import Noun
 from rulebender.dsl.wording.vocabulary import Vocabulary, vocabulary_of
 
+_OF_ITS_BEARER = re.compile(r"\b(this|its?)\b", re.IGNORECASE)
 _COMMON_NOUNS = {"Thing": "card", "Card": "card", "Player": "player", "Cell": "space"}
 
 
@@ -38,6 +41,8 @@ class Names:
     reminders: list[Reminder] = field(factory=list)
     # The names that have been used and have an icon.
     icons: list[str] = field(factory=list)
+    # The fields and members that are the card's own, or that it gives to something.
+    conferred: set[str] = field(factory=set)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -77,11 +82,19 @@ class Names:
 
     def remind(self, name: str) -> None:
         """Notes a use of what may be a keyword. A sentence has many names in it, so the reminder says which."""
-        if reminder := self.hint(name, "reminder"):
+        if (reminder := self.hint(name, "reminder")) and not self._is_for_another_card(name, reminder):
             keyword = self.in_words(name)
             self.reminders.append(Reminder(keyword, f"{keyword}: {reminder}", cue=keyword))
         if self.settings.styles.get(name, {}).get("icon"):
             self.icons.append(name)
+
+    def _is_for_another_card(self, name: str, reminder: str) -> bool:
+        """A card that only asks about another's keyword would seem to be the "this" of its reminder."""
+        kinds = [kind for kind in self.program.kinds.values() if kind.parent and not self.is_player(kind)]
+        is_a_member = any(name in enum.members for enum in self.program.enums.values())
+        is_borne = is_a_member or any(name in kind.fields for kind in kinds)
+        is_printed = any(name in kind.fields and kind.fields[name].role is FieldRole.PRINTED for kind in kinds)
+        return is_borne and name not in self.conferred and (is_printed or bool(_OF_ITS_BEARER.search(reminder)))
 
     def plural(self, noun: str) -> str:
         """As the game's hints have it, if they do."""

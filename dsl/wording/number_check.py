@@ -13,6 +13,7 @@ from rulebender.dsl.settings import Settings
 from rulebender.dsl.source import Span
 from rulebender.dsl.wording.card_text import abilities_of, hooks_of
 from rulebender.dsl.wording.outside_rules import outside_rules_of
+from rulebender.dsl.wording.rewriting import reached_from
 
 
 def stray_numbers(
@@ -41,14 +42,8 @@ def stale_says(routine: Routine, settings: Settings) -> Diagnostic | None:
     written = [number for number in dict.fromkeys(_numbers_in(words, settings)) if number > 1]
     if not says or not written:
         return None
-    known: set[int] = set()
-    reached = [routine]
-    for code in reached:  # the list grows as calls are found
-        for node in t.walk(code):
-            if isinstance(node, t.Const):
-                known.update(_numbers_in(node.value, settings))
-            elif isinstance(node, t.Call) and node.routine not in reached:
-                reached.append(node.routine)
+    constants = tuple(node.value for node in t.walk(tuple(reached_from(routine))) if isinstance(node, t.Const))
+    known = {number for constant in constants for number in _numbers_in(constant, settings)}
     stray = [str(number) for number in written if number not in known]
     if not stray:
         return None

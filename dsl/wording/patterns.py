@@ -14,7 +14,7 @@ from functools import partial
 
 from attrs import define
 
-from rulebender.dsl.program import INT, Design, Hook, Kind, Local, Operator, Role, Timing, tree as t
+from rulebender.dsl.program import INT, Design, FieldRole, Hook, Kind, Local, Operator, Role, Timing, tree as t
 from rulebender.dsl.wording import (
     comparisons,
     conditions,
@@ -166,6 +166,8 @@ def _describes(context: Context, test: t.Expression) -> bool:
     match test:
         case t.Call(routine=routine):
             return bool(routine.worded.says) and routine.role is Role.VALUE
+        case t.Apply(arguments=(t.Read(thing=t.Get(), field=read), t.Const())) if read.role is FieldRole.PRINTED:
+            return read.type is INT
         case t.Apply(arguments=(left, t.Const())):
             return bool(holdings.holding(context, left))
     return False

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from rulebender.dsl.program import ChoiceForm, Enum, ListOf, Local, Operator, tree as t
-from rulebender.dsl.wording import english, lets, says_templates
+from collections.abc import Set
+
+from rulebender.dsl.program import INT, ChoiceForm, Enum, Kind, ListOf, Local, Operator, tree as t
+from rulebender.dsl.wording import english, field_nouns, lets, says_templates
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.rewriting import count_uses, tested_for_something
-from rulebender.dsl.wording.sentence_parts import YOU, Noun
+from rulebender.dsl.wording.rewriting import compared_with_none, count_uses, is_same, negation, tested_for_something
+from rulebender.dsl.wording.sentence_parts import THIS, YOU, Clause, Noun
+
+YOUR_NUMBER = Noun("your number")
+THEIR_NUMBER = Noun("their number")
 
 
 def descriptions(context: Context, local: Local, choice: t.Choice) -> list[str]:
@@ -18,7 +23,7 @@ def descriptions(context: Context, local: Local, choice: t.Choice) -> list[str]:
     found = [f"the {called} {'you' if is_yours else 'they'} chose"]
     items = choice.items
     if isinstance(items, t.Query):
-        if items.key and local.name.endswith("est"):
+        if items.key and english.SUPERLATIVE.fullmatch(local.name):
             found.append(f"the {english.spaced(local.name)} {called}")
         items = items.items
     if items and not context.is_player(local.type) and (owner := _owner_of(context, items)):
@@ -95,7 +100,7 @@ def _is_all_about_any(context: Context, things: list[Local], block: t.Block) -> 
 def without_tests_for_none(context: Context, tests: list[t.Expression]) -> list[t.Expression]:
     """In "if there is one and it is red", the first half goes without saying."""
     kept = []
-    for test in tests:
+    for test in without_tests_for_no_pick(context, tests):
         local = tested_for_something(test)
         is_sure = local and not (local.mutable or local in context.may_be_declined or local in context.given)
         others = [other for other in tests if other is not test and not _is_denied(other) and not t.has_effects(other)]
@@ -109,3 +114,56 @@ def without_tests_for_none(context: Context, tests: list[t.Expression]) -> list[
 def _is_denied(test: t.Expression) -> bool:
     """Whether it might be read as holding when there is no such thing, as "if it is not a Spell" might."""
     return any(isinstance(node, t.Apply) and node.name in (Operator.NOT, Operator.OR) for node in t.walk(test))
+
+
+def only_keeps_a_pick(context: Context, read: t.Expression) -> bool:
+    """Whether it is the card's own field for the one colour, say, that the card ever has anybody pick."""
+    if not isinstance(read, t.Read) or read.keys or not isinstance(read.type, Enum) or not context.design:
+        return False
+    kept, kind = read.field, context.design.kind
+    if kept.kind is not kind or not kind.card or kind.defaults.get(kept) or context.style_label(kept.name):
+        return False
+    routines = (*kind.implementations.values(), *(hook.routine for hook in kind.hooks))
+    nodes = [node for node in t.walk(routines) if isinstance(node, t.Assign | t.Choice | t.Read)]
+    choices = [node for node in nodes if isinstance(node, t.Choice) and node.type is read.type]
+    sets = [node for node in nodes if isinstance(node, t.Assign) and getattr(node.target, "field", None) is kept]
+    holders = [node.thing for node in nodes if isinstance(node, t.Read) and node.field is kept]
+    is_own = all(any(one.this and t.is_use_of(one.this, holder) for one in routines) for holder in holders)
+    return is_own and len(choices) == 1 and [line.value for line in sets] == choices
+
+
+def is_a_picked_sort(context: Context, value: t.Expression) -> bool:
+    """Whether it reads "the chosen colour"."""
+    value = context.resolve(value)
+    if isinstance(value, t.Read):
+        is_own = value.thing and context.means(value.thing, THIS)
+        return bool(is_own and field_nouns.described_by_name(context, value))
+    return isinstance(value, t.Get) and value.local in context.descriptions
+
+
+def without_tests_for_no_pick(context: Context, tests: list[t.Expression]) -> list[t.Expression]:
+    """Nothing is "of the chosen colour" until one has been chosen."""
+    equalities = [test for test in tests if isinstance(test, t.Apply) and test.name is Operator.EQUAL]
+    compared = [side for test in equalities for side in test.arguments]
+    picked = [side for side in compared if isinstance(side, t.Read) and is_a_picked_sort(context, side)]
+    implied = [test for test in tests if any(is_same(compared_with_none(negation(test)), side) for side in picked)]
+    context.ledger.cover(*implied)
+    return [test for test in tests if test not in implied]
+
+
+def are_the_only_two(context: Context, pair: Set[Local | None]) -> bool:
+    """Whether they are picks, with no third that "both", "the numbers" or "the choices" could take in."""
+    numbers = {local: said for local, said in context.meanings.items() if local.type is INT and isinstance(said, Noun)}
+    if pair == set(numbers):
+        return set(numbers.values()) == {YOUR_NUMBER, THEIR_NUMBER}
+    return len(pair) == 2 and pair == {local for local in context.descriptions if not context.is_player(local.type)}
+
+
+def compared(context: Context, test: t.Expression) -> Clause | None:
+    """That two picks are equal. Two cards could "match" without being the very same one."""
+    match test:
+        case t.Apply(name=Operator.EQUAL, arguments=(t.Get(local=one), t.Get(local=other))):
+            if are_the_only_two(context, {one, other}):
+                both = Noun("the numbers" if one.type is INT else "the choices", plural=True)
+                return Clause(both, "is", " the same") if isinstance(one.type, Kind) else Clause(both, "matches")
+    return None

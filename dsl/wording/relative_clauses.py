@@ -18,7 +18,8 @@ from rulebender.dsl.wording.sentence_parts import IT, ITEM_MARKS, THEM, Clause, 
 
 _NAME_THE_TEST = 'name this test in a value with a `says` that starts or ends with the thing, as in "{card} is cheap"'
 _NAME_THE_MEASURE = 'name this in a value with a `says`, such as "{card}\'s worth"'
-_PHRASES = ("other than ", "within ", "next to ", "in the same ", "on the same ", "at the same ")
+_PHRASES = ("of the ", "other than ", "within ", "next to ", "in the same ", "on the same ", "at the same ")
+_NEEDS_NO_VERB = "within|next to|of the (?:chosen|named)|(?:in|on|at) the same"
 _JOINT = re.compile(r" (and|or) (?!more\b|fewer\b|less\b)")
 # No relative pronoun can reach a mark that comes after one of these.
 _BARRIER = re.compile(
@@ -71,7 +72,7 @@ def _relative(context: Context, local: Local, text: str, mark: str) -> str:
     if other := re.fullmatch(rf"{mark} (?:is|are) not ((?:the|that|this|your|their) [\w ']+|it|them|you|this)", text):
         return f"other than {other[1]}"
     text = re.sub(rf"({mark} are(?: not)?) one of ", r"\1 among ", text)
-    near = re.fullmatch(rf"{mark} (?:is|are) ((?:within|next to|(?:in|on|at) the same) [^{mark}]+)", text)
+    near = re.fullmatch(rf"{mark} (?:is|are) ((?:{_NEEDS_NO_VERB}) [^{mark}]+)", text)
     if near and not _JOINT.search(text):
         return near[1]
     is_about_it_throughout = all(text[joint.end() :].startswith(mark) for joint in _JOINT.finditer(text))

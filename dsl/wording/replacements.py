@@ -43,6 +43,20 @@ def as_a_ban(context: Context, hook: Hook) -> str:
         return context.finish(f"{text} while {pattern.condition()}" if pattern.tests else text)
 
 
+def as_a_before(context: Context, hook: Hook) -> Hook | None:
+    """One that always ends by letting the effect go on as it would have replaces nothing."""
+    body = hook.routine.body
+    if not statements.without_bookkeeping(context, body[:-1]) or not _lets_go(context, hook, body[-1]):
+        return None
+    for node in t.walk(body[:-1]):
+        if isinstance(node, t.Return) or (isinstance(node, t.Call) and node.how is CallMode.ONWARD):
+            return None
+    if any(isinstance(node, t.Read | t.Apply) for node in t.walk(body[-1])):
+        return None  # what it passes on may have changed by then
+    context.ledger.cover(body[-1])
+    return evolve(hook, timing=Timing.BEFORE, routine=evolve(hook.routine, body=body[:-1]))
+
+
 def replacement(context: Context, hook: Hook, lead: str) -> str:
     _find_adjustments(context, hook)
     if hook.target.result is not VOID:

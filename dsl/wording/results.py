@@ -42,7 +42,8 @@ from rulebender.dsl.wording import (
     stocks,
 )
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.ledger import GAP
+from rulebender.dsl.wording.ledger import GAP, MOVE_IT
+from rulebender.dsl.wording.rewriting import negation
 from rulebender.dsl.wording.sentence_parts import THEM, YOU, Noun
 from rulebender.dsl.wording.steps import Step
 
@@ -117,6 +118,8 @@ def _needs_a_step(context: Context, action: t.Expression, within: t.Statement) -
             return not context.means(action.player, YOU) or isinstance(action.type, Enum)
         case t.Call(how=CallMode.ONWARD) if within in context.replaced and action in t.parts_of(within):
             return False  # what it gives is only handed on
+        case t.Perform() if within in context.answers and action in t.parts_of(within):
+            return not _is_handed_on(context, action)
         case t.Call(routine=routine) if routine.result is BOOL:
             return not is_a_claim(context, routine)
     return True
@@ -171,6 +174,14 @@ def answer(context: Context, value: t.Expression) -> Step:
         text = "yes" if known.value else "no"
     elif value.type is BOOL:
         text = conditions.condition(context, value)
+    elif isinstance(value, t.Perform) and value not in context.stand_ins and _is_handed_on(context, value):
+        context.ledger.note(value)
+        unit = english.agreeing(context.unit, is_one=False)
+        whose = calls.ability_of(context, value, "ability")
+        text = f"as {'many' if english.is_plural(unit) else 'much'} {unit} as {whose} gives you"
+    elif context.unit and (earned := all_or_nothing(context, value)):
+        context.ledger.note(context.resolve(value))
+        text = f"{answer(context, earned[1]).text} if {conditions.condition(context, earned[0])}"
     elif value.type is INT and (context.unit or amounts.is_a_tally(context, value)):
         number = amounts.amount(context, value, countable="(s)" in context.unit)
         text = f"{number.text} {english.agreeing(context.unit, number.number == 1)}".rstrip()
@@ -179,15 +190,33 @@ def answer(context: Context, value: t.Expression) -> Step:
     return Step(context.finish(text), closed=True)
 
 
+def all_or_nothing(context: Context, value: t.Expression) -> tuple[t.Expression, t.Expression] | None:
+    """The test and the number, if the value is a known number when that test holds, and otherwise 0."""
+    match context.resolve(value):
+        case t.Apply(name=Operator.IF, arguments=(test, one, other)) if not (t.has_effects(test) or context.peek(test)):
+            for holds, earned, missed in ((test, one, other), (negation(test), other, one)):
+                if context.peek(earned) and context.number(missed) == 0:
+                    return holds, earned
+    return None
+
+
 def unknown(context: Context, action: t.Call | t.Perform) -> Noun:
     if isinstance(action, t.Perform):
-        context.doubt(action.span, f"nothing says what `{action.ability.name}` gives")
+        why = f"there are words for what `{action.ability.name}` gives only where an ability like it returns that"
+        context.doubt(action.span, why, MOVE_IT + " and a `result`")
     else:
         name = action.routine.name
-        example = _example_of_a_result(context, action.type)
-        mend = f'say it as in `style {name}: result = "{example}"`'
+        mend = f'say it as in `style {name}: result = "{_example_of_a_result(context, action.type)}"`'
         context.doubt(action.span, f"nothing says what `{name}` gives", mend)
     return Noun(GAP)
+
+
+def _is_handed_on(context: Context, action: t.Expression) -> bool:
+    """Whether it is another card's answer, in the same unit as this card's."""
+    if not isinstance(action, t.Perform) or action.type is not INT or not context.unit:
+        return False
+    is_for_you = all(context.means(argument, YOU) for argument in action.arguments)
+    return is_for_you and context.hint(action.ability.name, "result") == context.unit
 
 
 def _example_of_a_result(context: Context, type_: Type) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from rulebender.dsl.program import BOOL, NONE, Local, Operator, tree as t
+from rulebender.dsl.program import BOOL, NONE, Local, Operator, Role, Routine, tree as t
 
 SUMS = (Operator.ADD, Operator.SUBTRACT)
 ALL_ARITHMETIC = (*SUMS, Operator.MULTIPLY, Operator.DIVIDE)
@@ -55,10 +55,24 @@ def is_something(local: Local) -> t.Expression:
 
 def tested_for_something(test: t.Expression) -> Local | None:
     """The local, if the test is `local is not none`."""
-    match negation(test):
-        case t.Apply(name=Operator.EQUAL, arguments=(t.Get(local=local), t.Const(value=None))):
-            return local
+    tested = compared_with_none(negation(test))
+    return tested.local if isinstance(tested, t.Get) else None
+
+
+def compared_with_none(test: t.Expression) -> t.Expression | None:
+    match test:
+        case t.Apply(name=Operator.EQUAL, arguments=(value, t.Const(value=None))):
+            return value
     return None
+
+
+def reached_from(routine: Routine, only_values: bool = False) -> list[Routine]:
+    """A routine, and all that it calls by any path."""
+    reached = [routine]
+    for code in reached:  # the list grows as calls are found
+        called = dict.fromkeys(node.routine for node in t.walk(code) if isinstance(node, t.Call))
+        reached += [one for one in called if one not in reached and (one.role is Role.VALUE or not only_values)]
+    return reached
 
 
 def count_uses(local: Local, code: object) -> int:

@@ -64,11 +64,16 @@ def _leave_out(
         return
     if any(context.means(argument, taken_as_read) for taken_as_read in (YOU, THIS, *context.subjects)):
         context.ledger.cover(argument)
-    elif argument.span.text == parameter.name and not t.has_effects(argument) and not isinstance(argument, t.Get):
+    elif argument.span.text == parameter.name and _is_one_of_a_kind(argument):
         context.ledger.cover(argument)  # `element`, for the parameter `element`: there is only the one
     else:
         context.ledger.cover(argument)
         context.ledger.doubt(template.lacking(parameter, argument.span))
+
+
+def _is_one_of_a_kind(argument: t.Expression) -> bool:
+    """A number never is: a reader could not guess it from a name that the card does not print."""
+    return argument.type is not INT and not t.has_effects(argument) and not isinstance(argument, t.Get)
 
 
 def doer(context: Context, call: t.Call) -> t.Expression | None:

@@ -17,6 +17,8 @@ _OF_SEVERAL = re.compile(r" of +\S+ \w+s\b")
 _LAST_UNIT = re.compile(r" (?!(?:of|more|less|extra|times?)\b)\w(?:\(s\)|(?! (?:and|or|then|many|much) )[^,.;(])*")
 # A "for each" at the end of the sentence would seem to go with this, and not with the number before it.
 _ANOTHER_CLAUSE = re.compile(r"[,;.] | (and|or|then|unless|if) |\d")
+_HOW_OFTEN = {"1": "once", "2": "twice"}
+_TIMES = re.compile(r"^ time(s|\(s\))(?=$|,| (and|then)\b)")
 _CURRENCIES = tuple("$€£¥")
 # A number cannot be left out after the first of these, or before the second.
 _NEEDS_A_NUMBER = re.compile(r"\b(than|up to|at least|at most|exactly|all but|half|half of|every|per|within) \W?$")
@@ -100,6 +102,8 @@ class Holes:
                 said += "any number of "
         elif amount.text == "1" and "(s)" in unit and after_verb and said == " ":
             said += english.article_for(following.lstrip())
+        elif amount.text in _HOW_OFTEN and _TIMES.match(following) and not _NEEDS_A_NUMBER.search(said):
+            said, following = said + _HOW_OFTEN[amount.text], _TIMES.sub("", following)
         elif said.endswith(("+", "-")):
             said = said[:-1] + scale.words(amount.text)
         else:

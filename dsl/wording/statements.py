@@ -160,6 +160,7 @@ def _rewritten(context: Context, node: t.Statement, rest: list[t.Statement]) -> 
     if not context.can_expand:
         return []
     plainer = without_early_exit(context, node, rest) or _as_repeat(context, node, rest)
+    plainer = plainer or _with_a_name(context, node, rest)
     if not plainer and isinstance(node, t.Menu) and (picking := options.as_pick(context, node)):
         plainer = [*picking, *rest]
     if not plainer and isinstance(node, t.If) and _goes_without_saying(context, node):
@@ -215,6 +216,25 @@ def _as_repeat(context: Context, node: t.Statement, rest: list[t.Statement]) -> 
     return [t.Repeat(node.span, t.Const(node.span, INT, copies + 1), (node,)), *rest[copies:]]
 
 
+def _with_a_name(context: Context, node: t.Statement, rest: list[t.Statement]) -> list[t.Statement]:
+    """As if a `let` named a pick that may be declined, or cards that are shown and then picked from or moved."""
+    match node, rest:
+        case t.Move(what=t.Choice(form=ChoiceForm.MAY, secret=False) as named), _ if context.means(named.player, YOU):
+            repeats = []
+        case t.Show(what=t.Apply(name=Operator.TOP | Operator.BOTTOM) as shown), [t.Let() | t.Move() as line, *_]:
+            repeats = [one for one in t.walk(line) if rewriting.is_same(one, shown)]
+            acts = [one for one in t.walk(line) if lets.acts(one) and not isinstance(one, t.Choice)]
+            if len(repeats) != 1 or acts or t.has_effects(shown):
+                return []
+        case _:
+            return []
+    assert isinstance(node, t.Move | t.Show)
+    local = Local("", node.what.span, node.what.type)
+    context.ledger.cover(*repeats)
+    context.stand_ins.update(dict.fromkeys(repeats, t.use_of(local)))
+    return [t.Let(node.span, local, node.what), evolve(node, what=t.use_of(local)), *rest]
+
+
 def _is_shuffled_next(context: Context, move: t.Move, rest: list[t.Statement]) -> bool:
     match rest:
         case [t.Shuffle(zone=zone), *_]:
@@ -249,7 +269,11 @@ def _may_do(context: Context, pick: t.Let, rest: list[t.Statement]) -> list[Step
     line, *later = rest
     body, otherwise = _if_picked(pick.local, line)
     is_yours = context.means(choice.player, YOU)
-    if not body or not (lets.is_done_to(context, pick, body[0]) or _is_their_one_deed(context, pick, body)):
+    if not body:
+        return []
+    is_moved = is_yours and not choice.secret and lets.is_moved_by(body[0], pick.local)
+    is_moved &= not rewriting.count_uses(pick.local, (body[1:], tuple(later)))
+    if not (is_moved or lets.is_done_to(context, pick, body[0]) or _is_their_one_deed(context, pick, body)):
         return []
     is_all_of_it = body == (line,) or otherwise or not is_yours
     if is_all_of_it and rewriting.count_uses(pick.local, (otherwise, tuple(later))):

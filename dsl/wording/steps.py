@@ -16,6 +16,14 @@ _NEW_CONDITION = re.compile(r"if (?!(you|they) (do( not)?|cannot)(,| and)|there 
 # It does not matter who does these.
 _UPKEEP = ("set", "increase", "reduce", "mark", "shuffle", "reveal")
 _PLAIN_PICK = re.compile(r"choose (?P<noun>an?(?: [\w-]+){1,2})(?P<where> (?:in|on|at)(?: [\w']+){1,3})?")
+_ONE_PLAIN_THING = re.compile(r" (an?|another|one of)( (?!(that|who|whose|where|with|and|or|than|next)\b)[\w'-]+)+")
+_ONE_OTHER = re.compile(r"your opponent|(that|the chosen) player|the player to your left")
+_SHARED = re.compile(
+    r"secretly choose (?!.*\b(your?|the[my]|their|another|other)\b).*|(gain|lose) (an?|\d+) (?!card)[a-z]+"
+)
+_POINTS_BACK = re.compile(r"\b(its?|there|none|you cannot)\b")
+_PLACED = re.compile(r" (in|on|at|from|one of) | player$")
+_FOR_EACH_OF_THEM = re.compile(r"((?:gain|lose|draw) \w+ \w+ for each) of (?:them|those \w+)")
 _GOES_ON = re.compile(r"if (you|they) do,")
 
 
@@ -62,10 +70,11 @@ def paragraph(steps: list[Step], lead: str = "") -> str:
     """
     if not steps:
         return ""
+    steps = _paired(steps)
     taken = 1
     if lead:
         taken = max(1, _count_open(steps))
-    sentences = [lead + in_turn(steps[:taken])]
+    sentences = [lead + _in_one_sentence(steps[:taken])]
     for earlier, later in pairwise(steps[taken - 1 :]):
         text = later.text
         if earlier.sprawls or earlier.text.startswith("do this "):
@@ -92,16 +101,51 @@ def in_turn(steps: list[Step]) -> str:
     """Steps within one sentence: "draw a card, then discard a card"."""
     if not steps:
         return "nothing happens"
+    return _in_one_sentence(_paired(steps))
+
+
+def _in_one_sentence(steps: list[Step]) -> str:
     steps = _with_picks_as_subjects(steps)
     *earlier, last = steps
     if not earlier:
         return last.text
     if _GOES_ON.match(last.text):
-        return f"{in_turn(earlier)}. {english.capital(last.text)}"
+        return f"{_in_one_sentence(earlier)}. {english.capital(last.text)}"
     texts = _with_subjects_as_needed(steps)
     if any(one.closed for one in earlier):
         return "; then ".join(texts)
+    if len(texts) == 2 and texts[0].startswith("put up to ") and (each := _FOR_EACH_OF_THEM.fullmatch(texts[1])):
+        return f"{texts[0]} and {each[1]}"
     return f"{', '.join(texts[:-1])}, then {texts[-1]}"
+
+
+def _paired(steps: list[Step]) -> list[Step]:
+    joined: list[Step] = []
+    for one, following in pairwise([*steps, Step("")]):
+        both = _as_one(joined[-1], one) if joined else None
+        if both and not (both.subject == YOU and _POINTS_BACK.search(following.text)):
+            joined[-1] = Step(both.order(), both)
+        else:
+            joined.append(one)
+    return joined
+
+
+def _as_one(first: Step, second: Step) -> Clause | None:
+    """Two steps whose order cannot matter: "choose a Hero and a Room", "you and your opponent each gain 2 gold"."""
+    ours, theirs = first.clause, second.clause
+    if not ours or not theirs or (first.text, second.text) != (ours.order(), theirs.order()):
+        return None
+    if ours.subject != YOU or ours.verb != theirs.verb or not theirs.subject or first.closed or second.closed:
+        return None
+    if theirs.subject == YOU:
+        are_plain = all(_ONE_PLAIN_THING.fullmatch(rest) for rest in (ours.rest, theirs.rest))
+        depends = re.search(r"\b(chosen|its?|there|them|their|(an)?other|your [A-Z]\w+'s)\b", theirs.rest)
+        shares_a_place = _PLACED.search(theirs.rest) and not _PLACED.search(ours.rest)  # or would seem to
+        is_a_pair = ours.verb == "chooses" and are_plain and not (depends or shares_a_place or ours == theirs)
+        return evolve(ours, rest=f"{ours.rest} and{theirs.rest}") if is_a_pair else None
+    if ours.rest == theirs.rest and _ONE_OTHER.fullmatch(theirs.subject.text) and _SHARED.fullmatch(first.text):
+        return evolve(ours, subject=Noun(f"you and {theirs.subject.text} each", plural=True))
+    return None
 
 
 def _with_picks_as_subjects(steps: list[Step]) -> list[Step]:

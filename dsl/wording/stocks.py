@@ -36,10 +36,10 @@ class Portion:
 
 def portion(context: Context, value: t.Expression, stock: t.Read) -> Portion | None:
     def is_stock(part: t.Expression) -> bool:
-        return context.identity(_defined(context, part)) == context.identity(stock)
+        return context.identity(context.defined(part)) == context.identity(stock)
 
     is_countable = english.is_plural(context.in_words(stock.field.name))
-    value = _defined(context, value)
+    value = context.defined(value)
     if is_stock(value):
         return Portion("all")
     match value:
@@ -50,11 +50,10 @@ def portion(context: Context, value: t.Expression, stock: t.Read) -> Portion | N
                 return Portion("half", ", rounded up")
         case t.Apply(name=Operator.SUBTRACT, arguments=(whole, kept)) if is_stock(whole) and _known(context, kept):
             return Portion(f"all but {_known(context, kept)} of")
-        case t.Apply(name=Primitive.MIN, arguments=(t.Apply(name=Operator.LIST, arguments=(one, other)),)):
-            for limit, whole in ((one, other), (other, one)):
-                if is_stock(whole) and _known(context, limit):
-                    aside = f" (or as {'many' if is_countable else 'much'} as possible)"
-                    return Portion(str(_known(context, limit)), aside, is_a_share=False)
+        case t.Apply(name=Primitive.MIN) if limited := calculations.limit_on(context, value):
+            if is_stock(limited[1]) and (limit := _known(context, limited[0])):
+                aside = f" (or as {'many' if is_countable else 'much'} as possible)"
+                return Portion(str(limit), aside, is_a_share=False)
         case t.Choice() if most := picked_up_to(context, value):
             limit_of = portion(context, most, stock)
             if limit_of == Portion("all"):
@@ -66,7 +65,7 @@ def portion(context: Context, value: t.Expression, stock: t.Read) -> Portion | N
 
 def say(context: Context, part: Portion, value: t.Expression, stock: t.Read, has_owner: bool = False) -> str:
     """The words to go before the unit. Where the sentence `has_owner`, they are followed by "of your ..."."""
-    context.ledger.cover(value, context.resolve(value), _defined(context, value))
+    context.ledger.cover(value, context.resolve(value), context.defined(value))
     if part.aside:
         context.asides.append(lambda: part.aside)
     if has_owner or not part.is_a_share:
@@ -167,6 +166,8 @@ def transfer(context: Context, lines: list[t.Statement]) -> tuple[Step, int] | N
     elif any(_may_depend_on(lost, node) for node in t.walk(value)):
         return None
 
+    if (_known(context, value) or 0) < 0:
+        return None
     context.ledger.note(gain, loss, gained, lost)
     context.ledger.cover(gain.value, *gained.keys)
     taking = t.Assign(loss.span, lost, Assignment.SUBTRACT, value)
@@ -214,15 +215,6 @@ def _may_depend_on(stock: t.Read, node: t.Node) -> bool:
 
 def _is_taking(node: t.Node) -> bool:
     return isinstance(node, t.Assign) and node.operator is Assignment.SUBTRACT and node.target.type is INT
-
-
-def _defined(context: Context, value: t.Expression) -> t.Expression:
-    """What a name stands for, however long that is."""
-    value = context.resolve(value)
-    definition = context.definition(value.local) if isinstance(value, t.Get) else None
-    if isinstance(definition, t.Get):
-        definition = context.definition(definition.local) or definition
-    return definition or value
 
 
 def _known(context: Context, value: t.Expression) -> int | None:

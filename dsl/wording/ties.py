@@ -7,9 +7,10 @@ from functools import lru_cache
 
 from rulebender.dsl.program import Operator, Primitive, Role, Routine, tree as t
 from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.english import SUPERLATIVE
+from rulebender.dsl.wording.rewriting import reached_from
 
 _ABOUT_TIES = re.compile(r"\b(tie[ds]?|tie-?break\w*|first|earliest|oldest|(left|right|top|bottom)most|order)\b", re.I)
-_SUPERLATIVE = re.compile(r"\b((?<!at )(most|least)|best|worst|(?!harv|inter|cont|requ|conqu|forest)\w{3,}est)\b")
 _ENDS = (Primitive.FIRST, Primitive.LAST, Operator.TOP, Operator.BOTTOM, Operator.AT)
 
 
@@ -28,13 +29,9 @@ def _hides_a_tie(routine: Routine) -> bool:
     words = " ".join(part for part in routine.says.parts if isinstance(part, str))
     if _ABOUT_TIES.search(words):
         return False
-    if not _SUPERLATIVE.search(words):
+    if not SUPERLATIVE.search(words):
         return routine.role is Role.VALUE and _takes_the_first(routine)
-    reached = [routine]
-    for code in reached:  # the list grows as calls are found
-        calls = [node.routine for node in t.walk(code) if isinstance(node, t.Call)]
-        reached += [one for one in dict.fromkeys(calls) if one.role is Role.VALUE and one not in reached]
-    return any(map(_takes_the_first, reached))
+    return any(map(_takes_the_first, reached_from(routine, only_values=True)))
 
 
 def _takes_the_first(routine: Routine) -> bool:

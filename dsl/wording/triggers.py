@@ -158,6 +158,9 @@ def hooked(context: Context, hook: Hook, once: bool = False, deadline: str = "")
         return ban
     mentioned_before = len(context.mentions)
     with patterns.matching(context, hook) as pattern:
+        if replaces and (earlier := replacements.as_a_before(context, hook)):
+            hook = pattern.hook = earlier
+            replaces = False
         lead = _trigger(context, pattern, once) + deadline
         context.drop_rivals(context.mentions[mentioned_before:])
         maximum = None if replaces else _take_maximum(context, pattern)

@@ -9,10 +9,11 @@ from functools import lru_cache
 
 from attrs import frozen
 
-from rulebender.dsl.program import Field, Program, Role, Routine, tree as t
+from rulebender.dsl.program import Field, Operator, Primitive, Program, Role, Routine, tree as t
 from rulebender.dsl.program.program import code_of
 from rulebender.dsl.wording.english import PREPOSITIONS
 
+_COUNTS = (Primitive.COUNT, Operator.EMPTY)
 # A name that can be read as a verb whatever it means: `sacrifice`, `wake_up` or `enter_play`.
 _PLAIN_VERB = re.compile(rf"[a-z]+(_({PREPOSITIONS}|down|play))?")
 
@@ -43,6 +44,14 @@ class Vocabulary:
         lines = self.program.main.body if self.program.main else ()
         called = [line.call.routine for line in lines if isinstance(line, t.Do) and isinstance(line.call, t.Call)]
         return phase in called and self.calls[phase.name] == 1
+
+    def is_only_counted(self, zone: Field) -> bool:
+        """Whether the rules only fill it and count it, so that the order within it cannot matter."""
+        nodes = [node for routine in self.rules for node in code_of(self.program).get(routine, ())]
+        harmless = {node.zone for node in nodes if isinstance(node, t.Move | t.Create)}
+        counts = [node for node in nodes if isinstance(node, t.Apply) and node.name in _COUNTS]
+        harmless |= {t.zone_listed(count.arguments[0]) or count for count in counts}
+        return all(node in harmless for node in nodes if isinstance(node, t.Read) and node.field is zone)
 
     def is_bookkeeping(self, node: t.Statement) -> bool:
         """Whether a statement changes nothing that a player must know of."""

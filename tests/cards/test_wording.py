@@ -59,7 +59,7 @@ on use:
     let theirs = you choose from foe.hand
     move theirs to you.hand
     move mine to foe.hand
-> Choose a card from your hand. Choose a card from your opponent's hand. Swap their card with your card.
+> Choose a card from your hand and a card from your opponent's hand. Swap their card with your card.
 
 instead of draw(foe, amount): do nothing
 > Your opponent cannot draw cards.

@@ -128,7 +128,7 @@ def test_a_log_line_of_the_game_block_does_not_silence_its_loops(tiny):
             'forbid "Pass" in turn(foe) unless forced',
             'During your opponent\'s turn, they cannot choose "Pass", unless there is nothing else to choose.',
         ),
-        ('forbid "Kill {self}" in turn', 'During each player\'s turn, that player cannot choose "Kill this".'),
+        ('forbid "Kill {self}" in turn', 'Players cannot choose "Kill this".'),
         ("modify has_abilities(unit: Unit) if unit is not self: set to false", "Other Units lose all abilities."),
     ],
 )
