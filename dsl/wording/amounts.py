@@ -13,15 +13,7 @@ from functools import partial
 from attrs import frozen
 
 from rulebender.dsl.program import Operator, Primitive, Routine, tree as t
-from rulebender.dsl.wording import (
-    calculations,
-    conditions,
-    english,
-    field_nouns,
-    lists,
-    nouns,
-    stocks,
-)
+from rulebender.dsl.wording import calculations, conditions, english, field_nouns, lists, nouns, stocks
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.rewriting import ALL_ARITHMETIC, SUMS

@@ -5,20 +5,8 @@ from __future__ import annotations
 import re
 from typing import assert_never
 
-from rulebender.dsl.program import (
-    ChoiceForm,
-    Field,
-    Outcome,
-    SeenBy,
-    tree as t,
-)
-from rulebender.dsl.wording import (
-    assignments,
-    new_nouns,
-    nouns,
-    picks,
-    zones,
-)
+from rulebender.dsl.program import ChoiceForm, Field, Outcome, SeenBy, tree as t
+from rulebender.dsl.wording import assignments, new_nouns, nouns, picks, zones
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.sentence_parts import YOU, Clause, Noun
 from rulebender.dsl.wording.steps import Step, step

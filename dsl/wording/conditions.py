@@ -9,14 +9,7 @@ from __future__ import annotations
 import re
 
 from rulebender.dsl.program import Member, Operator, tree as t
-from rulebender.dsl.wording import (
-    claims,
-    english,
-    nouns,
-    picks,
-    rewriting,
-    says_calls,
-)
+from rulebender.dsl.wording import claims, english, nouns, picks, rewriting, says_calls
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.sentence_parts import Clause
 

@@ -12,16 +12,7 @@ from contextlib import contextmanager
 
 from attrs import define, field
 
-from rulebender.dsl.program import (
-    INT,
-    Local,
-    Member,
-    Operator,
-    Primitive,
-    Role,
-    Routine,
-    tree as t,
-)
+from rulebender.dsl.program import INT, Local, Member, Operator, Primitive, Role, Routine, tree as t
 from rulebender.dsl.source import Span
 from rulebender.dsl.wording import known_values
 from rulebender.dsl.wording.ledger import MOVE_IT

@@ -4,15 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rulebender.dsl.program import (
-    INT,
-    Enum,
-    FieldRole,
-    Kind,
-    ListOf,
-    ZoneOf,
-    tree as t,
-)
+from rulebender.dsl.program import INT, Enum, FieldRole, Kind, ListOf, ZoneOf, tree as t
 from rulebender.dsl.wording import english, holdings, nouns, picks
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import MOVE_IT, NAME_IT

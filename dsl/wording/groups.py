@@ -12,14 +12,7 @@ from collections.abc import Callable
 
 from attrs import define, field
 
-from rulebender.dsl.program import (
-    Kind,
-    ListOf,
-    Primitive,
-    Type,
-    ZoneOf,
-    tree as t,
-)
+from rulebender.dsl.program import Kind, ListOf, Primitive, Type, ZoneOf, tree as t
 from rulebender.dsl.wording import english, nouns
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.english import PREPOSITIONS

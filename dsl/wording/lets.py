@@ -9,18 +9,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from rulebender.dsl.program import (
-    BOOL,
-    INT,
-    ChoiceForm,
-    FieldRole,
-    ListOf,
-    Local,
-    Operator,
-    Primitive,
-    Role,
-    tree as t,
-)
+from rulebender.dsl.program import BOOL, INT, ChoiceForm, FieldRole, ListOf, Local, Operator, Primitive, Role, tree as t
 from rulebender.dsl.wording import (
     calls,
     conditions,

@@ -5,16 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from rulebender.dsl.program import (
-    Enum,
-    Kind,
-    Operator,
-    Primitive,
-    Ranking,
-    Type,
-    ZoneOf,
-    tree as t,
-)
+from rulebender.dsl.program import Enum, Kind, Operator, Primitive, Ranking, Type, ZoneOf, tree as t
 from rulebender.dsl.wording import amounts, conditions, english, groups, narrowing, nouns, relative_clauses, zones
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import GAP

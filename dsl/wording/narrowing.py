@@ -5,17 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from rulebender.dsl.program import (
-    Design,
-    Enum,
-    FieldRole,
-    Kind,
-    Local,
-    Member,
-    Operator,
-    ZoneOf,
-    tree as t,
-)
+from rulebender.dsl.program import Design, Enum, FieldRole, Kind, Local, Member, Operator, ZoneOf, tree as t
 from rulebender.dsl.wording import english, groups, nouns, relative_clauses, says_templates, zones
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.says_shapes import HOLE

@@ -2,21 +2,8 @@
 
 from __future__ import annotations
 
-from rulebender.dsl.program import (
-    ChoiceForm,
-    Design,
-    Kind,
-    Primitive,
-    SeenBy,
-    tree as t,
-)
-from rulebender.dsl.wording import (
-    amounts,
-    groups,
-    lists,
-    nouns,
-    picks,
-)
+from rulebender.dsl.program import ChoiceForm, Design, Kind, Primitive, SeenBy, tree as t
+from rulebender.dsl.wording import amounts, groups, lists, nouns, picks
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.rewriting import is_same
 from rulebender.dsl.wording.sentence_parts import YOU, Noun

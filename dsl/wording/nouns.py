@@ -9,19 +9,7 @@ from __future__ import annotations
 import re
 from typing import assert_never
 
-from rulebender.dsl.program import (
-    BOOL,
-    INT,
-    Design,
-    Kind,
-    ListOf,
-    Local,
-    Member,
-    Operator,
-    Primitive,
-    Role,
-    tree as t,
-)
+from rulebender.dsl.program import BOOL, INT, Design, Kind, ListOf, Local, Member, Operator, Primitive, Role, tree as t
 from rulebender.dsl.program.builtins import BUILTINS
 from rulebender.dsl.source import Span
 from rulebender.dsl.wording import (

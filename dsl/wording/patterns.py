@@ -15,16 +15,7 @@ from functools import partial
 from attrs import define
 
 from rulebender.dsl.program import INT, Design, FieldRole, Hook, Kind, Local, Operator, Role, Timing, tree as t
-from rulebender.dsl.wording import (
-    comparisons,
-    conditions,
-    groups,
-    holdings,
-    keywords,
-    narrowing,
-    nouns,
-    stocks,
-)
+from rulebender.dsl.wording import comparisons, conditions, groups, holdings, keywords, narrowing, nouns, stocks
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
 from rulebender.dsl.wording.ledger import GAP
 from rulebender.dsl.wording.rewriting import count_uses, substituted
