@@ -43,7 +43,9 @@ const hiddenWidth = () => sum(all("[data-scroll]").map((row) => Math.max(0, row.
 
 function fitsAt(tried, room) {
   byId("felt").style.setProperty("--zoom", ZOOMS[tried]);
-  return neededHeight() <= room && hiddenWidth() === 0;
+  // It is never enlarged so far that even a long list of options would cover some of it.
+  const height = tried > 0 ? heightOf(byId("felt")) : room;
+  return neededHeight() <= height && hiddenWidth() === 0;
 }
 
 function setForms(formOf) {
