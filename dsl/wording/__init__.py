@@ -27,6 +27,7 @@ The checked code is read as a tree, and each sort of node becomes a part of spee
     statements.py      blocks, as steps
     branches.py        `if`, `else` and "you may"
     loops.py           `for`, `repeat` and `while`
+    sequence.py        whether the order of events must be said: "in seat order", "after"
     options.py         menus
     results.py         what is done in the middle of a line, and what an effect gives
     calls.py           a call or a choice, as steps

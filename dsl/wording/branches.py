@@ -5,12 +5,17 @@ from __future__ import annotations
 import re
 
 from rulebender.dsl.program import BOOL, Operator, Primitive, Role, tree as t
-from rulebender.dsl.wording import conditions, english, nouns, picks, results, rewriting, statements, stocks
+from rulebender.dsl.wording import conditions, dice, english, nouns, picks, results, rewriting, statements, stocks
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.sentence_parts import YOU
-from rulebender.dsl.wording.steps import Step, in_turn, instead, is_tangled, led_by, optional, tangled
+from rulebender.dsl.wording.steps import NO_MORE, Step, in_turn, instead, is_tangled, led_by, optional, tangled
 
 _MOST_TESTS = 2
+_LACKS = {
+    r"if there is one, ": "if there is none, ",
+    r"if there is (?:an?|any) ((?:(?! and | or )[^,])+), ": r"if there is no \1, ",
+    r"if ([\w' ]+) is not empty, ": r"if \1 is empty, ",
+}
 
 
 def fork(context: Context, node: t.If) -> list[Step]:
@@ -27,6 +32,8 @@ def fork(context: Context, node: t.If) -> list[Step]:
             if returned in context.answers and results.all_or_nothing(context, value):
                 context.ledger.note(returned, *otherwise)
                 return [results.answer(context, value)]
+    if leads := dice.outcomes(context, [test for test, _ in branches]):
+        return [_by_the_roll(context, leads, [*(body for _, body in branches), otherwise], node)]
     are_parallel = _exclude_each_other(context, branches)
     if len(branches) > _MOST_TESTS and not are_parallel:
         context.awkward(node.span, "it has too many cases for a reader to follow")
@@ -43,6 +50,15 @@ def fork(context: Context, node: t.If) -> list[Step]:
     sprawls = any(one.sprawls for one in (*steps, *last))
     text = ". ".join([said[0], *map(english.capital, [*said[1:], *(one.text for one in last)])])
     return [Step(text, closed=True, governs=True, forks=True, sprawls=sprawls)]
+
+
+def _by_the_roll(context: Context, leads: list[str], bodies: list[t.Block], node: t.If) -> Step:
+    cases: list[Step] = []
+    for lead, body in zip(leads, bodies, strict=True):
+        context.last = context.last_player = None  # a player reads only the case that came up
+        cases += led_by(context, lead, statements.block(context, body), node.span)
+    text = english.uncapital(". ".join(english.capital(one.text) for one in cases))
+    return Step(text, closed=True, governs=True, forks=True, sprawls=any(one.sprawls for one in cases))
 
 
 def _for_the_rest(context: Context, branches: list[tuple[t.Expression, t.Block]]) -> str:
@@ -169,10 +185,20 @@ def _branch(context: Context, test: t.Expression, body: t.Block, has_else: bool 
         elif steps and not asked and re.search(r"\b(you|they) may\b", steps[-1].text):
             context.awkward(test.span, 'its "otherwise" could be taken to follow its "may"')
         return [Step(lead + in_turn(steps))]
-    is_a_guard = test in context.last_tests and rewriting.tested_for_something(test) and not context.depth
-    if is_a_guard and lead.startswith("if there is") and is_tangled(steps):
-        return [Step("if there is none, nothing more happens", closed=True, governs=True), *steps]
+    is_a_guard = test in context.last_tests and not (is_instead or context.cancels or context.depth)
+    if is_a_guard and is_tangled(steps) and (lack := _as_a_lack(test, lead)):
+        return [Step(lack + NO_MORE, closed=True, governs=True), *steps]
     return led_by(context, lead, steps, test.span) if lead else steps
+
+
+def _as_a_lack(test: t.Expression, lead: str) -> str:
+    """The opposite of a test that something is there. It keeps all the nouns, since later words point back at them."""
+    denied = rewriting.negation(test)
+    if rewriting.compared_with_none(denied) or (isinstance(denied, t.Apply) and denied.name is Operator.EMPTY):
+        for presence, lack in _LACKS.items():
+            if match := re.fullmatch(presence, lead):
+                return match.expand(lack)
+    return ""
 
 
 def _knowing(context: Context, tests: list[t.Expression], body: t.Block) -> list[Step]:

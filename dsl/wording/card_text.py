@@ -1,5 +1,6 @@
 """A whole card's text: a paragraph for each of its abilities and hooks."""
 
+import re
 from collections.abc import Iterator
 
 from attrs import frozen
@@ -34,7 +35,7 @@ from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import GAP, Doubt
 from rulebender.dsl.wording.outside_rules import OutsideRules, outside_rules_of
 from rulebender.dsl.wording.sentence_parts import THIS, YOU, Noun
-from rulebender.dsl.wording.steps import paragraph
+from rulebender.dsl.wording.steps import Step, is_tangled, paragraph
 from rulebender.dsl.wording.written_text import written_text
 
 _MOST_DOUBTS = 3  # of one paragraph, where later ones mostly follow from the first
@@ -234,9 +235,21 @@ def _ability_text(context: Context, ability: CardAbility) -> str:
     if code.result is INT and not context.unit and not english.is_plural(heading):
         mend = f'say it as in `style {ability.declared.name}: result = "point(s)"`'
         context.awkward(ability.declared.span, "nothing says what its number counts", mend)
-    if heading.endswith("If you do") and text and not text.startswith("if "):
-        return paragraph(steps, f"{heading}, ")
+    if heading.endswith("If you do") and text:
+        return _after_an_offer(heading, steps)
     return f"{heading}: {english.capital(text)}" if heading and text else text
+
+
+def _after_an_offer(heading: str, steps: list[Step]) -> str:
+    """Steps after a heading that ends "If you do"."""
+    text = paragraph(steps)
+    if not text.startswith("if "):
+        return paragraph(steps, f"{heading}, ")
+    if len(steps) == 1 and not is_tangled(steps) and " or " not in text.partition(",")[0]:
+        return f"{heading} and {text.removeprefix('if ')}"
+    if offer := re.fullmatch(r"(.*\bmay [^.,]+)\. If you do", heading):
+        return f"{offer[1]} to do the following. {english.capital(text)}"
+    return f"{heading}, do the following. {english.capital(text)}"
 
 
 def _what_was_given(context: Context, local: Local, code: Routine) -> Noun:

@@ -236,14 +236,19 @@ def _exists(context: Context, value: t.Expression, is_denied: bool) -> Clause:
         if value.local in context.offers:
             if value.local in context.may_be_declined:
                 return Clause(context.offers[value.local], "does")
-            return Clause(context.offers[value.local], "can") if is_denied else Clause(_THERE, "is", " one")
+            if is_denied:
+                return Clause(context.offers[value.local], "can")
+            if context.was_said_last(value.local) or not isinstance(value.type, Kind):
+                return Clause(_THERE, "is", " one")
         if isinstance(meaning, Noun) and meaning.text.startswith("the chosen "):
             if len(context.rivals(value.local)) > 1:
                 context.awkward(value.span, "a reader could not tell which of the picks this asks about")
+            context.name_anew(value.local)
             return Clause(Noun(english.indefinite(context.called(value.type))), "was", " chosen")
-        if isinstance(meaning, Noun) and isinstance(value.type, Kind):
+        if isinstance(meaning, Noun) and isinstance(value.type, Kind) and not context.was_said_last(value.local):
+            context.name_anew(value.local)
             return Clause(_THERE, "is", f" any such {context.called(value.type)}")
-    if context.identity(value) in context.mentions[-3:]:
+    if context.was_said_last(context.identity(value)):
         context.ledger.cover(value)
         return Clause(_THERE, "is", " one")
 

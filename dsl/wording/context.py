@@ -59,7 +59,7 @@ class Context(Referents):
     # The statements that other words account for, and the `return`s that only skip the rest of their block.
     left_out: set[t.Statement] = field(factory=set)
     exits: set[t.Statement] = field(factory=set)
-    # The tests, made from such a `return`, after whose failure nothing more is done.
+    # The tests after whose failure nothing more is done.
     last_tests: set[t.Expression] = field(factory=set)
     # The `return`s that give what an ability asks of the card, such as its score, and the unit of that.
     answers: set[t.Statement] = field(factory=set)
@@ -74,6 +74,8 @@ class Context(Referents):
     payments: set[t.Statement] = field(factory=set)
     # The zone that each pick is from, for as long as nothing has been done since.
     origins: dict[Local, t.Read] = field(factory=dict)
+    # What a roll can come to, for as long as nothing has been done since.
+    faces: dict[Local, range] = field(factory=dict)
     # The lists that a test has shown to hold just one item.
     singles: list[Hashable] = field(factory=list)
     # Whether another player is deciding what happens, so that a pick of yours must be said to be yours.
@@ -127,6 +129,9 @@ class Context(Referents):
         if block and isinstance(block[-1], t.Return) and not block[-1].value and block[-1] not in self.exits:
             self.left_out.add(block[-1])
         elif block and isinstance(block[-1], t.If | t.Menu):
+            match block[-1]:
+                case t.If(branches=((test, _),), otherwise=()):
+                    self.last_tests.add(test)
             for inner in t.blocks_in(block[-1]):
                 self._find_exits(inner)
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from rulebender.dsl.program import Operator, tree as t
+from rulebender.dsl.program import INT, Operator, tree as t
 from rulebender.dsl.wording import english
 from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.rewriting import substituted
 from rulebender.dsl.wording.sentence_parts import Noun
 from rulebender.dsl.wording.steps import Step, order
 
 _USUAL_SIDES = 6
+_MOST_SIDES = 100
 
 
 def is_a_roll(context: Context, value: t.Expression) -> bool:
@@ -40,7 +42,37 @@ def roll(context: Context, node: t.Let) -> list[Step]:
     context.last = None  # "it" would be the die
     size = _sides_of(context, rolls[0])
     sort = "" if size == _USUAL_SIDES else f"{size}-sided "
-    return [order(context, "roll", english.indefinite(f"{sort}die") if len(rolls) == 1 else f"{len(rolls)} {sort}dice")]
+    rolling = order(
+        context, "roll", english.indefinite(f"{sort}die") if len(rolls) == 1 else f"{len(rolls)} {sort}dice"
+    )
+    if size and size <= _MOST_SIDES:
+        context.faces[node.local] = range(len(rolls), len(rolls) * size + 1)
+    return [rolling]
+
+
+def outcomes(context: Context, tests: list[t.Expression]) -> list[str]:
+    """For a chain of tests of the roll just made, the words before each branch and the `else`: "on 5 or 6, "."""
+    if len(tests) < 2 or not context.faces:
+        return []
+    ((local, faces),) = context.faces.items()
+    cases: list[list[int]] = [[] for _ in range(len(tests) + 1)]
+    for face in faces:
+        rolled = {local: t.Const(local.span, INT, face)}
+        known = [context.peek(substituted(test, rolled)) for test in tests]
+        if not all(known):
+            return []
+        cases[next((index for index, one in enumerate(known) if one and one.value), -1)].append(face)
+    if not all(cases[:-1]):
+        return []
+    context.ledger.cover(*tests)
+    return [f"on {_in_words(case)}, " for case in cases]
+
+
+def _in_words(faces: list[int]) -> str:
+    if len(faces) > 2 and faces[-1] - faces[0] == len(faces) - 1:
+        return f"{faces[0]} to {faces[-1]}"
+    words = english.listing([str(face) for face in faces], "or") if faces else "any other result"
+    return english.indefinite(words) if len(faces) == 1 else words
 
 
 def _added(value: t.Expression) -> list[t.Expression]:

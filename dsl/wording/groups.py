@@ -23,6 +23,17 @@ _PLAIN_PLURAL = re.compile(
 )
 # What an article becomes before "of your Heroes".
 _BEFORE_OF = {"a": "one", "a random": "a random one", "the": "the one"}
+# After a place, this would seem to be about the place: "a card from your hand whose cost is at most 4".
+_LIMIT = re.compile(
+    r" whose (?P<measure>\w+(?: \w+)?) is (?P<sign>at most |at least |(?:less|more) than |)(?P<number>\d+)"
+)
+_BOUNDS = {
+    "at most ": "{} or less",
+    "at least ": "{} or more",
+    "less than ": "below {}",
+    "more than ": "above {}",
+    "": "{}",
+}
 ANYWHERE = " in any zone"
 
 
@@ -139,6 +150,9 @@ class Group:
     def _with_tail(self, name: str, many: bool) -> str:
         """In "a Space next to your Space that is dry", it would seem to be your Space that is dry."""
         tail = self._tail(many)
+        if self.place and name.endswith(self.place) and (limit := _LIMIT.fullmatch(tail)):
+            bound = _BOUNDS[limit["sign"]].format(limit["number"])
+            return f"{name.removesuffix(self.place)} with {limit['measure']} {bound}{self.place}"
         is_beside_its_like = self.place.startswith(" next to ") and self.context.called(self.type) in self.place
         is_a_clause = tail.startswith((" that ", " where ", " with "))
         if not (is_beside_its_like and is_a_clause and name.endswith(self.place)):

@@ -7,11 +7,11 @@ import re
 from rulebender.dsl.program import BOOL, INT, Design, Field, FieldRole, Hook, Member, Routine, tree as t
 from rulebender.dsl.wording import english
 from rulebender.dsl.wording.context import Context
-from rulebender.dsl.wording.names import Reminder
+from rulebender.dsl.wording.names import Reminder, headed
 from rulebender.dsl.wording.written_text import with_plurals
 
 _BETWEEN_SENTENCES = re.compile(r"(?<=\.)(?<!\b[DMS][rst]\.)(?<!\bMrs\.) (?![a-z])")
-_TRIGGER = re.compile(r"^(If|When) [^,:]*[,:]")
+_TRIGGER = re.compile(r"^(If|When|After) [^,:]*[,:]")
 _STEM = 4  # the letters that "investigates" and "investigated" are taken to share
 
 
@@ -52,7 +52,7 @@ def _is_keyword(context: Context, field: Field) -> bool:
     return field.role is FieldRole.PRINTED and bool(context.hint(field.name, "reminder"))
 
 
-def remind_of_call(context: Context, routine: Routine, is_obeyed: bool = False) -> None:
+def remind_of_call(context: Context, routine: Routine, is_obeyed: bool = False, is_hooked: bool = False) -> None:
     """Notes the reminder of an effect or value, if it has one. Use it where the routine's parameters have meanings."""
     reminder = context.hint(routine.name, "reminder")
     if not reminder:
@@ -65,7 +65,7 @@ def remind_of_call(context: Context, routine: Routine, is_obeyed: bool = False) 
             numbers[local.name] = str(known.value)
     keyword = context.in_words(routine.name)
     cue = " ".join(part for part in routine.says.parts if isinstance(part, str)) if routine.says else keyword
-    context.reminders.append(Reminder(keyword, _filled(reminder, numbers), cue, is_obeyed))
+    context.reminders.append(Reminder(keyword, _filled(reminder, numbers), cue, is_obeyed, is_hooked))
 
 
 def _filled(reminder: str, numbers: dict[str, str]) -> str:
@@ -91,11 +91,10 @@ def with_reminders(paragraph: str, reminders: list[Reminder]) -> str:
 
 
 def _headed(reminder: Reminder) -> str:
-    """By itself, a reminder that gives an order would read as the card's own."""
+    """By itself, a reminder that gives an order, or tells of what is only hooked, would read as the card's own."""
     first_word = reminder.text.partition(" ")[0]
     is_an_order = english.can_start_an_order(first_word) or first_word == "You"
-    is_headed = reminder.text.lower().startswith(f"{reminder.keyword.lower()}:")
-    return f"{reminder.keyword}: {reminder.text}" if is_an_order and not is_headed else reminder.text
+    return headed(reminder.keyword, reminder.text) if is_an_order or reminder.is_hooked else reminder.text
 
 
 def explained(text: str, reminders: list[str]) -> str:

@@ -19,6 +19,7 @@ from rulebender.dsl.wording import (
     nouns,
     options,
     rewriting,
+    sequence,
     statements,
 )
 from rulebender.dsl.wording.context import Context
@@ -93,7 +94,14 @@ def _is_one_call(context: Context, body: t.Block) -> bool:
 
 
 def each(context: Context, node: t.For) -> list[Step]:
-    node = _with_test_in_query(context, node)
+    lead = sequence.of_players(context, node)
+    steps = _each(context, _with_test_in_query(context, node))
+    if not lead or not steps:
+        return steps
+    return [evolve(steps[0], text=lead + steps[0].text, clause=None, closed=True), *steps[1:]]
+
+
+def _each(context: Context, node: t.For) -> list[Step]:
     local = node.each.local
     if _reads_without_a_lead(context, node):
         context.meanings[local] = partial(lists.each_of, context, node.each)

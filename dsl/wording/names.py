@@ -26,6 +26,14 @@ class Reminder:
     text: str
     cue: str = ""
     is_obeyed: bool = False
+    is_hooked: bool = False  # whether the card only waits for it, or changes it
+
+
+def headed(keyword: str, reminder: str) -> str:
+    """One that opens with its keyword, as "Dumped cards are ..." does, needs no heading."""
+    stem = re.escape(keyword.removesuffix("e"))
+    opens_with_it = re.match(rf"{stem}e?:|(an? |the )?{stem}\w?(ed|ing)\b", reminder, re.IGNORECASE)
+    return reminder if opens_with_it else f"{keyword}: {reminder}"
 
 
 @define
@@ -84,7 +92,7 @@ class Names:
         """Notes a use of what may be a keyword. A sentence has many names in it, so the reminder says which."""
         if (reminder := self.hint(name, "reminder")) and not self._is_for_another_card(name, reminder):
             keyword = self.in_words(name)
-            self.reminders.append(Reminder(keyword, f"{keyword}: {reminder}", cue=keyword))
+            self.reminders.append(Reminder(keyword, headed(keyword, reminder), cue=keyword))
         if self.settings.styles.get(name, {}).get("icon"):
             self.icons.append(name)
 

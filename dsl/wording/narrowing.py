@@ -6,7 +6,7 @@ import re
 from functools import partial
 
 from rulebender.dsl.program import Design, Enum, FieldRole, Kind, Local, Member, Operator, ZoneOf, tree as t
-from rulebender.dsl.wording import english, groups, nouns, relative_clauses, says_templates, zones
+from rulebender.dsl.wording import english, groups, nouns, positions, relative_clauses, says_templates, zones
 from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.says_shapes import HOLE
 from rulebender.dsl.wording.sentence_parts import THIS, YOU
@@ -14,7 +14,10 @@ from rulebender.dsl.wording.sentence_parts import THIS, YOU
 
 def absorb(group: groups.Group, local: Local, tests: list[t.Expression]) -> list[t.Expression]:
     """Takes in the tests of `local` that the noun itself can express, and returns the others."""
-    return [test for test in tests if not _absorb(group, local, test)]
+    left = [test for test in tests if not _absorb(group, local, test)]
+    if group.place == groups.ANYWHERE and any(positions.places(group.context, local, test) for test in left):
+        group.place = ""
+    return left
 
 
 def restrict(group: groups.Group, local: Local, tests: list[t.Expression]) -> None:

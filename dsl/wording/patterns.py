@@ -87,7 +87,8 @@ def matching(context: Context, hook: Hook) -> Iterator[Pattern]:
             context.roles[parameters[worded.parameters.index(hole.local)]] = role
 
     with context.inside(worded.parameters, tuple(map(t.use_of, parameters[: len(worded.parameters)]))):
-        keywords.remind_of_call(context, worded)
+        if hook.timing is not Timing.INSTEAD:  # the reminder would tell of the very thing that does not happen
+            keywords.remind_of_call(context, worded, is_hooked=True)
         yield Pattern(context, hook, template, tests, narrowed)
 
     # The hook's body points back at the trigger, even at a parameter that the trigger did not mention.

@@ -83,8 +83,9 @@ def _is_all_about_any(context: Context, things: list[Local], block: t.Block) -> 
                 pass
             case t.Let(local=local, value=value) if is_about(value):
                 things = [*things, local]
-            case t.If(branches=((test, _),), otherwise=()) if is_about(test) and not _is_denied(test):
-                pass
+            case t.If(branches=((test, _),), otherwise=otherwise) if is_about(test) and not _is_denied(test):
+                if not _is_all_about_any(context, things, otherwise):
+                    return False
             case t.For(each=query) if is_about(query):
                 pass
             case t.Repeat() | t.For() | t.If():

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from rulebender.dsl.program import Primitive, Role, Routine, tree as t
+from rulebender.dsl.program import INT, Local, Operator, Primitive, Role, Routine, tree as t
 from rulebender.dsl.wording import english, holdings, nouns
 from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.rewriting import definition_of
 from rulebender.dsl.wording.sentence_parts import ITEM_MARKS, Clause, Noun
 
 _DISTANCES = {
@@ -15,6 +16,7 @@ _DISTANCES = {
     ">": "more than {} from",
     ">=": "at least {} from",
 }
+_DEEPEST = 4
 _LINES = ("row", "column")
 
 
@@ -44,6 +46,22 @@ def togetherness(context: Context, left: t.Expression, right: t.Expression) -> C
         return None
     where = f"{holdings.preposition(context, left.type)} the same {context.called(left.type)} as"
     return _between(context, left, where, right)
+
+
+def places(context: Context, local: Local, test: t.Expression | None, depth: int = 0) -> bool:
+    """Whether only a thing on the grid can pass this test, or have this distance."""
+    match test:
+        case t.Apply(name=Operator.AND, arguments=parts):
+            return any(places(context, local, part, depth) for part in parts)
+        case t.Apply(name=Operator.LESS | Operator.AT_MOST | Operator.EQUAL, arguments=(measure, _)):
+            return measure.type is INT and places(context, local, measure, depth)
+        case t.Apply(name=Primitive.DISTANCE | Primitive.ADJACENT, arguments=cells):
+            return any(t.is_use_of(local, _occupant(context, cell)) for cell in cells)
+        case t.Apply(name=Operator.IN, arguments=(cell, t.Apply(name=Primitive.NEIGHBOURS))):
+            return t.is_use_of(local, _occupant(context, cell))
+        case t.Call(routine=routine) if depth < _DEEPEST and routine.name not in context.vocabulary.hooked:
+            return places(context, local, definition_of(test), depth + 1)
+    return False
 
 
 def _between(context: Context, one: t.Expression, words: str, other: t.Expression) -> Clause:

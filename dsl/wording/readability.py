@@ -17,7 +17,7 @@ _MOST_WORDS = 75
 # A `says` can be any English, and a hole in it may take words that do not fit there. These are sure signs of that.
 _UNGRAMMATICAL = (
     r"\b(an?|the|your|their) (an?|the|that|this|of|your|their|each|it|them|you)\b"
-    r"|\b([Ii]f|[Ww]hen|while) (of|to|them)\b|\bany amount (?!of)\w|\b[Ii]t is not so that\b|[\x00\x11-\x15]"
+    r"|\b([Ii]f|[Ww]hen|After|while) (of|to|them)\b|\bany amount (?!of)\w|\b[Ii]t is not so that\b|[\x00\x11-\x15]"
 )
 # What may come only so many times in one sentence, and what more of it reads like.
 _LIMITS = (

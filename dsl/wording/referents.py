@@ -38,6 +38,8 @@ class Referents(Names):
     last: Hashable = None
     last_player: Hashable = None
     mentions: list[Hashable] = field(factory=list)
+    # How many of those mentions came before an instruction that was about nothing that has a pronoun.
+    faded: int = 0
     # What "it" has stood for in this instruction, and so the only thing that it still can.
     it_meant: Hashable = None
 
@@ -46,6 +48,8 @@ class Referents(Names):
 
     def forget(self, mentioned: list[Hashable], keeps_last: bool = False) -> None:
         """A pronoun does not reach back over a whole instruction, nor into one that was about several things."""
+        if not mentioned:
+            self.faded = len(self.mentions)
         if self.last_player not in mentioned:
             self.last_player = None
         if self.last not in mentioned:
@@ -68,6 +72,17 @@ class Referents(Names):
         if not self.is_player(local.type):
             self.last = self.it_meant = local
             self.mentions.append(local)
+
+    def name_anew(self, local: Local) -> None:
+        """After "if a Hero was chosen", a pronoun can no longer mean anything else."""
+        if not self.is_player(local.type) and self.last is not local:
+            self.last = None
+            self.faded = len(self.mentions)
+
+    def was_said_last(self, identity: Hashable) -> bool:
+        """Whether "there is one" or "there is none" would be about this."""
+        recent = [one for one in self.mentions[self.faded :] if one == identity or one != self.last_player]
+        return recent[-1:] == [identity]
 
     def introduce(self, local: Local, words: Noun) -> None:
         self.meanings[local] = words

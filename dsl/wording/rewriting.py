@@ -25,6 +25,15 @@ def substituted(value: Any, arguments: Mapping[Local, t.Expression]) -> Any:
     return type(value)(**{name: substituted(part, arguments) for name, part in parts.items()})
 
 
+def definition_of(value: t.Expression) -> t.Expression | None:
+    """What a call of a one-line value comes to."""
+    match value:
+        case t.Call(routine=Routine(body=(t.Return(value=body),), parameters=parameters), arguments=arguments):
+            opened: t.Expression | None = substituted(body, dict(zip(parameters, arguments, strict=False)))
+            return opened
+    return None
+
+
 def is_same(one: object, other: object) -> bool:
     """Whether two pieces of code are written alike."""
     if isinstance(one, tuple) and isinstance(other, tuple):

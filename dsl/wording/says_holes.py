@@ -82,7 +82,8 @@ class Holes:
         amount = amounts.amount(self.context, value, countable, is_the_last_number, can_wait, scale)
         if amount is ANY_AMOUNT and (_NEEDS_A_NUMBER.search(said) or _QUALIFIES_A_NUMBER.match(following)):
             why = f"the `says` of `{self.routine.name}` does not read well without a number for {{{value.span.text}}}"
-            self.context.awkward(value.span, why, 'take words such as "up to" or "times" away from that number')
+            mend = "leave that `says` as it is, and hook a smaller effect that it calls, such as one for a single step"
+            self.context.awkward(value.span, why, mend)
 
         if is_money and amount is ANY_AMOUNT and not unit.strip() and said[:-1].endswith((" for ", " at ", " by ")):
             said = said[:-1].rsplit(" ", 2)[0]

@@ -111,6 +111,8 @@ class Clause:
         article = re.match(r" (an?|any) ", self.rest)
         if is_about_having and article:
             return f"{verb} no {self.rest[article.end() :]}"
+        if subject.text == "there" and self.rest == " one":
+            return "is none"
         if subject.text == "there" and subject.plural and re.match(r" \w+s\b", self.rest):
             return f"{verb} no{self.rest}"
         is_bare_do = self.verb == "does" and not self.rest

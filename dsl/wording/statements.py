@@ -210,8 +210,9 @@ def _as_repeat(context: Context, node: t.Statement, rest: list[t.Statement]) -> 
     copies = 0
     while isinstance(node, t.Do) and copies < len(rest) and rewriting.is_same(node, rest[copies]):
         copies += 1
-    if not copies:
-        return []
+    names = [part.local for part in t.walk(node) if isinstance(part, t.Get)] if copies else []
+    if not copies or any(callable(context.meanings.get(local)) for local in names):
+        return []  # a pick that has yet to be said would seem to be made each time
     context.ledger.cover(*rest[:copies])
     return [t.Repeat(node.span, t.Const(node.span, INT, copies + 1), (node,)), *rest[copies:]]
 

@@ -11,6 +11,7 @@ from rulebender.dsl.wording.context import Context
 from rulebender.dsl.wording.ledger import MOVE_IT
 from rulebender.dsl.wording.sentence_parts import IT, THEM, YOU, Clause, Noun
 
+NO_MORE = "nothing more happens"
 # "If you do, ..." goes on from the sentence before it, and any other condition is a new step.
 _NEW_CONDITION = re.compile(r"if (?!(you|they) (do( not)?|cannot)(,| and)|there is (one|none),)")
 # It does not matter who does these.
@@ -24,6 +25,7 @@ _SHARED = re.compile(
 _POINTS_BACK = re.compile(r"\b(its?|there|none|you cannot)\b")
 _PLACED = re.compile(r" (in|on|at|from|one of) | player$")
 _FOR_EACH_OF_THEM = re.compile(r"((?:gain|lose|draw) \w+ \w+ for each) of (?:them|those \w+)")
+_GOES_ON_TO_IT = re.compile(r" and \w+ (it|them)\b")  # a second verb, which would not agree with another subject
 _GOES_ON = re.compile(r"if (you|they) do,")
 
 
@@ -54,6 +56,7 @@ def step(context: Context, clause: Clause) -> Step:
     """A clause as an instruction, with the asides that were waiting for its end."""
     clause = evolve(clause, rest=context.finish(clause.rest))
     context.offers.clear()  # "if you do" would now be about this step
+    context.faces.clear()
     context.heed_plurals(clause.order())
     return Step(clause.order(), None if clause.is_set_phrase else clause, closed=", " in clause.rest)
 
@@ -81,7 +84,7 @@ def paragraph(steps: list[Step], lead: str = "") -> str:
             text = f"after all that, {text}"
         elif (earlier.forks or earlier.text.count(". ")) and not later.governs:
             text = f"either way, {text}"
-        elif _NEW_CONDITION.match(text) and not earlier.only_finds_out:
+        elif _NEW_CONDITION.match(text) and not (earlier.only_finds_out or earlier.text.endswith(NO_MORE)):
             text = f"then {text}"
         elif lead and len(sentences) == 1 and not text.startswith("if "):
             text = f"then {text}"  # which shows that it is still under the lead
@@ -168,7 +171,13 @@ def _with_subjects_as_needed(steps: list[Step]) -> list[str]:
     was_anothers = False
     for one in steps:
         clause = one.clause
-        if clause and doer and one.text.startswith("they ") and not clause.negative:
+        if (
+            clause
+            and doer
+            and one.text.startswith("they ")
+            and not clause.negative
+            and not _GOES_ON_TO_IT.search(one.text)
+        ):
             deed = evolve(clause, subject=doer).statement().removeprefix(f"{doer.subject} ")
             text = deed + one.text.removeprefix(clause.order())
             if one is not steps[-1]:

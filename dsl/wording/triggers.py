@@ -34,6 +34,7 @@ from rulebender.dsl.wording import (
     nouns,
     patterns,
     replacements,
+    sequence,
     statements,
 )
 from rulebender.dsl.wording.context import ANY_AMOUNT, THAT_AMOUNT, Context
@@ -201,6 +202,8 @@ def _trigger(context: Context, pattern: patterns.Pattern, once: bool) -> str:
     event = pattern.template.event()
     if timing is Timing.INSTEAD:  # "would" governs its later verbs too
         event = evolve(event, rest=agreement.with_plural_verbs(event.rest).text)
+    if timing is Timing.AFTER and sequence.takes_time(context, pattern.hook.target, event):
+        return f"after {(_next(event) if once else event).statement()}{pattern.unmentioned()}"
     happens = event.modal("would") if timing is Timing.INSTEAD else event.statement()
     happens += pattern.unmentioned()
     if once:
@@ -212,6 +215,13 @@ def _trigger(context: Context, pattern: patterns.Pattern, once: bool) -> str:
     if timing is Timing.INSTEAD:
         return f"if {happens}"
     return f"when {happens}"
+
+
+def _next(event: Clause) -> Clause:
+    """It is "you next attack", but "this is next attacked"."""
+    if event.verb == "is" or not event.subject:
+        return evolve(event, rest=f" next{event.rest}")
+    return evolve(event, subject=evolve(event.subject, text=f"{event.subject.subject} next"))
 
 
 def _take_maximum(context: Context, pattern: patterns.Pattern) -> int | None:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from attrs import frozen
 
-from rulebender.dsl.program import Field, Operator, Primitive, Program, Role, Routine, tree as t
+from rulebender.dsl.program import Field, Operator, Primitive, Program, Role, Routine, Timing, tree as t
 from rulebender.dsl.program.program import code_of
 from rulebender.dsl.wording.english import PREPOSITIONS
 
@@ -25,6 +25,7 @@ class Vocabulary:
     program: Program
     rules: tuple[Routine, ...]
     hooked: frozenset[str]
+    preceded: frozenset[str]  # those with a `before` or an `instead of`
     fields_read: frozenset[Field]
     calls: Mapping[str, int]  # how many lines call each routine
 
@@ -85,7 +86,7 @@ def vocabulary_of(program: Program) -> Vocabulary:
         rules.append(score)
     rules = list(dict.fromkeys(rules))
     reached = set(rules)
-    hooked = {hook.target.name for hook in program.standing_hooks()}
+    hooks = list(program.standing_hooks())
     reads: Counter[Field] = Counter()
     calls: Counter[str] = Counter()
     for routine in rules:  # the list grows as calls are found
@@ -100,5 +101,7 @@ def vocabulary_of(program: Program) -> Vocabulary:
             elif type(node) is t.Assign and isinstance(node.target, t.Read):
                 reads[node.target.field] -= 1
             elif type(node) is t.Lasting:
-                hooked.update(hook.target.name for hook in node.hooks)
-    return Vocabulary(program, tuple(rules), frozenset(hooked), frozenset(+reads), calls)
+                hooks += node.hooks
+    hooked = frozenset(hook.target.name for hook in hooks)
+    preceded = frozenset(hook.target.name for hook in hooks if hook.timing in (Timing.BEFORE, Timing.INSTEAD))
+    return Vocabulary(program, tuple(rules), hooked, preceded, frozenset(+reads), calls)

@@ -85,7 +85,7 @@ on use: hurt(self, you.gold / 2)
 > Deal 1 damage to this for every 2 gold you have.
 
 on use: hurt(you may choose from hero in foe.party where hero.cost <= 2, 1)
-> You may deal 1 damage to a Hero in your opponent's party whose cost is at most 2.
+> You may deal 1 damage to a Hero with cost 2 or less in your opponent's party.
 
 on use: slay(foe chooses from foe.heroes)
 > Your opponent chooses one of their Heroes and slays it.
