@@ -56,6 +56,8 @@ def random_lines(dice):
             named.append(waiting.pop())
             name = named[-1].lower()
             lines.append(f"let {name} = {dice.choice(SOURCES).format(name)}")
+            if dice.random() < 0.4:
+                lines.append(f"if {name} is none: return")
         elif not has_guessed and dice.random() < 0.2:
             has_guessed = True
             lines.insert(dice.randint(0, len(lines)), "let guess = you choose from every Colour")
@@ -116,7 +118,7 @@ def faults(text):
     return found
 
 
-@pytest.mark.parametrize("count", [150, pytest.param(3000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [400, pytest.param(3000, marks=pytest.mark.slow)])
 def test_a_pronoun_stands_for_the_last_thing_named(tmp_path, count):
     worded = worded_scripts(tmp_path, seed=1, count=count)
     assert len(worded) > count / 3
