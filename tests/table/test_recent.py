@@ -57,3 +57,11 @@ def test_another_players_last_move_is_in_view_and_can_be_asked_about(serve, visi
     expect(page.locator(".party")).to_contain_text("Dart")
     page.get_by_label("Close").click()
     expect(page.locator("#side")).to_be_hidden()
+
+
+def test_secret_bids_are_shown_with_what_came_of_them():
+    lines, recent = played_until(HEARTS.with_name("goofspiel.rules"), 3, "wins the")
+    first_bid, second_bid, outcome = (lines[number] for number in recent["results"])
+    assert first_bid.startswith("Player 1 bids")
+    assert second_bid.startswith("Player 2 bids")
+    assert "wins the" in outcome

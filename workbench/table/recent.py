@@ -22,7 +22,7 @@ from rulebender.workbench.table.named_cards import cards_named, has_words
 NOTHING_RECENT: Json = {"moves": [], "results": [], "rows": []}
 
 _MOST_MOVES = 3
-_MOST_RESULTS = 2
+_MOST_RESULTS = 3
 _MOST_DRAWN = 3
 _LINES_SEARCHED = 30
 _EVENTS_SEARCHED = 1_000
@@ -102,13 +102,15 @@ class Recent:
         return any(name and name in line.text for name in names)
 
     def _results_after(self, last_move: int) -> list[int]:
-        """The latest lines, preferring a script's own words, and among those the ones with numbers."""
+        """The script's own latest lines, up to the last that has a number. Failing those, the latest changes."""
         lines = self._log.lines
         since = range(last_move + 1, len(lines))
         said = [number for number in since if lines[number].style in (Style.SAY, Style.HOOK)]
-        changes = [number for number in since if lines[number].style is Style.CHANGE]
         counted = [number for number in said if shows_a_number(self._log.events[lines[number].event])]
-        return (counted or said or changes)[-_MOST_RESULTS:]
+        if counted:
+            return [number for number in said if number <= counted[-1]][-_MOST_RESULTS:]
+        changes = [number for number in since if lines[number].style is Style.CHANGE]
+        return said[-_MOST_RESULTS:] or changes[-1:]
 
     # ------------------------------------------------------------ cards
 
@@ -139,11 +141,11 @@ class Recent:
 
     def _left_together(self, first: int, last: int) -> bool:
         events = self._log.events[first : last + 1]
-        return all(isinstance(event, e.Moved) for event in events)
+        return all(isinstance(event, (e.Moved, e.Seen)) for event in events)
 
     def _drawn_cards(self) -> list[Json]:
-        """The last card that the game turned up from each shared deck, until the phase of its drawing comes again."""
-        rows: dict[Place, Json] = {}
+        """What the game last turned up from each shared deck, until some phase has begun twice since."""
+        draws: dict[Place, list[int]] = {}
         begun_since: set[tuple[str, ...]] = set()
         for index in self._latest_first:
             event = self._log.events[index]
@@ -151,10 +153,16 @@ class Recent:
                 if event.phases in begun_since:
                     break
                 begun_since.add(event.phases)
-            elif isinstance(event, e.Moved) and event.origin not in rows and self._is_drawn(event, index):
-                title = self._box.label(event.origin.zone)
-                rows[event.origin] = {"title": title, "cards": [{"face": self._face(index)}]}
-        return list(rows.values())[:_MOST_DRAWN][::-1]
+            elif isinstance(event, e.Moved) and self._is_drawn(event, index):
+                drawn = draws.setdefault(event.origin, [])
+                if not drawn or self._left_together(index, drawn[0]):
+                    drawn.insert(0, index)
+        rows = [self._drawn_row(deck, drawn) for deck, drawn in draws.items() if len(drawn) <= _MOST_DRAWN]
+        return rows[:_MOST_DRAWN][::-1]
+
+    def _drawn_row(self, deck: Place, indexes: list[int]) -> Json:
+        cards = [{"face": self._face(index)} for index in indexes]
+        return {"title": f"{self._box.label(deck.zone)}: last turned up", "cards": cards}
 
     def _is_drawn(self, move: e.Moved, index: int) -> bool:
         """Whether it is turned up only to be buried in a pile, and has words or icons to read."""

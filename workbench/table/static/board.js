@@ -27,7 +27,12 @@ export function drawBoard(table, grid) {
   const { axes, columns, cells } = grid;
   const isRoomy = cells.some((cell) => cell.zones.length > 0);
   const hasRegions = cells.some((cell) => cell.left || cell.top);
-  const axis = (style, labels) => make(style, { "aria-hidden": "true" }, labels.map((label) => make("span", {}, label)));
+  const axis = (style, labels) =>
+    make(
+      style,
+      { "aria-hidden": "true" },
+      labels.map((label) => make("span", {}, label)),
+    );
   return make(
     `.board.${grid.look}${isRoomy ? ".roomy" : ""}${hasRegions ? ".regions" : ""}`,
     { "--columns": columns, "--rows": cells.length / columns, "--rim": grid.colour },
@@ -70,7 +75,9 @@ function drawPiece({ name, text, symbol, colour, seat }) {
 
 // It keeps its line while it is empty, so that the board does not move when the first token lands.
 function legend(cells, isRoomy) {
-  const kinds = new Map(cells.flatMap(tokensIn).map((token) => [token.key ? `${token.label}: ${token.key}` : token.label, token]));
+  const kinds = new Map(
+    cells.flatMap(tokensIn).map((token) => [token.key ? `${token.label}: ${token.key}` : token.label, token]),
+  );
   const entries = [...kinds.keys()]
     .sort()
     .map((words) => make("li", {}, drawToken({ ...kinds.get(words), text: "", name: "" }), capital(words)));

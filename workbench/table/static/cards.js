@@ -12,6 +12,17 @@ export const isPlain = (face) =>
 const signsOf = (face) => face.tags.map((each) => each.symbol).filter(Boolean);
 const isPlayingCard = (face) => isPlain(face) && !face.art && (face.stats.length === 1 || signsOf(face).length > 1);
 
+// Such as "Q♠". Any other card goes by its name.
+export function shortName(face) {
+  if (!isPlayingCard(face) || !face.symbol) return face.name;
+  const rank =
+    face.stats[0]?.value ??
+    signsOf(face)
+      .filter((sign) => sign !== face.symbol)
+      .join("");
+  return `${rank}${face.symbol}`;
+}
+
 export function drawThing(thing, faces, size = "") {
   const face = faces[thing.face];
   const isToken = face && !isPlayingCard(face) && (size === "small" || (isPlain(face) && !size));
@@ -26,7 +37,10 @@ export function stamped(element, thing) {
   element.tabIndex = thing.back ? -1 : 0;
   element.setAttribute("role", "button");
   const counters = thing.counters.map((counter) => `${counter.title ?? counter.label} ${counter.text}`.trim());
-  element.setAttribute("aria-label", [thing.name, ...(thing.told ?? []).map(({ words }) => words), ...counters].join(", "));
+  element.setAttribute(
+    "aria-label",
+    [thing.name, ...(thing.told ?? []).map(({ words }) => words), ...counters].join(", "),
+  );
   return element;
 }
 

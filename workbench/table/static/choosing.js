@@ -40,7 +40,12 @@ export function drawPrompt() {
     byId("prompt"),
     takeBackNews(table),
     make(".lead", {}, asking ? question(table) : standing(table), takeBackButton(table)),
-    asking && make(".options", {}, offered().map((option, place) => button(option, KEYS[place], outOfSight(option)))),
+    asking &&
+      make(
+        ".options",
+        {},
+        offered().map((option, place) => button(option, KEYS[place], outOfSight(option))),
+      ),
   );
   prompt.className = asking ? "asking" : table.asked === null ? "over" : "waiting";
   prompt.dataset.turn = table.turn;

@@ -21,8 +21,7 @@ export function drawCounter(counter) {
   );
 }
 
-const key = ({ key, keySeat, keyColour }) =>
-  key && make("i.key", { "--key": seatColour(keySeat) || keyColour }, key);
+const key = ({ key, keySeat, keyColour }) => key && make("i.key", { "--key": seatColour(keySeat) || keyColour }, key);
 
 const LONGEST_SIGN = 5;
 const shortened = (words) => capital(words.length > LONGEST_SIGN ? initials(words) : words);

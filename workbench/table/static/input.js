@@ -79,8 +79,11 @@ function key(event) {
 export function listen() {
   document.addEventListener("click", ({ target, detail }) => {
     if (!target.closest("#menu")) hide("menu");
-    if (target.closest("[data-line]")) explainLine(Number(target.closest("[data-line]").dataset.line));
-    else if (detail < 2 && target.closest("#felt, #sheet")) press(target); // the second of a double click is dropped
+    const line = target.closest("[data-line]");
+    if (line) {
+      setAsking(false);
+      explainLine(Number(line.dataset.line));
+    } else if (detail < 2 && target.closest("#felt, #sheet")) press(target); // the second of a double click is dropped
     if (target.closest(".pile")) lightUp(byId("sheet"));
   });
   document.addEventListener("pointerover", hover);

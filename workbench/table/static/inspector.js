@@ -19,7 +19,8 @@ export function explainLine(number) {
   ask(async () => {
     const line = lineAt(session.table, anchor);
     markLine(line);
-    if (line === null) return ["Why?", make("p.subject", {}, anchor.text), aside("This has not happened at this point.")];
+    if (line === null)
+      return ["Why?", make("p.subject", {}, anchor.text), aside("This has not happened at this point.")];
     return ["Why?", reasons(await get("why", { ...viewpoint(), line }))];
   });
 }
@@ -29,7 +30,7 @@ function reasons({ text, cards, steps, position }) {
   return [
     make("p.subject", {}, text),
     make(".parties", {}, cards.map(party)),
-    cards.length === 0 && aside(session.table.designer ? "No card had a part in it." : "No card that you know had a part in it."),
+    cards.length === 0 && aside("No card that you know of had a part in it."),
     chain(steps),
     position !== undefined && make("button", { id: "travel-here", onclick: travel }, `Go to decision ${position}`),
   ];
@@ -73,7 +74,9 @@ function details({ name, label, text, steps }, opened) {
     "details",
     { open: opened.has(name), ontoggle },
     make("summary", {}, capital(label), make("b", {}, text)),
-    steps.length ? chain(steps) : aside(session.table.designer ? "It has not changed." : "You have not seen it change."),
+    steps.length
+      ? chain(steps)
+      : aside(session.table.designer ? "It has not changed." : "You have not seen it change."),
   );
 }
 

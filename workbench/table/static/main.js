@@ -23,7 +23,10 @@ function draw() {
   drawn = table;
   document.title = `${table.decision ? "● " : ""}${table.title}`;
   fill(byId("title"), table.title);
-  fill(byId("phases"), table.phases.map((phase) => make("li", {}, phase)));
+  fill(
+    byId("phases"),
+    table.phases.map((phase) => make("li", {}, phase)),
+  );
   hide("preview");
   if (table.covered && !before?.covered) forgetHolder();
   keepingFocus(!before || decisionOf(before) !== decisionOf(table), () => {

@@ -40,7 +40,13 @@ const sentence = (text) => text && capital(text) + (/[.?!]$/.test(text) ? "" : "
 
 function failure({ message, hint, steps }) {
   const step = ({ name, place, code }) =>
-    make("li", {}, make("code", {}, code), " ", make("small", {}, [name && `in ${name}`, place].filter(Boolean).join(", ")));
+    make(
+      "li",
+      {},
+      make("code", {}, code),
+      " ",
+      make("small", {}, [name && `in ${name}`, place].filter(Boolean).join(", ")),
+    );
   const [innermost, ...outer] = steps.map(step);
   return [
     make("p", {}, make("strong", {}, "The rules have failed."), " ", sentence(message), " ", sentence(hint)),

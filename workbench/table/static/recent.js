@@ -1,8 +1,8 @@
 // What has just happened: the last moves, the last trick, and the cards that the game itself drew.
 
-import { drawFace } from "./cards.js";
+import { drawFace, shortName } from "./cards.js";
 import { byId, capital, fill, make, playerName, seatColour } from "./dom.js";
-import { openSheet } from "./overlays.js";
+import { openSheet, toast } from "./overlays.js";
 import { withIcons } from "./text.js";
 
 export function drawRecent(table) {
@@ -15,11 +15,17 @@ export function drawRecent(table) {
     moves.map((move) => line(move.line, ".move", move.seat)),
     results.map((number) => line(number, ".result")),
   );
-  const cards = rows.length > 0 && make(".rows", {}, rows.map((each) => row(each, table)));
+  const cards =
+    rows.length > 0 &&
+    make(
+      ".rows",
+      {},
+      rows.map((each) => row(each, table)),
+    );
   fill(byId("recent"), lines, cards, whyButton);
   // Where there is no room for every line, another player's last move is the one to keep in view.
   const kept = moves.findLastIndex((move) => move.seat !== table.seat);
-  requestAnimationFrame(() => (lines.scrollTop = lines.children[kept]?.offsetTop ?? 0));
+  requestAnimationFrame(() => (lines.scrollTop = lines.children[kept]?.offsetTop ?? lines.scrollHeight));
 }
 
 function row({ title, taker, cards }, table) {
@@ -36,11 +42,12 @@ function brief(face, seat, player) {
     card.classList.add("large");
     openSheet(face.name, make(".close-up", {}, card));
   };
+  const label = player ? `${player}: ${face.name}` : face.name;
   return make(
     "button.brief",
-    { "--hue": face.colour, "--seat": seatColour(seat), "aria-label": [player, face.name].filter(Boolean).join(": "), onclick: enlarge },
+    { "--hue": face.colour, "--seat": seatColour(seat), "aria-label": label, onclick: enlarge },
     player && make("small", {}, player),
-    make("strong", {}, face.name),
+    make("strong", {}, shortName(face)),
     face.rows.map(iconRow),
     !player && face.rows.length === 0 && make("span.words", {}, withIcons(face.text.join(" "))),
   );
@@ -52,11 +59,11 @@ function iconRow({ label, icons }) {
 }
 
 // While it is pressed, the next click on the table asks about a thing, even one that could be played.
-const whyButton = make(
-  "button.quiet",
-  { id: "ask-why", "aria-pressed": "false", title: "Then click a card, a player or a number", onclick: () => setAsking(!isAsking()) },
-  "Why?",
-);
+const whyButton = make("button.quiet", { id: "ask-why", "aria-pressed": "false" }, "Why?");
+whyButton.addEventListener("click", () => {
+  setAsking(!isAsking());
+  if (isAsking()) toast("Click a card, a player, a number or a line of the log.");
+});
 
 export const isAsking = () => document.body.classList.contains("asking-why");
 

@@ -43,7 +43,9 @@ function openRequest(table, { name, seat, waiting }) {
       ? [reply(by, true, "Agree"), reply(by, false, "Refuse")]
       : [reply(by, true, `${playerName(by)} agrees`), reply(by, false, `${playerName(by)} refuses`)];
   const ours = waiting.filter((other) => table.seats.includes(other));
-  const asking = isYou(table, seat) ? "You have asked to take back your" : `${playerName(seat)} asks to take back their`;
+  const asking = isYou(table, seat)
+    ? "You have asked to take back your"
+    : `${playerName(seat)} asks to take back their`;
   const awaited = new Intl.ListFormat("en-GB").format(waiting.map(playerName));
   return [
     make("p", {}, `${asking} last move.`, ours.length === 0 && ` Waiting for ${awaited}.`),

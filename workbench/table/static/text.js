@@ -17,7 +17,9 @@ export function direction(text) {
 }
 
 export const withIcons = (text) =>
-  text.split(ICON).map((piece) => (Object.hasOwn(session.table.icons, piece) ? icon(session.table.icons[piece]) : piece));
+  text
+    .split(ICON)
+    .map((piece) => (Object.hasOwn(session.table.icons, piece) ? icon(session.table.icons[piece]) : piece));
 
 export const pictureAddress = (name) => `icon?name=${encodeURIComponent(name)}`;
 
