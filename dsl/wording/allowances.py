@@ -23,12 +23,16 @@ _EVERY_SO_OFTEN = ("do this only once each ", "do this only once per ")
 
 @frozen
 class Allowance:
-    """`routine` tests the flag at `read` and sets it at `spending`. The hook `renewal` does nothing but clear it."""
+    """`routine` tests the flag at `read` and sets it at `spending`. The hook `renewal` does nothing but clear it.
+
+    It `can_be_wasted` if a trigger sets the flag, and only then tests whether there is anything to do.
+    """
 
     routine: Routine
     read: t.Read
     spending: t.Assign
     renewal: Hook | None
+    can_be_wasted: bool
 
 
 def find(context: Context, routines: Sequence[Routine], hooks: Sequence[Hook]) -> list[Allowance]:
@@ -53,7 +57,10 @@ def _allowance(flag: Field, routines: Sequence[Routine], hooks: Sequence[Hook]) 
     spending = next((line for line in lines if _sets(line, flag, True)), None)
     if not isinstance(read, t.Read) or not isinstance(spending, t.Assign):
         return None
-    return Allowance(routine, read, spending, renewal)
+    is_chosen = any(isinstance(node, t.Offer) for node in t.walk(routine.body))
+    has_later_test = any(isinstance(line, t.If) and not line.otherwise for line in lines[lines.index(spending) :])
+    always_acts = any(isinstance(line, t.Do | t.Assign | t.Move) and line is not spending for line in lines[:2])
+    return Allowance(routine, read, spending, renewal, has_later_test and not always_acts and not is_chosen)
 
 
 def _innermost(tests: list[t.Expression], block: t.Block) -> tuple[list[t.Expression], t.Block]:
@@ -98,6 +105,11 @@ def leave_out(context: Context, allowance: Allowance) -> None:
 
 def limit(context: Context, allowance: Allowance) -> str:
     """The sentence that says how often."""
+    how_often = _how_often(context, allowance)
+    return f"{how_often}. It counts even if it does nothing" if allowance.can_be_wasted else how_often
+
+
+def _how_often(context: Context, allowance: Allowance) -> str:
     renewal = allowance.renewal
     if not renewal:
         assert context.design

@@ -8,17 +8,24 @@ from rulebender.dsl.program import Hook, Kind, Local, Operator, Primitive, Progr
 from rulebender.dsl.program.program import code_of
 from rulebender.dsl.wording import conditions, groups
 from rulebender.dsl.wording.context import Context
+from rulebender.dsl.wording.sentence_parts import THIS
 from rulebender.dsl.wording.vocabulary import vocabulary_of
 
 
 def of(context: Context, block: t.Lasting, hooks: list[Hook]) -> list[Local]:
-    """It goes without saying that what is only about a thing ends when that thing is gone."""
+    """It goes without saying that what is only about a thing ends when that thing is gone.
+
+    But a block with no other end would be said to last for the rest of the game.
+    """
     found = []
+    has_another_end = bool(block.timers or block.leaves or block.once)
     for local in block.captures:
         if t.is_use_of(local, block.leaves) or not can_leave_play(context.program, local.type):
             continue
         afterwards = block.afterwards.body if block.afterwards else ()
-        if not all(_is_about(hook, local) for hook in hooks) or not _is_done_to(local, afterwards):
+        is_only_about_it = all(_is_about(hook, local) for hook in hooks) and _is_done_to(local, afterwards)
+        is_this_card = context.meanings.get(local) is THIS
+        if not (is_only_about_it and (has_another_end or is_this_card)):
             found.append(local)
     return found
 
@@ -71,10 +78,8 @@ def _may_take_out_of_play(move: t.Move | t.Destroy) -> bool:
     """It cannot if it goes to a zone that is in play, or takes the top of one that is not."""
     if isinstance(move, t.Move) and isinstance(move.zone, t.Read) and move.zone.field.in_play:
         holder = move.zone.thing
-        return bool(holder) and move.zone.field.kind.root.name not in (
-            "Player",
-            "Cell",
-        )  # a card's zone leaves play with that card
+        # A card's zone leaves play with that card.
+        return bool(holder) and move.zone.field.kind.root.name not in ("Player", "Cell")
     source = move.what
     if isinstance(source, t.Apply) and source.name in (Primitive.FIRST, Operator.TOP):
         source = source.arguments[-1]

@@ -95,6 +95,10 @@ class Holes:
             said = ""  # "when you scout"
         elif amount is ANY_AMOUNT and following.startswith(" of "):
             said += "any"
+        elif amount is ANY_AMOUNT and _TIMES.match(following):
+            said, following = said.rstrip(), _TIMES.sub("", following)
+        elif amount is ANY_AMOUNT and said.endswith(" for ") and unit.strip():
+            said += "any number of" if countable else "any amount of"  # "for coins" would leave out a price of 0
         elif not amount.text or (amount is ANY_AMOUNT and unit.strip()):
             # "When you draw cards" needs no number.
             said = re.sub("-$", "less ", said).removesuffix("+")

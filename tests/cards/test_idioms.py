@@ -37,6 +37,7 @@ value capped(player: Player) says "the number of pairs in {player}'s hand, a max
 value dearest(player: Player) says "{player}'s cards with the highest cost" = player.field + []
 effect bust(player: Player, fine: int) says "{player} is fined {fine} gold": do nothing
 effect water(card: Card, amount: int) says "water {card} {amount} time(s)": do nothing
+effect sell(player: Player, card: Card, fee: int) says "{player} sells {card} for {fee} gold": do nothing
 effect shout(loudness: int) says "shout": do nothing
 effect deal(card: Card) says "deal from {card}": move top of card.stack to bin
 phase turn(player: Player) says "{player}'s turn":
@@ -209,6 +210,23 @@ instead of bust(you, fine):
     move self to bin
     bust(you, 1)
 > If you would be fined gold, instead put this into the bin, then you are fined 1 gold.
+
+var used = false
+after shout if not used:
+    used = true
+    if you.gold > 0: you.gold -= 1
+before turn: used = false
+> When anyone shouts, if you have any gold, lose 1 gold. Do this only once each turn. It counts even if it does nothing.
+
+on use: move self to bin
+after sell(player, card):
+    from now on:
+        modify cost(card): add 1
+> Put this into the bin.
+> When a player sells a card for any amount of gold, until that card leaves play, that card costs 1 more.
+
+after sell(player, card, fee): you.gold += fee
+> When a player sells a card for any amount of gold, gain that much gold.
 
 on use: water(self, 1)
 > Water this once.
