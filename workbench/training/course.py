@@ -37,8 +37,9 @@ _LAST_CURIOSITY = 0.01
 _WHIM = 10  # the most that one adds to a liking, in doublings
 _WHIMS_FADE = 0.5  # from this share of the work
 _WHIMS_END = 0.85
-_CARE = 0.4  # the share of its curiosity that is left to a player who needs the score
-_SCORE_WEIGHT = 2.0
+_CARE = 0.25  # the share of its curiosity that is left to a player who needs the score
+_SCORE_WEIGHT = 1.0
+_BATCH_GROWTH_WITH_SCORE = 3  # with smaller batches, luck often settles such a player on a plan that never wins
 
 _OPENING = 0.01  # the share of the work after which it is settled whether payoffs are enough to learn from
 _CLOSING = 0.95  # from here on, the player's choices are counted
@@ -166,3 +167,4 @@ class Course:
             low, high = self.experience.scores
             if self.experience.payoffs_hardly_differ and low < high:
                 self._usual_scores = low, high
+                self._decisions_in_a_batch *= _BATCH_GROWTH_WITH_SCORE
