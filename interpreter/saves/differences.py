@@ -6,10 +6,13 @@ from typing import Any
 
 import attrs
 
+from rulebender.dsl.diagnostics import plural
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.narration import narrate
 from rulebender.interpreter.history.state import Face, Fact, Keyed, Lasting, Printed
 from rulebender.interpreter.timeline import Timeline, choices_in
+
+_LONGEST_RUN = 1_000  # of events that one line of the log is expected to tell
 
 
 def first_difference(saved: Sequence[e.Event], now: Sequence[e.Event], line: Timeline, taken: int) -> str | None:
@@ -34,10 +37,15 @@ def first_difference(saved: Sequence[e.Event], now: Sequence[e.Event], line: Tim
 
 
 def _told(events: Sequence[e.Event], index: int) -> str:
+    event = events[index]
+    if isinstance(event, e.Started):
+        return plural(len(event.box.players), "player")
     lines = narrate(events[: index + 1], trace=True)
-    if lines and lines[-1].event == index:
-        return f'"{lines[-1].text}"'
-    return f"the event {type(events[index]).__name__}"
+    if not lines or lines[-1].event != index:
+        return f"the event {type(event).__name__}"
+    # The line may go on to tell the events after it too, such as the rest of a deal.
+    whole = next(line for line in narrate(events[: index + _LONGEST_RUN], trace=True) if line.event >= index)
+    return f'"{whole.text}"'
 
 
 def likeness(value: Any) -> object:

@@ -105,6 +105,28 @@ def test_after_an_edit_that_changes_the_game_it_goes_on_under_its_own_scripts(ra
     assert saved.resume(reopened.rules) == game
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("for 2 players", "for 3 players", "the save has 2 players, and the rules now give 3 players"),
+        ("top 9", "top 7", 'the save has "9 cards go from the deck to the pile."'),
+    ],
+)
+def test_a_difference_is_told_in_whole_words(script, tmp_path, old, new, told):
+    text = """
+game "Deal" for 2 players:
+    create 10 of "Card" in deck
+    move top 9 of deck to pile
+    shuffle pile
+kind Paper
+Paper "Card"
+zone deck of Paper
+zone pile of Paper
+"""
+    saved = saved_copy(rulebender.load(script(text)).start(1), tmp_path / "save.jsonl")
+    assert told in saved.difference_under(rulebender.load(script(text.replace(old, new))))
+
+
 def test_after_an_edit_that_changes_nothing_so_far_it_goes_on_under_the_new_scripts(race, tmp_path):
     saved = saved_copy(played(rulebender.load(race)), tmp_path / "save.jsonl")
     assert reopen(saved, rulebender.load(race)).notice == ""

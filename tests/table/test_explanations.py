@@ -138,6 +138,7 @@ def test_a_seat_is_told_the_same_whatever_the_secrets_are(script):
     assert told == everything_explained(charmed, 0)
     assert "It may depend on something that you cannot see." in told
     assert "Curse" not in told
+    assert '"name": "seat"' not in told
     assert "subtract 2" in everything_explained(cursed, 1)
 
 

@@ -97,6 +97,8 @@ def test_the_screen_is_not_handed_over_for_a_move_that_is_plainly_forced(serve, 
     option(page, "Go").click()
     expect(page.locator(".curtain h2")).to_have_text("Player 2")
     page.click("#reveal")
+    page.wait_for_timeout(1_200)  # longer than a forced move waits: whoever is passed the screen answers for themselves
+    option(page, "Pass").click()
     expect(page.locator(".curtain h2")).to_have_text("Player 1")
     assert [len(game.decision.options) for game in table.host.moment.timeline.games] == [2, 1, 2, 1, 1]
 

@@ -21,6 +21,7 @@ from rulebender.workbench.table.artwork import Artwork, Json, page_words
 from rulebender.workbench.table.script_lines import card_name, in_scripts, quoted, quoted_span
 
 _MOST_CHANGES = 12
+_ADDRESSES = ("seat", "column", "row")
 
 
 class NumberExplainer:
@@ -49,7 +50,9 @@ class NumberExplainer:
             if face and type(number) is int and name not in calls and self._is_told(name):
                 step = {"role": "printed", "name": str(number), **self._at(self._game.rules.design(face.number).span)}
                 found.append(self._number(name, face.shown_as.get(name, str(number)), [step]))
-        return found
+        if self._seat is None:
+            return found
+        return [number for number in found if not _is_blank(number, face)]
 
     def _is_told(self, name: str) -> bool:
         """A player is not troubled with what the script keeps off the table."""
@@ -126,6 +129,13 @@ class NumberExplainer:
         if links:
             step |= quoted(self._game.rules, links[0].file, links[0].line)
         return step
+
+
+def _is_blank(number: Json, face: Face | None) -> bool:
+    """A card leaves out a printed 0, and the numbers that the engine prints on players and cells are for scripts."""
+    if not face or number["name"] not in face.printed:
+        return False
+    return number["name"] in _ADDRESSES or (face.printed[number["name"]] == 0 and number["text"] == "0")
 
 
 def _what_changed(change: e.Changed | e.Appended, state: State) -> str:

@@ -144,7 +144,15 @@ class Scene:
 
     def _fields(self, thing: Thing) -> dict[str, FieldValue]:
         fields = fields_as_told(thing, self._state)
-        return {name: fields[name] for name in fields if self._box.is_shown(name) and name not in RESULT_FIELDS}
+        names = [name for name in fields if self._box.is_shown(name) and name not in RESULT_FIELDS]
+        return {name: fields[name] for name in names if not self._is_plain_ground(thing, name)}
+
+    def _is_plain_ground(self, thing: Thing, name: str) -> bool:
+        """A member that every cell starts with, such as `blank`, would only crowd the board."""
+        if thing.kind != "Cell" or not thing.face:
+            return False
+        member = thing.face.slots[name].default
+        return isinstance(member, str) and thing.fields[name] == member and member not in self._box.styles
 
     def _shown_values(self, thing: Thing) -> dict[str, Shown]:
         """A value that is named after a printed number takes that number's place on a card, and needs no counter."""

@@ -1,7 +1,7 @@
 // Draws a grid, with its pieces, figures and tokens, and the lists beside it that say what they are.
 
 import { stamped } from "./cards.js";
-import { drawCounters, drawToken } from "./counters.js";
+import { drawCounters, drawToken, isLoneMember, signOfMember } from "./counters.js";
 import { capital, make, seatColour } from "./dom.js";
 import { initials, pictureAddress } from "./text.js";
 
@@ -69,18 +69,21 @@ function drawCell(table, cell, isNamed) {
 }
 
 function drawPiece({ name, text, symbol, colour, seat }) {
-  const sign = symbol || (seat === undefined ? initials(capital(text)) : `P${seat + 1}`);
+  const sign = seat === undefined ? signOfMember({ symbol, text }) : symbol || `P${seat + 1}`;
   return make(".piece", { "data-number": name, "--hue": colour || seatColour(seat) }, make("em", {}, sign));
+}
+
+function meaningOf(token) {
+  if (isLoneMember(token)) return `${token.label}: ${token.text}`;
+  return token.key ? `${token.label}: ${token.key}` : token.label;
 }
 
 // It keeps its line while it is empty, so that the board does not move when the first token lands.
 function legend(cells, isRoomy) {
-  const kinds = new Map(
-    cells.flatMap(tokensIn).map((token) => [token.key ? `${token.label}: ${token.key}` : token.label, token]),
-  );
-  const entries = [...kinds.keys()]
-    .sort()
-    .map((words) => make("li", {}, drawToken({ ...kinds.get(words), text: "", name: "" }), capital(words)));
+  const unexplained = cells.map(pieceIn).filter((piece) => piece && isLoneMember(piece) && !piece.symbol);
+  const kinds = new Map([...cells.flatMap(tokensIn), ...unexplained].map((token) => [meaningOf(token), token]));
+  const sample = (token) => drawToken({ ...token, text: isLoneMember(token) ? token.text : "", name: "" });
+  const entries = [...kinds.keys()].sort().map((words) => make("li", {}, sample(kinds.get(words)), capital(words)));
   return (isRoomy || entries.length > 0) && make("ul.legend", { "aria-label": "Legend" }, entries);
 }
 

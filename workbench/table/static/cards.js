@@ -49,7 +49,7 @@ export function drawFace(face, thing = { counters: [] }) {
   const stats = statsOf(face, thing.now, face.stats);
   return make(
     `.card.${wordiness(face)}`,
-    { "--hue": face.colour, "--letters": longestWord(face.name) },
+    { "--hue": face.colour, "--letters": lettersAcross(face.name) },
     make(
       ".name",
       {},
@@ -87,7 +87,8 @@ function wordiness(face) {
   return length > 110 ? "wordy" : length > 40 ? "usual" : "terse";
 }
 
-const longestWord = (name) => Math.max(...name.split(/[\s-]/).map((word) => word.length));
+// A name takes at most about three lines, and no word of it is broken.
+const lettersAcross = (name) => Math.max(name.length / 3, ...name.split(/[\s-]/).map((word) => word.length));
 
 const art = (face) =>
   face.art && make("img.art", { src: pictureAddress(face.art), alt: "", onerror: ({ target }) => target.remove() });

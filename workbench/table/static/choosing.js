@@ -3,16 +3,17 @@
 import { drawFace } from "./cards.js";
 import { byId, fill, make, playerName, seatColour } from "./dom.js";
 import { ending } from "./ending.js";
+import { keysFor } from "./keys.js";
 import { closeSheet, float, hide } from "./overlays.js";
 import { answer, decisionOf, look, session, takesForcedMoves } from "./session.js";
 import { isAwaitingConsent, takeBackButton, takeBackNews } from "./take_back.js";
 
-export const KEYS = "123456789abcdefghijklmnopqrstuvwxyz";
 const FORCED_DELAY = 700;
 
 let picked = []; // the things clicked so far, where an option is about several
 let decisionKey;
 let forcing;
+let revealedAt; // the decision at which a shared screen last changed hands
 
 const idsOf = (element) =>
   `${element.dataset.thing ?? ""} ${element.dataset.also ?? ""} ${element.dataset.holds ?? ""}`
@@ -36,6 +37,7 @@ export function drawPrompt() {
   }
   lightUp();
   const asking = offered().length > 0;
+  const keys = keysFor(offered());
   const prompt = fill(
     byId("prompt"),
     takeBackNews(table),
@@ -44,7 +46,7 @@ export function drawPrompt() {
       make(
         ".options",
         {},
-        offered().map((option, place) => button(option, KEYS[place], outOfSight(option))),
+        offered().map((option, place) => button(option, keys[place], outOfSight(option))),
       ),
   );
   prompt.className = asking ? "asking" : table.asked === null ? "over" : "waiting";
@@ -89,7 +91,11 @@ function doing(table) {
 }
 
 function curtain(seat) {
-  const reveal = ({ detail }) => detail < 2 && look({ seat }); // it may lie where the last player's button was
+  const reveal = ({ detail }) => {
+    if (detail > 1) return; // it may lie where the last player's button was
+    revealedAt = decisionOf(session.table);
+    look({ seat });
+  };
   return make(
     ".curtain",
     {},
@@ -201,6 +207,7 @@ export function takeForcedMove() {
 function forcedOption(table) {
   if (table.designer || table.mustPretend || isAwaitingConsent(table)) return null;
   if (table.plainlyForced) return { index: 0, decision: decisionOf(table) }; // a player's who does not hold the screen
+  if (revealedAt === decisionOf(table)) return null; // whoever has just been passed the screen needs time to read it
   return offered().length === 1 && picked.length === 0 ? offered()[0] : null;
 }
 

@@ -26,8 +26,13 @@ const key = ({ key, keySeat, keyColour }) => key && make("i.key", { "--key": sea
 const LONGEST_SIGN = 5;
 const shortened = (words) => capital(words.length > LONGEST_SIGN ? initials(words) : words);
 
+// A field that holds a member, such as a cell's ground, is known by that member.
+export const isLoneMember = (counter) => counter.form === "member" && !counter.key;
+export const signOfMember = ({ symbol, text }) => symbol || initials(capital(text));
+
 // On a board there is room only for a sign and a number. The legend gives the words.
 export function drawToken(counter) {
+  if (isLoneMember(counter)) return drawToken({ ...counter, form: "", symbol: signOfMember(counter), text: "" });
   const { name, label, title = label, text, symbol, colour, keySeat, keyColour, keySymbol } = counter;
   const member = keyColour === undefined ? "" : counter.key.replace(/^P\d+ /, "");
   const sign = keySymbol || [symbol || shortened(label), shortened(member)].filter(Boolean).join(" ");

@@ -149,7 +149,8 @@ export function revealChoices(decision) {
   if (decision === revealed) return;
   revealed = decision;
   const live = all(".live:not(.entry)");
-  for (const element of [live.at(-1), live[0]]) element?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const firstOfLastZone = live.at(-1)?.closest(".zone")?.querySelector(".live") ?? live.at(-1);
+  for (const element of [firstOfLastZone, live[0]]) element?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 addEventListener("resize", () => {

@@ -1,11 +1,12 @@
 // Clicks, keys and hovering.
 
 import { drawFace, drawThing } from "./cards.js";
-import { choose, KEYS, lightUp, offered, pick, takeForcedMove, unpick } from "./choosing.js";
+import { choose, lightUp, offered, pick, takeForcedMove, unpick } from "./choosing.js";
 import { travel } from "./designer.js";
 import { byId, capital, make } from "./dom.js";
 import { contents, things } from "./felt.js";
 import { closeInspector, explainLine, explainNumbers } from "./inspector.js";
+import { keysFor } from "./keys.js";
 import { float, hide, openSheet } from "./overlays.js";
 import { isAsking, setAsking } from "./recent.js";
 import { session } from "./session.js";
@@ -61,7 +62,7 @@ function hover({ target }) {
 function key(event) {
   const { target } = event;
   if (!session.table || event.ctrlKey || event.metaKey || event.altKey || target.matches("select, textarea")) return;
-  const option = event.key.length === 1 && offered()[KEYS.indexOf(event.key)];
+  const option = byId("menu").hidden && offered()[keysFor(offered()).indexOf(event.key)];
   if (["Enter", " "].includes(event.key) && target.matches("[data-thing], [data-design]")) {
     event.preventDefault();
     if (!event.repeat) press(target);

@@ -4,8 +4,10 @@ import { byId, make } from "./dom.js";
 
 let drawn = [];
 let following = true; // whether the reader is at the end, and so wants to stay there
+let isHandled = false; // whether the reader has touched the log since the table was last drawn
 
 export function drawLog(lines) {
+  isHandled = false;
   const log = byId("log");
   let same = 0;
   while (same < drawn.length && same < lines.length && String(drawn[same]) === String(lines[same])) same += 1;
@@ -33,7 +35,14 @@ byId("log").addEventListener("keydown", (event) => {
   const line = event.target.closest("li");
   (line ? line[step] : byId("log").lastElementChild)?.querySelector("button").focus();
 });
+// The log also scrolls when the page is laid out afresh, which must not count as the reader's doing.
+for (const deed of ["wheel", "touchmove", "pointerdown", "keydown"]) {
+  byId("log").addEventListener(deed, () => (isHandled = true), { passive: true });
+}
 byId("log").addEventListener("scroll", ({ target }) => {
-  if (target.clientHeight) following = target.scrollHeight - target.scrollTop - target.clientHeight < 60;
+  if (!target.clientHeight) return;
+  const isAtEnd = target.scrollHeight - target.scrollTop - target.clientHeight < 60;
+  if (isHandled || isAtEnd) following = isAtEnd;
+  else if (following) showLatest();
 });
 new ResizeObserver(() => following && showLatest()).observe(byId("log"));

@@ -2,7 +2,7 @@
 
 import { drawFace, shortName } from "./cards.js";
 import { byId, capital, fill, make, playerName, seatColour } from "./dom.js";
-import { openSheet, toast } from "./overlays.js";
+import { hide, openSheet, toast } from "./overlays.js";
 import { withIcons } from "./text.js";
 
 export function drawRecent(table) {
@@ -25,7 +25,7 @@ export function drawRecent(table) {
   fill(byId("recent"), lines, cards, whyButton);
   // Where there is no room for every line, another player's last move is the one to keep in view.
   const kept = moves.findLastIndex((move) => move.seat !== table.seat);
-  requestAnimationFrame(() => (lines.scrollTop = lines.children[kept]?.offsetTop ?? lines.scrollHeight));
+  requestAnimationFrame(() => (lines.scrollTop = (lines.children[kept] ?? lines.lastChild)?.offsetTop ?? 0));
 }
 
 function row({ title, taker, cards }, table) {
@@ -60,14 +60,13 @@ function iconRow({ label, icons }) {
 
 // While it is pressed, the next click on the table asks about a thing, even one that could be played.
 const whyButton = make("button.quiet", { id: "ask-why", "aria-pressed": "false" }, "Why?");
-whyButton.addEventListener("click", () => {
-  setAsking(!isAsking());
-  if (isAsking()) toast("Click a card, a player, a number or a line of the log.");
-});
+whyButton.addEventListener("click", () => setAsking(!isAsking()));
 
 export const isAsking = () => document.body.classList.contains("asking-why");
 
 export function setAsking(asking) {
+  if (asking) toast("Click a card, a player, a number or a line of the log.");
+  else if (isAsking()) hide("toast");
   document.body.classList.toggle("asking-why", asking);
   whyButton.setAttribute("aria-pressed", asking);
 }
