@@ -48,7 +48,7 @@ function brief(face, seat, player) {
     { "--hue": face.colour, "--seat": seatColour(seat), "aria-label": label, onclick: enlarge },
     player && make("small", {}, player),
     make("strong", {}, shortName(face)),
-    face.rows.map(iconRow),
+    face.rows.length > 0 && make("span", {}, face.rows.map(iconRow)),
     !player && face.rows.length === 0 && make("span.words", {}, withIcons(face.text.join(" "))),
   );
 }
