@@ -5,6 +5,7 @@ import pytest
 
 from rulebender.dsl.checking.checker import check
 from rulebender.dsl.settings import settle
+from rulebender.dsl.wording.card_text import wording
 from rulebender.workbench.cli import main
 
 GAME = """
@@ -90,3 +91,18 @@ def run(monkeypatch, capsys, tmp_path):
         return stop.value.code or 0, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def probe(script):
+    """Words a card under a game, and checks the lines that follow ">". Gives its doubts, and the lines after "!"."""
+
+    def word(game, case):
+        lines = case.splitlines()
+        code = "\n".join(line for line in lines if not line.startswith((">", "!")))
+        program = check(script(f'{game}Card "Probe":\n{textwrap.indent(code, "    ")}\n'))
+        worded = wording(program.designs["Probe"], program, settle(program, {}))
+        assert worded.text.splitlines() == [line[2:] for line in lines if line.startswith(">")]
+        return worded.doubts, [line[2:] for line in lines if line.startswith("!")]
+
+    return word

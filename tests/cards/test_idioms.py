@@ -1,12 +1,6 @@
 """Card idioms, each beside scripts that look like it but must not be worded so."""
 
-import textwrap
-
 import pytest
-
-from rulebender.dsl.checking.checker import check
-from rulebender.dsl.settings import settle
-from rulebender.dsl.wording.card_text import wording
 
 GAME = """
 enum Colour: red, yellow, blue
@@ -240,10 +234,6 @@ forbid "Play {card}" in turn(player) if player is not you
 
 
 @pytest.mark.parametrize("case", CASES.strip().split("\n\n"), ids=lambda case: case.rpartition("\n")[2][2:42])
-def test_wording(script, case):
-    lines = case.splitlines()
-    code = "\n".join(line for line in lines if not line.startswith((">", "!")))
-    program = check(script(f'{GAME}Card "Probe":\n{textwrap.indent(code, "    ")}\n'))
-    worded = wording(program.designs["Probe"], program, settle(program, {}))
-    assert worded.text.splitlines() == [line[2:] for line in lines if line.startswith(">")]
-    assert [doubt.why for doubt in worded.doubts] == [line[2:] for line in lines if line.startswith("!")]
+def test_wording(probe, case):
+    doubts, expected = probe(GAME, case)
+    assert [doubt.why for doubt in doubts] == expected

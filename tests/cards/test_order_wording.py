@@ -1,12 +1,6 @@
 """Cards that must say what comes first, or what a word points at, each beside one that need not."""
 
-import textwrap
-
 import pytest
-
-from rulebender.dsl.checking.checker import check
-from rulebender.dsl.settings import settle
-from rulebender.dsl.wording.card_text import wording
 
 GAME = """
 kind Card:
@@ -172,10 +166,6 @@ on react:
 
 
 @pytest.mark.parametrize("case", CASES.strip().split("\n\n"), ids=lambda case: case.rpartition("\n")[2][2:42])
-def test_wording(script, case):
-    lines = case.splitlines()
-    code = "\n".join(line for line in lines if not line.startswith((">", "!")))
-    program = check(script(f'{GAME}Card "Probe":\n{textwrap.indent(code, "    ")}\n'))
-    worded = wording(program.designs["Probe"], program, settle(program, {}))
-    assert worded.text.splitlines() == [line[2:] for line in lines if line.startswith(">")]
-    assert [doubt.mend for doubt in worded.doubts] == [line[2:] for line in lines if line.startswith("!")]
+def test_wording(probe, case):
+    doubts, expected = probe(GAME, case)
+    assert [doubt.mend for doubt in doubts] == expected
