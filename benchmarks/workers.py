@@ -98,5 +98,5 @@ def show_memory(most_games: int) -> None:
 
 
 if __name__ == "__main__":
-    show_workers(int(sys.argv[1]) if sys.argv[1:] else 12_000_000)
+    show_workers(int(sys.argv[1]) if sys.argv[1:] else 36_000_000)
     show_memory(int(sys.argv[2]) if sys.argv[2:] else 100_000_000)

@@ -5,6 +5,7 @@ from attrs import define
 from rulebender.workbench.lab.runs.batches import Batch, Schedule
 
 _BATCH_SECONDS = 0.4
+_BATCH_SECONDS_ON_A_CLUSTER = 1.5  # where each batch also costs the scheduler some time
 _LAST_BATCH_SECONDS = 0.03
 _MOST_GROWTH = 8  # from one batch to the next, since the first few games say little about the rest
 _MOST_SUMMARIES_IN_A_BATCH = 10_000  # which bounds its memory, where few games come out alike
@@ -16,6 +17,7 @@ class Pace:
 
     _schedule: Schedule
     _seconds_a_game: dict[tuple[str, ...], float]
+    _is_on_a_cluster: bool = False
     _last_size: int = 0
     _summaries_a_seed: float = 0.0
 
@@ -31,7 +33,8 @@ class Pace:
         if pace is None:
             return 1
         seconds_a_seed = max(pace, 1e-9) * len(configs)
-        size = min(_BATCH_SECONDS / seconds_a_seed, self._most_for_memory())
+        seconds = _BATCH_SECONDS_ON_A_CLUSTER if self._is_on_a_cluster else _BATCH_SECONDS
+        size = min(seconds / seconds_a_seed, self._most_for_memory())
         if workers > 1:  # the last batches are shorter, so that the workers finish together
             size = min(size, max(seeds_left / (2 * workers), _LAST_BATCH_SECONDS / seconds_a_seed))
         if self._last_size:

@@ -190,7 +190,7 @@ class Session:
 
     def _new_batches(self, schedule: Schedule, seeds: range) -> Iterator[Batch]:
         engine = self._engine_for(schedule.configs)
-        pace = Pace(schedule, self._seconds_a_game)
+        pace = Pace(schedule, self._seconds_a_game, is_on_a_cluster=bool(self.runner.scheduler))
         under_way: deque[Future[Batch]] = deque()
         with self._watching(under_way):
             while (seeds or under_way) and not self.interrupted:
