@@ -62,8 +62,10 @@ function zoomToFit(room) {
 // Gives whether that is good enough: it fits, and on a wide screen the most important cards have all their words.
 function shortenZones(room) {
   setForms(shortestForm);
+  let size = measure();
   for (const [importance, forms] of WISHES) {
-    for (const zone of all(`.zone[data-importance="${importance}"]`)) lengthen(zone, forms, room);
+    const groups = new Set(all(`.zone[data-importance="${importance}"]`).map(groupOf));
+    for (const group of groups) size = lengthen(group, forms, room, size);
   }
   const terse = all('.zone:is([data-importance="vital"], [data-importance="watched"])[data-form="brief"]');
   return neededHeight() <= room && (NARROW.matches || terse.length === 0);
@@ -75,16 +77,30 @@ function shortestForm(zone) {
   return isLongHand && !NARROW.matches ? "in-line" : SHORTEST[zone.dataset.importance];
 }
 
-function lengthen(zone, forms, room) {
-  // The tokens of one line are all of one size.
-  const zones = [...(zone.closest(".side .tokens")?.children ?? [zone])];
-  const [shorter, tallest, mostHidden] = [zone.dataset.form, Math.max(room, neededHeight()), hiddenWidth()];
-  const take = (form) => zones.forEach((each) => (each.dataset.form = form));
-  const fits = forms.some((form) => {
+// Each measurement lays the whole table out again, which is most of the time that a move takes to draw.
+const measure = () => ({ height: neededHeight(), hidden: hiddenWidth() });
+
+// The tokens of one line are all of one size.
+const groupOf = (zone) => zone.closest(".side .tokens") ?? zone;
+
+// Takes the table's size as it is, and gives its size afterwards.
+function lengthen(group, forms, room, size) {
+  const zones = group.matches(".zone") ? [group] : [...group.children];
+  const shorter = zones[0].dataset.form;
+  const take = (form) => zones.forEach((zone) => (zone.dataset.form = form));
+  for (const form of forms) {
+    if (form === shorter) break;
     take(form);
-    return neededHeight() <= tallest && hiddenWidth() <= mostHidden;
-  });
-  if (!fits) take(shorter);
+    const longer = measure();
+    if (longer.height <= Math.max(room, size.height) && longer.hidden <= size.hidden) return longer;
+  }
+  take(shorter);
+  return size;
+}
+
+function couldFit(room) {
+  setForms(shortestForm);
+  return neededHeight() <= room;
 }
 
 function hold(name, height) {
@@ -118,7 +134,7 @@ function arrange(room) {
   keepHeights();
   setForms(() => "full");
   if (fitsAt(step, room)) return;
-  if (step === 0 && shortenZones(room)) return;
+  if (step === 0 && couldFit(room) && shortenZones(room)) return;
   releaseHeights();
   if (!zoomToFit(room)) shortenZones(room);
 }
