@@ -11,7 +11,7 @@ from attrs import frozen
 from rulebender.dsl.diagnostics import either
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.state import Result
-from rulebender.interpreter.history.words import capitalised, words_for
+from rulebender.interpreter.history.words import capitalised, player_name, words_for
 
 
 @frozen
@@ -57,7 +57,7 @@ class Ending:
             return ""
         if self._is_shared:
             return f"The payoff is {payoffs[0]}."
-        each = [f"{payoff} for {_player(seat)}" for seat, payoff in enumerate(payoffs)]
+        each = [f"{payoff} for {player_name(seat)}" for seat, payoff in enumerate(payoffs)]
         return f"The payoffs are {either(each, 'and')}."
 
     @property
@@ -70,7 +70,7 @@ class Ending:
             return f"The players {verb}." if you is None else f"You {verb} together."
         if you is not None:
             return f"You {verb}."
-        return f"{_player(0)} wins." if self.result.winners else "The game is lost."
+        return f"{player_name(0)} wins." if self.result.winners else "The game is lost."
 
 
 def _reason(ended: e.Ended) -> str:
@@ -97,13 +97,9 @@ def _score_lines(events: Sequence[e.Event]) -> list[e.Said]:
 
 
 def _who_wins(winners: Sequence[int], you: int | None) -> str:
-    names = [_player(seat) for seat in winners if seat != you]
+    names = [player_name(seat) for seat in winners if seat != you]
     if you in winners:
         names.insert(0, "You")
     elif len(names) == 1:
         return f"{names[0]} wins."
     return f"{either(names, 'and')} win."
-
-
-def _player(seat: int) -> str:
-    return f"Player {seat + 1}"

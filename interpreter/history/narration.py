@@ -35,6 +35,7 @@ from rulebender.interpreter.history.words import (
     field_in_words,
     in_words,
     label_for,
+    player_name,
     tallied,
     zone_in_words,
 )
@@ -74,10 +75,6 @@ def narrate(events: Iterable[e.Event], *, trace: bool = False) -> list[Line]:
     return narrator.lines
 
 
-def _player(seat: int) -> str:
-    return f"Player {seat + 1}"
-
-
 def _tells_of(line: e.Said, choice: e.Chose) -> bool:
     """A script that tells what came of a choice, or names what was chosen, has told the choice."""
     if choice.idle:
@@ -109,7 +106,6 @@ class Narrator:
         self.lines: list[Line] = []
         self.left_out: list[str] = []
         self._events: list[e.Event] = []
-        self._heard = -1
         self._last_fate: _Fate | None = None
         self._sharing_it: list[e.Mention] = []
         self._last_told: e.Event | None = None
@@ -118,9 +114,13 @@ class Narrator:
         # While the last line is told only because the reader learns something: the event of the line before it.
         self._before_aside: list[e.Event | None] = []
 
+    @property
+    def _heard(self) -> int:
+        """The index of the latest event."""
+        return len(self._events) - 1
+
     def hear(self, event: e.Event) -> None:
         self._events.append(event)
-        self._heard += 1
         match event:
             case e.Began():
                 self._add(event, Style.PHASE, event.phases[-1])
@@ -235,7 +235,7 @@ class Narrator:
     def _chose(self, event: e.Chose) -> None:
         if not self.trace and not (event.is_left_to_narrator and event.words):
             return
-        who = "Chance" if event.seat is None else _player(event.seat)
+        who = "Chance" if event.seat is None else player_name(event.seat)
         text = f"{who} chooses: {e.say(event.words)}." if event.words else f"{who} chooses in secret."
         if event.declines and not self.trace:
             self.left_out.append(text)
@@ -367,4 +367,4 @@ class Narrator:
 
     def _players(self, mask: int) -> str:
         seats = range(len(self.table.box.players))
-        return either([_player(seat) for seat in seats if mask >> seat & 1], "and")
+        return either([player_name(seat) for seat in seats if mask >> seat & 1], "and")

@@ -121,6 +121,10 @@ def _word_for(word: Word, seat: int) -> Word:
     return word
 
 
+def player_name(seat: int) -> str:
+    return f"Player {seat + 1}"
+
+
 def capitalised(text: str) -> str:
     """A name such as `a1` keeps its case."""
     if text[1:2].isdigit():
@@ -176,7 +180,7 @@ def in_words(value: FieldValue | Place, state: State, spelling: Spelling = PLAIN
 def key_in_words(key: Key, state: State) -> str:
     """Such as "Player 1", or "Player 1 and fire"."""
     return " and ".join(
-        f"Player {part + 1}" if isinstance(part, int) else state.box.label(part) for part in key_parts(key)
+        player_name(part) if isinstance(part, int) else state.box.label(part) for part in key_parts(key)
     )
 
 

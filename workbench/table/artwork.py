@@ -41,6 +41,13 @@ class Artwork:
         hints = self.box.styles.get(name)
         return hints.get(hint) if hints else None
 
+    def is_meant_as_pile(self, zone: str) -> bool | None:
+        """By its hint, or else by its name. It is None if neither says."""
+        hint = self.hint(zone, "pile")
+        if hint is not None:
+            return bool(hint)
+        return True if "discard" in zone else None
+
     def face(self, number: int) -> Json:
         if number not in self._drawn:
             face = self._faces.face(self.rules.design(number))

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from rulebender.dsl.program import Role
 from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.reasons import amount_credited
+from rulebender.interpreter.history.words import player_name
 from rulebender.workbench.table.artwork import Artwork, Json
 from rulebender.workbench.table.named_cards import FIXTURES, cards_named, face_named, has_words
 from rulebender.workbench.table.script_lines import card_name, in_scripts, quoted, quoted_span
@@ -99,5 +100,5 @@ def _in_words(event: e.Event) -> str:
     if isinstance(event, e.Said):
         return e.say(event.words)
     assert isinstance(event, e.Chose)
-    who = "Chance" if event.seat is None else f"Player {event.seat + 1}"
+    who = "Chance" if event.seat is None else player_name(event.seat)
     return f"{who} chose: {e.say(event.words)}."

@@ -15,6 +15,7 @@ from rulebender.interpreter.history import events as e
 from rulebender.interpreter.history.narration import Line, Style
 from rulebender.interpreter.history.reasons import shows_a_number
 from rulebender.interpreter.history.state import GAME_ID, Place
+from rulebender.interpreter.history.words import player_name
 from rulebender.workbench.session.story import Log
 from rulebender.workbench.table.artwork import Artwork, Json
 from rulebender.workbench.table.named_cards import cards_named, has_words
@@ -98,7 +99,7 @@ class Recent:
         if choice.idle or is_silenced or line.style in (Style.PHASE, Style.END):
             return False
         assert choice.seat is not None
-        names = [f"Player {choice.seat + 1}", *(thing.name for thing in e.mentions(choice.words))]
+        names = [player_name(choice.seat), *(thing.name for thing in e.mentions(choice.words))]
         return any(name and name in line.text for name in names)
 
     def _results_after(self, last_move: int) -> list[int]:
@@ -169,12 +170,8 @@ class Recent:
         if self._log.faces[index] is None or not self._is_shared(move.origin, SeenBy.NOBODY):
             return False
         face = self._face(index)
-        is_buried = self._is_shared(move.place, SeenBy.ALL) and self._is_pile(move.place)
+        is_buried = self._is_shared(move.place, SeenBy.ALL) and bool(self._artwork.is_meant_as_pile(move.place.zone))
         return is_buried and bool(face["text"] or face["rows"])
-
-    def _is_pile(self, place: Place) -> bool:
-        hint = self._artwork.hint(place.zone, "pile")
-        return "discard" in place.zone if hint is None else bool(hint)
 
     def _is_shared(self, place: Place, seen_by: SeenBy) -> bool:
         return place.holder == GAME_ID and self._shared_slots[place.zone].seen_by == seen_by

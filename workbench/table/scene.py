@@ -24,12 +24,12 @@ from rulebender.workbench.session.field_summaries import briefly, tag, value_of_
 from rulebender.workbench.session.hearsay import claims_about, fields_as_told
 from rulebender.workbench.session.script_values import Evaluator, Shown
 from rulebender.workbench.table.artwork import ON_THE_PAGE, Artwork, Json
+from rulebender.workbench.table.named_cards import FIXTURES
 from rulebender.workbench.table.onlooker import Onlooker
 
 _LONGEST_SPREAD = 8
 _DEEPEST = 8
 _LAST_PLACE = 1_000
-_FIXTURES = ("Game", "Player", "Cell")
 
 
 class Scene:
@@ -128,10 +128,10 @@ class Scene:
         }
 
     def _is_pile(self, slot: Slot, things: tuple[Thing, ...]) -> bool:
-        hint = self._artwork.hint(slot.name, "pile")
-        if hint is not None:
-            return bool(hint)
-        if slot.seen_by == SeenBy.NOBODY or "discard" in slot.name:
+        is_meant = self._artwork.is_meant_as_pile(slot.name)
+        if is_meant is not None:
+            return is_meant
+        if slot.seen_by == SeenBy.NOBODY:
             return True
         is_always_spread = slot.in_play or slot.ordered or slot.is_for_some
         holds_more = any(thing.zones for thing in things)  # as the piles of a market do
@@ -237,7 +237,7 @@ class Scene:
 
     def _option(self, twins: list[Option], decision: Decision) -> Json:
         first = twins[0]
-        faces = [face for face in first.faces if self._box.faces[face].kinds[-1] not in _FIXTURES]
+        faces = [face for face in first.faces if self._box.faces[face].kinds[-1] not in FIXTURES]
         self._faces.update(faces)
         things = [id_ for twin in twins for id_ in twin.things] or self._line_of_cells(first, decision)
         return {"index": first.index, "label": first.label, "things": things, "faces": faces}

@@ -1,6 +1,6 @@
 // Draws a grid, with its pieces, figures and tokens, and the lists beside it that say what they are.
 
-import { stamped } from "./cards.js";
+import { carriedBy, stamped } from "./cards.js";
 import { drawCounters, drawToken, isLoneMember, signOfMember } from "./counters.js";
 import { capital, make, seatColour } from "./dom.js";
 import { initials, pictureAddress } from "./text.js";
@@ -95,8 +95,6 @@ function disc(table, thing) {
     face?.art ? make("img", { src: pictureAddress(face.art), alt: "" }) : face ? initials(face.name) : "?",
   );
 }
-
-const carriedBy = (thing) => thing.zones.filter((zone) => !zone.hidden).flatMap((zone) => zone.things);
 
 function drawFigure(table, thing) {
   const hasNews = thing.counters.some((counter) => !counter.prominent) || carriedBy(thing).length > 0;

@@ -32,6 +32,8 @@ export function drawThing(thing, faces, size = "") {
   return stamped(element, thing);
 }
 
+export const carriedBy = (thing) => thing.zones.filter((zone) => !zone.hidden).flatMap((zone) => zone.things);
+
 export function stamped(element, thing) {
   element.dataset.thing = thing.id;
   element.tabIndex = thing.back ? -1 : 0;

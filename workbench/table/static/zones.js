@@ -1,6 +1,6 @@
 // Draws the zones of a player, or of the game: those that are spread out, and those that are piles.
 
-import { drawThing, drawTold, isPlain, stamped } from "./cards.js";
+import { carriedBy, drawThing, drawTold, isPlain, stamped } from "./cards.js";
 import { capital, make, seatColour } from "./dom.js";
 import { openSheet } from "./overlays.js";
 
@@ -121,7 +121,7 @@ function stacked(table, [thing, ...rest], size) {
     element.dataset.also = rest.map((other) => other.id).join(" ");
     element.append(make("i.times", {}, `×${rest.length + 1}`));
   }
-  const attached = thing.zones.filter((zone) => !zone.hidden).flatMap((zone) => zone.things);
+  const attached = carriedBy(thing);
   if (!attached.length) return element;
   const strips = attached.map((each) =>
     stamped(make(".strip", { "--hue": table.faces[each.face]?.colour }, each.name), each),
